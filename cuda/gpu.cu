@@ -1,9 +1,11 @@
-/* The backend's host side: memory and one stream. A generation costs one copy up, one copy down and one wait.
- * A batch that does not fit in the device's memory is played in turns. */
+/* The backend's host side: memory and one stream. A generation costs one copy up, one copy down and one wait,
+ * and so does each round of births within it. A batch that does not fit in the device's memory is played in
+ * turns. */
 #include "core/buffer.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "cuda/launch.cuh"
+#include "world/births.h"
 
 #include <sched.h>
 
@@ -31,8 +33,7 @@ typedef struct {
 typedef struct {
     int first; /* its first world */
     sk_layout layout;
-    sk_shape shape;
-    size_t up, down; /* its places in the host's arenas */
+    size_t down; /* its place in the host's arena */
 } turn;
 
 typedef struct {
@@ -43,10 +44,12 @@ typedef struct {
     size_t budget;
     cudaStream_t stream;
     arena host_up, host_down, up, down, kept, far;
-    sk_buffer turns, placed, worlds; /* turn, sk_device_match and sk_world */
+    sk_buffer turns, matches, placed, worlds; /* turn, sk_match, sk_device_match and sk_world */
     int turn_count, current;
     sk_job job;
-    bool busy, cancelled;
+    bool busy;    /* with a launch whose results have not been taken */
+    bool pending; /* the stream has work that nobody has waited for */
+    bool cancelled;
 } gpu;
 
 static void release(gpu *self, arena *a) {
@@ -67,38 +70,46 @@ static void reserve(gpu *self, arena *a, size_t bytes) {
                  cudaGetErrorString(status));
 }
 
-static const turn *turn_number(const gpu *self, int number) {
-    return (const turn *)self->turns.data + number;
+static void settle(gpu *self) {
+    if (self->pending) SK_CUDA(cudaStreamSynchronize(self->stream));
+    self->pending = false;
+}
+
+static turn *turn_number(const gpu *self, int number) {
+    return (turn *)self->turns.data + number;
 }
 
 static size_t arrival_bytes(const sk_shape *shape) {
     return (size_t)shape->teams * SK_LINE_BYTES;
 }
 
-static void plan_turns(gpu *self, const sk_match *matches, int count) {
-    sk_device_match *placed =
-        (sk_device_match *)sk_buffer_reuse(&self->placed, (size_t)count * sizeof *placed);
-    size_t up = 0, down = 0, most[4] = {0};
+static const sk_match *matches_of(const gpu *self, const turn *t) {
+    return (const sk_match *)self->matches.data + t->first;
+}
+
+static sk_device_match *placed_of(const gpu *self, const turn *t) {
+    return (sk_device_match *)self->placed.data + t->first;
+}
+
+/* For the turn's networks as they now are. Its `down` and `kept` areas depend only on how many worlds it has.
+ */
+static void lay_out(gpu *self, turn *t, int worlds, size_t budget) {
+    t->layout = sk_layout_make(matches_of(self, t), worlds, budget, placed_of(self, t), self->threads);
+}
+
+static void plan_turns(gpu *self, int count) {
+    size_t down = 0;
+    sk_buffer_reuse(&self->placed, (size_t)count * sizeof(sk_device_match));
     self->turns.size = 0;
     self->turn_count = 0;
     for (int first = 0; first < count; self->turn_count++) {
-        turn t = {first,
-                  sk_layout_make(matches + first, count - first, self->budget, placed + first, self->threads),
-                  {},
-                  up,
-                  down};
-        SK_CUDA(sk_shape_choose(&t.shape, &t.layout, self->wish, &self->properties));
+        turn t = {first, {}, down};
+        lay_out(self, &t, count - first, self->budget);
+        if (t.layout.worlds < count - first) lay_out(self, &t, t.layout.worlds, SIZE_MAX);
         SK_PUT(&self->turns, t);
-        const size_t bytes[] = {t.layout.up_bytes, t.layout.down_bytes, t.layout.kept_bytes,
-                                arrival_bytes(&t.shape) + (size_t)t.shape.teams * t.shape.far_bytes};
-        for (int i = 0; i < SK_COUNT(most); i++) most[i] = SK_MAX(most[i], bytes[i]);
-        up += SK_ROUND_UP(t.layout.up_bytes, SK_LINE_BYTES);
         down += SK_ROUND_UP(t.layout.down_bytes, SK_LINE_BYTES);
         first += t.layout.worlds;
     }
-    arena *const arenas[] = {&self->up, &self->down, &self->kept, &self->far};
-    for (int i = 0; i < SK_COUNT(most); i++) reserve(self, arenas[i], most[i]);
-    reserve(self, &self->host_up, up);
     reserve(self, &self->host_down, down);
 }
 
@@ -117,20 +128,72 @@ static void describe_worlds(gpu *self, const turn *t, const sk_match *matches) {
     }
 }
 
-static void upload(gpu *self, int number) {
-    const turn *t = turn_number(self, self->current = number);
+/* Sends the `up` area. */
+static void send_turn(gpu *self, const turn *t) {
     sk_job *job = &self->job;
+    settle(self);
+    self->pending = true;
     job->layout = t->layout;
-    job->shape = t->shape;
+    SK_CUDA(sk_shape_choose(&job->shape, &t->layout, self->wish, &self->properties));
+    reserve(self, &self->host_up, t->layout.up_bytes);
+    reserve(self, &self->up, t->layout.up_bytes);
+    reserve(self, &self->down, t->layout.down_bytes);
+    reserve(self, &self->kept, t->layout.kept_bytes);
+    reserve(self, &self->far, arrival_bytes(&job->shape) + (size_t)job->shape.teams * job->shape.far_bytes);
     job->up = self->up.data;
     job->down = self->down.data;
     job->kept = self->kept.data;
     job->arrivals = (unsigned *)self->far.data;
-    job->far = self->far.data + arrival_bytes(&t->shape);
-    SK_CUDA(cudaMemcpyAsync(self->up.data, self->host_up.data + t->up, t->layout.up_bytes,
+    job->far = self->far.data + arrival_bytes(&job->shape);
+    sk_layout_pack(&t->layout, matches_of(self, t), placed_of(self, t), self->host_up.data, self->up.data,
+                   self->threads);
+    SK_CUDA(cudaMemcpyAsync(self->up.data, self->host_up.data, t->layout.up_bytes, cudaMemcpyHostToDevice,
+                            self->stream));
+    SK_CUDA(cudaMemsetAsync(job->arrivals, 0, arrival_bytes(&job->shape), self->stream));
+}
+
+/* Sends the host's copy of a world that is not brief. */
+static void send_world(gpu *self, const turn *t, int w) {
+    const sk_world *world = (const sk_world *)self->worlds.data + t->first + w;
+    sk_world_status *held = &sk_device_statuses(self->host_down.data + t->down)[w].status;
+    *held = world->status;
+    SK_CUDA(cudaMemcpyAsync(&sk_device_statuses(self->down.data)[w].status, held, sizeof *held,
                             cudaMemcpyHostToDevice, self->stream));
-    SK_CUDA(cudaMemsetAsync(job->down, 0, t->layout.down_bytes, self->stream));
-    SK_CUDA(cudaMemsetAsync(job->arrivals, 0, arrival_bytes(&t->shape), self->stream));
+    SK_CUDA(cudaMemcpyAsync(self->down.data + placed_of(self, t)[w].words, world->state.x,
+                            world->match.plan->words * sizeof(uint32_t), cudaMemcpyHostToDevice,
+                            self->stream));
+}
+
+static void begin_turn(gpu *self, int number) {
+    turn *t = turn_number(self, self->current = number);
+    if (self->turn_count > 1) { /* it may have been played before */
+        for (int w = 0; w < t->layout.worlds; w++) sk_births_restart(matches_of(self, t) + w);
+        lay_out(self, t, t->layout.worlds, SIZE_MAX);
+    }
+    send_turn(self, t);
+    SK_CUDA(cudaMemsetAsync(self->job.down, 0, t->layout.down_bytes, self->stream));
+}
+
+/* After a launch. Worlds in which any were born go back to the device, and so do all the networks. */
+static void take_results(gpu *self, turn *t) {
+    sk_world *worlds = (sk_world *)self->worlds.data + t->first;
+    bool any = false;
+    for (int w = 0; w < t->layout.worlds; w++) {
+        worlds[w].status = sk_device_statuses(self->host_down.data + t->down)[w].status;
+        if (worlds[w].match.births) worlds[w].match.births->changed.size = 0;
+        any |= sk_births_are_due(&worlds[w]);
+    }
+    if (!any) return;
+    sk_births_hold_rounds(worlds, t->layout.worlds, self->threads);
+    any = false;
+    for (int w = 0; w < t->layout.worlds; w++) {
+        if (!worlds[w].match.births || !worlds[w].match.births->changed.size) continue;
+        send_world(self, t, w);
+        any = true;
+    }
+    if (!any) return;
+    lay_out(self, t, t->layout.worlds, SIZE_MAX);
+    send_turn(self, t);
 }
 
 static void launch(gpu *self) {
@@ -151,7 +214,7 @@ static void launch(gpu *self) {
                              arguments, 0, self->stream));
     SK_CUDA(cudaMemcpyAsync(self->host_down.data + turn_number(self, self->current)->down, job->down,
                             job->layout.down_bytes, cudaMemcpyDeviceToHost, self->stream));
-    self->busy = true;
+    self->busy = self->pending = true;
 }
 
 /* Sees the present advance through all its launches and turns. A kernel cannot be interrupted, but the wait
@@ -164,13 +227,13 @@ static void finish(gpu *self, sk_cancel cancel) {
             if ((self->cancelled = *cancel)) return;
             sched_yield();
         }
-        SK_CUDA(cudaStreamSynchronize(self->stream));
+        settle(self);
         self->busy = false;
-        const bool unfinished =
-            ((const sk_launch_status *)(self->host_down.data + turn_number(self, self->current)->down))
-                ->unfinished;
+        turn *t = turn_number(self, self->current);
+        const bool unfinished = ((const sk_launch_status *)(self->host_down.data + t->down))->unfinished;
+        take_results(self, t);
         if (!unfinished && self->current + 1 == self->turn_count) return;
-        if (!unfinished) upload(self, self->current + 1);
+        if (!unfinished) begin_turn(self, self->current + 1);
         launch(self);
     }
 }
@@ -178,17 +241,17 @@ static void finish(gpu *self, sk_cancel cancel) {
 static void load(sk_backend *backend, const sk_match *matches, int count) {
     gpu *self = (gpu *)backend;
     SK_CUDA(cudaSetDevice(self->device));
-    if (self->busy || !self->job.advance) SK_CUDA(cudaStreamSynchronize(self->stream));
+    settle(self);
     self->busy = self->cancelled = false;
     self->job.advance = self->job.ticks = 0;
     self->worlds.size = 0;
-    plan_turns(self, matches, count);
-    for (const turn *t = turn_number(self, 0); t < turn_number(self, self->turn_count); t++) {
-        sk_layout_pack(&t->layout, matches + t->first, (const sk_device_match *)self->placed.data + t->first,
-                       self->host_up.data + t->up, self->up.data, self->threads);
+    self->matches.size = 0;
+    sk_buffer_put(&self->matches, matches, (size_t)count * sizeof *matches);
+    for (int w = 0; w < count; w++) sk_births_restart(&matches[w]);
+    plan_turns(self, count);
+    for (const turn *t = turn_number(self, 0); t < turn_number(self, self->turn_count); t++)
         describe_worlds(self, t, matches);
-    }
-    upload(self, 0);
+    begin_turn(self, 0);
 }
 
 /* Turns leave no state on the device, so each advance plays them from the start. */
@@ -196,7 +259,7 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
     gpu *self = (gpu *)backend;
     finish(self, cancel);
     if (self->cancelled) return;
-    if (self->current) upload(self, 0);
+    if (self->current) begin_turn(self, 0);
     self->job.ticks =
         self->turn_count > 1 ? self->job.ticks + SK_MIN(ticks, INT32_MAX - self->job.ticks) : ticks;
     self->job.advance++;
@@ -205,30 +268,20 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
 
 static const sk_world *read_worlds(sk_backend *backend, sk_cancel cancel) {
     gpu *self = (gpu *)backend;
-    sk_world *worlds = (sk_world *)self->worlds.data;
     if (!self->job.advance) advance(backend, 0, cancel);
     finish(self, cancel);
-    if (self->cancelled) return NULL;
-    for (const turn *t = turn_number(self, 0); t < turn_number(self, self->turn_count); t++)
-        for (int w = 0; w < t->layout.worlds; w++)
-            worlds[t->first + w].status = sk_device_statuses(self->host_down.data + t->down)[w].status;
-    return worlds;
+    return self->cancelled ? NULL : (const sk_world *)self->worlds.data;
 }
 
 static void patch(sk_backend *backend, int w, const sk_world_status *given, sk_state state) {
     gpu *self = (gpu *)backend;
     if (self->turn_count > 1) sk_fatal("a world cannot be changed while the GPU plays in turns");
     const sk_world_status wanted = *given;
-    const sk_world *world = read_worlds(backend, NULL) + w;
-    const size_t words = ((const sk_device_match *)self->placed.data)[w].words,
-                 bytes = world->match.plan->words * sizeof(uint32_t);
-    sk_world_status *held = &sk_device_statuses(self->host_down.data)[w].status;
-    *held = wanted;
-    memmove(world->state.x, state.x, bytes);
-    SK_CUDA(cudaMemcpyAsync(&sk_device_statuses(self->down.data)[w].status, held, sizeof *held,
-                            cudaMemcpyHostToDevice, self->stream));
-    SK_CUDA(cudaMemcpyAsync(self->down.data + words, world->state.x, bytes, cudaMemcpyHostToDevice,
-                            self->stream));
+    sk_world *world = (sk_world *)read_worlds(backend, NULL) + w;
+    settle(self);
+    world->status = wanted;
+    memmove(world->state.x, state.x, world->match.plan->words * sizeof(uint32_t));
+    send_world(self, turn_number(self, 0), w);
     SK_CUDA(cudaStreamSynchronize(self->stream));
 }
 
@@ -241,6 +294,7 @@ static void destroy(sk_backend *backend) {
     for (int i = 0; i < SK_COUNT(arenas); i++) release(self, arenas[i]);
     SK_CUDA(cudaStreamDestroy(self->stream));
     sk_buffer_free(&self->turns);
+    sk_buffer_free(&self->matches);
     sk_buffer_free(&self->placed);
     sk_buffer_free(&self->worlds);
     free(self);

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/parallel.h"
+#include "world/births.h"
 #include "world/parts/numbers.h"
 
 enum { ALIGNMENT = 16, WORDS_ALIGNMENT = 128, MOST_CELLS_ACROSS = 1 << 14, WORTH_THREADS = 20000 };
@@ -107,6 +108,7 @@ static void place_match(sk_layout *layout, const sk_match *matches, int w, brain
     *at = (sk_device_match){.keys = match->keys,
                             .log_every = match->log_every,
                             .episodes = match->episodes,
+                            .birth_interval = match->births ? match->births->interval : 0,
                             .unscored = match->unscored,
                             .brief = match->brief};
     at->plan = shares_plan(matches, w) ? at[-1].plan : place_plan(layout, plan);

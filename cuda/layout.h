@@ -32,7 +32,7 @@ typedef struct {
     size_t network_bytes;            /* of both; 0 if no tick reads them, as with layers */
     size_t words;                    /* in `kept` if it is brief, and otherwise in `down` */
     size_t frames, outcomes, deaths; /* in `down` */
-    int log_every, episodes;
+    int log_every, episodes, birth_interval;
     unsigned unscored;
     bool brief;
 } sk_device_match;
@@ -40,7 +40,7 @@ typedef struct {
 /* `down` starts with one of these, and then has an sk_device_status for each world. All are 0 at first. */
 typedef struct {
     int next_world;
-    int unfinished; /* the launch ran out of time */
+    int unfinished; /* the launch ran out of time, or a world waits for its births */
 } sk_launch_status;
 
 typedef struct {

@@ -213,10 +213,11 @@ template <bool full, sk_gpu_path path> SK_DEVICE void play_ticks(const sk_job &j
         barrier(job, me);
         if (me.rank == me.size - 1) { /* the thread least likely to have a segment */
             if (played) sk_status_close(me.tick.plan, &team->status);
+            const int interval = me.match->birth_interval;
             const bool done = team->status.over || team->status.tick >= team->saved->last_tick,
-                       late = played && is_late(team);
-            if (late && !done) ((sk_launch_status *)job.down)->unfinished = 1;
-            team->stop = done || late;
+                       pauses = played && (is_late(team) || (interval && team->status.tick % interval == 0));
+            if (pauses && !done) ((sk_launch_status *)job.down)->unfinished = 1;
+            team->stop = done || pauses;
         }
         EACH_OF (segment, me, team->plan->segments) sk_index_sum(&me.index, segment);
         barrier(job, me);

@@ -3,6 +3,7 @@
 
 What is compared is measured in turns, and each figure is the median of the rounds, with their range."""
 
+import itertools
 import json
 import re
 import shutil
@@ -131,6 +132,31 @@ def record(lab: Lab) -> None:
     show("The record", ["Islands", "% of the run"], lines)
 
 
+def births(lab: Lab) -> None:
+    """Whole runs of 4,000 ticks. They follow different courses, so the cost is per agent-step."""
+    ways, lines, folder = [(20, 0), (1, 0), (200, 1)], [], lab.folder / "births"
+    for world in "studies/cycles", "box", "cells":
+        costs, sizes = np.zeros((ROUNDS, len(ways))), np.zeros(len(ways))
+        for round_, (way, (ticks, interval)) in itertools.product(range(ROUNDS), enumerate(ways)):
+            shutil.rmtree(folder, ignore_errors=True)
+            words = [*lab.skerry, "run", str(ROOT / "configs" / f"{world}.json"), "--output", str(folder)]
+            words += f"--quiet --seed 1 --backend cpu --threads 1 -g {4000 // ticks}".split()
+            start = time.perf_counter()
+            subprocess.check_call(
+                [*words, "--set", f"generation_ticks={ticks}", "--set", f"birth_interval={interval}"]
+            )
+            costs[round_, way] = (time.perf_counter() - start) / read(folder, "timing").agent_steps.sum()
+            sizes[way] = (folder / "run.h5").stat().st_size
+        lines.append(
+            [world, *(f"{spread(costs[:, w] / costs[:, 0])}; {sizes[w] / sizes[0]:.2f}" for w in (1, 2))]
+        )
+    show(
+        "Time and record, against generations of 20 ticks",
+        ["World", "Of 1 tick", "Of 200, births at any"],
+        lines,
+    )
+
+
 def host(lab: Lab) -> None:
     """The cuda backend's host code is the same in the tests' shim. One tick keeps the shim's part short."""
     shim = [str(Path(lab.skerry[-1]).parent / "tests" / "skerry-shim")]
@@ -153,4 +179,4 @@ def host(lab: Lab) -> None:
 
 
 if __name__ == "__main__":
-    main(__doc__, {part.__name__: part for part in (worlds, sizes, threads, ranks, record, host)})
+    main(__doc__, {part.__name__: part for part in (worlds, sizes, threads, ranks, record, births, host)})

@@ -1,19 +1,21 @@
 #include "io/collect.h"
 
 #include "core/hash.h"
+#include "core/memory.h"
 #include "io/genome_rows.h"
 #include "island/persist.h"
+#include "island/rounds.h"
 
 static sk_row_key key_of(const sk_island *island, int kind) {
     return (sk_row_key){island->generation, island->index, (int8_t)kind};
 }
 
 static const sk_outcome *outcomes_of(const sk_island *island, int kind) {
-    return island->outcomes + island->first_member[kind];
+    return island->results[kind].outcomes;
 }
 
 static const int *links_of(const sk_island *island, int kind) {
-    return island->links + island->first_member[kind];
+    return island->results[kind].links;
 }
 
 static int64_t state_hash(const sk_island *island, int kind) {
@@ -31,8 +33,9 @@ static int64_t state_hash(const sk_island *island, int kind) {
 
 /* As a member ends the generation. A world that persists may have lost some more after its last tick. */
 static int status_of(const sk_island *island, int k, int seat) {
-    return island->carried ? sk_persist_state(island).status[island->plan.kinds[k].first + seat]
-                           : island->deaths[island->first_member[k] + seat];
+    const int slot = island->carried ? sk_island_slot(island, k, seat) : SK_NONE;
+    return slot != SK_NONE ? sk_persist_state(island).status[island->plan.kinds[k].first + slot]
+                           : island->results[k].deaths[seat];
 }
 
 static sk_episode_row count_deaths(const sk_island *island, int k, const sk_world *worlds, int episode) {
@@ -90,7 +93,7 @@ sk_individual_row sk_collect_member(const sk_island *island, int k, int seat) {
                                .parent_b = one->parent_b,
                                .born = one->born,
                                .birth = (int8_t)one->birth,
-                               .death = island->deaths[island->first_member[k] + seat],
+                               .death = island->results[k].deaths[seat],
                                .origin = one->origin,
                                .species = one->species,
                                .fitness = one->fitness,
@@ -186,37 +189,65 @@ static void add_traits(sk_rows *rows, const sk_island *island, int k, bool detai
                                population->members[i].genome, island->scenario);
 }
 
-static void add_signals(sk_rows *rows, const sk_tick_row *owners, const sk_tick_sample *seen, int count,
-                        int channels) {
-    sk_signal_row *row = sk_rows_add(rows, SK_SIGNALS, (size_t)count * (size_t)channels);
-    for (int i = 0; i < count; i++)
-        for (int channel = 0; channel < channels; channel++)
-            *row++ = (sk_signal_row){owners[i].key, owners[i].tick, i, (int8_t)channel,
-                                     (float)(seen[i].signals[channel / 4] >> channel % 4 * 8 & 255) / 255};
+static void add_sample(sk_rows *rows, const sk_island *island, sk_tick_row row, const sk_tick_sample *seen) {
+    const sk_kind_plan *kind = &island->plan.kinds[row.key.kind];
+    const sk_space *space = &island->plan.space;
+    row.alive = (int8_t)(seen->status == SK_ALIVE);
+    row.x = sk_space_pixels(space, seen->x, space->width);
+    row.y = sk_space_pixels(space, seen->y, space->height);
+    row.heading = sk_atan2_pi(seen->vy, seen->vx) * (float)SK_PI;
+    row.energy = kind->thinks ? seen->energy : 0;
+    row.meals = seen->meals;
+    *(sk_tick_row *)sk_rows_add(rows, SK_TICKS, 1) = row;
+    for (int channel = 0; channel < kind->signals; channel++)
+        *(sk_signal_row *)sk_rows_add(rows, SK_SIGNALS, 1) =
+            (sk_signal_row){row.key, row.tick, row.agent, (int8_t)channel,
+                            (float)(seen->signals[channel / 4] >> channel % 4 * 8 & 255) / 255};
 }
 
 static void add_ticks(sk_rows *rows, const sk_island *island, int k, const sk_world *worlds, int logged) {
     const sk_world *world = &worlds[logged];
     const sk_kind_plan *kind = &island->plan.kinds[k];
-    const sk_space *space = &island->plan.space;
-    const int count =
-        kind->thinks ? sk_island_seated(island, k) : kind->count * island->config->tick_log_food;
-    for (int frame = 0; frame < sk_frames_within(world->status.tick, world->match.log_every); frame++) {
-        const sk_tick_sample *seen = world->frames + (size_t)frame * (size_t)island->plan.slots + kind->first;
-        sk_tick_row *row = sk_rows_add(rows, SK_TICKS, (size_t)count);
-        for (int i = 0; i < count; i++, seen++)
-            row[i] = (sk_tick_row){.key = key_of(island, k),
-                                   .tick = frame * world->match.log_every,
-                                   .agent = i,
-                                   .id = kind->thinks ? sk_island_member(island, logged, k, i)->id : SK_NONE,
-                                   .alive = (int8_t)(seen->status == SK_ALIVE),
-                                   .x = sk_space_pixels(space, seen->x, space->width),
-                                   .y = sk_space_pixels(space, seen->y, space->height),
-                                   .heading = sk_atan2_pi(seen->vy, seen->vx) * (float)SK_PI,
-                                   .energy = kind->thinks ? seen->energy : 0,
-                                   .meals = seen->meals};
-        if (kind->signals) add_signals(rows, row, seen - count, count, kind->signals);
+    const sk_population *population = &island->populations[k];
+    const int every = world->match.log_every, count = kind->thinks
+                                                          ? sk_island_seated(island, k)
+                                                          : kind->count * island->config->tick_log_food;
+    if (!every) return;
+    int64_t *ids = SK_NEW(int64_t, count);
+    for (int i = 0; i < count; i++)
+        ids[i] = kind->thinks && !island->rounds ? sk_island_member(island, logged, k, i)->id : SK_NONE;
+    for (int tick = 0, seat = 0; tick < world->status.tick; tick += every) {
+        for (; island->rounds && seat < population->count; seat++) {
+            const sk_lifetime *life = &sk_rounds_lifetimes(island->rounds, k)[seat];
+            if (life->first_tick > tick) break;
+            ids[life->slot] = population->members[seat].id;
+        }
+        const sk_tick_sample *seen =
+            world->frames + (size_t)(tick / every) * (size_t)island->plan.slots + kind->first;
+        for (int i = 0; i < count; i++)
+            if (!kind->thinks || ids[i] != SK_NONE)
+                add_sample(rows, island,
+                           (sk_tick_row){.key = key_of(island, k), .tick = tick, .agent = i, .id = ids[i]},
+                           &seen[i]);
     }
+    free(ids);
+}
+
+static void add_counts(sk_rows *rows, const sk_island *island, int k, const sk_world *world) {
+    const sk_population *population = &island->populations[k];
+    const sk_lifetime *lives = sk_rounds_lifetimes(island->rounds, k);
+    const int interval = island->scenario->birth_interval,
+              count = sk_frames_within(world->status.tick, interval);
+    const int *alive = (const int *)island->rounds->alive.data;
+    sk_count_row *row = sk_rows_add(rows, SK_COUNTS, (size_t)count);
+    for (int i = 0; i + 1 < count; i++)
+        row[i] = (sk_count_row){key_of(island, k), (i + 1) * interval - 1,
+                                alive[i * island->plan.kind_count + k], 0};
+    row[count - 1] =
+        (sk_count_row){key_of(island, k), world->status.tick - 1, world->status.count[k][SK_ALIVE], 0};
+    for (int seat = 0; seat < population->count; seat++)
+        row[lives[seat].first_tick / interval].born += population->members[seat].born == island->generation ||
+                                                       !sk_kind_persists(&island->scenario->kinds[k]);
 }
 
 /* A population whose larger rows have been set aside, to be filled in parallel. */
@@ -255,6 +286,7 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
         const sk_island *island = &batch->islands[i];
         for (int k = 0; k < island->plan.kind_count; k++) {
             add_ticks(rows, island, k, batch->worlds[i], batch->log_episode);
+            if (island->rounds) add_counts(rows, island, k, batch->worlds[i]);
             if (!island->plan.kinds[k].thinks) continue;
             int listed = 0;
             for (int seat = 0; detailed && seat < island->populations[k].count; seat++)

@@ -21,7 +21,7 @@
 #define ROW sk_generation_row
 static const sk_column generations[] = {
     KEY,
-    COLUMN(count, "individuals", "Size of the population as the generation began. Where it is 0, so are the statistics"),
+    COLUMN(count, "individuals", "Size of the population as the generation began, and any born within it. Where it is 0, so are the statistics"),
     COLUMN(alive, "individuals", "Alive at the end, as a mean over episodes"),
     COLUMN(ticks, "ticks", "Length of an episode, as a mean over episodes"),
     COLUMN(best_fitness, "fitness", "Highest"),
@@ -200,6 +200,15 @@ static const sk_column signals[] = {
 static const sk_column births[] = {KEYS("Its first", "Counted from 0"), DESCENT, BIRTH};
 #undef ROW
 
+#define ROW sk_count_row
+static const sk_column counts[] = {
+    KEY,
+    COLUMN(tick, "ticks", "From 0, as in `/ticks`"),
+    COLUMN(alive, "individuals", "After that tick, before any are born or culled"),
+    COLUMN(born, "individuals", "Members whose first tick came since the row before; 0 for things with no brain"),
+};
+#undef ROW
+
 #define ROW sk_given_row
 static const sk_column given[] = {KEY, COLUMN(id, "id", "The individual"), COLUMN(fitness, "fitness", "As the callback gave it")};
 #undef ROW
@@ -238,11 +247,12 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_DIVERSITY] = SK_TABLE("diversity", "One row per population, when generation + 1 is a multiple of `diversity_interval`", sk_diversity_row, diversity),
     [SK_ARCHIVE] = SK_TABLE("archive", "Each island's packed state every `archive_interval` generations, for Skerry's own use", sk_archive_row, archive),
     [SK_TIMING] = SK_TABLE("timing", "One row per island and generation; the only table that differs between repeats", sk_timing_row, timing),
-    [SK_BIRTHS] = SK_OPTIONAL_TABLE("births", "One row per new member of a kind that persists, every `log_interval` generations. Records of release 0.1.0 lack it", sk_birth_row, births),
+    [SK_BIRTHS] = SK_OPTIONAL_TABLE("births", "One row per new member of a kind that persists, in order of birth, every `log_interval` generations. Records of release 0.1.0 lack it", sk_birth_row, births),
     [SK_SIGNALS] = SK_OPTIONAL_TABLE("signals", "One row per signal of each row of `/ticks`, in its order. Records of release 0.1.0 lack it", sk_signal_row, signals),
     [SK_GIVEN_FITNESS] = SK_OPTIONAL_TABLE("given_fitness", "One row per member of each population whose fitness a callback of the library changed. Records of release 0.1.0 lack it", sk_given_row, given),
     [SK_ALLELES] = SK_OPTIONAL_TABLE("alleles", "One row per marker and population, every `log_interval` generations. Records of release 0.1.0 lack it", sk_allele_row, alleles),
     [SK_MIGRATION_MARKERS] = SK_OPTIONAL_TABLE("migration_markers", "A row per migrant with any allele 1, in the order of `/migrations`. Records of release 0.1.0 lack it", sk_marker_row, markers),
+    [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Records of release 0.1.0 lack it", sk_count_row, counts),
 };
 /* clang-format on */
 

@@ -37,6 +37,11 @@ typedef struct {
 
 typedef struct {
     sk_row_key key;
+    int32_t tick, alive, born;
+} sk_count_row;
+
+typedef struct {
+    sk_row_key key;
     int32_t tick, agent;
     int8_t channel;
     float value;
@@ -154,6 +159,7 @@ typedef enum {
     SK_GIVEN_FITNESS,
     SK_ALLELES,
     SK_MIGRATION_MARKERS,
+    SK_COUNTS,
     SK_TABLE_COUNT
 } sk_table_id;
 

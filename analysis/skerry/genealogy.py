@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 SAMPLES = 200  # generations that stand for a whole run
 CLADE_FOUNDINGS = 12
-TIP, FORK, BIRTH = range(3)  # the sorts of event, in the order that they have at one time
+# The sorts of event, in the order that they have at one time. The last is a fork of one born at that time.
+TIP, FORK, BIRTH, EARLY_FORK = range(4)
 COLUMNS = ["id", "parent_a", "island", "birth"]
 
 
@@ -96,13 +97,17 @@ def events_of(rows: pd.DataFrame, members: pd.DataFrame) -> pd.DataFrame:
     """
     children = rows[rows["parent"].isin(rows["id"])]
     forks = pd.DataFrame({"id": children["parent"], "time": children["born"]}).drop_duplicates()
+    early = forks["id"].map(rows.set_index("id")["born"]) == forks["time"]
     events = pd.concat(
         [
             pd.DataFrame({"id": rows["id"], "time": rows["born"], "sort": BIRTH}),
             pd.DataFrame({"id": members["id"], "time": members["generation"] + 1, "sort": TIP}),
-            forks.assign(sort=FORK),
+            forks.assign(sort=np.where(early, EARLY_FORK, FORK)),
         ]
-    ).sort_values(["time", "sort", "id"], ignore_index=True)
+    )
+    events["step"] = events["sort"].clip(upper=BIRTH)  # within a generation, ids are in order of birth
+    events = events.sort_values(["time", "step", "id", "sort"], ignore_index=True).drop(columns="step")
+    events["sort"] = events["sort"].replace(EARLY_FORK, FORK)
     lives = rows.set_index("id").loc[events["id"]]
     place, sort = events.index.to_series(), events["sort"].to_numpy()
     above = place.where(sort != TIP).groupby(events["id"]).shift().groupby(events["id"]).ffill().fillna(-1)

@@ -27,7 +27,7 @@ typedef struct {
 /* All that one island lives under. */
 typedef struct {
     double grid_width, grid_height, time_step;
-    int boundary_mode, generation_ticks, episodes, hall_of_fame, hall_interval, hall_draw;
+    int boundary_mode, generation_ticks, birth_interval, episodes, hall_of_fame, hall_interval, hall_draw;
     bool hall_shared;
     bool stop_on_extinction;
     bool deals; /* some kind is dealt */

@@ -228,6 +228,9 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, const sk_ki
     if (scenario->hall_of_fame && (scenario->episodes < 2 || brains < 2))
         sk_reading_fail(top, sk_json_get(scenario->tree, "hall_of_fame"),
                         "hall_of_fame needs at least two episodes, and two kinds with a brain");
+    if (scenario->birth_interval && !sk_scenario_persists(scenario))
+        sk_reading_fail(top, sk_json_get(scenario->tree, "birth_interval"),
+                        "birth_interval needs a kind whose breeding is spawn or replace");
 }
 
 sk_scenario *sk_scenario_read(const sk_reading *reading, cJSON *tree, int islands) {

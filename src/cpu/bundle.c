@@ -62,3 +62,25 @@ sk_bundle sk_bundle_make(sk_bundle_store *store, const sk_network *const *networ
     }
     return bundle;
 }
+
+bool sk_bundle_replace(sk_bundle_store *store, sk_bundle bundle, int lane, const sk_network *network,
+                       int width) {
+    if (network->hidden > bundle.hidden) return false;
+    const uint16_t *code = (const uint16_t *)(store->code.data + bundle.code);
+    float *weights = (float *)(store->weights.data + bundle.weights);
+    for (int node = 0; node < bundle.hidden + network->outputs; node++) {
+        span own = terms_of(network, node, bundle.hidden);
+        bool has_step = false;
+        for (int steps = *code++; steps; steps--, weights += (ptrdiff_t)*code * width, code += *code + 2) {
+            if (code[1 + *code] * SK_CODE_UNIT % SK_BLOCK_LANES != lane - lane % width) continue;
+            has_step = true;
+            for (int row = 0; row < *code; row++) {
+                const bool has = own.first != own.end &&
+                                 own.first->source == code[1 + row] * SK_CODE_UNIT / SK_BLOCK_LANES;
+                weights[row * width + lane % width] = has ? own.first++->weight : 0;
+            }
+        }
+        if (own.first != own.end || (own.first && !has_step)) return false;
+    }
+    return true;
+}

@@ -30,6 +30,11 @@ typedef struct {
 /* Merges up to a block of networks with the same inputs and outputs. */
 sk_bundle sk_bundle_make(sk_bundle_store *store, const sk_network *const *networks, int count, int width);
 
+/* Puts another network in one lane, if the lane's vector has all its links. After false, the bundle must be
+ * made again. */
+bool sk_bundle_replace(sk_bundle_store *store, sk_bundle bundle, int lane, const sk_network *network,
+                       int width);
+
 #if SK_WIDTH > 1
 /* Returns where the sum went. */
 SK_RULE float *sk_bundle_step(const uint16_t **code, const float **weights, float *values) {

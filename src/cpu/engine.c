@@ -107,11 +107,36 @@ static void keep_up(member *me, sk_cancel cancel) {
             engine->stale |= (unsigned)sk_lanes_are_stale(&engine->kinds[k]) << k;
         sk_world_log(world);
         sk_status_close(me->plan, &world->status);
+        engine->births_are_due = sk_births_are_due(world);
         engine->cancelled = cancel && *cancel;
         engine->done = world->status.over || world->status.tick == engine->last_tick || engine->cancelled;
     }
     barrier(me);
     end_phase(me, SK_PHASE_UPKEEP);
+}
+
+static void fetch_weights(const void *context, int slot) {
+    const sk_engine *engine = context;
+    sk_lanes_flush_weights(&engine->kinds[sk_plan_kind_of(engine->tick.plan, slot)], slot);
+}
+
+static void give_birth(member *me) {
+    sk_engine *engine = me->engine;
+    for (int k = 0; k < me->plan->kind_count; k++)
+        if (me->plan->kinds[k].thinks) flush(me, 1u << k, false);
+    barrier(me);
+    if (!me->thread) {
+        sk_births_hold_round(engine->world, (sk_weight_source){fetch_weights, engine});
+        const sk_buffer *list = &engine->world->match.births->changed;
+        const sk_changed_slot *changed = (const sk_changed_slot *)list->data;
+        for (size_t i = 0; i < list->size / sizeof *changed; i++)
+            sk_lanes_take(&engine->kinds[sk_plan_kind_of(me->plan, changed[i].slot)], changed[i],
+                          me->threads);
+        for (int k = 0; k < me->plan->kind_count; k++) sk_index_update(engine->indexes, &engine->kinds[k], 1);
+    }
+    barrier(me);
+    make_room_for_values(me);
+    end_phase(me, SK_PHASE_PACK);
 }
 
 static void play(member me, sk_cancel cancel) {
@@ -121,6 +146,7 @@ static void play(member me, sk_cancel cancel) {
         decide(&me);
         act(&me, sk_tick_is_logged(engine->world->status.tick, engine->world->match.log_every));
         keep_up(&me, cancel);
+        if (engine->births_are_due) give_birth(&me);
         if (engine->done) break;
         if (!engine->stale) continue;
         flush(&me, engine->stale, true);

@@ -37,7 +37,7 @@ struct sk_engine {
     double *profile;
     unsigned stale; /* a bit for each kind to pack before the next tick */
     int last_tick;
-    bool done, cancelled;
+    bool births_are_due, done, cancelled;
 };
 
 /* The cpu backend with any build of the kernels. */

@@ -89,7 +89,8 @@ static void build(sk_index *index, const sk_lanes *lanes, int count) {
         index->y = index->list[1];
         index->slot = index->list[2];
     } else {
-        sk_grid_reset(&index->grid, space, side, lanes->packed);
+        sk_grid_reset(&index->grid, space, side,
+                      lanes->world->match.births ? lanes->kind->count : lanes->packed);
         index->x = sk_place_x(index->grid.buckets, 0);
         index->y = sk_place_y(index->grid.buckets, 0);
         index->slot = (uint32_t *)sk_place_slot(index->grid.buckets, 0);
@@ -109,8 +110,7 @@ void sk_index_build(sk_index *indexes, const sk_lanes *lanes) {
         for (int q = 0; q < plan->query_count; q++) index->sought |= plan->queries[q].target == target;
         if (index->sought)
             build(index, lanes,
-                  target == lanes->k ? lanes->world->status.count[target][SK_ALIVE]
-                                     : lanes->packed - lanes->living);
+                  target == lanes->k ? lanes->world->status.count[target][SK_ALIVE] : lanes->corpses);
     }
 }
 

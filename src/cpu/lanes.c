@@ -5,12 +5,13 @@
 
 /* These only steer speed. Each was set by measurement. */
 enum {
-    TILE = 48,         /* creatures that count as neighbours */
-    UNTILED = 256,     /* up to this many, only their networks order them */
-    DRIFTING = 4096,   /* above this many, it pays to sort again those that have parted */
-    SHAPES = 16,       /* networks are grouped by their hidden nodes, up to this many */
-    PACKING_COST = 12, /* of a creature, in idle lane-ticks */
-    DRIFT_TICKS = 128  /* after which neighbours have parted */
+    TILE = 48,             /* creatures that count as neighbours */
+    UNTILED = 256,         /* up to this many, only their networks order them */
+    DRIFTING = 4096,       /* above this many, it pays to sort again those that have parted */
+    SHAPES = 16,           /* networks are grouped by their hidden nodes, up to this many */
+    PACKING_COST = 12,     /* of a creature, in idle lane-ticks */
+    REBUNDLING_COST = 128, /* of the room that a block's old bundle wastes, in the same */
+    DRIFT_TICKS = 128      /* after which neighbours have parted */
 };
 
 static size_t lanes_for(const sk_kind_plan *kind) {
@@ -68,7 +69,8 @@ sk_tick sk_lanes_attach(sk_lanes *kinds, sk_buffer *memory, sk_world *world, int
 bool sk_lanes_are_stale(sk_lanes *lanes) {
     if (!lanes->kind->thinks) return false;
     const int alive = lanes->world->status.count[lanes->k][SK_ALIVE];
-    lanes->idle += SK_ROUND_UP(lanes->living, lanes->width) - SK_ROUND_UP(alive, lanes->width);
+    const int needed = alive + (lanes->world->match.births ? lanes->corpses : 0);
+    lanes->idle += SK_MAX(SK_ROUND_UP(lanes->living, lanes->width) - SK_ROUND_UP(needed, lanes->width), 0);
     return (++lanes->ticks >= DRIFT_TICKS && alive > DRIFTING) || lanes->idle > (int64_t)PACKING_COST * alive;
 }
 
@@ -88,11 +90,13 @@ static void sort_creatures(sk_lanes *lanes) {
     const int first = lanes->kind->first, end = first + lanes->kind->count;
     int *members = lanes->members, n = 0, across = 1;
     for (int slot = first; slot < end; slot++) {
+        lanes->lane_of[slot] = SK_NONE;
         members[n] = slot;
         n += sk_target_of(plan, lanes->k, all, slot) != SK_NONE;
     }
     lanes->packed = n;
-    lanes->living = lanes->world->status.count[lanes->k][SK_ALIVE];
+    lanes->corpses = n - lanes->world->status.count[lanes->k][SK_ALIVE];
+    lanes->living = lanes->world->match.births ? n : n - lanes->corpses;
     while (lanes->living > UNTILED && across * across * TILE < lanes->living) across++;
     const int corpse = (across * across + 1) * SHAPES;
     int *start = sk_buffer_reuse(&lanes->keys, (size_t)(corpse + 1 + n) * sizeof(int)),
@@ -118,6 +122,7 @@ void sk_lanes_sort(sk_lanes *lanes, int shares) {
         sort_creatures(lanes);
     } else {
         lanes->packed = lanes->living = lanes->kind->count;
+        lanes->corpses = 0;
         for (int i = 0; i < lanes->packed; i++) seat(lanes, lanes->members[i] = lanes->kind->first + i, i);
     }
     lanes->idle = lanes->ticks = 0;
@@ -128,10 +133,9 @@ void sk_lanes_sort(sk_lanes *lanes, int shares) {
     }
 }
 
-/* The lanes that only round a block up are dead copies of its first. */
-static void fill_state(const sk_lanes *lanes, int first, int count) {
+/* Fills `count` lanes of a block from their slots. The rest of `n` are dead copies of the first. */
+static void fill_state(const sk_lanes *lanes, int first, int count, int n) {
     const sk_plan *plan = lanes->world->match.plan;
-    const int n = SK_ROUND_UP(count, lanes->width);
     uint32_t *slot = sk_lanes_at(lanes, first, SK_SLOT_ROW), *to = sk_lanes_at(lanes, first, SK_LANE_ROWS);
     const uint32_t *from = lanes->world->state.x;
     for (int i = count; i < n; i++) slot[i] = slot[0];
@@ -139,14 +143,19 @@ static void fill_state(const sk_lanes *lanes, int first, int count) {
         if (!lanes->kind->thinks) memcpy(to, from + slot[0], (size_t)count * sizeof *to);
         for (int i = lanes->kind->thinks ? 0 : count; i < n; i++) memcpy(&to[i], &from[slot[i]], sizeof *to);
     }
-    memset(to, 0, (size_t)plan->scratch_rows * SK_BLOCK_LANES * sizeof *to);
-    memset(sk_lanes_at(lanes, first, SK_CELL_ROW), 0, SK_BLOCK_LANES * sizeof *to);
     const sk_state self = sk_state_over(sk_lanes_at(lanes, first, SK_LANE_ROWS), SK_BLOCK_LANES);
     for (int i = count; i < n; i++) {
         self.status[i] = SK_VACANT;
         self.due[i] = INT32_MAX;
         if (plan->remains_row != SK_NONE) sk_state_ints(self, plan->remains_row)[i] = 0;
     }
+}
+
+static void clear_block(const sk_lanes *lanes, int first) {
+    const sk_plan *plan = lanes->world->match.plan;
+    const size_t bytes = SK_BLOCK_LANES * sizeof(uint32_t);
+    memset(sk_lanes_at(lanes, first, SK_LANE_ROWS + plan->rows), 0, (size_t)plan->scratch_rows * bytes);
+    memset(sk_lanes_at(lanes, first, SK_CELL_ROW), 0, bytes);
 }
 
 static void copy_weights(const sk_lanes *lanes, int first, bool to_lanes) {
@@ -166,7 +175,14 @@ static sk_bundle bundle_of(const sk_lanes *lanes, sk_share *share, int first) {
     const sk_network *networks[SK_BLOCK_LANES];
     const int count = SK_MIN(SK_BLOCK_LANES, lanes->living - first),
               *slot = (const int *)sk_lanes_at(lanes, first, SK_SLOT_ROW);
-    for (int i = 0; i < count; i++) networks[i] = network_of(lanes, slot[i]);
+    const struct {
+        sk_network head;
+        int ends[SK_MOST_OUTPUTS];
+    } none = {.head = {.inputs = (int16_t)lanes->kind->inputs, .outputs = (int16_t)lanes->kind->outputs}};
+    for (int i = 0; i < count; i++)
+        networks[i] = *(int *)sk_lanes_at(lanes, first + i, SK_LANE_ROWS + SK_STATUS_ROW) == SK_ALIVE
+                          ? network_of(lanes, slot[i])
+                          : &none.head;
     const sk_bundle bundle = sk_bundle_make(&share->store, networks, count, lanes->width);
     share->most_hidden = SK_MAX(share->most_hidden, bundle.hidden);
     return bundle;
@@ -178,7 +194,9 @@ void sk_lanes_fill(sk_lanes *lanes, int number) {
     share->most_hidden = lanes->kind->layers.hidden;
     share->taken = 0;
     for (int first = share->first; first < share->end; first += SK_BLOCK_LANES) {
-        fill_state(lanes, first, SK_MIN(SK_BLOCK_LANES, share->end - first));
+        clear_block(lanes, first);
+        fill_state(lanes, first, SK_MIN(SK_BLOCK_LANES, share->end - first),
+                   sk_block_length(first, share->end, lanes->width));
         if (!lanes->kind->thinks || first >= lanes->living) continue;
         if (lanes->kind->layers.count)
             copy_weights(lanes, first, true);
@@ -203,6 +221,64 @@ void sk_lanes_flush(const sk_lanes *lanes, int number, bool learnt) {
         }
         if (learnt && lanes->kind->learns && first < lanes->living) copy_weights(lanes, first, false);
     }
+}
+
+static void copy_lane_weights(const sk_lanes *lanes, int slot, bool to_lane) {
+    const sk_kind_plan *kind = lanes->kind;
+    const int lane = lanes->lane_of[slot] - lanes->first_lane, first = lane - lane % SK_BLOCK_LANES;
+    const int n = sk_block_length(first, lanes->living, lanes->width);
+    float *packed = sk_lanes_weights(lanes, first) + (lane - first),
+          *home = sk_weights_of(kind, lanes->world->state, slot);
+    for (int w = 0; w < kind->layers.weights; w++, packed += n, home += kind->count)
+        *(to_lane ? packed : home) = *(to_lane ? home : packed);
+}
+
+void sk_lanes_flush_weights(const sk_lanes *lanes, int slot) {
+    if (lanes->lane_of[slot] != SK_NONE) copy_lane_weights(lanes, slot, false);
+}
+
+/* Gives a slot a new lane. Where that starts a vector, its block's rows of weights grow by one. */
+static void append(sk_lanes *lanes, int slot, sk_share *last) {
+    const int lane = lanes->packed, n = lane % SK_BLOCK_LANES, width = lanes->width;
+    seat(lanes, lanes->members[lane] = slot, lane);
+    last->end = lanes->living = ++lanes->packed;
+    if (lane % width) return;
+    if (!n) clear_block(lanes, lane);
+    fill_state(lanes, lane, 1, width);
+    float *weights = sk_lanes_weights(lanes, lane - n);
+    for (ptrdiff_t w = lanes->kind->layers.weights; w--;) {
+        memmove(weights + w * (n + width), weights + w * n, (size_t)n * sizeof *weights);
+        memset(weights + w * (n + width) + n, 0, (size_t)width * sizeof *weights);
+    }
+}
+
+/* A bundle that is made again leaves the old one in the store, until the next packing. */
+static void take_network(sk_lanes *lanes, int slot, int lane, bool has_bundle) {
+    sk_share *share = lanes->shares;
+    while (lane >= share->end) share++;
+    sk_bundle *bundle = &lanes->bundles[lane / SK_BLOCK_LANES];
+    if (has_bundle && sk_bundle_replace(&share->store, *bundle, lane % SK_BLOCK_LANES,
+                                        network_of(lanes, slot), lanes->width))
+        return;
+    *bundle = bundle_of(lanes, share, lane - lane % SK_BLOCK_LANES);
+    lanes->idle += REBUNDLING_COST;
+}
+
+void sk_lanes_take(sk_lanes *lanes, sk_changed_slot changed, int shares) {
+    const sk_plan *plan = lanes->world->match.plan;
+    const int slot = changed.slot;
+    const bool appended = lanes->lane_of[slot] == SK_NONE;
+    if (appended) append(lanes, slot, &lanes->shares[shares - 1]);
+    const int lane = lanes->lane_of[slot] - lanes->first_lane;
+    fill_state(lanes, lane, 1, 1);
+    if (!changed.is_newborn) return;
+    for (int row = 0; row < plan->scratch_rows; row++)
+        *sk_lanes_at(lanes, lane, SK_LANE_ROWS + plan->rows + row) = 0;
+    SK_PUT(&lanes->shares->movers, lane);
+    if (lanes->kind->layers.count)
+        copy_lane_weights(lanes, slot, true);
+    else
+        take_network(lanes, slot, lane, !appended || lane % SK_BLOCK_LANES);
 }
 
 void sk_lanes_free(sk_lanes *lanes) {

@@ -2,11 +2,15 @@
  *
  * Packing copies a kind's living out of their slots: neighbours together for the cache, and among neighbours
  * like networks together for the bundles. Corpses come last. The dead idle in their lanes until the next
- * packing. A kind with no brain is packed once, whole. */
+ * packing. A kind with no brain is packed once, whole.
+ *
+ * A newborn takes its slot's lane, or else one more at the end. So where there are births, corpses idle among
+ * the living. */
 #ifndef SK_CPU_LANES_H
 #define SK_CPU_LANES_H
 
 #include "cpu/bundle.h"
+#include "world/births.h"
 
 /* A block has these rows, then the world's state, and then its scratch. */
 enum {
@@ -34,9 +38,10 @@ typedef struct {
     uint32_t *blocks;
     size_t block_words;
     int first_lane;     /* among all kinds */
-    int *lane_of;       /* (plan->slots), among all kinds */
-    int living, packed; /* when it was packed; the second includes corpses */
-    int *members;       /* (packed): their slots, in ascending order */
+    int *lane_of;       /* (plan->slots), among all kinds; or SK_NONE */
+    int living, packed; /* lanes that decide, and all in use */
+    int corpses;        /* when it was packed */
+    int *members;       /* (packed): their slots, in ascending order but for newborns */
     sk_bundle *bundles; /* (blocks) */
     float *weights;     /* of brains of layers: for each block, (layers.weights, its lanes) */
     sk_share *shares;
@@ -69,6 +74,10 @@ void sk_lanes_sort(sk_lanes *lanes, int shares);
 void sk_lanes_fill(sk_lanes *lanes, int share);
 /* Brings the slots of a share up to date, and with `learnt` the weights too. */
 void sk_lanes_flush(const sk_lanes *lanes, int share, bool learnt);
+/* The same for one slot's weights. */
+void sk_lanes_flush_weights(const sk_lanes *lanes, int slot);
+/* Takes in a slot that a round of births has changed. A newborn becomes a mover of the first share. */
+void sk_lanes_take(sk_lanes *lanes, sk_changed_slot changed, int shares);
 void sk_lanes_free(sk_lanes *lanes);
 
 #endif

@@ -69,8 +69,10 @@ static int elites_of(const sk_population *population, const sk_species *species,
 
 static void beget(const sk_population *population, const sk_neat *neat, sk_rng *rng, sk_individual *child) {
     const sk_species *species = &population->species[child->species];
-    sk_child_by_tournament(child, population, (sk_pool){population->grouped + species->first, species->size},
-                           (sk_pool){population->ranked, population->count}, neat, rng);
+    const sk_parents parents =
+        sk_parents_by_tournament((sk_pool){population->grouped + species->first, species->size},
+                                 (sk_pool){population->ranked, population->count}, neat, rng);
+    sk_child_make(child, &population->members[parents.a], &population->members[parents.b], neat, rng);
 }
 
 /* Elites sit first. Then come offspring, the oldest species' last, so that arrivals who take the last

@@ -9,8 +9,9 @@ sk_individual sk_child_begin(const sk_breeding *breeding) {
 }
 
 sk_rng sk_child_rng(const sk_breeding *breeding, int seat) {
-    return sk_rng_make(sk_random_key(breeding->seed, breeding->island, breeding->kind, SK_FOR_BREEDING, 0),
-                       breeding->generation, seat);
+    return sk_rng_make(
+        sk_random_key(breeding->seed, breeding->island, breeding->kind, SK_FOR_BREEDING, breeding->tick),
+        breeding->generation, seat);
 }
 
 void sk_child_make(sk_individual *child, const sk_individual *a, const sk_individual *b, const sk_neat *neat,
@@ -31,16 +32,13 @@ void sk_child_make(sk_individual *child, const sk_individual *a, const sk_indivi
     if (neat->evolve) child->genome = sk_vary_mutate(child->genome, neat, child->born, rng);
 }
 
-static const sk_individual *tournament(const sk_population *population, sk_pool pool, const sk_neat *neat,
-                                       sk_rng *rng) {
+static int tournament(sk_pool pool, const sk_neat *neat, sk_rng *rng) {
     const int fit = SK_MIN((int)(neat->survival_fraction * pool.count) + 1, pool.count);
-    return &population->members[pool.seats[sk_rng_least_below(rng, fit, neat->tournament_size)]];
+    return pool.seats[sk_rng_least_below(rng, fit, neat->tournament_size)];
 }
 
-void sk_child_by_tournament(sk_individual *child, const sk_population *population, sk_pool kin, sk_pool all,
-                            const sk_neat *neat, sk_rng *rng) {
-    const sk_individual *a = tournament(population, kin, neat, rng), *b = a;
-    if (sk_rng_chance(rng, neat->crossover_rate))
-        b = tournament(population, sk_rng_chance(rng, neat->interspecies_rate) ? all : kin, neat, rng);
-    sk_child_make(child, a, b, neat, rng);
+sk_parents sk_parents_by_tournament(sk_pool kin, sk_pool all, const sk_neat *neat, sk_rng *rng) {
+    const int a = tournament(kin, neat, rng);
+    if (!sk_rng_chance(rng, neat->crossover_rate)) return (sk_parents){a, a};
+    return (sk_parents){a, tournament(sk_rng_chance(rng, neat->interspecies_rate) ? all : kin, neat, rng)};
 }

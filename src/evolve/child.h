@@ -19,8 +19,12 @@ typedef struct {
     int count;
 } sk_pool;
 
-/* Makes it from winners of tournaments among `kin`. Its second parent may come from `all` instead. */
-void sk_child_by_tournament(sk_individual *child, const sk_population *population, sk_pool kin, sk_pool all,
-                            const sk_neat *neat, sk_rng *rng);
+/* Seats, which may be the same. */
+typedef struct {
+    int a, b;
+} sk_parents;
+
+/* Winners of tournaments among `kin`. The second may come from `all` instead. */
+sk_parents sk_parents_by_tournament(sk_pool kin, sk_pool all, const sk_neat *neat, sk_rng *rng);
 
 #endif

@@ -21,12 +21,19 @@ void sk_population_seat(sk_population *population, sk_individual *members, int c
     make_seats(population, population->count = count);
 }
 
+void sk_population_add(sk_population *population, sk_individual member) {
+    make_seats(population, population->count + 1);
+    population->members[population->count++] = member;
+}
+
 sk_individual sk_population_founder(const sk_population *population, const sk_neat *neat,
                                     const sk_breeding *breeding, int seat) {
-    const uint64_t key = sk_random_key(breeding->seed, breeding->island, breeding->kind, SK_FOR_FOUNDING, 0);
+    const uint64_t key =
+        sk_random_key(breeding->seed, breeding->island, breeding->kind, SK_FOR_FOUNDING, breeding->tick);
     sk_rng rng = sk_rng_make(key, breeding->generation, seat);
     sk_individual founder = sk_child_begin(breeding);
     founder.parent_a = founder.parent_b = SK_NONE;
+    founder.species = SK_NONE;
     founder.birth = SK_FOUNDER;
     founder.genome = sk_vary_found(population->inputs, population->outputs, neat, &rng);
     founder.markers = sk_markers_found(neat, &rng);

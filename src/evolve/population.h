@@ -11,7 +11,7 @@ enum { SK_FOUNDER, SK_CLONE, SK_CROSSOVER, SK_MIGRANT };
 typedef struct {
     int64_t id, parent_a, parent_b; /* SK_NONE is no parent; parent_a is the fitter */
     int born, birth, origin;
-    int species;       /* its id, once ranked */
+    int species;       /* its id. Until it is ranked, parent_a's, or SK_NONE for a founder or migrant */
     double fitness;    /* until it is scored, parent_a's */
     sk_genome *genome; /* owned */
     uint64_t markers;  /* a bit for each neutral locus */
@@ -46,6 +46,7 @@ typedef struct {
     int64_t *next_id; /* the island's */
     int id_step;
     int threads;
+    int tick; /* their first, within that generation */
 } sk_breeding;
 
 static inline int64_t sk_breeding_next_id(const sk_breeding *breeding) {
@@ -61,6 +62,9 @@ sk_individual sk_population_founder(const sk_population *population, const sk_ne
                                     const sk_breeding *breeding, int seat);
 /* Takes `members` (count) in place of its own, whose genomes the caller has freed or moved. */
 void sk_population_seat(sk_population *population, sk_individual *members, int count);
+void sk_population_add(sk_population *population, sk_individual member);
+/* Sorts seats (count) from best to worst; ties go to the lower id. */
+void sk_population_order(const sk_population *population, int *seats, int count, int threads);
 /* Ranks the members, sorts them into species, and notes which species have improved. */
 void sk_population_rank(sk_population *population, const sk_neat *neat, int threads);
 /* Each replaces the members with exactly as many of the next generation. */

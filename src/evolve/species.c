@@ -49,14 +49,18 @@ static void sort(standing *to, standing *spare, int count) {
     merge(spare, spare + half, spare + count, to);
 }
 
-static void rank_members(sk_population *population, int threads) {
-    const int count = population->count;
+void sk_population_order(const sk_population *population, int *seats, int count, int threads) {
     standing *order = sk_resize(NULL, 2 * (size_t)count, sizeof *order);
-    for (int i = 0; i < count; i++) order[i] = order[count + i] = standing_of(&population->members[i], i);
-#pragma omp parallel num_threads(threads) if (threads > 1 && count >= SK_WORTH_THREADS)
+    for (int i = 0; i < count; i++)
+        order[i] = order[count + i] = standing_of(&population->members[seats[i]], seats[i]);
+    if (threads > 1 && count >= SK_WORTH_THREADS) {
+#pragma omp parallel num_threads(threads)
 #pragma omp single
-    sort(order, order + count, count);
-    for (int i = 0; i < count; i++) population->ranked[i] = order[i].seat;
+        sort(order, order + count, count);
+    } else {
+        sort(order, order + count, count);
+    }
+    for (int i = 0; i < count; i++) seats[i] = order[i].seat;
     free(order);
 }
 
@@ -136,7 +140,8 @@ static void steer_threshold(sk_population *population, int target) {
 void sk_population_rank(sk_population *population, const sk_neat *neat, int threads) {
     match *matches = SK_NEW(match, population->count);
     if (!neat->target_species) population->threshold_scale = 1;
-    rank_members(population, threads);
+    for (int i = 0; i < population->count; i++) population->ranked[i] = i;
+    sk_population_order(population, population->ranked, population->count, threads);
     assign(population, neat, threads, matches);
     group(population, matches);
     free(matches);

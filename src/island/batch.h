@@ -30,7 +30,7 @@ static inline int sk_batch_threads_over(const sk_batch *batch) {
 void sk_batch_load(sk_batch *batch);
 /* Loads and sets the backend going. A GPU is still at work when this returns. */
 void sk_batch_start(sk_batch *batch, sk_cancel cancel);
-/* Waits and sets `worlds`. False if the work was cancelled. The islands are as they were either way. */
+/* Waits and sets `worlds`. False if the work was cancelled. The islands pack as before either way. */
 bool sk_batch_wait(sk_batch *batch, sk_cancel cancel);
 void sk_batch_score(sk_batch *batch);
 void sk_batch_breed(sk_batch *batch);

@@ -2,19 +2,29 @@
 
 #include "core/memory.h"
 #include "evolve/child.h"
+#include "island/fitness.h"
 
 typedef struct {
+    sk_island *island;
     const sk_plan *plan;
     const sk_kind *kind;
-    const sk_population *population;
+    sk_population *population;
     const sk_breeding *breeding;
     sk_state state;
-    int seats;
+    int slots;
+    const sk_birth_round *round; /* NULL between generations */
     sk_buffer *births;
 } breeders;
 
 static bool is_free(const breeders *m, int slot) {
     return sk_target_of(m->plan, m->breeding->kind, m->state, slot) == SK_NONE;
+}
+
+/* Up to `enough`. */
+static int count_free(const breeders *m, int enough) {
+    int count = 0;
+    for (int slot = 0; slot < m->slots && count < enough; slot++) count += is_free(m, slot);
+    return count;
 }
 
 static sk_birth *add_birth(const breeders *m) {
@@ -23,85 +33,122 @@ static sk_birth *add_birth(const breeders *m) {
     return birth;
 }
 
-static void spawn_from(const breeders *m, int seat) {
+static void make_child(const breeders *m, sk_individual *child, sk_parents parents, sk_rng *rng) {
+    const sk_individual *members = m->population->members;
+    if (m->round)
+        sk_island_keep_learnt(m->island, m->breeding->kind, parents.a, m->round->world, m->round->weights);
+    if (m->round && parents.b != parents.a)
+        sk_island_keep_learnt(m->island, m->breeding->kind, parents.b, m->round->world, m->round->weights);
+    sk_child_make(child, &members[parents.a], &members[parents.b], &m->kind->neat, rng);
+}
+
+static void spawn_from(const breeders *m, int slot) {
     const sk_space *space = &m->plan->space;
     const sk_spawning *spawning = &m->kind->spawning;
-    sk_rng rng = sk_child_rng(m->breeding, seat);
+    sk_rng rng = sk_child_rng(m->breeding, slot);
     const sk_vector way = sk_direction(sk_random_unit(sk_rng_word(&rng)));
     const float across = way.x * (float)(spawning->spawn_distance / space->width),
                 down = way.y * (float)(spawning->spawn_distance / space->height);
     sk_birth *birth = add_birth(m);
     birth->placed = true;
-    birth->x = sk_step_along(space->walls, m->state.x[seat], across);
-    birth->y = sk_step_along(space->walls, m->state.y[seat], down);
+    birth->x = sk_step_along(space->walls, m->state.x[slot], across);
+    birth->y = sk_step_along(space->walls, m->state.y[slot], down);
     if (sk_zones_hold(m->plan, m->plan->kinds[m->breeding->kind].barred, birth->x, birth->y)) {
-        birth->x = m->state.x[seat];
-        birth->y = m->state.y[seat];
+        birth->x = m->state.x[slot];
+        birth->y = m->state.y[slot];
     }
-    sk_child_make(&birth->child, &m->population->members[seat], &m->population->members[seat], &m->kind->neat,
-                  &rng);
-    m->state.earned[seat] -= (float)spawning->spawn_cost;
-    m->state.due[seat] = m->state.age[seat] + spawning->spawn_interval;
+    const int parent = sk_island_holder(m->island, m->breeding->kind, slot);
+    make_child(m, &birth->child, (sk_parents){parent, parent}, &rng);
+    m->state.earned[slot] -= (float)spawning->spawn_cost;
+    m->state.due[slot] = m->state.age[slot] + spawning->spawn_interval;
+    if (m->round)
+        SK_PUT(&m->round->world->match.births->changed,
+               ((sk_changed_slot){m->plan->kinds[m->breeding->kind].first + slot, false}));
 }
 
 /* Where more are ready than there is room for, lots are drawn, and the others stay ready. */
 static void spawn(const breeders *m) {
     const sk_kind_plan *kind = &m->plan->kinds[m->breeding->kind];
-    int *ready = SK_NEW(int, m->population->count), count = 0, room = 0;
-    for (int slot = 0; slot < m->seats; slot++) room += is_free(m, slot);
-    for (int seat = 0; seat < m->population->count; seat++)
-        if (m->state.status[seat] == SK_ALIVE && m->state.age[seat] >= m->state.due[seat] &&
-            sk_energy_of(m->plan, kind, m->state, seat) >= m->kind->spawning.spawn_min_energy)
-            ready[count++] = seat;
+    const int held = sk_island_seated(m->island, m->breeding->kind);
+    int *ready = sk_resize(NULL, (size_t)held, sizeof *ready), count = 0;
+    for (int slot = 0; slot < held; slot++) {
+        ready[count] = slot;
+        count += (m->state.status[slot] == SK_ALIVE) & (m->state.age[slot] >= m->state.due[slot]) &
+                 (sk_energy_of(m->plan, kind, m->state, slot) >= m->kind->spawning.spawn_min_energy);
+    }
     sk_rng lots = sk_child_rng(m->breeding, SK_NONE);
-    for (int i = 0; i < count && room; i++) {
-        if (sk_rng_below(&lots, count - i) >= room) continue;
+    for (int i = 0, room = count_free(m, count); i < count && room; i++) {
+        if (room < count - i && sk_rng_below(&lots, count - i) >= room) continue;
         spawn_from(m, ready[i]);
         room--;
     }
     free(ready);
 }
 
-/* `into` has room for all of the pool. */
-static sk_pool living_of(const breeders *m, sk_pool pool, int *into) {
+/* Best first. `seats` has room for all the slots. */
+static sk_pool rank_the_living(const breeders *m, int *seats) {
+    const int k = m->breeding->kind, held = sk_island_seated(m->island, k);
     int count = 0;
-    for (int i = 0; i < pool.count; i++)
-        if (m->state.status[pool.seats[i]] == SK_ALIVE) into[count++] = pool.seats[i];
-    return (sk_pool){into, count};
+    for (int slot = 0; slot < held; slot++) {
+        if (m->state.status[slot] != SK_ALIVE) continue;
+        sk_individual *one = &m->population->members[seats[count++] = sk_island_holder(m->island, k, slot)];
+        if (m->round)
+            one->fitness = sk_fitness_in_world(m->island->scenario, m->round->world, k, slot,
+                                               sk_anatomy_of(one->genome));
+    }
+    sk_population_order(m->population, seats, count, m->breeding->threads);
+    return (sk_pool){seats, count};
+}
+
+/* The living of one species. Those that have not been given one count as another. */
+typedef struct {
+    int species, count, *seats;
+} kinship;
+
+static const kinship *kin_of(const breeders *m, sk_buffer *known, sk_pool all, int species) {
+    for (size_t i = 0; i < known->size / sizeof(kinship); i++)
+        if (((const kinship *)known->data)[i].species == species) return (const kinship *)known->data + i;
+    kinship *kin = sk_buffer_grow(known, sizeof *kin);
+    *kin = (kinship){species, 0, sk_resize(NULL, (size_t)all.count, sizeof(int))};
+    for (int i = 0; i < all.count; i++) {
+        kin->seats[kin->count] = all.seats[i];
+        kin->count += m->population->members[all.seats[i]].species == species;
+    }
+    kin->seats = sk_resize(kin->seats, (size_t)kin->count, sizeof(int));
+    return kin;
+}
+
+static int species_in(const breeders *m, int slot) {
+    const int seat = sk_island_holder(m->island, m->breeding->kind, slot);
+    return seat != SK_NONE ? m->population->members[seat].species
+                           : sk_state_ints(m->state, m->plan->species_row)[slot];
 }
 
 /* A child takes the place of the one that it replaces, and comes from its species while any of that lives. */
 static void replace(const breeders *m) {
-    const sk_population *population = m->population;
-    int *seats = SK_NEW(int, 2 * (size_t)population->count);
-    sk_pool *kin = SK_NEW(sk_pool, population->species_count);
-    const sk_pool all =
-        living_of(m, (sk_pool){population->ranked, population->count}, seats + population->count);
-    for (int s = 0; s < population->species_count; s++) {
-        const sk_species *species = &population->species[s];
-        kin[s] = living_of(m, (sk_pool){population->grouped + species->first, species->size},
-                           seats + species->first);
-    }
-    for (int slot = 0; slot < m->seats; slot++) {
+    if (!count_free(m, 1)) return;
+    int *seats = sk_resize(NULL, (size_t)m->slots, sizeof *seats);
+    const sk_pool all = rank_the_living(m, seats);
+    sk_buffer known = {0};
+    for (int slot = 0; slot < m->slots; slot++) {
         if (!is_free(m, slot)) continue;
         const bool had_one = m->state.status[slot] != SK_VACANT;
-        sk_pool parents = all;
-        for (int s = 0; s < population->species_count && had_one; s++)
-            if (kin[s].count &&
-                population->species[s].id == sk_state_ints(m->state, m->plan->species_row)[slot])
-                parents = kin[s];
+        const kinship *kin = had_one ? kin_of(m, &known, all, species_in(m, slot)) : NULL;
+        const bool has_kin = kin && kin->count;
         sk_birth birth = {.placed = had_one, .x = m->state.x[slot], .y = m->state.y[slot]};
-        if (parents.seats == all.seats && m->kind->persistence.regrow_lost_species) {
-            birth.child = sk_population_founder(population, &m->kind->neat, m->breeding, slot);
+        if (!has_kin && m->kind->persistence.regrow_lost_species) {
+            birth.child = sk_population_founder(m->population, &m->kind->neat, m->breeding, slot);
         } else {
             sk_rng rng = sk_child_rng(m->breeding, slot);
+            const sk_pool pool = has_kin ? (sk_pool){kin->seats, kin->count} : all;
             birth.child = sk_child_begin(m->breeding);
-            sk_child_by_tournament(&birth.child, population, parents, all, &m->kind->neat, &rng);
+            make_child(m, &birth.child, sk_parents_by_tournament(pool, all, &m->kind->neat, &rng), &rng);
         }
         SK_PUT(m->births, birth);
     }
+    for (size_t i = 0; i < known.size / sizeof(kinship); i++) free(((kinship *)known.data)[i].seats);
+    sk_buffer_free(&known);
     free(seats);
-    free(kin);
 }
 
 static void regrow(const breeders *m) {
@@ -121,21 +168,29 @@ static void regrow(const breeders *m) {
     }
 }
 
-void sk_births_list(const sk_island *island, int k, sk_state state, const sk_breeding *breeding,
-                    sk_buffer *births) {
-    const breeders m = {&island->plan,
-                        &island->scenario->kinds[k],
-                        &island->populations[k],
-                        breeding,
-                        state,
-                        island->plan.kinds[k].count,
+static void list(sk_island *island, sk_state state, const sk_breeding *breeding, const sk_birth_round *round,
+                 sk_buffer *births) {
+    const int k = breeding->kind;
+    const breeders m = {island,   &island->plan, &island->scenario->kinds[k], &island->populations[k],
+                        breeding, state,         island->plan.kinds[k].count, round,
                         births};
     bool lives = false;
-    for (int seat = 0; seat < m.population->count; seat++) lives |= state.status[seat] == SK_ALIVE;
-    if (!lives)
-        regrow(&m);
-    else if (m.kind->breeding == SK_BREED_SPAWN)
+    for (int slot = 0, held = sk_island_seated(island, k); slot < held && !lives; slot++)
+        lives = state.status[slot] == SK_ALIVE;
+    if (lives && m.kind->breeding == SK_BREED_SPAWN)
         spawn(&m);
-    else
+    else if (lives)
         replace(&m);
+    else if (!round)
+        regrow(&m);
+}
+
+void sk_births_list(sk_island *island, sk_state state, const sk_breeding *breeding, sk_buffer *births) {
+    list(island, state, breeding, NULL, births);
+}
+
+void sk_births_list_in_round(sk_island *island, int k, const sk_birth_round *round, sk_buffer *births) {
+    sk_breeding breeding = sk_island_breeding(island, k, 1);
+    breeding.tick = round->world->status.tick;
+    list(island, sk_state_from(round->world->state, island->plan.kinds[k].first), &breeding, round, births);
 }

@@ -10,9 +10,22 @@ typedef struct {
     uint32_t x, y;
 } sk_birth;
 
-/* Appends an sk_birth for each child of a ranked population, and charges the parents that spawn.
- * `state` starts at the kind's first slot. */
-void sk_births_list(const sk_island *island, int kind, sk_state state, const sk_breeding *breeding,
-                    sk_buffer *births);
+/* A world in the midst of its generation. */
+typedef struct {
+    sk_world *world;
+    sk_weight_source weights;
+} sk_birth_round;
+
+/* Both append an sk_birth for each child, and charge the parents that spawn.
+ * Between generations: the population is ranked, and `state` starts at the kind's first slot. */
+void sk_births_list(sk_island *island, sk_state state, const sk_breeding *breeding, sk_buffer *births);
+/* Within one: parents are ranked by the config's fitness so far, and a kind that has died out stays so. */
+void sk_births_list_in_round(sk_island *island, int kind, const sk_birth_round *round, sk_buffer *births);
+
+static inline void sk_birth_place(const sk_birth *birth, sk_state state, int slot) {
+    state.status[slot] = birth->placed ? SK_UNBORN_HERE : SK_UNBORN;
+    state.x[slot] = birth->x;
+    state.y[slot] = birth->y;
+}
 
 #endif

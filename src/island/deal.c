@@ -54,9 +54,11 @@ static void add(sk_outcome_sum *sum, sk_outcome outcome) {
     sum->episodes++;
 }
 
-static void gather_kind(sk_island *island, const sk_world *worlds, int k) {
+void sk_deal_outcomes(sk_island *island, int k, const sk_world *worlds) {
     const sk_kind *kind = &island->scenario->kinds[k];
-    const int first_creature = island->plan.kinds[k].first_creature, first_member = island->first_member[k];
+    const int first_creature = island->plan.kinds[k].first_creature;
+    sk_results *results = &island->results[k];
+    memset(results->deaths, 0, (size_t)kind->population);
     sk_outcome_sum *sums = SK_NEW(sk_outcome_sum, kind->population);
     for (int w = 0; w < island->scenario->worlds; w++) {
         if (sk_island_plays_hall(island, w, k)) continue;
@@ -67,15 +69,10 @@ static void gather_kind(sk_island *island, const sk_world *worlds, int k) {
         const sk_outcome mean = sk_outcome_mean(all);
         for (int seat = 0; seat < kind->count; seat++) {
             if (!sums[cast[seat]].episodes)
-                island->deaths[first_member + cast[seat]] = worlds[w].deaths[first_creature + seat];
+                results->deaths[cast[seat]] = worlds[w].deaths[first_creature + seat];
             add(&sums[cast[seat]], kind->credit == SK_CREDIT_GROUP ? mean : own[seat]);
         }
     }
-    for (int i = 0; i < kind->population; i++) island->outcomes[first_member + i] = sk_outcome_mean(sums[i]);
+    for (int i = 0; i < kind->population; i++) results->outcomes[i] = sk_outcome_mean(sums[i]);
     free(sums);
-}
-
-void sk_deal_outcomes(sk_island *island, const sk_world *worlds) {
-    for (int k = 0; k < island->plan.kind_count; k++)
-        if (island->plan.kinds[k].thinks) gather_kind(island, worlds, k);
 }

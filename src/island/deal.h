@@ -8,6 +8,6 @@
 void sk_deal_genomes(sk_island *island);
 /* Fills `outcomes` and `deaths`. A member's outcome is the mean over its creatures. worlds:
  * (scenario->worlds). */
-void sk_deal_outcomes(sk_island *island, const sk_world *worlds);
+void sk_deal_outcomes(sk_island *island, int kind, const sk_world *worlds);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "config/food_web.h"
 #include "core/memory.h"
+#include "island/rounds.h"
 
 typedef struct {
     int kind;
@@ -79,14 +80,19 @@ static double fitness_of(const sk_scenario *scenario, const performance *p) {
 double *sk_fitness_of_members(const sk_island *island, int k, const sk_world *worlds, int threads) {
     const sk_population *population = &island->populations[k];
     double *fitness = SK_NEW(double, population->count);
+    if (island->rounds) { /* the world no longer holds them all */
+        for (int i = 0; i < population->count; i++)
+            fitness[i] = sk_rounds_lifetimes(island->rounds, k)[i].fitness;
+        return fitness;
+    }
     if (weighs_foods(&island->scenario->kinds[k])) average_foods(island, k, worlds, fitness);
-    const int first = island->first_member[k];
+    const sk_results *results = &island->results[k];
 #pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)
     for (int i = 0; i < population->count; i++) {
         const sk_genome *genome = population->members[i].genome;
-        const sk_anatomy anatomy = {sk_genome_nodes(genome), island->links[first + i], genome->heritage};
+        const sk_anatomy anatomy = {sk_genome_nodes(genome), results->links[i], genome->heritage};
         fitness[i] =
-            fitness_of(island->scenario, &(performance){k, anatomy, island->outcomes[first + i], fitness[i]});
+            fitness_of(island->scenario, &(performance){k, anatomy, results->outcomes[i], fitness[i]});
     }
     return fitness;
 }

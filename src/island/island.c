@@ -1,18 +1,18 @@
 #include "island/island.h"
 
-#include "brain/layers.h"
 #include "core/memory.h"
 #include "core/version.h"
 #include "island/deal.h"
 #include "island/fitness.h"
 #include "island/persist.h"
 #include "island/rivals.h"
+#include "island/rounds.h"
 #include "island/saved_world.h"
 
 sk_breeding sk_island_breeding(sk_island *island, int kind, int threads) {
     const sk_config *config = island->config;
-    return (sk_breeding){config->seed,     island->index,   kind,   island->generation,
-                         &island->next_id, config->islands, threads};
+    return (sk_breeding){config->seed,     island->index,   kind,    island->generation,
+                         &island->next_id, config->islands, threads, 0};
 }
 
 /* Makes all that follows from the scenario. */
@@ -25,9 +25,6 @@ static void make_plan(sk_island *island) {
         island->first_member[k + 1] = members;
     }
     island->networks = SK_NEW(const sk_network *, members);
-    island->outcomes = SK_NEW(sk_outcome, members);
-    island->deaths = SK_NEW(int8_t, members);
-    island->links = SK_NEW(int, members);
     island->dealt = NULL;
     island->cast = NULL;
 }
@@ -35,10 +32,6 @@ static void make_plan(sk_island *island) {
 static void free_plan(sk_island *island) {
     sk_plan_free(&island->plan);
     free(island->networks);
-    free(island->outcomes);
-    free(island->deaths);
-    free(island->links);
-
     free(island->dealt);
     free(island->cast);
 }
@@ -82,9 +75,13 @@ void sk_island_forget_given(sk_island *island) {
 }
 
 void sk_island_free(sk_island *island) {
+    sk_rounds_end(island);
     for (int k = 0; k < island->plan.kind_count; k++) {
         sk_population_free(&island->populations[k]);
         sk_hall_free(&island->halls[k]);
+        free(island->results[k].outcomes);
+        free(island->results[k].deaths);
+        free(island->results[k].links);
     }
     sk_island_forget_given(island);
     sk_outbox_free(&island->outbox);
@@ -115,6 +112,7 @@ int sk_island_kind_on_trial(const sk_island *island, int world) {
 /* Room is counted and networks are compiled in the same stretches, so that only a stretch needs a place. */
 void sk_island_compile(sk_island *island, int threads) {
     const sk_plan *plan = &island->plan;
+    sk_rounds_undo(island);
     size_t *start = SK_NEW(size_t, plan->kind_count * threads + 1);
     for (int compiling = 0; compiling < 2; compiling++) {
         for (int s = 0; compiling && s < plan->kind_count * threads; s++) start[s + 1] += start[s];
@@ -144,6 +142,7 @@ void sk_island_compile(sk_island *island, int threads) {
     free(start);
     if (island->scenario->deals) sk_deal_genomes(island);
     sk_rivals_seat(island);
+    if (island->scenario->birth_interval) sk_rounds_begin(island);
 }
 
 sk_match sk_island_match(const sk_island *island, int world, int log_every) {
@@ -161,8 +160,12 @@ sk_match sk_island_match(const sk_island *island, int world, int log_every) {
                       .brief = (world || !(plan->persists || learns)) &&
                                !sk_fitness_needs_state(island->scenario) &&
                                island->scenario->hall_draw != SK_DRAW_WINNERS};
-    if (island->scenario
-            ->deals) { /* a slot holds another member in each world, so no backend can average them */
+    if (island->rounds) {
+        match.births = &island->rounds->births;
+        match.networks = island->rounds->networks;
+        match.episodes = 0;
+    } else if (island->scenario->deals) {
+        /* A slot holds another member in each world, so no backend can average them. */
         match.networks = island->dealt + (size_t)world * (size_t)plan->creatures;
         match.episodes = 1;
     } else if (tried != SK_NONE) {
@@ -178,26 +181,6 @@ sk_match sk_island_lone_match(const sk_island *island, int world) {
     return match;
 }
 
-void sk_island_measure(sk_island *island, const sk_world *worlds, int threads) {
-    if (island->scenario->deals) {
-        sk_deal_outcomes(island, worlds);
-    } else {
-        memcpy(island->outcomes, worlds->outcomes, (size_t)island->plan.creatures * sizeof(sk_outcome));
-        memcpy(island->deaths, worlds->deaths, (size_t)island->plan.creatures);
-    }
-    for (int k = 0; k < island->plan.kind_count; k++) {
-        const sk_population *population = &island->populations[k];
-        int *links = island->links + island->first_member[k];
-#pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)
-        for (int i = 0; i < population->count; i++) {
-            const sk_genome *genome = population->members[i].genome;
-            sk_population_prefetch(population, i);
-            links[i] =
-                island->plan.kinds[k].layers.count ? genome->link_count : sk_genome_enabled_links(genome);
-        }
-    }
-}
-
 void sk_island_score(sk_island *island, const sk_world *worlds, int threads) {
     const sk_scenario *scenario = island->scenario;
     sk_island_measure(island, worlds, threads);
@@ -211,9 +194,8 @@ void sk_island_score(sk_island *island, const sk_world *worlds, int threads) {
 #pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)
         for (int i = 0; i < population->count; i++) {
             sk_individual *one = &population->members[i];
-            if (kind->learns) /* what was learnt goes into the genome, and so to its children */
-                sk_layers_store(one->genome, &kind->layers,
-                                sk_weights_of(kind, worlds->state, kind->first + i), kind->count);
+            if (kind->learns && sk_island_slot(island, k, i) != SK_NONE)
+                sk_island_keep_learnt(island, k, i, worlds, (sk_weight_source){0});
             one->fitness = island->given[k] ? island->given[k][i] : own[i];
         }
         free(own);
@@ -275,6 +257,7 @@ void sk_island_breed(sk_island *island, int threads) {
             sk_population_breed_at_random(&island->populations[k], &kind->neat, &breeding);
         if (island->plan.persists) sk_persist_turn_over(island, k, &breeding);
     }
+    sk_rounds_end(island);
     follow_schedule(island);
 }
 

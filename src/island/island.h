@@ -7,7 +7,16 @@
 #include "evolve/population.h"
 #include "island/hall.h"
 #include "island/outbox.h"
-#include "world/world.h"
+#include "world/births.h"
+
+typedef struct sk_rounds sk_rounds;
+
+/* How a population's members fared: each (count). */
+typedef struct {
+    sk_outcome *outcomes;
+    int8_t *deaths; /* its status as its first world ended */
+    int *links;     /* those enabled */
+} sk_results;
 
 /* Zeroed is safe to free. */
 typedef struct {
@@ -19,17 +28,15 @@ typedef struct {
     int64_t next_id;
     sk_plan plan;
     sk_population populations[SK_MOST_KINDS]; /* empty for a kind with no brain */
-    int first_member[SK_MOST_KINDS +
-                     1];         /* of each kind in the arrays of all members, and then their length */
-    const sk_network **networks; /* (members), once compiled */
-    sk_buffer compiled;          /* what they point into */
+    int first_member[SK_MOST_KINDS + 1];      /* of each kind in `networks`, and then its length */
+    const sk_network **networks;              /* (members), once compiled */
+    sk_buffer compiled;                       /* what they point into */
     /* Both (worlds, plan.creatures), once compiled. */
     int *cast;                /* each creature's member within its kind, where the scenario deals */
     const sk_network **dealt; /* its network, where the scenario deals or halls play */
     sk_hall halls[SK_MOST_KINDS];
-    sk_outcome *outcomes;         /* (members), once scored */
-    int8_t *deaths;               /* the same: its status as its first world ended */
-    int *links;                   /* (members): those enabled, once scored */
+    sk_results results[SK_MOST_KINDS]; /* once scored */
+    sk_rounds *rounds;            /* with a birth_interval, from compiling until breeding; see rounds.h */
     int64_t steps;                /* of the last generation scored, in all worlds */
     uint32_t *carried;            /* a world that persists (see persist.h), or NULL */
     bool still;                   /* nothing in that world changed in the last generation, or is about to */
@@ -63,11 +70,11 @@ static inline bool sk_island_plays_hall(const sk_island *island, int world, int 
 sk_match sk_island_match(const sk_island *island, int world, int log_every);
 /* The same for a world that is played by itself, to read its state. */
 sk_match sk_island_lone_match(const sk_island *island, int world);
-/* Sets outcomes, deaths and links, as scoring also does, and changes nothing else. */
+/* Sets the results, as scoring also does, and changes nothing else. */
 void sk_island_measure(sk_island *island, const sk_world *worlds, int threads);
 /* Drops `given`. */
 void sk_island_forget_given(sk_island *island);
-/* worlds: (scenario->worlds), played to their ends. Sets outcomes and fitness, and ranks the populations. */
+/* worlds: (scenario->worlds), played to their ends. Sets results and fitness, and ranks the populations. */
 void sk_island_score(sk_island *island, const sk_world *worlds, int threads);
 /* Moves on to the next generation. */
 void sk_island_breed(sk_island *island, int threads);
@@ -75,18 +82,20 @@ void sk_island_breed(sk_island *island, int threads);
 /* Whether a kind met its target_fitness in the last generation scored. */
 bool sk_island_is_on_target(const sk_island *island);
 
-/* How many of a kind's slots, from its first on, have a member. */
-static inline int sk_island_seated(const sk_island *island, int kind) {
-    const int members = island->populations[kind].count;
-    return members && island->scenario->deals ? island->plan.kinds[kind].count : members;
-}
+/* Once the island is compiled. Slots are counted from the kind's first, and seats are places in its
+ * population. They are the same numbers unless the scenario deals, or has a birth_interval. */
 
-/* The member in one of those, once the island is compiled. */
-static inline const sk_individual *sk_island_member(const sk_island *island, int world, int kind, int seat) {
-    const size_t creature = (size_t)world * (size_t)island->plan.creatures +
-                            (size_t)(island->plan.kinds[kind].first_creature + seat);
-    return &island->populations[kind].members[island->scenario->deals ? island->cast[creature] : seat];
-}
+/* The slots up to the last that has had a member. */
+int sk_island_seated(const sk_island *island, int kind);
+/* The member that last had a slot in one of the worlds, or NULL. */
+const sk_individual *sk_island_member(const sk_island *island, int world, int kind, int slot);
+/* Where the scenario does not deal: that member's seat, and the slot that a seat still has. Or SK_NONE. */
+int sk_island_holder(const sk_island *island, int kind, int slot);
+int sk_island_slot(const sk_island *island, int kind, int seat);
+
+/* What a member that still has its slot has learnt goes into its genome, and so to its children. */
+void sk_island_keep_learnt(const sk_island *island, int kind, int seat, const sk_world *world,
+                           sk_weight_source weights);
 
 /* Whether a world that persists can go anywhere from here. */
 typedef enum { SK_LIFELESS, SK_STILL, SK_LIVELY } sk_vitality;

@@ -69,6 +69,7 @@ void sk_migrate_admit(sk_island *island, int kind, sk_migrant *arrivals, int cou
                                 .born = island->generation,
                                 .birth = SK_MIGRANT,
                                 .origin = original->origin,
+                                .species = SK_NONE,
                                 .fitness = original->fitness,
                                 .markers = original->markers,
                                 .genome = sk_genome_copy(original->genome)};

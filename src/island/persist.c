@@ -51,9 +51,11 @@ void sk_persist_keep(sk_island *island, const sk_world *world) {
              s++)
             for (const int *seat = population->grouped + s->first;
                  seat < population->grouped + s->first + s->size; seat++) {
-                sk_state_ints(state, island->plan.species_row)[*seat] = s->id;
-                if (state.status[*seat] == SK_ALIVE && is_too_old(island, k, s))
-                    state.status[*seat] = SK_CULLED;
+                const int slot = sk_island_slot(island, k, *seat);
+                if (slot == SK_NONE) continue;
+                sk_state_ints(state, island->plan.species_row)[slot] = s->id;
+                if (state.status[slot] == SK_ALIVE && is_too_old(island, k, s))
+                    state.status[slot] = SK_CULLED;
             }
     }
 }
@@ -91,15 +93,16 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
         return;
     }
     sk_buffer list = {0};
-    sk_births_list(island, k, state, breeding, &list);
+    sk_births_list(island, state, breeding, &list);
     const sk_birth *births = (const sk_birth *)list.data;
     const int born = (int)(list.size / sizeof *births);
     sk_individual *next = SK_NEW(sk_individual, population->count + born);
     int *sources = SK_NEW(int, kind->count), living = 0;
     for (int i = 0; i < kind->count; i++) sources[i] = SK_NONE;
     for (int seat = 0; seat < population->count; seat++) {
-        if (state.status[seat] == SK_ALIVE)
-            next[living] = population->members[seat], sources[living++] = seat;
+        const int slot = sk_island_slot(island, k, seat);
+        if (slot != SK_NONE && state.status[slot] == SK_ALIVE)
+            next[living] = population->members[seat], sources[living++] = slot;
         else
             free(population->members[seat].genome);
     }
@@ -109,9 +112,7 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
     rearrange(state, island->plan.rows, sources, kind->count);
     for (int i = 0; i < born; i++) {
         next[living + i] = births[i].child;
-        state.status[living + i] = births[i].placed ? SK_UNBORN_HERE : SK_UNBORN;
-        state.x[living + i] = births[i].x;
-        state.y[living + i] = births[i].y;
+        sk_birth_place(&births[i], state, living + i);
     }
     sk_population_seat(population, next, living + born);
     population->elites = living;
@@ -126,10 +127,7 @@ bool sk_persist_add_seat(sk_island *island, int k) {
     const int count = population->count;
     if (count == kind->count || sk_persist_state(island).status[kind->first + count] != SK_VACANT)
         return false;
-    sk_individual *members = sk_resize(population->members, (size_t)count + 1, sizeof *members);
-    members[count] = (sk_individual){0};
-    population->members = NULL;
-    sk_population_seat(population, members, count + 1);
+    sk_population_add(population, (sk_individual){0});
     return true;
 }
 

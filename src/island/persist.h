@@ -1,6 +1,8 @@
-/* A world that goes on from one generation to the next. Births happen in between.
+/* A world that goes on from one generation to the next. Births happen in between, and may also
+ * within (rounds.h).
  *
- * A kind's members hold its first slots, in the order of their seats, and its corpses the last. */
+ * As a generation begins, a kind's members hold its first slots, in the order of their seats, and its corpses
+ * the last. */
 #ifndef SK_ISLAND_PERSIST_H
 #define SK_ISLAND_PERSIST_H
 

@@ -1,6 +1,7 @@
 /* An island's whole state as bytes, for checkpoints and the archive. */
 #include "core/hash.h"
 #include "core/version.h"
+#include "island/rounds.h"
 #include "island/saved_world.h"
 
 typedef struct {
@@ -70,7 +71,7 @@ static void unpack_extras(sk_island *island, sk_cursor *bytes) {
     }
 }
 
-void sk_island_pack(const sk_island *island, sk_buffer *bytes) {
+static void pack(const sk_island *island, sk_buffer *bytes) {
     const size_t start = bytes->size;
     const header head = {SK_FORMAT_VERSION, island->index, island->generation, island->plan.kind_count,
                          island->next_id};
@@ -84,6 +85,11 @@ void sk_island_pack(const sk_island *island, sk_buffer *bytes) {
     pack_extras(island, bytes);
     uint64_t checksum = sk_hash_bytes(0, bytes->data + start, bytes->size - start);
     SK_PUT(bytes, checksum);
+}
+
+void sk_island_pack(const sk_island *island, sk_buffer *bytes) {
+    const sk_island before = sk_rounds_undone(island);
+    pack(&before, bytes);
 }
 
 static void unpack_kinds(sk_island *island, sk_cursor *bytes) {

@@ -30,10 +30,16 @@ static double packed_bytes(const sk_plan *plan, int k, double members) {
            stored(SK_ARCHIVE) / sizeof(uint64_t);
 }
 
-/* The share of a kind whose lives end in a generation. One that spawns can lose no more than it bears, in
- * the long run. One that is replaced may die at any rate. */
-static double turnover_of(const sk_kind *kind, int ticks) {
-    return kind->breeding == SK_BREED_SPAWN ? SK_MIN((double)ticks / kind->spawning.spawn_interval, 1) : 1;
+static int rounds_of(const sk_scenario *scenario) {
+    return sk_frames_within(scenario->generation_ticks, scenario->birth_interval);
+}
+
+/* The lives that end in a generation, for each member. A kind that spawns can lose no more than it bears, in
+ * the long run. One that is replaced may die at any rate, and is taken to do so once. */
+static double turnover_of(const sk_scenario *scenario, const sk_kind *kind) {
+    if (kind->breeding != SK_BREED_SPAWN) return 1;
+    return SK_MIN((double)scenario->generation_ticks / kind->spawning.spawn_interval,
+                  SK_MAX(rounds_of(scenario), 1));
 }
 
 /* What a generation of a kind with this many members adds to the record. */
@@ -44,19 +50,20 @@ static double disk_bytes(const sk_config *config, const sk_scenario *scenario, i
     const sk_kind_plan *kind = &plan->kinds[k];
     const double ticks = (scenario->deals ? kind->count : members) * frames_of(config, plan) *
                          (stored(SK_TICKS) + kind->signals * stored(SK_SIGNALS));
+    const double counts = rounds_of(scenario) * stored(SK_COUNTS);
     if (!kind->thinks)
-        return config->tick_log_food * ticks + packed_bytes(plan, k, 0) / config->archive_interval;
+        return config->tick_log_food * ticks + counts + packed_bytes(plan, k, 0) / config->archive_interval;
     const double genome_rows = links_of(kind) * stored(SK_CHAMPION_LINKS);
     const double life = stored(SK_POPULATION) + kind->trait_count * stored(SK_POPULATION_TRAITS) +
                         sk_kind_persists(settings) * stored(SK_BIRTHS);
-    const double logged = members * turnover_of(settings, plan->ticks) * life + stored(SK_SPECIES) +
+    const double logged = members * turnover_of(scenario, settings) * life + stored(SK_SPECIES) +
                           stored(SK_CHAMPIONS) + genome_rows + settings->neat.markers * stored(SK_ALLELES);
     const bool migrates = config->islands > 1 && migration->interval && migration->topology != SK_ISOLATED;
     const double arrivals =
         migration->rate > 0 ? migration->rate * members : SK_MIN(migration->count, members);
     const double migrants = migrates ? arrivals / migration->interval : 0;
     return stored(SK_GENERATIONS) + kind->trait_count * stored(SK_TRAITS) +
-           scenario->worlds * stored(SK_EPISODES) + logged / config->log_interval + ticks +
+           scenario->worlds * stored(SK_EPISODES) + logged / config->log_interval + ticks + counts +
            packed_bytes(plan, k, members) / config->archive_interval +
            migrants * (stored(SK_MIGRATIONS) + genome_rows);
 }
@@ -75,9 +82,11 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     sum->gpu_memory += samples;
     if (!kind->thinks) return;
     sum->creatures += seats * scenario->worlds;
-    /* Two generations of genomes, and networks in two forms. */
+    /* Genomes of two generations, or of all who live in one, and networks in two forms. */
+    const double genomes = 2 + (scenario->birth_interval ? turnover_of(scenario, &scenario->kinds[k]) : 0);
     sum->memory +=
-        count * (2 * (sizeof(sk_individual) + links * sizeof(sk_link)) + links * sizeof(sk_term)) + networks;
+        count * (genomes * (sizeof(sk_individual) + links * sizeof(sk_link)) + links * sizeof(sk_term)) +
+        networks;
     const double dealt = scenario->deals ? seats * scenario->worlds : 0;
     sum->memory += dealt * (sizeof(int) + sizeof(sk_network *) + sizeof(sk_outcome));
     sum->gpu_memory += networks + dealt * links * sizeof(sk_term);

@@ -30,11 +30,10 @@ static const sk_table usual = SK_TABLE("state", "", row, usual_columns);
 
 static row row_of(const sk_island *island, int number, int k, int seat, const sk_world *world) {
     const sk_plan *plan = &island->plan;
-
     const int slot = plan->kinds[k].first + seat;
     const sk_tick_sample seen = sk_sample_of(plan, &plan->kinds[k], world->state, slot);
-    const bool is_member = seat < sk_island_seated(island, k) && !sk_island_plays_hall(island, number, k);
-    const sk_individual *member = is_member ? sk_island_member(island, number, k, seat) : NULL;
+    const sk_individual *member =
+        sk_island_plays_hall(island, number, k) ? NULL : sk_island_member(island, number, k, seat);
     return (row){.id = member ? member->id : SK_NONE,
                  .alive = (int8_t)(seen.status == SK_ALIVE),
                  .x = sk_space_pixels(&plan->space, seen.x, plan->space.width),

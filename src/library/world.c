@@ -169,7 +169,7 @@ skerry_status skerry_world_step(skerry_world *world, int ticks) {
 static void move_to_reference(stepper *s) {
     sk_backend *reference = sk_reference_create();
     reference->load(reference, &s->world->match, 1);
-    reference->patch(reference, 0, &s->world->status, s->world->state);
+    reference->advance(reference, s->world->status.tick, NULL); /* loading undid any births */
     s->backend->destroy(s->backend);
     s->backend = reference;
     s->is_reference = true;

@@ -2,6 +2,7 @@
 
 #include "brain/layers.h"
 #include "io/collect.h"
+#include "island/rounds.h"
 #include "view/legend.h"
 #include "view/reply.h"
 #include "world/probe.h"
@@ -11,6 +12,15 @@
 
 enum { ALIVE, DEAD, CORPSE, ABSENT };
 
+/* A scene lists those who have the slots as it begins, and then those who are born within it. */
+static int listed_count(const sk_island *island, int k) {
+    return island->rounds ? island->populations[k].count : sk_island_seated(island, k);
+}
+
+static const sk_individual *listed(const sk_island *island, int k, int i) {
+    return island->rounds ? &island->populations[k].members[i] : sk_island_member(island, 0, k, i);
+}
+
 static void add_members(const sk_island *island, int k, cJSON *kind) {
     const sk_generation_row row = sk_collect_summary(island, k);
     sk_reply_number(kind, "worst", row.worst_fitness);
@@ -18,10 +28,10 @@ static void add_members(const sk_island *island, int k, cJSON *kind) {
     sk_reply_number(kind, "best", row.best_fitness);
     sk_reply_number(kind, "speciesCount", row.species);
     sk_buffer ids = {0}, species = {0}, fitness = {0};
-    for (int i = 0; i < sk_island_seated(island, k); i++) {
-        sk_reply_append(&ids, (double)sk_island_member(island, 0, k, i)->id);
-        sk_reply_append(&species, sk_island_member(island, 0, k, i)->species);
-        sk_reply_append(&fitness, sk_island_member(island, 0, k, i)->fitness);
+    for (int i = 0; i < listed_count(island, k); i++) {
+        sk_reply_append(&ids, (double)listed(island, k, i)->id);
+        sk_reply_append(&species, listed(island, k, i)->species);
+        sk_reply_append(&fitness, listed(island, k, i)->fitness);
     }
     sk_reply_list(kind, "ids", &ids);
     sk_reply_list(kind, "species", &species);
@@ -38,27 +48,57 @@ static void add_appearance(const sk_island *island, int k, cJSON *kind) {
             if (strcmp(form->traits[t].name, names[n]) != 0) continue;
             const int most = form->traits[t].levels - 1;
             sk_buffer levels = {0};
-            for (int i = 0; i < sk_island_seated(island, k); i++) {
-                const int level = sk_island_member(island, 0, k, i)->genome->heritage.traits[t];
+            for (int i = 0; i < listed_count(island, k); i++) {
+                const int level = listed(island, k, i)->genome->heritage.traits[t];
                 sk_reply_append(&levels, n ? level * UINT8_MAX / most : level);
             }
             sk_reply_list(appearance, names[n], &levels);
         }
 }
 
+static void append_body(const float *body, sk_buffer *radii, sk_buffer *sights) {
+    sk_reply_append(radii, body[SK_RADIUS]);
+    sk_reply_append(sights, sqrtf(body[SK_SIGHT2]));
+}
+
+static void append_body_of(const sk_island *island, int k, int i, sk_buffer *radii, sk_buffer *sights) {
+    float body[SK_BODY_PARAMETERS];
+    sk_plan_body(&island->plan, &island->plan.kinds[k], listed(island, k, i)->genome->heritage.traits, body);
+    append_body(body, radii, sights);
+}
+
 /* For each slot or, where all bodies are alike, once. */
-static void add_bodies(const sk_world *world, const sk_kind_plan *plan, cJSON *kind) {
+static void add_bodies(const sk_island *island, const sk_world *world, int k, cJSON *kind) {
+    const sk_kind_plan *plan = &island->plan.kinds[k];
+    const int members = island->rounds ? island->rounds->kinds[k].first_count : sk_island_seated(island, k);
     sk_buffer radii = {0}, sights = {0};
-    for (int slot = plan->first; slot < plan->first + (plan->varies ? plan->count : 1); slot++) {
+    for (int i = 0; i < (plan->varies ? plan->count : 1); i++) {
         float body[SK_BODY_PARAMETERS];
-        for (int i = 0; i < SK_BODY_PARAMETERS; i++)
-            body[i] =
-                plan->varies ? sk_body_of(world->match.plan, plan, world->state, slot, i) : plan->body[i];
-        sk_reply_append(&radii, body[SK_RADIUS]);
-        sk_reply_append(&sights, plan->thinks ? sqrtf(body[SK_SIGHT2]) : 0);
+        for (int p = 0; p < SK_BODY_PARAMETERS; p++)
+            body[p] = plan->varies ? sk_body_of(&island->plan, plan, world->state, plan->first + i, p)
+                                   : plan->body[p];
+        body[SK_SIGHT2] *= plan->thinks;
+        if (i < members) /* another may have the slot by now */
+            append_body_of(island, k, i, &radii, &sights);
+        else
+            append_body(body, &radii, &sights);
     }
     sk_reply_list(kind, "radii", &radii);
     sk_reply_list(kind, "sights", &sights);
+}
+
+static void add_births(const sk_island *island, int k, cJSON *births) {
+    const sk_lifetime *lives = sk_rounds_lifetimes(island->rounds, k);
+    sk_buffer ticks = {0}, places = {0}, radii = {0}, sights = {0};
+    for (int i = island->rounds->kinds[k].first_count; i < island->populations[k].count; i++) {
+        sk_reply_append(&ticks, lives[i].first_tick);
+        sk_reply_append(&places, lives[i].slot);
+        append_body_of(island, k, i, &radii, &sights);
+    }
+    sk_reply_list(births, "ticks", &ticks);
+    sk_reply_list(births, "places", &places);
+    sk_reply_list(births, "radii", &radii);
+    sk_reply_list(births, "sights", &sights);
 }
 
 /* A rectangle has a radius of 0, and a disc a width and a height of 0. */
@@ -90,16 +130,18 @@ void sk_picture_scene(const sk_island *island, const sk_world *world, cJSON *sce
     for (int k = 0; k < plan->kind_count; k++) {
         cJSON *kind = sk_reply_item(kinds);
         sk_legend_describe(island, k, kind);
-        add_bodies(world, &plan->kinds[k], kind);
+        add_bodies(island, world, k, kind);
         add_appearance(island, k, kind);
         if (plan->kinds[k].thinks) add_members(island, k, kind);
+        if (plan->kinds[k].thinks && island->rounds)
+            add_births(island, k, cJSON_AddObjectToObject(kind, "births"));
     }
 }
 
 bool sk_picture_is_creature(const sk_island *island, int slot) {
     if (slot >= island->plan.slots) return false;
     const int k = sk_plan_kind_of(&island->plan, slot);
-    return slot - island->plan.kinds[k].first < sk_island_seated(island, k);
+    return sk_island_member(island, 0, k, slot - island->plan.kinds[k].first);
 }
 
 static const sk_network *network_of(const sk_world *world, const sk_kind_plan *kind, int slot) {
@@ -149,8 +191,13 @@ static condition condition_of(const sk_playback *playback, int k, int slot) {
     if (world->state.status[slot] == SK_ALIVE) return (condition){ALIVE, 0};
     if (remains) return (condition){CORPSE, (uint8_t)(UINT8_MAX * remains / SK_MAX(corpse_ticks, remains))};
     if (!kind->thinks || corpse_ticks || !network_of(world, kind, slot)) return (condition){ABSENT, 0};
-    const int lived = world->state.age[slot] - playback->first_ages[slot];
-    return (condition){DEAD, (uint8_t)SK_MIN(world->status.tick - lived, UINT8_MAX)};
+    const sk_island *island = &playback->island;
+    const int born = island->rounds ? sk_rounds_lifetimes(island->rounds,
+                                                          k)[sk_island_holder(island, k, slot - kind->first)]
+                                          .first_tick
+                                    : 0;
+    const int died = world->state.age[slot] + (born ? born : -playback->first_ages[slot]);
+    return (condition){DEAD, (uint8_t)SK_MIN(world->status.tick - died, UINT8_MAX)};
 }
 
 static uint16_t heading_of(const sk_world *world, const sk_kind_plan *kind, int slot) {

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "world/all_pairs.h"
+#include "world/births.h"
 #include "world/tick.h"
 
 enum { LINE_WORDS = 16, WORTH_THREADS = 10000 };
@@ -21,6 +22,7 @@ static void begin(void *context, int w) {
     const int threads = host->count > 1 ? 1 : host->threads;
     const sk_match *match = &world->match;
     const sk_plan *plan = match->plan;
+    sk_births_restart(match);
     const sk_tick tick = {.plan = plan,
                           .keys = &match->keys,
                           .rows = world->state.x,

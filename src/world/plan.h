@@ -10,7 +10,7 @@ SK_BEGIN_C
 
 /* When an operation runs, in the order of a tick. */
 typedef enum {
-    SK_AT_BIRTH,      /* between generations, for a newborn */
+    SK_AT_BIRTH,      /* for a newborn, before its first tick */
     SK_ON_SENSING,    /* fills inputs from the creature's own state */
     SK_ON_NEAREST,    /* is given the nearest of a target, and how many are in sight */
     SK_ON_NEIGHBOURS, /* goes through all of a target that are in range */

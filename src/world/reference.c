@@ -2,6 +2,7 @@
  * thing. */
 #include "core/memory.h"
 #include "world/all_pairs.h"
+#include "world/births.h"
 #include "world/host.h"
 #include "world/probe.h"
 #include "world/tick.h"
@@ -86,6 +87,7 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
             sk_scents_settle(&tick, 0, 1);
             sk_world_log(world);
             sk_status_close(tick.plan, &world->status);
+            sk_births_hold_rounds(world, 1, 1);
             host->cancelled = cancel && *cancel;
         }
         free(values);

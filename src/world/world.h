@@ -16,16 +16,19 @@ typedef struct {
 
 sk_keys sk_keys_make(uint64_t seed, int island, int generation, int episode, int kinds);
 
+typedef struct sk_births sk_births;
+
 /* An episode to be played. What it points to is borrowed until its results have been read. */
 typedef struct {
     const sk_plan *plan;
-    const sk_network *const *networks; /* (plan->creatures); NULL after a kind's last member */
+    const sk_network *const *networks; /* (plan->creatures); NULL for a slot with no member */
     sk_keys keys;
     int log_every;           /* ticks; 0 logs none */
     const uint32_t *carried; /* the rows that a world which persists starts from, or NULL for a new one */
     int episodes;      /* how many matches of one plan, from this one on, give its outcomes; 0 for none */
     unsigned unscored; /* a bit for each kind whose outcomes leave this match out */
     bool brief;        /* its state will not be read, so that a device need not send it back */
+    sk_births *births; /* or NULL, for none within it; see births.h */
 } sk_match;
 
 /* How many of a kind's slots, from its first on, have a brain. */

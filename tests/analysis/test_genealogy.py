@@ -21,6 +21,7 @@ WORLD = SMALL | {
 WORLD |= {"tick_log_enabled": True, "tick_log_interval": 99, "tournament_size": 6}
 WORLD["migration"] = {"interval": 5, "count": 1}
 LASTING = {"attack_range": 25, "kinds": {"prey": {"breeding": "replace", "after_extinction": "elites"}}}
+ANY_TICK = {"birth_interval": 1, "tick_log_interval": 1, "attack_range": 35}
 
 
 class Pedigree:
@@ -30,9 +31,8 @@ class Pedigree:
         self.run = skerry.open_run(folder)
         seen = program.where(program.table(folder, "ticks"), kind=1)
         self.members, self.island, self.born = collections.defaultdict(list), {}, {}
-        for generation, island, id in zip(
-            *(seen[c].tolist() for c in ("generation", "island", "id")), strict=True
-        ):
+        columns = (seen[c].tolist() for c in ("generation", "island", "id"))
+        for generation, island, id in dict.fromkeys(zip(*columns, strict=True)):
             self.members[generation].append(id)
             self.island[id], self.born[id] = island, self.born.get(id, generation)
         tables = [program.table(folder, name) for name in ("population", "births")]
@@ -47,13 +47,19 @@ class Pedigree:
 
     def meeting(self, ids, generation):
         """The common ancestor, and the generations back to it."""
-        for back in range(generation + 1):
-            if len(ids := {self.ancestor(id, generation - back) for id in ids}) == 1:
-                return ids.pop(), back
-        return -1, -1
+        parted = dict.fromkeys(ids, generation + 1)  # for each line, when it left the one that it has reached
+        while len(parted) > 1 and min(parted) >= 0:
+            youngest = max(parted, key=lambda id: (self.born[id], id))
+            up = self.parent[youngest]
+            del parted[youngest]
+            parted[up] = min(parted.get(up, generation + 1), self.born[youngest])
+        id, time = min(parted.items())
+        return (id, generation + 1 - time) if id >= 0 else (-1, -1)
 
 
-@pytest.fixture(scope="module", params=[{}, LASTING], ids=["generations", "lasting"])
+@pytest.fixture(
+    scope="module", params=[{}, LASTING, LASTING | ANY_TICK], ids=["generations", "lasting", "any tick"]
+)
 def known(request, tmp_path_factory):
     return Pedigree(program.run(tmp_path_factory.mktemp("pedigree") / "run", WORLD | request.param))
 

@@ -75,11 +75,26 @@ def test_a_schedule_equals_a_branch_and_reaches_migration(tmp_path):
     assert set(zip(moves.generation, moves.island, strict=True)) == {(5, 1), (6, 1)}
 
 
-@pytest.fixture(scope="module", params=["box", "cells"])
+@pytest.mark.parametrize("name", ["box", "cells"])
+def test_births_at_any_tick_keep_the_promise_and_are_counted(tmp_path, name):
+    settings = shipped(name, generation_ticks=35, birth_interval=1, migration={"interval": 2})
+    folder = check_promise(tmp_path, settings | {"tick_log_interval": 1}, 2)
+    assert len(frame(folder, "migrations"))
+    keys = ["generation", "island", "kind", "tick"]
+    seen, counts = frame(folder, "ticks"), frame(folder, "counts").set_index(keys)
+    alive, born = seen.groupby(keys).alive.sum(), seen.drop_duplicates("id").groupby(keys).size()
+    assert counts.alive[alive.index].equals(alive.astype("int32"))
+    assert counts.born[counts.born > 0].equals(born.astype("int32"))
+    assert born.reset_index().tick.nunique() > 5
+    assert list(frame(folder, "births").id) == list(seen.drop_duplicates("id").id)
+    skerry("tournament", folder, "--against", "unevolved", "--output", tmp_path / "tournament")
+
+
+@pytest.fixture(scope="module", params=[("box", 0), ("cells", 0), ("box", 1), ("cells", 7)])
 def persisting(request, tmp_path_factory):
-    settings = shipped(
-        request.param, islands=2, max_generations=40, tick_log_enabled=True, tick_log_interval=1
-    )
+    name, interval = request.param
+    settings = shipped(name, islands=2, max_generations=40, tick_log_enabled=True, tick_log_interval=1)
+    settings["birth_interval"] = interval
     return settings, run(tmp_path_factory.mktemp("persisting") / "run", settings)
 
 
@@ -142,6 +157,19 @@ def test_spawning_follows_its_timer_its_price_and_its_limit(tmp_path):
         "count"
     ]
     assert list(counts[:11]) == [1, 1, 1, 2, 2, 3, 4, 5, 6, 6]
+
+
+@pytest.mark.parametrize("interval", [1, 4])
+def test_where_luck_plays_no_part_births_within_generations_equal_short_ones(tmp_path, interval):
+    rules = {"spawn_interval": 7, "spawn_delay": 2, "spawn_cost": 30, "spawn_min_energy": 50, "max_age": 25}
+    settings = lone(max_count=900, **rules)
+    short = run(tmp_path / "short", settings | {"generation_ticks": interval}, "-g", 96 // interval)
+    long = run(tmp_path / "long", settings | {"generation_ticks": 48, "birth_interval": interval}, "-g", 2)
+    expected, counts = frame(short, "generations"), frame(long, "counts")
+    assert list(counts.alive) == list(expected.alive) and list(counts.born) == list(expected.born)
+    assert list(counts.tick + 48 * counts.generation) == list(range(interval - 1, 96, interval))
+    lives = [frame(folder, "population").sort_values("id").energy for folder in (short, long)]
+    assert list(lives[0]) == list(lives[1]) and len(lives[0]) > 20
 
 
 @pytest.mark.parametrize(
@@ -302,6 +330,7 @@ def test_a_composite_holds_a_saved_brain_frozen(tmp_path):
             {"islands": 2, "overrides": {"islands": 1, "set": {"kinds.a.layers": [4, 2]}}},
             "cannot differ in layers",
         ),
+        ({}, {"birth_interval": 1}, "birth_interval needs a kind whose breeding is spawn or replace"),
     ],
 )
 def test_parts_that_do_not_combine_are_refused_by_name(tmp_path, kind, top, words):

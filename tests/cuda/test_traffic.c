@@ -9,11 +9,9 @@
 enum { ISLANDS = 5, EPISODES = 3, CREATURES = 20 };
 
 /* Plays a second generation, in steps of `stride` ticks, and compares it with the plain backend's. */
-static shim_counts traffic(sk_gpu_path path, int ticks, int stride, bool whole, sk_gpu_launch *launch) {
-    sk_config *config = config_from(
-        "{'generation_ticks': %d, 'episodes': %d, 'islands': %d, 'predator_count': 5, 'prey_count': 15,"
-        " 'hall_of_fame': 1, 'hall_interval': 1}",
-        ticks, EPISODES, ISLANDS);
+static shim_counts traffic_of(sk_config *config, sk_gpu_path path, int stride, bool whole,
+                              sk_gpu_launch *launch) {
+    const int ticks = config->scenarios[0]->generation_ticks;
     sk_island islands[ISLANDS];
     for (int i = 0; i < ISLANDS; i++) sk_island_found(&islands[i], config, i);
     sk_batch batch = {.backend = sk_gpu_create(0, (sk_gpu_wish){.path = path}, 1),
@@ -36,7 +34,7 @@ static shim_counts traffic(sk_gpu_path path, int ticks, int stride, bool whole, 
     *launch = sk_gpu_last_launch(batch.backend);
     sk_batch_start(&plain, NULL);
     sk_batch_wait(&plain, NULL);
-    for (int w = 0; w < ISLANDS * EPISODES; w++)
+    for (int w = 0; w < ISLANDS * islands->scenario->worlds; w++)
         ck_assert(sk_worlds_agree(plain.worlds[0] + w, batch.worlds[0] + w));
     batch.backend->destroy(batch.backend);
     plain.backend->destroy(plain.backend);
@@ -45,6 +43,15 @@ static shim_counts traffic(sk_gpu_path path, int ticks, int stride, bool whole, 
     for (int i = 0; i < ISLANDS; i++) sk_island_free(&islands[i]);
     sk_config_free(config);
     return counted;
+}
+
+static shim_counts traffic(sk_gpu_path path, int ticks, int stride, bool whole, sk_gpu_launch *launch) {
+    return traffic_of(
+        config_from(
+            "{'generation_ticks': %d, 'episodes': %d, 'islands': %d, 'predator_count': 5, 'prey_count': 15,"
+            " 'hall_of_fame': 1, 'hall_interval': 1}",
+            ticks, EPISODES, ISLANDS),
+        path, stride, whole, launch);
 }
 
 START_TEST(a_generation_costs_two_launches_two_copies_and_one_wait_however_long) {
@@ -78,10 +85,28 @@ START_TEST(islands_that_do_not_fit_are_played_in_turns) {
     ck_assert_int_gt(launch.turns, 1);
 }
 
+/* Islands have their rounds at different ticks, and one has none. */
+START_TEST(births_go_on_across_turns_and_launches_that_run_out_of_time) {
+    sk_gpu_launch launch;
+    if (_i & 1) setenv("SKERRY_SHIM_MEMORY", "300000", true);
+    shim_cycles_per_reading = _i & 2 ? 1 << 29 : 1;
+    traffic_of(config_from("{'generation_ticks': 9, 'birth_interval': 4, 'islands': %d, 'predator_count': 5,"
+                           " 'prey_count': 15, 'attack_range': 90, 'add_node_rate': 1, 'kinds': {'prey': "
+                           "{'breeding': 'replace'}},"
+                           " 'overrides': [{'islands': 1, 'set': {'birth_interval': 1}}, {'islands': 3, "
+                           "'set': {'birth_interval': 0}}]}",
+                           ISLANDS),
+               SK_GPU_SHARED, _i & 4 ? 4 : 9, true, &launch);
+    shim_cycles_per_reading = 1;
+    unsetenv("SKERRY_SHIM_MEMORY");
+    ck_assert_int_eq(launch.turns > 1, _i & 1);
+}
+
 void tests(TCase *all) {
     tcase_add_loop_test(all, a_generation_costs_two_launches_two_copies_and_one_wait_however_long, 0,
                         2 * SK_GPU_PATHS);
     tcase_add_test(all, only_a_row_for_each_genome_and_each_world_comes_down);
     tcase_add_loop_test(all, a_launch_that_runs_out_of_time_is_taken_up_again, 1, SK_GPU_PATHS);
     tcase_add_loop_test(all, islands_that_do_not_fit_are_played_in_turns, 0, 2);
+    tcase_add_loop_test(all, births_go_on_across_turns_and_launches_that_run_out_of_time, 0, 8);
 }

@@ -35,6 +35,19 @@ def test_a_world_plays_what_the_run_plays_next_and_its_views_follow(more):
     assert np.array_equal(state["x"], places)
 
 
+def test_births_go_on_in_a_world_that_is_stepped_reset_and_controlled():
+    kind = {"name": "a", "count": 1, "max_count": 9, "senses": {"sense": "energy"}, "breeding": "spawn"}
+    sim = skerry.Simulation({"birth_interval": 1, "kinds": [kind | {"spawn_interval": 4}]})
+    world = sim.world()
+    for _ in range(2):
+        world.reset()
+        world.step(5)
+        assert list(world.state("a")["id"][:3]) == [0, 1, -1]
+    world.control("a")
+    world.step(4)
+    assert list(world.state("a")["age"][:5]) == [9, 5, 1, 1, 0]
+
+
 def test_a_controlled_kind_moves_as_told_from_where_it_stood():
     world = skerry.Simulation(worlds.world()).world()
     world.step(3)

@@ -8,7 +8,8 @@ typedef struct {
     sk_rng *rng;
     int kinds, episodes;
     bool deals;
-    bool single; /* each genome has one creature in one world, as learning and persisting need */
+    bool persists; /* some kind does */
+    bool single;   /* each genome has one creature in one world, as learning and persisting need */
     bool corpses[SK_MOST_KINDS], thinks[SK_MOST_KINDS];
     int signals[SK_MOST_KINDS];
     bool marks[SK_MOST_KINDS];
@@ -146,7 +147,7 @@ static void add_appetites(const maker *m) {
     sk_buffer_printf(m->text, "], ");
 }
 
-static void add_breeding(const maker *m) {
+static void add_breeding(maker *m) {
     static const char *const names[] = {"neat", "roulette", "spawn", "replace"};
     sk_rng *rng = m->rng;
     const int breeding = sk_rng_below(rng, m->single ? 4 : 2);
@@ -159,6 +160,7 @@ static void add_breeding(const maker *m) {
     add_number(m->text, "delete_connection_rate", AMONG(0, 1));
     add_number(m->text, "evolve", AMONG(0, 1, 1, 1, 1));
     if (breeding < SK_BREED_SPAWN) return;
+    m->persists = true;
     add_word(m->text, rng, "after_extinction", "nothing afresh elites");
     add_number(m->text, "species_max_age", AMONG(0, 0, 3));
     if (breeding == SK_BREED_REPLACE) {
@@ -252,7 +254,8 @@ sk_config *random_parts(int seed) {
         }
         sk_buffer_printf(&text, "}, ");
     }
-    sk_config *config = config_from("{%s]}", text.data);
+    sk_config *config =
+        config_from("{%s], 'birth_interval': %g}", text.data, m.persists ? AMONG(0, 1, 1, 3) : 0);
     sk_buffer_free(&text);
     return config;
 }

@@ -150,3 +150,27 @@ def test_zones_scents_signals_and_memory_are_drawn(page, tmp_path):
         )
         assert page.pixels("#network")[int(y), int(x)] == page.value(f"colours.activationColour({hidden[0]})")
         page.leave()
+
+
+def test_the_page_knows_who_has_a_slot_as_births_go_on(page, tmp_path):
+    logged = {"birth_interval": 1, "generation_ticks": 300, "tick_log_enabled": True, "tick_log_interval": 1}
+    folder = run(tmp_path / "run", shipped("cells") | logged, "-g", 2)
+    rows, traits = where(table(folder, "ticks"), generation=1), table(folder, "population_traits")
+    with serving("view", folder) as viewer:
+        page.open(viewer.url + "#tick=0")
+        for tick in (250, 0, 120):
+            page.go(generation=1, tick=tick)
+            ids, shapes = page.value("[frame.scene.kinds[0].ids, [...things.looksOf(frame.scene).shape]]")
+            next_tick = where(rows, tick=tick)
+            assert [one for one in ids if one is not None] == list(next_tick["id"])
+            known = [where(traits, id=one, trait=0)["level"] for one in next_tick["id"]]
+            assert all(
+                shapes[slot] == level[0]
+                for slot, level in zip(next_tick["agent"], known, strict=True)
+                if len(level)
+            )
+        newborn = int(next_tick["id"].max())
+        assert newborn not in where(rows, tick=0)["id"]
+        page.go(generation=1, tick=120, id=newborn)
+        assert page.value("frame.creature.id") == newborn
+        page.leave()

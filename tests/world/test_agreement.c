@@ -93,6 +93,22 @@ START_TEST(a_large_world_of_many_parts_agrees) {
         0, 1000);
 }
 
+/* One kind grows from a few lanes to many blocks, with new shapes of network. It has slots enough for
+ * a team of threads. */
+START_TEST(a_world_that_fills_by_births_agrees) {
+    compare(config_from(
+                "{'generation_ticks': 14, 'birth_interval': 1, 'vision_range': 40, 'add_node_rate': 0.5,"
+                " 'add_connection_rate': 0.5, 'kinds': ["
+                "{'name': 'a', 'count': 3, 'max_count': 3000, 'speed': 5, 'breeding': 'spawn', "
+                "'spawn_interval': 2,"
+                " 'spawn_distance': 90, 'max_age': 7, 'corpse_ticks': 2, 'diet': {'kind': 'b', 'reach': 9},"
+                " 'senses': {'sense': 'nearest', 'kind': 'a'%s},"
+                "{'name': 'b', 'count': 300, 'speed': 5, 'breeding': 'replace', 'senses': ["
+                "{'sense': 'nearest', 'kind': 'a'}, {'sense': 'nearest', 'kind': 'a', 'corpses': true}]}]}",
+                _i ? ", 'move_reward': 1}, 'layers': [3, 2], 'learning_rate': 0.1" : "}"),
+            0, 5);
+}
+
 START_TEST(a_whole_classic_episode_agrees) {
     compare(config_from("{'boundary_mode': '%s'}", _i ? "clamp" : "wrap"), 3, 1000);
 }
@@ -173,6 +189,7 @@ void tests(TCase *all) {
     tcase_add_loop_test(all, random_worlds_agree, 0, SEEDS);
     tcase_add_loop_test(all, random_parts_agree, 0, SEEDS);
     tcase_add_test(all, a_large_world_of_many_parts_agrees);
+    tcase_add_loop_test(all, a_world_that_fills_by_births_agrees, 0, 2);
     tcase_add_loop_test(all, a_whole_classic_episode_agrees, 0, 2);
     tcase_add_loop_test(all, networks_too_large_for_shared_memory_agree, 0, 2);
     tcase_add_loop_test(all, a_large_world_agrees, 0, 2);

@@ -1,6 +1,7 @@
 // Keeps a little of one island's future at hand, and runs on from each generation into the next.
 
 import { fetchFrames, fetchScene } from "./api.js";
+import { sceneAt } from "./births.js";
 import { messageOf } from "./dom.js";
 import { clamp, view } from "./state.js";
 import { slotOf } from "./things.js";
@@ -176,7 +177,7 @@ export class Player {
     const { island, generation, tick } = this.next,
       care = { signal, onProgress: this.noteProgress.bind(this) };
     const scene = this.sceneOf(this.next) || (await fetchScene(island, generation, care));
-    const slot = slotOf(scene, this.chosen),
+    const slot = slotOf(sceneAt(scene, tick), this.chosen),
       stride = view.speed;
     const query = { tick: Math.min(tick, scene.ticks), count: this.seeking ? 1 : FRAMES_PER_REQUEST, stride };
     const frames = await fetchFrames(scene, slot < 0 ? query : { ...query, slot }, care);

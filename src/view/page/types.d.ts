@@ -73,6 +73,8 @@ interface Kind {
   ids: number[];
   species: number[];
   fitness: number[];
+  /** Of those born within the generation, with whom the lists of members end. A place counts from `first`. */
+  births?: Record<"ticks" | "places" | "radii" | "sights", number[]>;
 }
 
 /** One generation of one island. */
@@ -87,6 +89,8 @@ interface Scene {
   persists: boolean;
   zones: Zone[];
   kinds: Kind[];
+  /** Of a scene at one tick (see births.js), the scene that it was made from. */
+  whole?: Scene;
 }
 
 /** Nodes are numbered inputs, bias, hidden nodes, outputs. Links are ordered by the node that they feed. */

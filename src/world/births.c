@@ -1,0 +1,47 @@
+#include "world/births.h"
+
+#include "core/parallel.h"
+#include "world/all_pairs.h"
+#include "world/tick.h"
+
+void sk_births_restart(const sk_match *match) {
+    sk_births *births = match->births;
+    if (!births) return;
+    births->last_tick = 0;
+    births->changed.size = 0;
+    births->restart(births);
+}
+
+void sk_births_hold_round(sk_world *world, sk_weight_source weights) {
+    sk_births *births = world->match.births;
+    births->last_tick = world->status.tick;
+    births->changed.size = 0;
+    births->hold_round(births, world, weights);
+}
+
+static void hold_if_due(void *context, int w) {
+    sk_world *world = (sk_world *)context + w;
+    if (sk_births_are_due(world)) sk_births_hold_round(world, (sk_weight_source){0});
+}
+
+void sk_births_hold_rounds(sk_world *worlds, int count, int threads) {
+    sk_parallel_for(count, threads, hold_if_due, worlds);
+}
+
+void sk_births_deliver(sk_world *world, int slot) {
+    const sk_plan *plan = world->match.plan;
+    const int k = sk_plan_kind_of(plan, slot);
+    const sk_kind_plan *kind = &plan->kinds[k];
+    sk_keys keys = world->match.keys; /* or all who are born in a slot would draw alike */
+    keys.placing[k] = sk_hash(keys.placing[k], (uint64_t)world->status.tick);
+    const sk_tick tick = {.plan = plan,
+                          .keys = &keys,
+                          .rows = world->state.x,
+                          .scratch = world->state.x,
+                          .stride = (unsigned)plan->slots};
+    const sk_block b = sk_block_of(&tick, k, &slot, NULL);
+    world->status.count[k][SK_ALIVE] +=
+        sk_begin(&b, world->match.networks[kind->first_creature + slot - kind->first], true,
+                 sk_weights_of(kind, world->state, slot));
+    SK_PUT(&world->match.births->changed, ((sk_changed_slot){slot, true}));
+}

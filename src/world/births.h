@@ -1,0 +1,49 @@
+/* Births within an episode. The host makes the children, in rounds between ticks, and a backend takes them
+ * in.
+ *
+ * A backend restarts a match's births whenever it sets the world to tick 0, and holds a round after each tick
+ * at which one is due. So only one backend at a time may play such a match. */
+#ifndef SK_WORLD_BIRTHS_H
+#define SK_WORLD_BIRTHS_H
+
+#include "core/buffer.h"
+#include "world/world.h"
+
+SK_BEGIN_C
+
+typedef struct {
+    int slot;
+    bool is_newborn; /* else a parent, of which only the rows changed */
+} sk_changed_slot;
+
+/* Brings a learner's weights in the world up to date. `fetch` is NULL where they all are. */
+typedef struct {
+    void (*fetch)(const void *context, int slot);
+    const void *context;
+} sk_weight_source;
+
+struct sk_births {
+    int interval;      /* ticks from one round to the next */
+    int last_tick;     /* of a round, or 0 */
+    sk_buffer changed; /* sk_changed_slot: by the last round */
+    void (*restart)(sk_births *births);
+    /* The rows of the kinds that think must be up to date. It changes them, the status and the networks. */
+    void (*hold_round)(sk_births *births, sk_world *world, sk_weight_source weights);
+};
+
+static inline bool sk_births_are_due(const sk_world *world) {
+    const sk_births *births = world->match.births;
+    return births && !world->status.over && world->status.tick - births->last_tick == births->interval;
+}
+
+void sk_births_restart(const sk_match *match);
+void sk_births_hold_round(sk_world *world, sk_weight_source weights);
+/* Holds those that are due among worlds whose weights are up to date. */
+void sk_births_hold_rounds(sk_world *worlds, int count, int threads);
+
+/* In a round: brings to life a slot that has its network, and the status SK_UNBORN or SK_UNBORN_HERE. */
+void sk_births_deliver(sk_world *world, int slot);
+
+SK_END_C
+
+#endif
