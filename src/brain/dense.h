@@ -10,34 +10,46 @@
 enum { SK_NODES_AT_ONCE = 4 };
 
 /* Adds `terms` terms to the sums of `nodes` nodes, whose weights are `apart` floats apart. */
-SK_RULE const float *sk_dense_add(float (*sums)[SK_WIDTH], int nodes, size_t apart, const float *weights,
-                                  size_t weight_stride, const float *values, ptrdiff_t stride, int terms) {
+SK_RULE const float *sk_dense_add(float (*sums)[2 * SK_WIDTH], int nodes, int lanes, size_t apart,
+                                  const float *weights, size_t weight_stride, const float *values,
+                                  ptrdiff_t stride, int terms) {
     for (; terms; terms--, weights += weight_stride, values += stride) {
         SK_UNROLL
         for (int node = 0; node < nodes; node++)
-            SK_EACH (i, SK_WIDTH)
+            SK_EACH (i, lanes)
                 sums[node][i] = fmaf(weights[(size_t)node * apart + (size_t)i], values[i], sums[node][i]);
     }
     return weights;
 }
 
-/* The sums of some nodes of a layer, from its `first` on, for one vector of lanes. */
-SK_RULE void sk_dense_sum(const sk_layer *layer, int first, int nodes, int bias, const float *weights,
-                          size_t weight_stride, float *values, ptrdiff_t stride) {
+/* The sums of some nodes of a layer, from its `first` on, for one or two vectors of lanes. */
+SK_RULE void sk_dense_sum(const sk_layer *layer, int first, int nodes, int lanes, int bias,
+                          const float *weights, size_t weight_stride, float *values, ptrdiff_t stride) {
     const size_t apart = (size_t)(layer->inputs + 1 + layer->sources) * weight_stride;
-    float sums[SK_NODES_AT_ONCE][SK_WIDTH];
+    float sums[SK_NODES_AT_ONCE][2 * SK_WIDTH];
     SK_UNROLL
     for (int node = 0; node < nodes; node++)
-        SK_EACH (i, SK_WIDTH) sums[node][i] = 0;
+        SK_EACH (i, lanes) sums[node][i] = 0;
     weights += (size_t)layer->first_weight * weight_stride + (size_t)first * apart;
-    weights = sk_dense_add(sums, nodes, apart, weights, weight_stride, values + layer->first_input * stride,
-                           stride, layer->inputs);
-    weights = sk_dense_add(sums, nodes, apart, weights, weight_stride, values + bias * stride, stride, 1);
-    sk_dense_add(sums, nodes, apart, weights, weight_stride, values + layer->first_source * stride, stride,
-                 layer->sources);
+    weights = sk_dense_add(sums, nodes, lanes, apart, weights, weight_stride,
+                           values + layer->first_input * stride, stride, layer->inputs);
+    weights =
+        sk_dense_add(sums, nodes, lanes, apart, weights, weight_stride, values + bias * stride, stride, 1);
+    sk_dense_add(sums, nodes, lanes, apart, weights, weight_stride, values + layer->first_source * stride,
+                 stride, layer->sources);
     SK_UNROLL
     for (int node = 0; node < nodes; node++)
-        SK_EACH (i, SK_WIDTH) values[(layer->first + first + node) * stride + i] = sums[node][i];
+        SK_EACH (i, lanes) values[(layer->first + first + node) * stride + i] = sums[node][i];
+}
+
+SK_RULE void sk_dense_sums(const sk_layer *layer, int lanes, int bias, const float *weights,
+                           size_t weight_stride, float *values, ptrdiff_t stride) {
+    int node = 0;
+    for (; node + SK_NODES_AT_ONCE <= layer->size; node += SK_NODES_AT_ONCE)
+        sk_dense_sum(layer, node, SK_NODES_AT_ONCE, lanes, bias, weights, weight_stride, values, stride);
+    for (; node + 2 <= layer->size; node += 2)
+        sk_dense_sum(layer, node, 2, lanes, bias, weights, weight_stride, values, stride);
+    if (node < layer->size) sk_dense_sum(layer, node, 1, lanes, bias, weights, weight_stride, values, stride);
 }
 
 /* The inputs and the bias are filled in. */
@@ -46,16 +58,11 @@ SK_RULE void sk_dense_run(const sk_layers *layers, int inputs, float slope, cons
     for (int l = 0; l < layers->count; l++) {
         const sk_layer layer = layers->layer[l];
         const sk_activation activation = {layer.activation, slope};
-        for (int lane = 0; lane < n; lane += SK_WIDTH) {
-            int node = 0;
-            for (; node + SK_NODES_AT_ONCE <= layer.size; node += SK_NODES_AT_ONCE)
-                sk_dense_sum(&layer, node, SK_NODES_AT_ONCE, inputs, weights + lane, weight_stride,
-                             values + lane, stride);
-            for (; node + 2 <= layer.size; node += 2)
-                sk_dense_sum(&layer, node, 2, inputs, weights + lane, weight_stride, values + lane, stride);
-            if (node < layer.size)
-                sk_dense_sum(&layer, node, 1, inputs, weights + lane, weight_stride, values + lane, stride);
-        }
+        int lane = 0;
+        for (; SK_WIDTH > 1 && lane + 2 * SK_WIDTH <= n; lane += 2 * SK_WIDTH)
+            sk_dense_sums(&layer, 2 * SK_WIDTH, inputs, weights + lane, weight_stride, values + lane, stride);
+        if (lane < n)
+            sk_dense_sums(&layer, SK_WIDTH, inputs, weights + lane, weight_stride, values + lane, stride);
         for (int node = layer.first; node < layer.first + layer.size; node++)
             sk_activate(activation, values + node * stride, n);
     }

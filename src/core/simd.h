@@ -11,6 +11,9 @@
 #elif SK_WIDTH == 8 && defined(__AVX2__)
 #define SK_AVX2
 #include <immintrin.h>
+#elif SK_WIDTH == 4 && defined(__SSE2__)
+#define SK_SSE2
+#include <emmintrin.h>
 #elif SK_WIDTH == 4 && defined(__aarch64__)
 #define SK_NEON
 #include <arm_neon.h>
@@ -58,23 +61,6 @@ SK_RULE sk_ints sk_gather(const void *words, sk_ints at) {
     sk_ints found;
     for (int i = 0; i < SK_WIDTH; i++) found[i] = ((const int32_t *)words)[at[i]];
     return found;
-#endif
-}
-
-/* The same, among 32 words. Only the lowest five bits of `at` count. */
-SK_RULE sk_ints sk_gather_of_32(const void *words, sk_ints at) {
-#if defined(SK_AVX512)
-    return (sk_ints)_mm512_permutex2var_epi32((__m512i)sk_load(words), (__m512i)at,
-                                              (__m512i)sk_load((const int32_t *)words + 16));
-#elif defined(SK_AVX2)
-    __m256 eights[4];
-    for (int i = 0; i < 4; i++)
-        eights[i] = _mm256_permutevar8x32_ps(_mm256_loadu_ps((const float *)words + 8 * i), (__m256i)at);
-    const __m256 odd = (__m256)((sk_words)at << 28), upper = (__m256)((sk_words)at << 27);
-    return (sk_ints)_mm256_blendv_ps(_mm256_blendv_ps(eights[0], eights[1], odd),
-                                     _mm256_blendv_ps(eights[2], eights[3], odd), upper);
-#else
-    return sk_gather(words, at & 31);
 #endif
 }
 
@@ -130,6 +116,40 @@ SK_RULE sk_ints sk_min(sk_ints a, sk_ints b) {
     return (sk_ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
 #else
     return sk_if_less(a, b, a, b);
+#endif
+}
+
+/* A vector with two numbers in each lane. */
+typedef int16_t sk_shorts __attribute__((vector_size(4 * SK_WIDTH)));
+typedef uint16_t sk_halves __attribute__((vector_size(4 * SK_WIDTH))); /* its sums wrap */
+
+/* The high halves of two words. */
+SK_RULE sk_halves sk_halves_of(sk_ints first, sk_ints second) {
+    return (sk_halves)((sk_ints)((sk_words)first >> 16) | (second & ~0xffff));
+}
+
+/* The signed product over 2^16, rounded down. */
+SK_RULE sk_halves sk_times_high(sk_halves a, sk_halves b) {
+#if defined(SK_AVX512)
+    return (sk_halves)_mm512_mulhi_epi16((__m512i)a, (__m512i)b);
+#elif defined(SK_AVX2)
+    return (sk_halves)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
+#elif defined(SK_SSE2)
+    return (sk_halves)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
+#else
+    typedef int32_t wide __attribute__((vector_size(8 * SK_WIDTH)));
+    return __builtin_convertvector(
+        __builtin_convertvector((sk_shorts)a, wide) * __builtin_convertvector((sk_shorts)b, wide) >> 16,
+        sk_halves);
+#endif
+}
+
+/* Shifts even numbers down, and sets their top bits by a comparison's result. That is a mean, rounded up. */
+SK_RULE sk_halves sk_shift_in(sk_halves bits, sk_shorts holds) {
+#if defined(SK_AVX2)
+    return (sk_halves)_mm256_avg_epu16((__m256i)bits, (__m256i)holds);
+#else
+    return bits >> 1 | ((sk_halves)holds & 0x8000);
 #endif
 }
 
@@ -203,6 +223,54 @@ SK_RULE sk_ints sk_bit_numbers(sk_ints bits) {
 #else
 #define SK_SHUFFLE(a, b, lanes) __builtin_shuffle(a, b, (sk_ints){lanes})
 #endif
+
+/* Within each four lanes, swaps lane m of v[n] with lane n of v[m]. */
+SK_RULE void sk_transpose_fours(sk_floats v[4]) {
+    SK_UNROLL
+    for (int step = 0; step < 2; step++) {
+        const sk_floats a = v[0], b = v[1], c = v[2], d = v[3];
+        v[0] = SK_SHUFFLE(a, b, SK_LANES_BY_FOURS(0));
+        v[1] = SK_SHUFFLE(c, d, SK_LANES_BY_FOURS(0));
+        v[2] = SK_SHUFFLE(a, b, SK_LANES_BY_FOURS(1));
+        v[3] = SK_SHUFFLE(c, d, SK_LANES_BY_FOURS(1));
+    }
+}
+
+/* A record is four words. */
+typedef float sk_four_words __attribute__((vector_size(16)));
+
+/* Lane i of v[n] gets word n of the record that starts offsets[i] bytes on. */
+SK_RULE void sk_gather_records(const void *records, const int *offsets, sk_floats v[4]) {
+    SK_UNROLL
+    for (int n = 0; n < 4; n++) {
+        sk_four_words each[SK_WIDTH / 4];
+        SK_UNROLL
+        for (int q = 0; q < SK_WIDTH / 4; q++)
+            memcpy(&each[q], (const char *)records + offsets[4 * q + n], sizeof *each);
+#if defined(SK_AVX512)
+        v[n] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(each[1], each[0])),
+                                  _mm256_set_m128(each[3], each[2]), 1);
+#elif defined(SK_AVX2)
+        v[n] = _mm256_set_m128(each[1], each[0]);
+#else
+        memcpy(&v[n], each, sizeof each);
+#endif
+    }
+    sk_transpose_fours(v);
+}
+
+/* Record i gets lane i of each of v, which is used up. */
+SK_RULE void sk_store_records(void *records, sk_floats v[4]) {
+    sk_transpose_fours(v);
+    SK_UNROLL
+    for (int n = 0; n < 4; n++) {
+        SK_UNROLL
+        for (int q = 0; q < SK_WIDTH / 4; q++) {
+            const sk_four_words one = {v[n][4 * q], v[n][4 * q + 1], v[n][4 * q + 2], v[n][4 * q + 3]};
+            memcpy((char *)records + sizeof one * (size_t)(4 * q + n), &one, sizeof one);
+        }
+    }
+}
 
 /* Lane i gets the least of all lanes of vectors[i]. */
 SK_RULE sk_ints sk_least_of_each(const sk_ints vectors[SK_WIDTH]) {

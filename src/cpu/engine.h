@@ -10,6 +10,7 @@
 typedef struct {
     _Alignas(64) float *values; /* (rows, SK_BLOCK_LANES), in `memory` */
     sk_buffer memory, neighbours;
+    _Alignas(64) float vacant[SK_MOST_LISTED * 16]; /* for sk_scan_list, at any width */
 } sk_worker;
 
 typedef struct sk_engine sk_engine;

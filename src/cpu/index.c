@@ -6,7 +6,7 @@
 enum { CHANGED = 3 }; /* cells are sized again when the count has changed by this factor */
 /* What a search of the grid costs, in comparisons with a listed thing. The last is for each neighbour found.
  */
-enum { NEAREST_COST = 120, COUNTING_COST = 176, NEIGHBOURS_COST = 192, NEIGHBOUR_COST = 24 };
+enum { NEAREST_COST = 120, COUNTING_COST = 176, NEIGHBOURS_COST = 256, NEIGHBOUR_COST = 8 };
 #define PER_CELL 4.0
 #define PER_SPARSE_CELL 2.0
 

@@ -2,10 +2,11 @@
 #include "cpu/engine.h"
 #include "cpu/nearest.h"
 #include "cpu/neighbours.h"
+#include "cpu/shortlist.h"
 
 typedef struct {
     const sk_index *indexes;
-    sk_buffer *memory;
+    sk_worker *worker;
     const sk_neighbour *first, *end;
 } finder;
 
@@ -26,13 +27,15 @@ SK_RULE sk_lookers lookers_of(const sk_block *b) {
                         space->pixel_x,
                         space->pixel_y,
                         b->query->target == b->k,
-                        b->query->enough};
+                        b->query->enough,
+                        b->slot + SK_PLACE_ROW * SK_LANES};
 }
 
 SK_RULE void sk_find_nearest(sk_block *b) {
     const sk_index *index = &((finder *)b->backend)->indexes[b->query->target];
     const sk_lookers lookers = lookers_of(b);
-    sk_search_nearest(index, &lookers, b->locals->range2, &b->locals->seen);
+    sk_search_nearest(index, &lookers, b->locals->range2, ((finder *)b->backend)->worker->vacant,
+                      &b->locals->seen);
     b->seen_slots = (const int *)index->slot;
 }
 
@@ -40,14 +43,30 @@ SK_RULE void sk_find_nearest(sk_block *b) {
 
 SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
     finder *f = b->backend;
+    const sk_query *query = b->query;
+    const sk_index *index = &f->indexes[query->target];
+    sk_buffer *memory = &f->worker->neighbours;
+    sk_shortlist shortlist;
+    if (index->listed) {
+        const sk_lookers lookers = lookers_of(b);
+        sk_field_of_view view = {.behind = query->behind};
+        if (view.behind < SK_FAR)
+            view.x = sk_temporary(b, query->facing.x), view.y = sk_temporary(b, query->facing.y);
+        sk_shortlist_make(&shortlist, index, &lookers, b->locals->range2, view);
+        sk_neighbour_rows(memory, index->count);
+    }
     sk_block vector = *b;
     vector.n = SK_WIDTH;
     vector.locals = NULL;
     for (int first = 0; first < b->n; first += SK_WIDTH) {
-        const sk_lookers lookers = lookers_of(&vector);
-        const int rows = sk_search_neighbours(&f->indexes[b->query->target], &lookers,
-                                              b->locals->range2 + first, f->memory);
-        f->first = (const sk_neighbour *)f->memory->data;
+        int rows;
+        if (index->listed) {
+            rows = sk_shortlist_rows(&shortlist, first, (sk_neighbour *)memory->data);
+        } else {
+            const sk_lookers lookers = lookers_of(&vector);
+            rows = sk_neighbours_in_grid(&index->grid, &lookers, b->locals->range2 + first, memory);
+        }
+        f->first = (const sk_neighbour *)memory->data;
         f->end = f->first + rows;
         sk_run(&vector, b->query->neighbours, phase);
         vector.rows += SK_WIDTH;
@@ -83,7 +102,7 @@ static void decide(const sk_engine *engine, int k, int number, int thread) {
     const sk_lanes *lanes = &engine->kinds[k];
     const sk_kind_plan *kind = lanes->kind;
     sk_share *share = &lanes->shares[number];
-    finder f = {.indexes = engine->indexes, .memory = &engine->workers[thread].neighbours};
+    finder f = {.indexes = engine->indexes, .worker = &engine->workers[thread]};
     const int end = SK_MIN(share->end, lanes->living);
     sk_locals locals;
     for (int first; (first = share->first + sk_atomic_add(&share->taken, SK_LANES)) < end;) {
@@ -101,7 +120,7 @@ static void decide(const sk_engine *engine, int k, int number, int thread) {
 static void touch(const sk_engine *engine, int k, int thread) {
     const sk_lanes *lanes = &engine->kinds[k];
     const sk_share *share = &lanes->shares[thread];
-    finder f = {.indexes = engine->indexes, .memory = &engine->workers[thread].neighbours};
+    finder f = {.indexes = engine->indexes, .worker = &engine->workers[thread]};
     sk_locals locals;
     for (int first = share->first, end = SK_MIN(share->end, lanes->living); first < end; first += SK_LANES) {
         sk_block b = block_at(engine, k, thread, first, end, &locals, &f);

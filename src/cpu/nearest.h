@@ -76,7 +76,7 @@ static void sk_queue_run(const sk_grid *grid, sk_queue *queue, const sk_lookers 
                          sk_sighting *found) {
     const sk_lookers us = *lookers;
     sk_lookers queued = {queue->x,   queue->y,   queue->slot, queue->sight2, 0,
-                         us.pixel_x, us.pixel_y, us.own,      us.enough};
+                         us.pixel_x, us.pixel_y, us.own,      us.enough,     NULL};
     const int *next = grid->next;
     int(*at)[SK_LANES] = queue->quads.at;
     sk_sighting more;
@@ -176,17 +176,18 @@ static void sk_search_grid(const sk_grid *shared, const sk_lookers *lookers, con
 
 /* What the dead find means nothing, and nor does a nearest that is beyond range2. */
 static __attribute__((noinline)) void sk_search_nearest(const sk_index *index, const sk_lookers *lookers,
-                                                        const float *range2, sk_sighting *found) {
+                                                        const float *range2, float *vacant,
+                                                        sk_sighting *found) {
+    if (index->listed) {
+        SK_FOR_CASE(lookers, sk_scan_list, found, index, lookers, vacant);
+        return;
+    }
     const uint32_t *x = index->x, *y = index->y;
-    if (index->listed)
-        SK_FOR_CASE(lookers, sk_scan_list, found, index, lookers);
-    else
-        sk_search_grid(&index->grid, lookers, range2, found);
+    sk_search_grid(&index->grid, lookers, range2, found);
     for (int first = 0, n = lookers->n; first < n; first += SK_WIDTH) {
         const sk_ints place = sk_load(found->place + first);
-        const bool few = index->listed && index->count <= 32;
-        sk_store(found->x + first, few ? sk_gather_of_32(x, place) : sk_gather(x, place));
-        sk_store(found->y + first, few ? sk_gather_of_32(y, place) : sk_gather(y, place));
+        sk_store(found->x + first, sk_gather(x, place));
+        sk_store(found->y + first, sk_gather(y, place));
     }
 }
 

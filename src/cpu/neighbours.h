@@ -1,4 +1,4 @@
-/* Lists, for one vector of lookers, all things of a target that are in range: a row of sk_neighbour for each.
+/* Lists, for one vector of lookers, all things of a grid that are in range: a row of sk_neighbour for each.
  */
 #ifndef SK_CPU_NEIGHBOURS_H
 #define SK_CPU_NEIGHBOURS_H
@@ -10,29 +10,6 @@ SK_RULE sk_neighbour *sk_neighbour_rows(sk_buffer *memory, int count) {
     const size_t bytes = (size_t)count * sizeof(sk_neighbour);
     if (bytes > memory->size) sk_buffer_grow_aligned(memory, bytes - memory->size);
     return (sk_neighbour *)memory->data;
-}
-
-/* Each lane notes, as the bits of a word, which of 32 things are in its range, and then takes them in turn.
- */
-SK_RULE int sk_neighbours_in_list(const sk_index *index, const sk_lookers *us, const float *range2, bool own,
-                                  sk_neighbour *rows) {
-    const sk_ints x = sk_load(us->x), y = sk_load(us->y), slot = sk_load(us->slot),
-                  beyond = sk_load(range2) + 1;
-    int count = 0;
-    for (int first = 0; first < index->count; first += 32) {
-        sk_words near = {0};
-#pragma GCC unroll 2
-        for (int place = SK_MIN(first + 32, index->count) - 1; place >= first; place--)
-            near = (sk_words)sk_count_less(
-                (sk_ints)(near + near), sk_distances2_to_listed(us, x, y, slot, index, place, own), beyond);
-        for (; sk_lanes_nonzero((sk_ints)near); near &= near - 1, count++) {
-            const sk_ints at = sk_bit_numbers((sk_ints)(near & -near));
-            sk_store(rows[count].x, sk_gather_of_32(index->list[0] + first, at));
-            sk_store(rows[count].y, sk_gather_of_32(index->list[1] + first, at));
-            sk_store(rows[count].slot, sk_gather_of_32(index->list[2] + first, at) | at >> 31);
-        }
-    }
-    return count;
 }
 
 /* The cells along one axis that lie within `reach` cells of a coordinate. The first may need wrapping. */
@@ -66,8 +43,9 @@ SK_RULE int sk_neighbours_in_buckets(const sk_bucket *const four[4], const sk_lo
     return count;
 }
 
-static int sk_neighbours_in_grid(const sk_grid *shared, const sk_lookers *lookers, const float *range2,
-                                 sk_buffer *memory) {
+/* Returns the number of rows, which start `memory`. */
+static __attribute__((noinline)) int sk_neighbours_in_grid(const sk_grid *shared, const sk_lookers *lookers,
+                                                           const float *range2, sk_buffer *memory) {
     const sk_grid grid = *shared;
     const sk_lookers us = *lookers;
     _Alignas(64) int counts[SK_WIDTH] = {0};
@@ -104,16 +82,6 @@ static int sk_neighbours_in_grid(const sk_grid *shared, const sk_lookers *looker
     for (int row = 0; row < most; row++)
         sk_store(rows[row].slot, sk_load(rows[row].slot) | (sk_load(counts) <= row));
     return most;
-}
-
-/* Returns the number of rows, which start `memory`. */
-static __attribute__((noinline)) int sk_search_neighbours(const sk_index *index, const sk_lookers *lookers,
-                                                          const float *range2, sk_buffer *memory) {
-    const sk_lookers us = *lookers;
-    if (!index->listed) return sk_neighbours_in_grid(&index->grid, lookers, range2, memory);
-    sk_neighbour *rows = sk_neighbour_rows(memory, index->count);
-    return us.own ? sk_neighbours_in_list(index, &us, range2, true, rows)
-                  : sk_neighbours_in_list(index, &us, range2, false, rows);
 }
 
 #endif

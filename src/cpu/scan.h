@@ -13,6 +13,7 @@ typedef struct {
     float pixel_x, pixel_y;
     bool own; /* they may be among the candidates */
     int enough;
+    const int *place; /* of each that lives, among the candidates */
 } sk_lookers;
 
 /* Four buckets for each looker. */
@@ -110,34 +111,75 @@ SK_RULE void sk_scan_quads(const sk_grid *grid, sk_quads *quads, const sk_looker
     SK_EACH_BIT (i, tied) found->place[i] = sk_break_tie(buckets, quads, (int)i, nearest[i]);
 }
 
-/* From a vector of lookers to the thing at one place of a list. */
-SK_RULE sk_ints sk_distances2_to_listed(const sk_lookers *us, sk_ints x, sk_ints y, sk_ints slot,
-                                        const sk_index *index, int place, bool own) {
-    const sk_ints d2 = sk_distances2(us, x, y, sk_splat((int)index->list[0][place]),
-                                     sk_splat((int)index->list[1][place]), sk_splat(0));
-    return own ? sk_if_equal(slot, sk_splat((int)index->list[2][place]), sk_splat(INT32_MAX), d2) : d2;
+/* What a vector of lookers has found in a list so far. */
+typedef struct {
+    sk_ints least, place, count;
+} sk_progress;
+
+/* Takes `n` things from `first` on as one, and so notes only where they start. */
+SK_RULE void sk_scan_group(const sk_index *index, const sk_lookers *us, int lane, const float *vacant,
+                           bool own, bool counted, ptrdiff_t first, int n, sk_progress *so_far) {
+    const sk_ints x = sk_load(us->x + lane), y = sk_load(us->y + lane),
+                  beyond = sk_load(us->sight2 + lane) + 1;
+    sk_ints least;
+    SK_UNROLL
+    for (ptrdiff_t place = first; place < first + n; place++) {
+        const sk_ints d2 = sk_distances2(us, x, y, sk_splat((int)index->list[0][place]),
+                                         sk_splat((int)index->list[1][place]),
+                                         own ? sk_load(vacant + place * SK_WIDTH) : sk_splat(0));
+        least = place == first ? d2 : sk_min(least, d2);
+        if (counted) so_far->count = sk_count_less(so_far->count, d2, beyond);
+    }
+    so_far->place = sk_if_less(least, so_far->least, sk_splat(index->places[first]), so_far->place);
+    so_far->least = sk_min(so_far->least, least);
 }
 
-/* The candidates are in slot order, so the first of equals is the right one. */
-SK_RULE void sk_scan_list(const sk_index *index, const sk_lookers *lookers, bool own, bool counted,
-                          sk_sighting *found) {
+/* Finds the first of four things that lies at the least distance. */
+SK_RULE void sk_settle_group(const sk_index *index, const sk_lookers *us, int lane, bool own,
+                             sk_sighting *found) {
+    const sk_ints first = sk_load(found->place + lane), least = sk_load(found->d2 + lane);
+    _Alignas(64) int offsets[SK_WIDTH];
+    sk_floats xs[4], ys[4];
+    for (int i = 0; i < SK_WIDTH; i++) offsets[i] = found->place[lane + i] * 4;
+    sk_gather_records(index->list[0], offsets, xs);
+    sk_gather_records(index->list[1], offsets, ys);
+    sk_ints x = (sk_ints)xs[3], y = (sk_ints)ys[3], place = first + 3;
+    SK_UNROLL
+    for (int n = 2; n >= 0; n--) {
+        sk_ints d2 = sk_distances2(us, sk_load(us->x + lane), sk_load(us->y + lane), (sk_ints)xs[n],
+                                   (sk_ints)ys[n], sk_splat(0));
+        if (own) d2 |= first + n == sk_load(us->place + lane);
+        x = sk_if_equal(d2, least, (sk_ints)xs[n], x);
+        y = sk_if_equal(d2, least, (sk_ints)ys[n], y);
+        place = sk_if_equal(d2, least, first + n, place);
+    }
+    sk_store(found->x + lane, x);
+    sk_store(found->y + lane, y);
+    sk_store(found->place + lane, place);
+}
+
+/* The candidates are in slot order, so the first of equals is the right one. vacant: (SK_MOST_LISTED,
+ * SK_WIDTH), all 0 before and after. */
+SK_RULE void sk_scan_list(const sk_index *index, const sk_lookers *lookers, float *vacant, bool own,
+                          bool counted, sk_sighting *found) {
     const sk_lookers us = *lookers;
     const int candidates = index->count;
-    for (int i = 0; i < us.n; i += SK_WIDTH) {
-        const sk_ints x = sk_load(us.x + i), y = sk_load(us.y + i), slot = sk_load(us.slot + i),
-                      beyond = sk_load(us.sight2 + i) + 1;
-        sk_ints least = sk_splat((int)sk_bits(SK_FAR)), best = {0}, count = {0};
-#pragma GCC unroll 2
-        for (int j = 0; j < candidates; j++) {
-            const sk_ints d2 = sk_distances2_to_listed(&us, x, y, slot, index, j, own);
-            best = sk_if_less(d2, least, sk_splat(index->places[j]), best);
-            least = sk_min(least, d2);
-            if (counted) count = sk_count_less(count, d2, beyond);
-        }
-        sk_store(found->d2 + i, least);
-        sk_store(found->count + i, count);
-        sk_store(found->place + i, best);
+    for (int lane = 0; lane < us.n; lane += SK_WIDTH) {
+        sk_progress so_far = {sk_splat((int)sk_bits(SK_FAR)), {0}, {0}};
+        for (int i = 0; own && i < SK_WIDTH; i++)
+            vacant[(unsigned)us.place[lane + i] % SK_MOST_LISTED * SK_WIDTH + i] = SK_FAR;
+        int first = 0;
+        for (; first + 4 <= candidates; first += 4)
+            sk_scan_group(index, &us, lane, vacant, own, counted, first, 4, &so_far);
+        for (; first < candidates; first++)
+            sk_scan_group(index, &us, lane, vacant, own, counted, first, 1, &so_far);
+        for (int i = 0; own && i < SK_WIDTH; i++)
+            vacant[(unsigned)us.place[lane + i] % SK_MOST_LISTED * SK_WIDTH + i] = 0;
+        sk_store(found->d2 + lane, so_far.least);
+        sk_store(found->count + lane, so_far.count);
+        sk_store(found->place + lane, so_far.place);
     }
+    for (int lane = 0; lane < us.n; lane += SK_WIDTH) sk_settle_group(index, &us, lane, own, found);
 }
 
 #endif

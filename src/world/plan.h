@@ -34,6 +34,11 @@ typedef struct {
     int first, end;
 } sk_op_range;
 
+/* The temporaries that hold a creature's heading as a unit vector. */
+typedef struct {
+    int x, y;
+} sk_facing;
+
 /* One search that a kind makes each tick, and the operations that share it. A creature's range is `within`
  * pixels, or its own sight plus `beyond_sight` if that is more. */
 typedef struct {
@@ -41,6 +46,8 @@ typedef struct {
     float within, beyond_sight;
     float range2; /* the longest range of any member, squared */
     int enough;   /* a count at which counting may stop; 0 where none is wanted */
+    float behind; /* pixels: neighbours further back along `facing` may be left out. SK_FAR where none may */
+    sk_facing facing;
     sk_op_range nearest, neighbours;
 } sk_query;
 

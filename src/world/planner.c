@@ -187,6 +187,24 @@ static sk_op_range collect(sk_planner *p, sk_phase phase, sk_query *query) {
     return (sk_op_range){first, plan->op_count};
 }
 
+/* Sets how far behind a creature its neighbours matter. The margins cover rounding, which half way round a
+ * torus can also turn ahead into behind. */
+static void narrow(const sk_planner *p, sk_phase phase, sk_query *query) {
+    const sk_space *space = &p->plan->space;
+    const entry *entries = (const entry *)p->ops.data;
+    const float range = sqrtf(query->range2);
+    for (size_t i = 0; i < p->ops.size / sizeof *entries; i++) {
+        const sk_search *search = &entries[i].search;
+        if (entries[i].kind != p->k || entries[i].phase != phase || search->target != query->target) continue;
+        const float turns = search->side_angle > 0 ? (float)SK_MIN(search->side_angle / 360, 0.5) : 0.5f;
+        query->behind =
+            SK_MAX(query->behind, range * (SK_MAX(-sk_cos_turns(turns), 0) + 0.001f) + search->beyond_sight);
+        query->facing = search->facing;
+    }
+    if (query->behind >= range || (!space->walls && 2.01 * range >= SK_MIN(space->width, space->height)))
+        query->behind = SK_FAR;
+}
+
 static sk_op_range collect_queries(sk_planner *p, bool contacts) {
     sk_plan *plan = p->plan;
     const int first = plan->query_count;
@@ -197,6 +215,7 @@ static sk_op_range collect_queries(sk_planner *p, bool contacts) {
         query.neighbours = collect(p, contacts ? SK_ON_CONTACTS : SK_ON_NEIGHBOURS, &query);
         if (plan->op_count == before) continue;
         query.range2 = sk_query_range2(&query, sk_planner_largest(p, p->k, SK_SIGHT2));
+        narrow(p, contacts ? SK_ON_CONTACTS : SK_ON_NEIGHBOURS, &query);
         plan->queries = sk_resize(plan->queries, (size_t)plan->query_count + 1, sizeof query);
         plan->queries[plan->query_count++] = query;
     }

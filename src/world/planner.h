@@ -30,6 +30,8 @@ typedef struct {
     bool in_sight;      /* also all that the creature can see, */
     float beyond_sight; /* and this many pixels more */
     int enough;         /* the count that it needs, at most */
+    double side_angle;  /* degrees from `facing` to the furthest edge of its field of view; 0 for all round */
+    sk_facing facing;
 } sk_search;
 
 /* Each of these three gives the same row for the same name. */

@@ -159,6 +159,48 @@ START_TEST(exact_ties_agree) {
     sk_config_free(config);
 }
 
+/* On a lattice, with headings along it, things lie exactly on the edges of fields of view, at the limit of
+ * sight, and half way round the torus. Each is then nudged by less than a rough search can tell. */
+START_TEST(things_on_the_edge_of_view_agree) {
+    static const char *const senses[] = {"'eye', 'angle': 180, 'binary': true",
+                                         "'eye', 'angle': 90, 'offset': 90", "'rays', 'angle': 180",
+                                         "'eye', 'angle': 360, 'binary': true"};
+    const int height = _i / 4 % 3 == 0   ? 256
+                       : _i / 4 % 3 == 1 ? 192
+                                         : 4096,
+              sight = _i % 4 == 3 && _i < 12 ? 9000 : 64;
+    sk_config *config = config_from("{'grid_width': 256, 'grid_height': %d, 'boundary_mode': '%s', "
+                                    "'vision_range': %d, 'seed': %d, 'kinds': ["
+                                    "{'name': 'a', 'count': %d, 'radius': 0.001, 'speed': 1, 'motion': "
+                                    "'steer', 'layers': [2], 'activations': 'tanh',"
+                                    " 'senses': {'kind': 'a', 'cells': 31, 'sense': %s}}]}",
+                                    height, _i < 12 ? "wrap" : "clamp", sight, _i + 1,
+                                    _i % 4 == 3 ? 31 : 97 + 7 * _i, senses[_i % 4]);
+    sk_island island;
+    sk_island_found(&island, config, 0);
+    sk_backend *backends[GPU];
+    const sk_world *worlds[GPU];
+    for (int b = 0; b < GPU; b++) {
+        sk_backend *backend = backends[b] = backend_number(b);
+        sk_batch_load(
+            &(sk_batch){.backend = backend, .islands = &island, .count = 1, .threads = 1, .whole = true});
+        const sk_world start = *backend->read(backend, NULL);
+        float *heading = sk_state_floats(start.state, island.plan.heading_row);
+        for (int slot = 0; slot < island.plan.slots; slot++) {
+            start.state.x[slot] &= slot % 2 ? 0xf0000000 : 0xf001ffff;
+            start.state.y[slot] &= slot % 2 ? 0xf0000000 : 0xf001ffff;
+            heading[slot] = roundf(8 * heading[slot]) / 8;
+        }
+        backend->patch(backend, 0, &start.status, start.state);
+        backend->advance(backend, 1, NULL);
+        worlds[b] = backend->read(backend, NULL);
+        ck_assert_msg(sk_worlds_agree(worlds[REFERENCE], worlds[b]), "backend %d", b);
+    }
+    for (int b = 0; b < GPU; b++) backends[b]->destroy(backends[b]);
+    sk_island_free(&island);
+    sk_config_free(config);
+}
+
 START_TEST(work_that_is_given_up_gives_no_worlds_and_leaves_the_backend_usable) {
     sk_config *config = config_from("{'generation_ticks': 5}");
     sk_island island;
@@ -194,6 +236,7 @@ void tests(TCase *all) {
     tcase_add_loop_test(all, networks_too_large_for_shared_memory_agree, 0, 2);
     tcase_add_loop_test(all, a_large_world_agrees, 0, 2);
     tcase_add_loop_test(all, exact_ties_agree, 0, 4);
+    tcase_add_loop_test(all, things_on_the_edge_of_view_agree, 0, 24);
     tcase_add_loop_test(all, work_that_is_given_up_gives_no_worlds_and_leaves_the_backend_usable, 0,
                         BACKENDS);
 }

@@ -93,7 +93,11 @@ static void plan_attempts(sk_planner *p, const void *own) {
             c.crowd_row = sk_planner_temporary(p, "crowd");
             c.facing = sk_plan_facing(p);
             SK_ADD(p, SK_ON_NEIGHBOURS,
-                   (&(sk_search){.target = meal->kind, .within = (float)(meal->reach + confusion)}), c);
+                   (&(sk_search){.target = meal->kind,
+                                 .within = (float)(meal->reach + confusion),
+                                 .side_angle = meal->angle / 2,
+                                 .facing = c.facing}),
+                   c);
         }
         SK_ADD(p, SK_ON_INTENDING, NULL, c);
     }

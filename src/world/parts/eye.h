@@ -84,17 +84,22 @@ SK_RULE float sk_rough_turns(float x, float y) {
 }
 
 /* A binary eye of up to 32 cells keeps them as the bits of a word, and needs no distances. */
-SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_eye c) {
+typedef struct {
+    int cells;
+    bool merges;
+    sk_facing facing;
+    sk_vector axis; /* from the heading */
+    float middle, cells_per_turn, edge;
+} sk_bit_eye;
+
+SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bit_eye c) {
     const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
-    const sk_vector offset = sk_direction(c.offset);
     const float *sight2 = sk_body_row(b, SK_SIGHT2);
-    const float middle = 0.5f * (float)c.fan.cells, per_turn = middle / c.half_angle,
-                edge = c.half_angle + 4 * SK_EYE_EDGE;
     SK_LANES_ALIGNED float axis_x[SK_WIDTH], axis_y[SK_WIDTH];
     SK_LANES_ALIGNED uint32_t bits[SK_WIDTH];
     SK_EACH (i, SK_WIDTH) {
-        const sk_vector axis = sk_turn(sk_facing_of(b, c.fan.facing, i), offset);
+        const sk_vector axis = sk_turn(sk_facing_of(b, c.facing, i), c.axis);
         axis_x[i] = axis.x;
         axis_y[i] = axis.y;
         bits[i] = 0;
@@ -105,25 +110,36 @@ SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_ey
             const sk_vector to = sk_along(between, sk_vector_of(axis_x[i], axis_y[i]));
             const float turns = sk_rough_turns(to.x, to.y);
             const int near = sk_length2(between.x, between.y) < sight2[i];
-            const int cell = (int)fmaf(turns, copysignf(per_turn, to.y), middle);
-            bits[i] |= (uint32_t)(near & (other->slot[i] != SK_NONE) & (turns <= edge))
-                       << SK_MIN(SK_MAX(cell, 0), c.fan.cells - 1);
+            const int cell = (int)fmaf(turns, copysignf(c.cells_per_turn, to.y), c.middle);
+            bits[i] |= (uint32_t)(near & (other->slot[i] != SK_NONE) & (turns <= c.edge))
+                       << SK_MIN(SK_MAX(cell, 0), c.cells - 1);
         }
-    for (int cell = 0; cell < c.fan.cells; cell++) {
-        float *reading = sk_input(b, op, cell);
-        SK_EACH (i, SK_WIDTH)
-            reading[i] = sk_pick((int)(bits[i] >> cell & 1), 1, sk_pick(c.fan.merges, reading[i], 0));
-    }
+    float *reading = sk_input(b, op, 0);
+    for (int cell = 0; c.merges && cell < c.cells; cell++)
+        SK_EACH (i, SK_WIDTH) bits[i] |= (uint32_t)reading[cell * SK_VALUE_STRIDE + i] << cell;
+    for (int cell = 0; cell < c.cells; cell++, reading += SK_VALUE_STRIDE)
+        SK_EACH (i, SK_WIDTH) {
+            reading[i] = (float)(int)(bits[i] & 1);
+            bits[i] >>= 1;
+        }
 }
 
+typedef struct {
+    bool is_in_bits;
+    union {
+        sk_eye sums;
+        sk_bit_eye bits;
+    };
+} sk_any_eye;
+
 SK_RULE void sk_eye_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
-    const sk_eye c = SK_CONSTANTS(sk_eye, op);
-    if (phase == SK_ON_REWARD) sk_fan_reward(b, op, &c.fan);
+    const sk_any_eye c = SK_CONSTANTS(sk_any_eye, op);
+    if (phase == SK_ON_REWARD) sk_fan_reward(b, op, &c.sums.fan);
     if (phase != SK_ON_NEIGHBOURS) return;
-    if (c.fan.binary && c.fan.cells <= 32)
-        sk_eye_look_in_bits(b, op, c);
+    if (c.is_in_bits)
+        sk_eye_look_in_bits(b, op, SK_CONSTANTS(sk_any_eye, op).bits);
     else
-        sk_eye_look(b, op, c, 0, SK_NONE);
+        sk_eye_look(b, op, SK_CONSTANTS(sk_any_eye, op).sums, 0, SK_NONE);
 }
 
 #ifdef SK_PLANNING
@@ -137,10 +153,19 @@ static sk_eye sk_plan_eye(sk_planner *p, const sk_view *view) {
                     (float)(view->angle / 720)};
 }
 
+static sk_any_eye eye_in_bits(sk_eye eye) {
+    const float middle = 0.5f * (float)eye.fan.cells;
+    return (sk_any_eye){true,
+                        .bits = {eye.fan.cells, eye.fan.merges, eye.fan.facing, sk_direction(eye.offset),
+                                 middle, middle / eye.half_angle, eye.half_angle + 4 * SK_EYE_EDGE}};
+}
+
 static void plan_eye(sk_planner *p, const void *own) {
-    const sk_eye c = sk_plan_eye(p, own);
-    SK_ADD(p, SK_ON_NEIGHBOURS, (&(sk_search){.target = p->sense->kind, .in_sight = true}), c);
-    if (sk_is_reward(c.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
+    const sk_any_eye c = {.sums = sk_plan_eye(p, own)};
+    const sk_any_eye looking = c.sums.fan.binary && c.sums.fan.cells <= 32 ? eye_in_bits(c.sums) : c;
+    const sk_search search = sk_plan_view(p, own);
+    SK_ADD(p, SK_ON_NEIGHBOURS, &search, looking);
+    if (sk_is_reward(c.sums.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 
 static const sk_part eye_part = {.help = "One for each of `cells`, which tile the field of view. Each of "

@@ -112,9 +112,8 @@ static void plan_rays(sk_planner *p, const void *own) {
     sk_rays c = {.fan = sk_plan_fan(p, view, gaps_between_rays(view))};
     if (view->angle < 180) c.edges[0] = c.edges[1] = c.fan.first;
     for (int r = 1; r < view->cells; r++) c.edges[1] = sk_turn(c.edges[1], c.fan.step);
-    const sk_search search = {.target = p->sense->kind,
-                              .in_sight = true,
-                              .beyond_sight = sk_planner_largest(p, p->sense->kind % SK_CORPSES, SK_RADIUS)};
+    sk_search search = sk_plan_view(p, view);
+    search.beyond_sight = sk_planner_largest(p, p->sense->kind % SK_CORPSES, SK_RADIUS);
     SK_ADD(p, SK_ON_NEIGHBOURS, &search, c);
     if (sk_is_reward(c.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }

@@ -5,11 +5,6 @@
 #include "world/life.h"
 #include "world/scent.h"
 
-/* The temporaries that hold a creature's heading as a unit vector. */
-typedef struct {
-    int x, y;
-} sk_facing;
-
 SK_RULE sk_vector sk_facing_of(const sk_block *b, sk_facing rows, ptrdiff_t i) {
     const sk_vector facing = {sk_temporary(b, rows.x)[i], sk_temporary(b, rows.y)[i]};
     return facing;
@@ -180,6 +175,14 @@ static sk_ports sk_fan_ports(const sk_view *view, int gaps, sk_drawing drawing) 
                       .drawing = drawing,
                       .first = view->offset - step * (view->cells - 1) / 2,
                       .step = step};
+}
+
+/* A search for what is in sight, within a field of view. */
+static sk_search sk_plan_view(sk_planner *p, const sk_view *view) {
+    return (sk_search){.target = p->sense->kind,
+                       .in_sight = true,
+                       .side_angle = fabs(view->offset) + view->angle / 2,
+                       .facing = sk_plan_facing(p)};
 }
 
 static sk_fan sk_plan_fan(sk_planner *p, const sk_view *view, int gaps) {

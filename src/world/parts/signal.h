@@ -51,8 +51,10 @@ static void plan_signal(sk_planner *p, const void *own) {
     const sk_listening *s = own;
     sk_signal c = {.eye = sk_plan_eye(p, &s->view), .range = (float)s->range};
     c.row = sk_plan_signal(p, s->channel);
-    SK_ADD(p, SK_ON_NEIGHBOURS,
-           (&(sk_search){.target = p->sense->kind, .within = c.range, .in_sight = c.range == 0}), c);
+    sk_search search = sk_plan_view(p, &s->view);
+    search.within = c.range;
+    search.in_sight = c.range == 0;
+    SK_ADD(p, SK_ON_NEIGHBOURS, &search, c);
     if (sk_is_reward(c.eye.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 

@@ -1,0 +1,142 @@
+/* Which things of a list may be in range of each of a block's lookers. It works on 16 bits of each
+ * coordinate, and so also passes a few that lie just beyond.
+ *
+ * A lane tests two things at once, one from each half of the list. So things are numbered 16 from the first
+ * half, then 16 from the second, and so on. */
+#ifndef SK_CPU_SHORTLIST_H
+#define SK_CPU_SHORTLIST_H
+
+#include "cpu/scan.h"
+
+typedef struct {
+    uint32_t x, y;
+    int slot, unused;
+} sk_listed;
+
+typedef struct {
+    _Alignas(64) uint32_t passed[SK_MOST_LISTED / 32][SK_LANES]; /* a bit for each number */
+    int x[SK_MOST_LISTED / 2], y[SK_MOST_LISTED / 2];            /* as sk_halves: of two things each */
+    sk_listed things[1 + SK_MOST_LISTED];                        /* nothing, and then each by its number */
+    int half;                                                    /* of the count, rounded up */
+} sk_shortlist;
+
+/* What lookers face, and how many pixels behind them still matter. */
+typedef struct {
+    const float *x, *y; /* NULL where all that is in range does */
+    float behind;
+} sk_field_of_view;
+
+/* In units of an offset: more than the dropped bits can add to a length, or to how far behind a thing is. */
+enum { SK_SLACK = 16 };
+
+/* Both halves of a lane get the same, which lies in (-1, 1]. */
+SK_RULE sk_halves sk_fractions(sk_floats values) {
+    const sk_ints whole = __builtin_convertvector(values * 0x1.fffp30f, sk_ints);
+    return sk_halves_of(whole, whole);
+}
+
+/* In a world that is not square, offsets are first scaled so that their two units are the same. */
+SK_RULE void sk_shortlist_pass(sk_shortlist *list, const sk_lookers *us, const float *range2,
+                               sk_field_of_view view, bool is_square, bool faces) {
+    const float per_longer = 1 / sk_most(us->pixel_x, us->pixel_y),
+                per_pixel = (is_square ? 0x1p-16f : 0x1p-17f) * per_longer;
+    const sk_halves scale_x = sk_fractions((sk_floats){0} + us->pixel_x * per_longer),
+                    scale_y = sk_fractions((sk_floats){0} + us->pixel_y * per_longer);
+    const sk_shorts least =
+        (sk_shorts){0} - (int16_t)sk_least(0.5f * (view.behind * per_pixel + SK_SLACK), INT16_MAX);
+    _Alignas(64) int beyond[SK_LANES];
+    SK_EACH (i, us->n) {
+        const float range = sqrtf(fabsf(range2[i])) * per_pixel + SK_SLACK;
+        beyond[i] = (int)sk_least(range * range, 0x1.fffffep30f);
+    }
+    for (int i = 0; i < us->n; i += SK_WIDTH) {
+        const sk_halves x = sk_halves_of(sk_load(us->x + i), sk_load(us->x + i)),
+                        y = sk_halves_of(sk_load(us->y + i), sk_load(us->y + i)),
+                        facing_x = faces ? sk_fractions((sk_floats)sk_load(view.x + i)) : x,
+                        facing_y = faces ? sk_fractions((sk_floats)sk_load(view.y + i)) : y;
+        const sk_shorts most = (sk_shorts)sk_halves_of(sk_load(beyond + i), sk_load(beyond + i));
+        for (int first = 0; first < list->half; first += 16) {
+            const int end = SK_MIN(first + 16, list->half);
+            sk_halves failed = {0};
+#pragma GCC unroll 2
+            for (int pair = first; pair < end; pair++) {
+                sk_halves dx = (sk_halves)sk_splat(list->x[pair]) - x,
+                          dy = (sk_halves)sk_splat(list->y[pair]) - y;
+                if (!is_square) dx = sk_times_high(dx, scale_x), dy = sk_times_high(dy, scale_y);
+                sk_shorts fails = (sk_shorts)(sk_times_high(dx, dx) + sk_times_high(dy, dy)) > most;
+                if (faces)
+                    fails |= (sk_shorts)(sk_times_high(dx, facing_x) + sk_times_high(dy, facing_y)) < least;
+                failed = sk_shift_in(failed, fails);
+            }
+            sk_store(list->passed[first / 16] + i,
+                     (sk_ints)(~failed >> (first + 16 - end)) & ((sk_floats)sk_load(range2 + i) >= 0));
+        }
+    }
+}
+
+static void sk_shortlist_copy(sk_shortlist *list, const sk_index *index) {
+    const int half = list->half = (index->count + 1) / 2;
+    list->things[0] = (sk_listed){.slot = SK_NONE};
+    for (int pair = 0; pair < half; pair += SK_WIDTH) {
+        for (int side = 0; side < 2; side++) {
+            sk_floats words[4] = {0};
+            for (int row = 0; row < 3; row++)
+                words[row] = (sk_floats)sk_load(index->list[row] + pair + side * half);
+            sk_store_records(list->things + 1 + pair / 16 * 32 + side * 16 + pair % 16, words);
+        }
+        sk_store(list->x + pair, (sk_ints)sk_halves_of(sk_load(index->list[0] + pair),
+                                                       sk_load(index->list[0] + pair + half)));
+        sk_store(list->y + pair, (sk_ints)sk_halves_of(sk_load(index->list[1] + pair),
+                                                       sk_load(index->list[1] + pair + half)));
+    }
+}
+
+static __attribute__((noinline)) void sk_shortlist_make(sk_shortlist *list, const sk_index *index,
+                                                        const sk_lookers *lookers, const float *range2,
+                                                        sk_field_of_view view) {
+    const sk_lookers us = *lookers;
+    sk_shortlist_copy(list, index);
+    if (us.pixel_x == us.pixel_y)
+        view.x ? sk_shortlist_pass(list, &us, range2, view, true, true)
+               : sk_shortlist_pass(list, &us, range2, view, true, false);
+    else
+        view.x ? sk_shortlist_pass(list, &us, range2, view, false, true)
+               : sk_shortlist_pass(list, &us, range2, view, false, false);
+    const int half = list->half;
+    if (index->count % 2) /* the second half is one short */
+        SK_EACH (i, us.n) list->passed[(half - 1) / 16][i] &= ~(0x10000u << (half - 1) % 16);
+    for (int word = 0; us.own && word * 16 < half; word++)
+        SK_EACH (i, us.n) {
+            const int second = -(us.place[i] >= half), pair = us.place[i] - (half & second);
+            list->passed[word][i] &= ~((uint32_t)(pair >> 4 == word) << ((pair & 15) + (16 & second)));
+        }
+}
+
+/* Writes out what passed for the vector that starts at `lane`, and returns the rows. They first hold offsets:
+ * one loop that did everything would wait on its own latency. */
+static __attribute__((noinline)) int sk_shortlist_rows(const sk_shortlist *list, int lane,
+                                                       sk_neighbour *rows) {
+    sk_neighbour *end = rows;
+    for (int first = 0, count = 2 * list->half; first < count; first += 64) {
+        sk_words low = (sk_words)sk_load(list->passed[first / 32] + lane), high = {0};
+        if (first + 32 < count) high = (sk_words)sk_load(list->passed[first / 32 + 1] + lane);
+        for (; sk_lanes_nonzero((sk_ints)(low | high)); end++) {
+            const sk_words later = (sk_words)(low == 0), word = low | (high & later);
+            const sk_ints bit = sk_bit_numbers((sk_ints)(word & -word)),
+                          place = (bit + (first + 1) + (sk_ints)(later & 32)) & ~(bit >> 31);
+            sk_store(end->slot, place * (int)sizeof(sk_listed));
+            low &= low - 1;
+            high &= high + later;
+        }
+    }
+    for (sk_neighbour *row = rows; row < end; row++) {
+        sk_floats words[4];
+        sk_gather_records(list->things, row->slot, words);
+        sk_store(row->x, (sk_ints)words[0]);
+        sk_store(row->y, (sk_ints)words[1]);
+        sk_store(row->slot, (sk_ints)words[2]);
+    }
+    return (int)(end - rows);
+}
+
+#endif
