@@ -252,7 +252,7 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_GIVEN_FITNESS] = SK_OPTIONAL_TABLE("given_fitness", "One row per member of each population whose fitness a callback of the library changed. Records of release 0.1.0 lack it", sk_given_row, given),
     [SK_ALLELES] = SK_OPTIONAL_TABLE("alleles", "One row per marker and population, every `log_interval` generations. Records of release 0.1.0 lack it", sk_allele_row, alleles),
     [SK_MIGRATION_MARKERS] = SK_OPTIONAL_TABLE("migration_markers", "A row per migrant with any allele 1, in the order of `/migrations`. Records of release 0.1.0 lack it", sk_marker_row, markers),
-    [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Records of release 0.1.0 lack it", sk_count_row, counts),
+    [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Older records lack it", sk_count_row, counts),
 };
 /* clang-format on */
 

@@ -53,12 +53,13 @@ def _said(generations: list[int], island: int) -> str:
 
 def _census(run: Run, generations: Generations, island: int) -> tuple[pd.DataFrame, str]:
     """The living, with a column per kind: by generation in a world that persists, and otherwise by tick."""
-    if "counts" in run.tables and len(rows := run.table("counts", generations, island)):
-        lengths = rows.groupby("generation")["tick"].transform("max") + 1
-        rows = rows.assign(generation=rows["generation"] + rows["tick"] / lengths)
-        return rows.pivot(index="generation", columns="kind", values="alive"), f"Island {island}."
     if scenario_of(run).persists:
         rows = need(run.table("generations", generations, island), "no such generation has been written")
+        if "counts" in run.tables and len(finer := run.table("counts", generations, island)):
+            rows = rows[~rows["generation"].isin(finer["generation"])]
+            lengths = finer.groupby("generation")["tick"].transform("max") + 1
+            finer = finer.assign(generation=finer["generation"] + (finer["tick"] + 1) / lengths)
+            rows = pd.concat([rows.assign(generation=rows["generation"] + 1), finer])
         return rows.pivot(index="generation", columns="kind", values="alive"), f"Island {island}."
     chosen = run.chosen(-1 if generations is None else generations, 1)
     if len(chosen) > 1:

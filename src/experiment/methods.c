@@ -168,7 +168,13 @@ static void say_processes(const model *m) {
         "## 3. Process overview and scheduling\n\nIn each tick, all creatures sense and think. Then they "
         "eat, strike if they can, move and age, and one with no energy left dies. Updates are synchronous: "
         "each step reads only what the one before left. A contested meal goes to the nearest claimant.\n\n");
-    if (sk_scenario_persists(world))
+    if (world->birth_interval)
+        SAY(m,
+            "The world goes on from one generation to the next. Births come every %d tick%s. Species are "
+            "formed, and a "
+            "kind that has died out may return, only between generations:\n\n",
+            world->birth_interval, plural(world->birth_interval));
+    else if (sk_scenario_persists(world))
         SAY(m, "The world goes on from one generation to the next. Births come between generations:\n\n");
     else
         SAY(m,

@@ -81,7 +81,7 @@ static void hold_round(sk_births *births, sk_world *world, sk_weight_source weig
     for (int k = 0; k < island->plan.kind_count; k++) {
         const int first = island->plan.kinds[k].first;
         SK_PUT(&rounds->alive, world->status.count[k][SK_ALIVE]);
-        if (!sk_kind_persists(&island->scenario->kinds[k])) continue;
+        if (!sk_kind_persists(&island->scenario->kinds[k]) || rounds->passed_over >> k & 1) continue;
         rounds->newborn.size = 0;
         sk_births_list_in_round(island, k, &round, &rounds->newborn);
         const sk_birth *birth = (const sk_birth *)rounds->newborn.data;

@@ -30,6 +30,7 @@ struct sk_rounds {
     sk_births births;
     sk_island *island;
     int64_t first_id;
+    unsigned passed_over; /* a bit for each kind that has no births in them */
     sk_kind_rounds kinds[SK_MOST_KINDS];
     const sk_network **networks; /* (plan.creatures): of the holders. Those of children are owned */
     sk_buffer alive;             /* int (rounds, kinds): before each */

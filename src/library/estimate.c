@@ -35,11 +35,14 @@ static int rounds_of(const sk_scenario *scenario) {
 }
 
 /* The lives that end in a generation, for each member. A kind that spawns can lose no more than it bears, in
- * the long run. One that is replaced may die at any rate, and is taken to do so once. */
+ * the long run. One that is replaced may die at any rate, and is taken to live as long as it would unfed. */
 static double turnover_of(const sk_scenario *scenario, const sk_kind *kind) {
-    if (kind->breeding != SK_BREED_SPAWN) return 1;
-    return SK_MIN((double)scenario->generation_ticks / kind->spawning.spawn_interval,
-                  SK_MAX(rounds_of(scenario), 1));
+    const double ticks = scenario->generation_ticks, most = SK_MAX(rounds_of(scenario), 1);
+    if (kind->breeding == SK_BREED_SPAWN) return SK_MIN(ticks / kind->spawning.spawn_interval, most);
+    if (kind->breeding != SK_BREED_REPLACE) return 1;
+    const double starved = ticks * kind->life.energy_drain_per_tick / kind->life.initial_energy,
+                 aged = kind->body.max_age ? ticks / kind->body.max_age : 0;
+    return fmin(fmax(fmax(starved, aged), 1), most);
 }
 
 /* What a generation of a kind with this many members adds to the record. */

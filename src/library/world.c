@@ -1,6 +1,7 @@
 /* skerry.h: a world that the caller plays. */
 #include "core/memory.h"
 #include "cpu/cpu.h"
+#include "island/rounds.h"
 #include "library/simulation.h"
 #include "library/state.h"
 #include "world/probe.h"
@@ -167,9 +168,7 @@ skerry_status skerry_world_step(skerry_world *world, int ticks) {
 }
 
 static void move_to_reference(stepper *s) {
-    sk_backend *reference = sk_reference_create();
-    reference->load(reference, &s->world->match, 1);
-    reference->advance(reference, s->world->status.tick, NULL); /* loading undid any births */
+    sk_backend *reference = sk_reference_take_over(s->world);
     s->backend->destroy(s->backend);
     s->backend = reference;
     s->is_reference = true;
@@ -196,6 +195,8 @@ static void control(sk_run *unused, void *argument, sk_error *error) {
         *own = (controlled){SK_NEW(float, inputs), SK_NEW(float, outputs), SK_NEW(float, outputs)};
     if (!s->is_reference) move_to_reference(s);
     sk_reference_override(s->backend, k, own->bounded);
+    if (s->island.rounds)
+        s->island.rounds->passed_over |= 1u << k; /* the caller knows creatures by their slots */
     refresh(s);
     *r->controls = (skerry_controls){kind->count, sensed_by(kind), kind->outputs, least_output(kind),
                                      1,           own->inputs,     own->outputs};

@@ -104,6 +104,16 @@ sk_backend *sk_reference_create(void) {
     return &host->backend;
 }
 
+sk_backend *sk_reference_take_over(const sk_world *world) {
+    sk_backend *backend = sk_reference_create();
+    sk_match match = world->match;
+    match.births = NULL; /* or loading would restart them */
+    backend->load(backend, &match, 1);
+    backend->patch(backend, 0, &world->status, world->state);
+    ((sk_host *)backend)->worlds->match = world->match;
+    return backend;
+}
+
 void sk_reference_override(sk_backend *backend, int kind, const float *outputs) {
     ((reference *)backend)->overrides[kind] = outputs;
 }

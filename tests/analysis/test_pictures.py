@@ -24,6 +24,17 @@ def lasting(tmp_path_factory):
     return program.run(tmp_path_factory.mktemp("lasting") / "run", LASTING)
 
 
+def test_counts_go_by_tick_in_the_generations_that_have_births_within_them(tmp_path):
+    schedule = {"setting": "birth_interval", "generations": [1, 2], "values": [2, 0]}
+    folder = program.run(tmp_path / "run", LASTING | {"schedule": [schedule]}, "-g", 3)
+    (line,) = figures.counts(skerry.open_run(folder), kinds="prey").axes[0].lines
+    ends, within = (
+        program.where(program.table(folder, name), kind=1)["alive"] for name in ("generations", "counts")
+    )
+    assert list(line.get_xdata()) == pytest.approx([1, 4 / 3, 5 / 3, 2, 3])
+    assert list(line.get_ydata()) == [ends[0], *within, ends[2]]
+
+
 def test_counts_phase_and_traits_show_the_records_values(lasting, finished):
     run, rows = skerry.open_run(lasting), program.table(lasting, "generations")
     hunters, prey = (list(program.where(rows, kind=kind)["alive"]) for kind in (0, 1))

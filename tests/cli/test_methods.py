@@ -55,6 +55,11 @@ def test_it_tells_of_the_parts_that_a_world_uses(tmp_path, world, words):
     assert [phrase for phrase in words if phrase not in text] == []
 
 
+def test_it_says_when_births_come(tmp_path):
+    text = described(tmp_path, ROOT / "configs" / "box.json", "-g", 1, "--set", "birth_interval=2")
+    assert "Births come every 2 ticks" in text and "Births come between" not in text
+
+
 def test_a_kinds_name_stays_text(tmp_path):
     name = "[a](b)|*c*`d`_e_\n# f"
     kinds = [{"name": name, "count": 3, "senses": [{"sense": "nearest", "kind": name}]}]

@@ -115,3 +115,17 @@ def test_the_disk_estimate_fits_a_world_far_below_its_max_count(tmp_path):
     said = skerry("check", folder / "config.json").stderr
     first, most = (float(size) * 1e6 for size in re.findall(r"disk: [^\n]*?about ([\d.]+) MB", said))
     assert first == pytest.approx((folder / "run.h5").stat().st_size, rel=0.25) and most > 4 * first
+
+
+def test_the_disk_estimate_counts_the_lives_within_a_generation(tmp_path):
+    kind = {"name": "a", "count": 100, "senses": {"sense": "energy"}, "breeding": "replace", "max_age": 10}
+    settings = {
+        "seed": 1,
+        "kinds": [kind],
+        "generation_ticks": 1000,
+        "birth_interval": 1,
+        "max_generations": 3,
+    }
+    folder = run(tmp_path / "run", settings)
+    (size,) = re.findall(r"disk: about ([\d.]+) MB", skerry("check", folder / "config.json").stderr)
+    assert float(size) * 1e6 == pytest.approx((folder / "run.h5").stat().st_size, rel=0.25)

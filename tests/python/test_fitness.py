@@ -165,3 +165,13 @@ def test_a_target_ends_the_run_in_the_generation_that_meets_it_until_it_is_raise
     assert not skerry.Simulation(start_from=out).finished
     program.skerry("run", "--resume", out, "--set", "kinds.prey.target_fitness=1e6")
     assert digest(out) == digest(typed)
+
+
+def test_a_callback_scores_all_who_lived_in_a_generation_and_its_champions_can_be_found(tmp_path):
+    kinds = {"prey": {"breeding": "replace", "max_age": 7}}
+    with skerry.Simulation(SMALL | {"birth_interval": 1, "kinds": kinds}, output=tmp_path / "out") as sim:
+        sim.run(3, fitness=lambda rows: rows.distance + 1)
+    rows = sim.table("population", 2, kinds="prey")
+    assert len(rows) > 5 * SMALL["prey_count"] and np.array_equal(rows.fitness, rows.distance + 1)
+    program.skerry("replay", tmp_path / "out", "--generation", 2)
+    program.skerry("tournament", tmp_path / "out", "--entrant", "champion", "--output", tmp_path / "t")

@@ -35,17 +35,24 @@ def test_a_world_plays_what_the_run_plays_next_and_its_views_follow(more):
     assert np.array_equal(state["x"], places)
 
 
-def test_births_go_on_in_a_world_that_is_stepped_reset_and_controlled():
-    kind = {"name": "a", "count": 1, "max_count": 9, "senses": {"sense": "energy"}, "breeding": "spawn"}
-    sim = skerry.Simulation({"birth_interval": 1, "kinds": [kind | {"spawn_interval": 4}]})
+def test_births_go_on_in_a_world_that_is_stepped_and_reset_but_not_in_a_controlled_kind():
+    kind = {
+        "count": 1,
+        "max_count": 9,
+        "senses": {"sense": "energy"},
+        "breeding": "spawn",
+        "spawn_interval": 4,
+    }
+    sim = skerry.Simulation({"birth_interval": 1, "kinds": [kind | {"name": name} for name in "ab"]})
     world = sim.world()
     for _ in range(2):
         world.reset()
         world.step(5)
-        assert list(world.state("a")["id"][:3]) == [0, 1, -1]
-    world.control("a")
+        assert list(world.state("a")["id"][:3]) == [0, 2, -1]
+    world.control("b")
     world.step(4)
     assert list(world.state("a")["age"][:5]) == [9, 5, 1, 1, 0]
+    assert list(world.state("b")["age"][:3]) == [9, 5, 0]
 
 
 def test_a_controlled_kind_moves_as_told_from_where_it_stood():
