@@ -118,7 +118,13 @@ def test_the_disk_estimate_fits_a_world_far_below_its_max_count(tmp_path):
 
 
 def test_the_disk_estimate_counts_the_lives_within_a_generation(tmp_path):
-    kind = {"name": "a", "count": 100, "senses": {"sense": "energy"}, "breeding": "replace", "max_age": 10}
+    kind = {"name": "a", "count": 100, "senses": {"sense": "energy"}, "breeding": "replace"}
+    kind |= {
+        "initial_energy": 10,
+        "energy_drain_per_tick": 1,
+        "speed": 1,
+        "move_cost": 0.2,
+    }  # some outlive others
     settings = {
         "seed": 1,
         "kinds": [kind],
