@@ -51,6 +51,11 @@ def worlds(lab: Lab) -> None:
     show("M agent-steps/s", ["World", "Networks", "As shipped", "Tenfold", "Cost of a step"], lines)
 
 
+def swarm(lab: Lab) -> None:
+    _, rate = rates(lab, "--world swarm --world classic --networks young --threads 1 --scale 1 --seconds 3")
+    show("The swarm", ["M agent-steps/s", "Against classic"], [[spread(rate[0]), spread(rate[0] / rate[1])]])
+
+
 def sizes(lab: Lab) -> None:
     flags = "--world classic --networks young --threads 1 --scale 10,100,1000 --seconds 1"
     rounds = [bench(lab.skerry, flags) for _ in range(ROUNDS)]
@@ -179,4 +184,7 @@ def host(lab: Lab) -> None:
 
 
 if __name__ == "__main__":
-    main(__doc__, {part.__name__: part for part in (worlds, sizes, threads, ranks, record, births, host)})
+    main(
+        __doc__,
+        {part.__name__: part for part in (worlds, swarm, sizes, threads, ranks, record, births, host)},
+    )
