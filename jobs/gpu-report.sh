@@ -41,12 +41,12 @@ measure() {
     "$work/report" "${arguments[@]}" >>"$work/$1" || passed=false
 }
 
-# sanitize TOOL WORLD SCALE
+# sanitize TOOL WORLD SCALE [SETTING=VALUE]...
 sanitize() {
     local clean=true
     echo "compute-sanitizer $*"
     compute-sanitizer --tool "$1" --error-exitcode 1 --log-file "$work/log" \
-        "$work/report" agreement "configs/$2.json" "$3" 2 generation_ticks=4 >/dev/null || { clean=false passed=false && cat "$work/log"; }
+        "$work/report" agreement "configs/$2.json" "$3" 2 generation_ticks=4 "${@:4}" >/dev/null || { clean=false passed=false && cat "$work/log"; }
     echo "{\"tool\": \"$1\", \"world\": \"configs/$2.json\", \"scale\": $3, \"clean\": $clean}" >>"$work/sanitizer"
 }
 
@@ -62,9 +62,12 @@ done
 for world in classic food-chain cells; do
     measure agreement "$world" 100 1 generation_ticks=50
 done
+for world in box cells; do
+    measure agreement "$world" 1 3 birth_interval=1
+done
 if ! $rehearse; then
     for tool in memcheck racecheck synccheck initcheck; do
-        sanitize "$tool" box 1
+        sanitize "$tool" box 1 birth_interval=1 kinds.prey.spawn_interval=2 kinds.prey.spawn_delay=0
         sanitize "$tool" food-chain 8
     done
 fi

@@ -137,9 +137,9 @@ SK_RULE void sk_eye_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     if (phase == SK_ON_REWARD) sk_fan_reward(b, op, &c.sums.fan);
     if (phase != SK_ON_NEIGHBOURS) return;
     if (c.is_in_bits)
-        sk_eye_look_in_bits(b, op, SK_CONSTANTS(sk_any_eye, op).bits);
+        sk_eye_look_in_bits(b, op, c.bits);
     else
-        sk_eye_look(b, op, SK_CONSTANTS(sk_any_eye, op).sums, 0, SK_NONE);
+        sk_eye_look(b, op, c.sums, 0, SK_NONE);
 }
 
 #ifdef SK_PLANNING
