@@ -64,7 +64,7 @@ SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
             rows = sk_shortlist_rows(&shortlist, first, (sk_neighbour *)memory->data);
         } else {
             const sk_lookers lookers = lookers_of(&vector);
-            rows = sk_neighbours_in_grid(&index->grid, &lookers, b->locals->range2 + first, memory);
+            rows = sk_neighbours_in_grid(&index->grid, &lookers, vector.range2, memory);
         }
         f->first = (const sk_neighbour *)memory->data;
         f->end = f->first + rows;
@@ -72,6 +72,7 @@ SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
         vector.rows += SK_WIDTH;
         vector.scratch += SK_WIDTH;
         vector.slot += SK_WIDTH;
+        vector.range2 += SK_WIDTH;
         vector.body += SK_WIDTH;
         vector.values += SK_WIDTH;
     }

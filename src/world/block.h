@@ -83,6 +83,7 @@ typedef struct {
     float *outputs, *pushes; /* activated; and for learning, rate * (wanted - found) */
     sk_locals *locals;
     const sk_query *query;
+    const float *range2;   /* of that query, for each lane */
     const int *seen_slots; /* by place, in SIMD lanes */
     void *backend;
     bool lean; /* see sk_part_is_lean. As a constant, it leaves the other code out */

@@ -13,7 +13,7 @@ typedef enum {
     SK_AT_BIRTH,      /* for a newborn, before its first tick */
     SK_ON_SENSING,    /* fills inputs from the creature's own state */
     SK_ON_NEAREST,    /* is given the nearest of a target, and how many are in sight */
-    SK_ON_NEIGHBOURS, /* goes through all of a target that are in range */
+    SK_ON_NEIGHBOURS, /* goes through those of a target that are in range and in view, and perhaps others */
     SK_ON_REWARD,     /* adds to the directions that a learner is drawn in */
     SK_ON_TEACHING,   /* turns those into a push on each output */
     SK_ON_INTENDING,  /* reads the outputs: the motion first, and then the parts of the body */

@@ -2,10 +2,10 @@
  * every block act. Within one of those steps the blocks may go in any order, or all at once.
  *
  * Before it includes this, a backend defines how neighbours are found:
- *   SK_EACH_NEIGHBOUR(other, b)      a loop over a `const sk_neighbour *`, for what is within b's range2
- *   sk_find_nearest(b)               fills b->locals->seen; what it finds beyond range2 is dropped here
- * and after it:
- *   sk_visit_neighbours(b, phase)    calls sk_run on the query's operations, for each vector of the block
+ *   SK_EACH_NEIGHBOUR(other, b)      a loop over a `const sk_neighbour *`, for what is within b's range2. It
+ * may add some beyond, and leave out those behind the query's field of view sk_find_nearest(b) fills
+ * b->locals->seen; what it finds beyond range2 is dropped here and after it: sk_visit_neighbours(b, phase)
+ * calls sk_run on the query's operations, for each vector of the block
  *
  * It also spreads the scents while creatures decide, and settles them while they act (scent.h).
  *
@@ -79,6 +79,7 @@ SK_RULE void sk_start_query(sk_block *b, int number) {
     const sk_state self = sk_self(b);
     const float *sight2 = sk_body_row(b, SK_SIGHT2);
     float *range2 = b->locals->range2;
+    b->range2 = range2;
     if (b->kind->varies) {
         SK_EACH (i, b->n) range2[i] = sk_pick(sk_is_alive(self, i), sk_query_range2(&query, sight2[i]), -1);
     } else {

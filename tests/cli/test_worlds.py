@@ -362,3 +362,28 @@ def test_the_other_commands_take_any_world(tmp_path, name):
     skerry(
         "run", "--from", folder, "--set", f"kinds.{first}.count=7", "-g", 14, "--output", tmp_path / "fewer"
     )
+
+
+@pytest.mark.parametrize("view", [{"angle": 90}, {"angle": 360, "binary": True}])
+def test_rays_meet_corpses_that_are_larger_than_the_living_alike_on_each_backend(tmp_path, view):
+    dying = {
+        "name": "a",
+        "count": 30,
+        "radius": 40,
+        "max_age": 5,
+        "corpse_ticks": 100,
+        "senses": {"sense": "energy"},
+    }
+    seeing = {
+        "name": "b",
+        "count": 100,
+        "speed": 2,
+        "senses": {"sense": "rays", "kind": "a", "corpses": True, "cells": 5, **view},
+    }
+    settings = {"seed": 1, "max_generations": 3, "generation_ticks": 10, "vision_range": 50}
+    settings["kinds"] = [kind | {"breeding": "spawn"} for kind in (dying, seeing)]
+    settings["schedule"] = [{"setting": "kinds.a.radius", "generations": [1], "values": [1]}]
+    plain, tuned = (
+        run(tmp_path / backend, settings, "--backend", backend) for backend in ("reference", "cpu")
+    )
+    assert digest(plain) == digest(tuned)

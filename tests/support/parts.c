@@ -208,6 +208,7 @@ static void add_schedule(const maker *m) {
                               "4], 'values': [0, 2], 'ramp': true},"
                               " {'setting': 'kinds.k0.move_cost', 'generations': [0, 1], 'values': [0, 1], "
                               "'period': 3, 'islands': 0},"
+                              " {'setting': 'kinds.k0.radius', 'generations': [0, 2], 'values': [12, 1]},"
                               " {'setting': 'generation_ticks', 'generations': 3, 'values': 5}, ");
     if (!m->single)
         sk_buffer_printf(m->text,

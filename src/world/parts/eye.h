@@ -85,8 +85,7 @@ SK_RULE float sk_rough_turns(float x, float y) {
 
 /* A binary eye of up to 32 cells keeps them as the bits of a word, and needs no distances. */
 typedef struct {
-    int cells;
-    bool merges;
+    int cells, merges;
     sk_facing facing;
     sk_vector axis; /* from the heading */
     float middle, cells_per_turn, edge;
@@ -125,7 +124,7 @@ SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bi
 }
 
 typedef struct {
-    bool is_in_bits;
+    int is_in_bits;
     union {
         sk_eye sums;
         sk_bit_eye bits;
@@ -153,16 +152,22 @@ static sk_eye sk_plan_eye(sk_planner *p, const sk_view *view) {
                     (float)(view->angle / 720)};
 }
 
-static sk_any_eye eye_in_bits(sk_eye eye) {
+static sk_bit_eye eye_in_bits(sk_eye eye) {
     const float middle = 0.5f * (float)eye.fan.cells;
-    return (sk_any_eye){true,
-                        .bits = {eye.fan.cells, eye.fan.merges, eye.fan.facing, sk_direction(eye.offset),
-                                 middle, middle / eye.half_angle, eye.half_angle + 4 * SK_EYE_EDGE}};
+    return (sk_bit_eye){eye.fan.cells,
+                        eye.fan.merges,
+                        eye.fan.facing,
+                        sk_direction(eye.offset),
+                        middle,
+                        middle / eye.half_angle,
+                        eye.half_angle + 4 * SK_EYE_EDGE};
 }
 
 static void plan_eye(sk_planner *p, const void *own) {
     const sk_any_eye c = {.sums = sk_plan_eye(p, own)};
-    const sk_any_eye looking = c.sums.fan.binary && c.sums.fan.cells <= 32 ? eye_in_bits(c.sums) : c;
+    sk_any_eye looking = c;
+    looking.is_in_bits = c.sums.fan.binary && c.sums.fan.cells <= 32;
+    if (looking.is_in_bits) looking.bits = eye_in_bits(c.sums);
     const sk_search search = sk_plan_view(p, own);
     SK_ADD(p, SK_ON_NEIGHBOURS, &search, looking);
     if (sk_is_reward(c.sums.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);

@@ -66,10 +66,11 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
         SK_EACH (i, SK_WIDTH) {
             const sk_vector offset = sk_between(&space, self.x[i], self.y[i], other->x[i], other->y[i]);
             const sk_vector to = sk_along(offset, sk_facing_of(b, c.fan.facing, i));
-            const int there = other->slot[i] != SK_NONE;
+            const float d2 = sk_length2(offset.x, offset.y);
+            const int there = (other->slot[i] != SK_NONE) & (d2 <= b->range2[i]);
             x[i] = to.x;
             y[i] = to.y;
-            inside[i] |= there & (sk_length2(offset.x, offset.y) <= radius[i] * radius[i]);
+            inside[i] |= there & (d2 <= radius[i] * radius[i]);
             comes[i] = there & sk_rays_may_meet(&c, to, radius[i]);
             clashes[i] = comes[i] & (waiting.radius2[i] >= 0);
         }
@@ -114,6 +115,8 @@ static void plan_rays(sk_planner *p, const void *own) {
     for (int r = 1; r < view->cells; r++) c.edges[1] = sk_turn(c.edges[1], c.fan.step);
     sk_search search = sk_plan_view(p, view);
     search.beyond_sight = sk_planner_largest(p, p->sense->kind % SK_CORPSES, SK_RADIUS);
+    if (search.target >= SK_CORPSES && p->plan->persists)
+        search.side_angle = 0; /* older corpses may be larger */
     SK_ADD(p, SK_ON_NEIGHBOURS, &search, c);
     if (sk_is_reward(c.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
