@@ -28,7 +28,7 @@ def test_tables_hold_the_records_values_with_names_for_codes(finished):
     for name in run.tables:
         stored = program.table(finished, name)
         assert list(run[name]) == list(stored) and run[name].empty == name.endswith(
-            ("traits", "births", "given_fitness", "alleles", "markers", "signals")
+            ("traits", "births", "given_fitness", "alleles", "markers", "signals", "counts")
         )
         for column, values in stored.items():
             assert list(run[name][column]) == list(
