@@ -77,7 +77,7 @@ static void add_bodies(const sk_island *island, const sk_world *world, int k, cJ
         for (int p = 0; p < SK_BODY_PARAMETERS; p++)
             body[p] = plan->varies ? sk_body_of(&island->plan, plan, world->state, plan->first + i, p)
                                    : plan->body[p];
-        body[SK_SIGHT2] *= plan->thinks;
+        if (!plan->thinks) body[SK_SIGHT2] = 0;
         if (i < members) /* another may have the slot by now */
             append_body_of(island, k, i, &radii, &sights);
         else
