@@ -121,7 +121,7 @@ SK_RULE void sk_scan_group(const sk_index *index, const sk_lookers *us, int lane
                            bool own, bool counted, ptrdiff_t first, int n, sk_progress *so_far) {
     const sk_ints x = sk_load(us->x + lane), y = sk_load(us->y + lane),
                   beyond = sk_load(us->sight2 + lane) + 1;
-    sk_ints least;
+    sk_ints least = {0};
     SK_UNROLL
     for (ptrdiff_t place = first; place < first + n; place++) {
         const sk_ints d2 = sk_distances2(us, x, y, sk_splat((int)index->list[0][place]),
