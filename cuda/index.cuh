@@ -5,7 +5,7 @@
 #define SK_CUDA_INDEX_CUH
 
 #include "cuda/launch.cuh"
-#include "world/block.h"
+#include "world/pairs.h"
 
 /* These only steer speed. */
 enum { SK_LISTED = 48 };    /* up to this many things, all threads of a warp go through them all together */

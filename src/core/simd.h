@@ -263,12 +263,16 @@ SK_RULE void sk_gather_records(const void *records, const int *offsets, sk_float
 SK_RULE void sk_store_records(void *records, sk_floats v[4]) {
     sk_transpose_fours(v);
     SK_UNROLL
-    for (int n = 0; n < 4; n++) {
+    for (ptrdiff_t n = 0; n < 4; n++) {
+#if defined(SK_AVX2)
+        _mm256_storeu2_m128((float *)records + 16 + 4 * n, (float *)records + 4 * n, v[n]);
+#else
         SK_UNROLL
         for (int q = 0; q < SK_WIDTH / 4; q++) {
             const sk_four_words one = {v[n][4 * q], v[n][4 * q + 1], v[n][4 * q + 2], v[n][4 * q + 3]};
             memcpy((char *)records + sizeof one * (size_t)(4 * q + n), &one, sizeof one);
         }
+#endif
     }
 }
 

@@ -187,6 +187,7 @@ void sk_engine_free(sk_engine *engine) {
     for (int target = 0; target < SK_MOST_TARGETS; target++) sk_grid_free(&engine->indexes[target].grid);
     for (sk_worker *worker = engine->workers; worker < engine->workers + engine->most_threads; worker++) {
         sk_buffer_free(&worker->memory);
+        sk_buffer_free(&worker->pairs);
         sk_buffer_free(&worker->neighbours);
     }
     sk_buffer_free(&engine->memory);

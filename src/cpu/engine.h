@@ -9,7 +9,7 @@
 /* One thread's scratch. */
 typedef struct {
     _Alignas(64) float *values; /* (rows, SK_BLOCK_LANES), in `memory` */
-    sk_buffer memory, neighbours;
+    sk_buffer memory, pairs, neighbours;
     _Alignas(64) float vacant[SK_MOST_LISTED * 16]; /* for sk_scan_list, at any width */
 } sk_worker;
 

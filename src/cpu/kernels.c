@@ -2,6 +2,7 @@
 #include "cpu/engine.h"
 #include "cpu/nearest.h"
 #include "cpu/neighbours.h"
+#include "cpu/pairs.h"
 #include "cpu/shortlist.h"
 
 typedef struct {
@@ -41,40 +42,54 @@ SK_RULE void sk_find_nearest(sk_block *b) {
 
 #include "world/tick.h"
 
+/* Lanes from `first` to `end`, as a block. */
+SK_RULE sk_block part_of(const sk_block *b, int first, int end) {
+    sk_block part = *b;
+    part.n = end - first;
+    part.locals = NULL;
+    part.rows += first;
+    part.scratch += first;
+    part.slot += first;
+    part.range2 += first;
+    part.body += first;
+    part.values += first;
+    return part;
+}
+
+SK_RULE void note_looks(const sk_block *b, sk_looker *looks) {
+    const float *rows[4] = {sk_temporary(b, b->query->facing.x), sk_temporary(b, b->query->facing.y),
+                            sk_body_row(b, SK_SIGHT2), sk_body_row(b, SK_PER_SIGHT)};
+    for (int lane = 0; lane < b->n; lane += SK_WIDTH) {
+        sk_floats words[4];
+        for (int n = 0; n < 4; n++) words[n] = (sk_floats)sk_load(rows[n] + lane);
+        sk_store_records(looks + lane, words);
+    }
+}
+
 SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
     finder *f = b->backend;
     const sk_query *query = b->query;
     const sk_index *index = &f->indexes[query->target];
-    sk_buffer *memory = &f->worker->neighbours;
+    const sk_lookers lookers = lookers_of(b);
+    const bool faces = phase == SK_ON_NEIGHBOURS && query->facing.x != query->facing.y;
+    sk_buffer *listed = &f->worker->pairs;
+    _Alignas(64) sk_looker looks[SK_LANES];
     sk_shortlist shortlist;
+    if (faces) note_looks(b, looks);
     if (index->listed) {
-        const sk_lookers lookers = lookers_of(b);
         sk_field_of_view view = {.behind = query->behind};
         if (view.behind < SK_FAR)
             view.x = sk_temporary(b, query->facing.x), view.y = sk_temporary(b, query->facing.y);
-        sk_shortlist_make(&shortlist, index, &lookers, b->locals->range2, view);
-        sk_neighbour_rows(memory, index->count);
+        sk_shortlist_make(&shortlist, index, &lookers, b->range2, view);
     }
-    sk_block vector = *b;
-    vector.n = SK_WIDTH;
-    vector.locals = NULL;
-    for (int first = 0; first < b->n; first += SK_WIDTH) {
-        int rows;
-        if (index->listed) {
-            rows = sk_shortlist_rows(&shortlist, first, (sk_neighbour *)memory->data);
-        } else {
-            const sk_lookers lookers = lookers_of(&vector);
-            rows = sk_neighbours_in_grid(&index->grid, &lookers, vector.range2, memory);
-        }
-        f->first = (const sk_neighbour *)memory->data;
-        f->end = f->first + rows;
-        sk_run(&vector, b->query->neighbours, phase);
-        vector.rows += SK_WIDTH;
-        vector.scratch += SK_WIDTH;
-        vector.slot += SK_WIDTH;
-        vector.range2 += SK_WIDTH;
-        vector.body += SK_WIDTH;
-        vector.values += SK_WIDTH;
+    for (sk_listing found = {0}; found.end < b->n;) {
+        found = index->listed ? sk_shortlist_pairs(&shortlist, &lookers, found.end, listed)
+                              : sk_grid_pairs(&index->grid, &lookers, b->range2, found.end, listed);
+        f->end =
+            sk_pairs_lay_out(listed, found.count, faces ? looks + found.first : NULL, &f->worker->neighbours);
+        f->first = (const sk_neighbour *)f->worker->neighbours.data;
+        const sk_block part = part_of(b, found.first, found.end);
+        sk_run(&part, query->neighbours, phase);
     }
 }
 

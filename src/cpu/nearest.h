@@ -11,20 +11,20 @@
 typedef struct {
     int low, high;
     float margin; /* cells from the coordinate to the nearer end of the pair, rounded down */
-} sk_pair;
+} sk_two_cells;
 
-SK_RULE sk_pair sk_pair_around(uint32_t coordinate, int shift, int cells) {
+SK_RULE sk_two_cells sk_cells_around(uint32_t coordinate, int shift, int cells) {
     const int half = 1 << (SK_CELL_BITS - 1);
     uint32_t shifted = sk_grid_scale(coordinate, shift, cells) + (uint32_t)half;
     int high = (int)(shifted >> SK_CELL_BITS), off_edge = (int)(shifted & (2u * (uint32_t)half - 1)) - half;
     int slack = 2 * cells + 16; /* for the bits that sk_grid_scale drops, and for rounding */
-    sk_pair pair = {high ? high - 1 : cells - 1, high < cells ? high : 0,
-                    (float)(2 * half - SK_MAX(off_edge, -off_edge) - slack) * (0.5f / (float)half)};
+    sk_two_cells pair = {high ? high - 1 : cells - 1, high < cells ? high : 0,
+                         (float)(2 * half - SK_MAX(off_edge, -off_edge) - slack) * (0.5f / (float)half)};
     return pair;
 }
 
 /* The squared distance within which a window of `span` cells a side has missed nothing. */
-SK_RULE float sk_window_covers(const sk_grid *grid, sk_pair across, sk_pair down, int span) {
+SK_RULE float sk_window_covers(const sk_grid *grid, sk_two_cells across, sk_two_cells down, int span) {
     float more = 0.5f * (float)(span - 2);
     float x = (across.margin + more) * grid->cell_width + (span >= grid->cols ? 1e15f : 0);
     float y = (down.margin + more) * grid->cell_height + (span >= grid->rows ? 1e15f : 0);
@@ -107,9 +107,9 @@ static void sk_queue_window(const sk_grid *grid, sk_queue *queue, const sk_looke
                             sk_sighting *found) {
     const int width = SK_MIN(span, grid->cols), height = SK_MIN(span, grid->rows);
     const int left =
-        width < grid->cols ? sk_pair_around(lookers->x[i], grid->shift, grid->cols).low + 1 - span / 2 : 0;
+        width < grid->cols ? sk_cells_around(lookers->x[i], grid->shift, grid->cols).low + 1 - span / 2 : 0;
     int row =
-        height < grid->rows ? sk_pair_around(lookers->y[i], grid->shift, grid->rows).low + 1 - span / 2 : 0;
+        height < grid->rows ? sk_cells_around(lookers->y[i], grid->shift, grid->rows).low + 1 - span / 2 : 0;
     found->d2[i] = SK_FAR;
     found->count[i] = 0;
     for (int down = 0; down < height; down++, row++) {
@@ -135,8 +135,8 @@ static __attribute__((noinline)) void sk_search_wider(const sk_grid *grid, sk_qu
         sk_queue_run(grid, queue, lookers, found);
         SK_EACH_BIT (i, open) {
             const float covered =
-                sk_window_covers(grid, sk_pair_around(lookers->x[i], grid->shift, grid->cols),
-                                 sk_pair_around(lookers->y[i], grid->shift, grid->rows), span);
+                sk_window_covers(grid, sk_cells_around(lookers->x[i], grid->shift, grid->cols),
+                                 sk_cells_around(lookers->y[i], grid->shift, grid->rows), span);
             open ^= (uint64_t)sk_search_is_final(lookers, found, i, range2[i], covered) << i;
         }
     }
@@ -152,8 +152,8 @@ static void sk_search_grid(const sk_grid *shared, const sk_lookers *lookers, con
     sk_queue queue;
     _Alignas(64) float covered[SK_LANES];
     SK_EACH (i, us.n) {
-        const sk_pair across = sk_pair_around(us.x[i], grid.shift, grid.cols),
-                      down = sk_pair_around(us.y[i], grid.shift, grid.rows);
+        const sk_two_cells across = sk_cells_around(us.x[i], grid.shift, grid.cols),
+                           down = sk_cells_around(us.y[i], grid.shift, grid.rows);
         const int upper = 1 + down.low * grid.cols, lower = 1 + down.high * grid.cols,
                   alive = -(range2[i] >= 0);
         quads.at[0][i] = (upper + across.low) & alive;
@@ -170,7 +170,7 @@ static void sk_search_grid(const sk_grid *shared, const sk_lookers *lookers, con
     queue.count = count;
     if (count) sk_queue_run(shared, &queue, lookers, found);
     const uint64_t open =
-        SK_LANES_WHERE(i, &us, (range2[i] >= 0) & !sk_search_is_final(&us, found, i, range2[i], covered[i]));
+        SK_LANES_WHERE(i, us.n, (range2[i] >= 0) & !sk_search_is_final(&us, found, i, range2[i], covered[i]));
     if (open) sk_search_wider(shared, &queue, lookers, range2, open, found);
 }
 

@@ -6,17 +6,12 @@
 #ifndef SK_CPU_SHORTLIST_H
 #define SK_CPU_SHORTLIST_H
 
-#include "cpu/scan.h"
-
-typedef struct {
-    uint32_t x, y;
-    int slot, unused;
-} sk_listed;
+#include "cpu/listing.h"
 
 typedef struct {
     _Alignas(64) uint32_t passed[SK_MOST_LISTED / 32][SK_LANES]; /* a bit for each number */
     int x[SK_MOST_LISTED / 2], y[SK_MOST_LISTED / 2];            /* as sk_halves: of two things each */
-    sk_listed things[1 + SK_MOST_LISTED];                        /* nothing, and then each by its number */
+    sk_packed things[SK_MOST_LISTED];                            /* by number */
     int half;                                                    /* of the count, rounded up */
 } sk_shortlist;
 
@@ -44,17 +39,18 @@ SK_RULE void sk_shortlist_pass(sk_shortlist *list, const sk_lookers *us, const f
                     scale_y = sk_fractions((sk_floats){0} + us->pixel_y * per_longer);
     const sk_shorts least =
         (sk_shorts){0} - (int16_t)sk_least(0.5f * (view.behind * per_pixel + SK_SLACK), INT16_MAX);
-    _Alignas(64) int beyond[SK_LANES];
-    SK_EACH (i, us->n) {
-        const float range = sqrtf(fabsf(range2[i])) * per_pixel + SK_SLACK;
-        beyond[i] = (int)sk_least(range * range, 0x1.fffffep30f);
-    }
     for (int i = 0; i < us->n; i += SK_WIDTH) {
+        /* (range + slack)^2 is at most (1 + 1 / 128) range^2 + 129 slack^2, which needs no root. */
+        const sk_floats loose2 =
+            (sk_floats)(sk_load(range2 + i) & INT32_MAX) * (per_pixel * per_pixel * (129.f / 128)) +
+            129.f * SK_SLACK * SK_SLACK;
+        const sk_ints beyond = __builtin_convertvector(
+            (sk_floats)sk_min((sk_ints)loose2, sk_splat((int)sk_bits(0x1.fffffep30f))), sk_ints);
         const sk_halves x = sk_halves_of(sk_load(us->x + i), sk_load(us->x + i)),
                         y = sk_halves_of(sk_load(us->y + i), sk_load(us->y + i)),
                         facing_x = faces ? sk_fractions((sk_floats)sk_load(view.x + i)) : x,
                         facing_y = faces ? sk_fractions((sk_floats)sk_load(view.y + i)) : y;
-        const sk_shorts most = (sk_shorts)sk_halves_of(sk_load(beyond + i), sk_load(beyond + i));
+        const sk_shorts most = (sk_shorts)sk_halves_of(beyond, beyond);
         for (int first = 0; first < list->half; first += 16) {
             const int end = SK_MIN(first + 16, list->half);
             sk_halves failed = {0};
@@ -74,15 +70,14 @@ SK_RULE void sk_shortlist_pass(sk_shortlist *list, const sk_lookers *us, const f
     }
 }
 
-static void sk_shortlist_copy(sk_shortlist *list, const sk_index *index) {
+SK_RULE void sk_shortlist_copy(sk_shortlist *list, const sk_index *index) {
     const int half = list->half = (index->count + 1) / 2;
-    list->things[0] = (sk_listed){.slot = SK_NONE};
     for (int pair = 0; pair < half; pair += SK_WIDTH) {
         for (int side = 0; side < 2; side++) {
             sk_floats words[4] = {0};
             for (int row = 0; row < 3; row++)
                 words[row] = (sk_floats)sk_load(index->list[row] + pair + side * half);
-            sk_store_records(list->things + 1 + pair / 16 * 32 + side * 16 + pair % 16, words);
+            sk_store_records(list->things + pair / 16 * 32 + side * 16 + pair % 16, words);
         }
         sk_store(list->x + pair, (sk_ints)sk_halves_of(sk_load(index->list[0] + pair),
                                                        sk_load(index->list[0] + pair + half)));
@@ -112,31 +107,35 @@ static __attribute__((noinline)) void sk_shortlist_make(sk_shortlist *list, cons
         }
 }
 
-/* Writes out what passed for the vector that starts at `lane`, and returns the rows. They first hold offsets:
- * one loop that did everything would wait on its own latency. */
-static __attribute__((noinline)) int sk_shortlist_rows(const sk_shortlist *list, int lane,
-                                                       sk_neighbour *rows) {
-    sk_neighbour *end = rows;
-    for (int first = 0, count = 2 * list->half; first < count; first += 64) {
-        sk_words low = (sk_words)sk_load(list->passed[first / 32] + lane), high = {0};
-        if (first + 32 < count) high = (sk_words)sk_load(list->passed[first / 32 + 1] + lane);
-        for (; sk_lanes_nonzero((sk_ints)(low | high)); end++) {
-            const sk_words later = (sk_words)(low == 0), word = low | (high & later);
-            const sk_ints bit = sk_bit_numbers((sk_ints)(word & -word)),
-                          place = (bit + (first + 1) + (sk_ints)(later & 32)) & ~(bit >> 31);
-            sk_store(end->slot, place * (int)sizeof(sk_listed));
-            low &= low - 1;
-            high &= high + later;
+enum { SK_MOST_PAIRS = 4096 };
+
+/* Lists for one vector of lookers from `first` on, or as many as cannot have over SK_MOST_PAIRS. It writes a
+ * looker's pairs four at a time, even past the last: their number is too irregular to branch on. */
+static __attribute__((noinline)) sk_listing
+sk_shortlist_pairs(const sk_shortlist *list, const sk_lookers *lookers, int first, sk_buffer *memory) {
+    const sk_lookers us = *lookers;
+    const int half = list->half;
+    int n = us.n - first;
+    while (n > SK_WIDTH && 2 * half * n > SK_MOST_PAIRS) n -= SK_WIDTH;
+    sk_packed *const start = sk_room_for_pairs(memory, 2 * half * n), *end = start;
+    for (ptrdiff_t word = 0; word * 16 < half; word += 2) {
+        static const uint32_t none[SK_LANES];
+        const uint32_t *low = list->passed[word] + first,
+                       *high = (word + 1) * 16 < half ? list->passed[word + 1] + first : none;
+        const sk_packed *things = list->things + word * 32;
+        SK_EACH_OF_WHERE (i, n, (int)(low[i] | high[i])) {
+            const sk_packed looker = sk_pack_looker(&us, first + i, first);
+            uint64_t bits = (uint64_t)high[i] << 32 | low[i];
+            sk_packed *next = end;
+            end += __builtin_popcountll(bits);
+            do {
+                SK_UNROLL
+                for (int step = 0; step < 4; step++, bits &= bits - 1)
+                    *next++ = things[__builtin_ctzll(bits | 1ull << 63)] - looker;
+            } while (next < end);
         }
     }
-    for (sk_neighbour *row = rows; row < end; row++) {
-        sk_floats words[4];
-        sk_gather_records(list->things, row->slot, words);
-        sk_store(row->x, (sk_ints)words[0]);
-        sk_store(row->y, (sk_ints)words[1]);
-        sk_store(row->slot, (sk_ints)words[2]);
-    }
-    return (int)(end - rows);
+    return (sk_listing){first, first + n, (int)(end - start)};
 }
 
 #endif

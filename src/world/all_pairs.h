@@ -2,7 +2,7 @@
 #ifndef SK_WORLD_ALL_PAIRS_H
 #define SK_WORLD_ALL_PAIRS_H
 
-#include "world/block.h"
+#include "world/pairs.h"
 
 /* Moves on to the next slot in range. Start with a slot of SK_NONE. */
 static inline bool sk_next_neighbour(const sk_block *b, sk_neighbour *other) {

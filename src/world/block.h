@@ -52,13 +52,6 @@ typedef struct {
     int place[SK_LANES]; /* see sk_seen_slot */
 } sk_sighting;
 
-/* One thing in range for each lane of a vector. Where a lane has none left, slot is SK_NONE. */
-typedef struct {
-    SK_LANES_ALIGNED uint32_t x[SK_WIDTH];
-    uint32_t y[SK_WIDTH];
-    int slot[SK_WIDTH];
-} sk_neighbour;
-
 /* What the engine keeps for each lane within a phase. */
 typedef struct {
     sk_sighting seen;
@@ -93,20 +86,21 @@ typedef struct {
  * things. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #if SK_WIDTH > 1
-#define SK_LANES_WHERE(i, b, condition)            \
+#define SK_LANES_WHERE(i, n, condition)            \
     ({                                             \
         _Alignas(64) int holds[SK_LANES];          \
-        const int lanes = (b)->n;                  \
+        const int lanes = (n);                     \
         SK_EACH (i, lanes) holds[i] = (condition); \
         sk_nonzero(holds, lanes);                  \
     })
 #define SK_EACH_BIT(i, bits)                                                                                 \
     for (int64_t i##_left = (int64_t)(bits), i; i##_left && (i = __builtin_ctzll((uint64_t)i##_left), true); \
          i##_left = (int64_t)((uint64_t)i##_left & ((uint64_t)i##_left - 1)))
-#define SK_EACH_WHERE(i, b, condition) SK_EACH_BIT (i, SK_LANES_WHERE(i, b, condition))
+#define SK_EACH_OF_WHERE(i, n, condition) SK_EACH_BIT (i, SK_LANES_WHERE(i, n, condition))
 #else
-#define SK_EACH_WHERE(i, b, condition) for (int i = 0; i < 1 && (condition); i++)
+#define SK_EACH_OF_WHERE(i, n, condition) for (int i = 0; i < 1 && (condition); i++)
 #endif
+#define SK_EACH_WHERE(i, b, condition) SK_EACH_OF_WHERE (i, (b)->n, condition)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* An operation's constants, as the type that its part gave the planner. */
@@ -152,17 +146,13 @@ SK_RULE float *sk_temporary(const sk_block *b, int row) {
     return b->values - (ptrdiff_t)(row + 1) * SK_VALUE_STRIDE;
 }
 
-SK_RULE bool sk_is_alive(sk_state self, ptrdiff_t i) {
-    return self.status[i] == SK_ALIVE;
+SK_RULE sk_vector sk_facing_of(const sk_block *b, sk_facing rows, ptrdiff_t i) {
+    const sk_vector facing = {sk_temporary(b, rows.x)[i], sk_temporary(b, rows.y)[i]};
+    return facing;
 }
 
-/* Whether any of SK_WIDTH values is not 0. */
-SK_RULE bool sk_any(const int *values) {
-#if SK_WIDTH > 1
-    return sk_lanes_nonzero(sk_load(values));
-#else
-    return *values;
-#endif
+SK_RULE bool sk_is_alive(sk_state self, ptrdiff_t i) {
+    return self.status[i] == SK_ALIVE;
 }
 
 SK_RULE int sk_seen_slot(const sk_block *b, ptrdiff_t i) {

@@ -47,7 +47,7 @@ typedef struct {
     float range2; /* the longest range of any member, squared */
     int enough;   /* a count at which counting may stop; 0 where none is wanted */
     float behind; /* pixels: neighbours further back along `facing` may be left out. SK_FAR where none may */
-    sk_facing facing;
+    sk_facing facing; /* both 0 where no operation gave it */
     sk_op_range nearest, neighbours;
 } sk_query;
 

@@ -199,7 +199,7 @@ static void narrow(const sk_planner *p, sk_phase phase, sk_query *query) {
         const float turns = search->side_angle > 0 ? (float)SK_MIN(search->side_angle / 360, 0.5) : 0.5f;
         query->behind =
             SK_MAX(query->behind, range * (SK_MAX(-sk_cos_turns(turns), 0) + 0.001f) + search->beyond_sight);
-        query->facing = search->facing;
+        if (search->facing.x != search->facing.y) query->facing = search->facing;
     }
     if (query->behind >= range || (!space->walls && 2.01 * range >= SK_MIN(space->width, space->height)))
         query->behind = SK_FAR;

@@ -1,11 +1,12 @@
 /* A tick, for one block at a time. A backend lets every block of creatures decide, then touch, and then lets
  * every block act. Within one of those steps the blocks may go in any order, or all at once.
  *
- * Before it includes this, a backend defines how neighbours are found:
- *   SK_EACH_NEIGHBOUR(other, b)      a loop over a `const sk_neighbour *`, for what is within b's range2. It
- * may add some beyond, and leave out those behind the query's field of view sk_find_nearest(b) fills
- * b->locals->seen; what it finds beyond range2 is dropped here and after it: sk_visit_neighbours(b, phase)
- * calls sk_run on the query's operations, for each vector of the block
+ * A backend defines how neighbours are found, the first two before it includes this:
+ * - SK_EACH_NEIGHBOUR(other, b) loops over a `const sk_neighbour *` (pairs.h), for what is within b's range2.
+ *   It may add some beyond, and leave out those behind the query's field of view.
+ * - sk_find_nearest(b) fills b->locals->seen. What it finds beyond range2 is dropped here.
+ * - sk_visit_neighbours(b, phase), in SIMD lanes, calls sk_run on the query's operations, for the whole block
+ *   or for one part of it after another.
  *
  * It also spreads the scents while creatures decide, and settles them while they act (scent.h).
  *

@@ -13,43 +13,47 @@ typedef struct {
     sk_facing facing;
 } sk_attempt;
 
-/* The square of the distance to a neighbour, or SK_FAR if there is none or it is outside the field. */
+/* The square of a pair's distance, or SK_FAR if there is no thing or it is outside the field. */
 SK_RULE float sk_attempt_distance2(const sk_block *b, const sk_attempt *c, const sk_space *space,
                                    const sk_neighbour *other, ptrdiff_t i) {
-    const sk_state self = sk_self(b);
-    const sk_vector to = sk_between(space, self.x[i], self.y[i], other->x[i], other->y[i]);
-    const float d2 = sk_length2(to.x, to.y), ahead = sk_along(to, sk_facing_of(b, c->facing, i)).x;
+    const sk_vector to = sk_pair_offset(space, sk_pair_of(b, other, i));
+    const float d2 = sk_length2(to.x, to.y),
+                ahead = sk_along(to, sk_looker_of(b, c->facing, other, i).facing).x;
     return sk_pick((other->slot[i] != SK_NONE) & (ahead >= c->least_cosine * sqrtf(d2)), d2, SK_FAR);
 }
 
 /* Chooses the nearest within reach and within the field, and counts the crowd around it. */
 SK_RULE void sk_attempt_aim(const sk_block *b, const sk_attempt *c) {
     const sk_space space = b->tick.plan->space;
-    const float *sight2 = sk_body_row(b, SK_SIGHT2);
-    SK_LANES_ALIGNED float least[SK_WIDTH];
-    SK_LANES_ALIGNED uint32_t x[SK_WIDTH], y[SK_WIDTH];
-    SK_LANES_ALIGNED int slot[SK_WIDTH], in_reach[SK_WIDTH], crowd[SK_WIDTH];
-    SK_EACH (i, SK_WIDTH) least[i] = SK_FAR, x[i] = y[i] = 0, slot[i] = SK_NONE, crowd[i] = 1;
-    SK_EACH_NEIGHBOUR (other, b)
-        SK_EACH (i, SK_WIDTH) {
-            const float d2 = sk_attempt_distance2(b, c, &space, other, i);
-            const int better = -((d2 < least[i]) | ((d2 == least[i]) & (other->slot[i] < slot[i])));
-            least[i] = sk_least(least[i], d2);
-            x[i] ^= (x[i] ^ other->x[i]) & (uint32_t)better;
-            y[i] ^= (y[i] ^ other->y[i]) & (uint32_t)better;
-            slot[i] ^= (slot[i] ^ other->slot[i]) & better;
+    SK_LANES_ALIGNED float least[SK_LANES], d2[SK_WIDTH];
+    SK_LANES_ALIGNED int slot[SK_LANES], crowd[SK_LANES];
+    SK_LANES_ALIGNED uint32_t dx[SK_LANES], dy[SK_LANES];
+    bool any = false;
+    SK_EACH (i, b->n) least[i] = SK_FAR, slot[i] = SK_NONE, dx[i] = dy[i] = 0, crowd[i] = 1;
+    SK_EACH_NEIGHBOUR (other, b) {
+        SK_EACH (i, SK_WIDTH) d2[i] = sk_attempt_distance2(b, c, &space, other, i);
+        SK_EACH_PAIR_WHERE (i, d2[i] <= c->reach2) {
+            const sk_pair pair = sk_pair_of(b, other, i);
+            if (sk_rank(least[pair.lane], slot[pair.lane]) < sk_rank(d2[i], pair.slot)) continue;
+            least[pair.lane] = d2[i];
+            slot[pair.lane] = pair.slot;
+            dx[pair.lane] = pair.dx;
+            dy[pair.lane] = pair.dy;
+            any = true;
         }
-    SK_EACH (i, SK_WIDTH) in_reach[i] = least[i] <= c->reach2;
-    if (!sk_any(in_reach)) return;
+    }
+    if (!any) return;
     SK_EACH_NEIGHBOUR (other, b)
-        SK_EACH (i, SK_WIDTH) {
-            const int seen = sk_attempt_distance2(b, c, &space, other, i) < sight2[i];
-            const int near = sk_distance2(&space, x[i], y[i], other->x[i], other->y[i]) <= c->confusion2;
-            crowd[i] += seen & near & (other->slot[i] != slot[i]);
+        SK_EACH_PAIR_WHERE (i, sk_attempt_distance2(b, c, &space, other, i) <
+                                   sk_looker_of(b, c->facing, other, i).sight2) {
+            const sk_pair pair = sk_pair_of(b, other, i);
+            if (slot[pair.lane] != SK_NONE && slot[pair.lane] != pair.slot)
+                crowd[pair.lane] +=
+                    sk_distance2(&space, dx[pair.lane], dy[pair.lane], pair.dx, pair.dy) <= c->confusion2;
         }
     int *claim = sk_scratch_ints(b, c->rows.slot);
     float *claim_d2 = sk_temporary(b, c->rows.d2);
-    SK_EACH_WHERE (i, b, in_reach[i]) {
+    SK_EACH_WHERE (i, b, slot[i] != SK_NONE) {
         if (claim[i] && sk_rank(claim_d2[i], claim[i] - 1) < sk_rank(least[i], slot[i])) continue;
         claim[i] = slot[i] + 1;
         claim_d2[i] = least[i];

@@ -14,61 +14,44 @@ typedef struct {
     float offset, half_angle; /* turns */
 } sk_eye;
 
-SK_RULE float sk_eye_sum(float sum, int units) {
-    return sk_from_bits((uint32_t)SK_MIN((int)sk_bits(sum) + units, 1 << 30));
-}
-
-/* Vectors add to every cell at once, where there are few. */
-SK_RULE void sk_eye_add(float *sums, int cells, const int *cell, const int *units) {
-    if (SK_WIDTH > 1 && cells <= 3 * SK_WIDTH) {
-        for (int c = 0; c < cells; c++, sums += SK_VALUE_STRIDE)
-            SK_EACH (i, SK_WIDTH) sums[i] = sk_eye_sum(sums[i], units[i] & -(cell[i] == c));
-    } else {
-        for (int i = 0; i < SK_WIDTH; i++) {
-            float *sum = sums + (ptrdiff_t)cell[i] * SK_VALUE_STRIDE + i;
-            *sum = sk_eye_sum(*sum, units[i]);
-        }
-    }
-}
-
-/* Fills the cells of one vector of lanes, out to `range` pixels, or with 0 as far as each can see. Each thing
+/* Fills the cells, out to `range` pixels, or with 0 as far as each can see. Each thing
  * counts in proportion to its field `strength_row`, or with SK_NONE in full. */
 SK_RULE void sk_eye_look(const sk_block *b, const sk_op *op, const sk_eye c, float range, int strength_row) {
-    const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
-    const float *sight2 = sk_body_row(b, SK_SIGHT2), *per_sight = sk_body_row(b, SK_PER_SIGHT);
     const float range2 = range * range, per_range = 1 / sk_most(range, 0x1p-60f);
     const int cells = c.fan.cells;
     float *sums = sk_input(b, op, 0);
     for (ptrdiff_t row = 0; row < cells; row++) {
         float *sum = sums + row * SK_VALUE_STRIDE;
-        SK_EACH (i, SK_WIDTH)
+        SK_EACH (i, b->n)
             sum[i] = sk_from_bits((uint32_t)(int)(sk_pick(c.fan.merges, sum[i], 0) / SK_EYE_UNIT));
     }
     SK_EACH_NEIGHBOUR (other, b) {
-        SK_LANES_ALIGNED int cell[SK_WIDTH], units[SK_WIDTH];
+        SK_LANES_ALIGNED int place[SK_WIDTH], units[SK_WIDTH];
         SK_LANES_ALIGNED float strength[SK_WIDTH];
         SK_EACH (i, SK_WIDTH) strength[i] = 1;
         for (int i = 0; strength_row != SK_NONE && i < SK_WIDTH; i++)
             if (other->slot[i] != SK_NONE) strength[i] = sk_float_of(b, other->slot[i], strength_row);
         SK_EACH (i, SK_WIDTH) {
-            const sk_vector offset = sk_between(&space, self.x[i], self.y[i], other->x[i], other->y[i]);
-            const sk_vector to = sk_along(offset, sk_facing_of(b, c.fan.facing, i));
+            const sk_pair pair = sk_pair_of(b, other, i);
+            const sk_looker me = sk_looker_of(b, c.fan.facing, other, i);
+            const sk_vector offset = sk_pair_offset(&space, pair), to = sk_along(offset, me.facing);
             const float d2 = sk_length2(offset.x, offset.y);
             float angle = 0.5f * sk_atan2_pi(to.y, to.x) - c.offset;
             angle -= sk_round(angle - SK_EYE_EDGE); /* straight behind is the last cell */
-            const int at = (int)((angle + c.half_angle) / (2 * c.half_angle) * (float)cells);
-            const float near = sk_most(fmaf(-sqrtf(d2), sk_pick(range > 0, per_range, per_sight[i]), 1), 0);
+            const int cell = (int)((angle + c.half_angle) / (2 * c.half_angle) * (float)cells);
+            const float near = sk_most(fmaf(-sqrtf(d2), sk_pick(range > 0, per_range, me.per_sight), 1), 0);
             const float weight = strength_row == SK_NONE ? 1 : strength[i];
-            const int seen = (other->slot[i] != SK_NONE) & (d2 < sk_pick(range > 0, range2, sight2[i])) &
+            const int seen = (pair.slot != SK_NONE) & (d2 < sk_pick(range > 0, range2, me.sight2)) &
                              (fabsf(angle) <= c.half_angle + 2 * SK_EYE_EDGE) & (weight > 0);
-            cell[i] = SK_MIN(SK_MAX(at, 0), cells - 1);
+            place[i] = SK_MIN(SK_MAX(cell, 0), cells - 1) * SK_VALUE_STRIDE + pair.lane;
             units[i] = ((int)(weight * near / SK_EYE_UNIT) + 1) & -seen;
         }
-        sk_eye_add(sums, cells, cell, units);
+        for (int i = 0; i < SK_WIDTH; i++)
+            sums[place[i]] = sk_from_bits((uint32_t)SK_MIN((int)sk_bits(sums[place[i]]) + units[i], 1 << 30));
     }
     for (ptrdiff_t row = 0; row < cells; row++, sums += SK_VALUE_STRIDE)
-        SK_EACH (i, SK_WIDTH) sums[i] = (float)(int)sk_bits(sums[i]) * SK_EYE_UNIT;
+        SK_EACH (i, b->n) sums[i] = (float)(int)sk_bits(sums[i]) * SK_EYE_UNIT;
     sk_fan_finish(b, op, &c.fan);
 }
 
@@ -91,36 +74,34 @@ typedef struct {
     float middle, cells_per_turn, edge;
 } sk_bit_eye;
 
+/* A vector's bits go to their lanes one turn late, while the next vector's are being worked out. */
 SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bit_eye c) {
-    const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
-    const float *sight2 = sk_body_row(b, SK_SIGHT2);
-    SK_LANES_ALIGNED float axis_x[SK_WIDTH], axis_y[SK_WIDTH];
-    SK_LANES_ALIGNED uint32_t bits[SK_WIDTH];
-    SK_EACH (i, SK_WIDTH) {
-        const sk_vector axis = sk_turn(sk_facing_of(b, c.facing, i), c.axis);
-        axis_x[i] = axis.x;
-        axis_y[i] = axis.y;
-        bits[i] = 0;
-    }
-    SK_EACH_NEIGHBOUR (other, b)
+    SK_LANES_ALIGNED uint32_t bits[SK_LANES], late[SK_WIDTH] = {0};
+    SK_LANES_ALIGNED int lanes[SK_WIDTH] = {0};
+    SK_EACH (i, b->n) bits[i] = 0;
+    SK_EACH_NEIGHBOUR (other, b) {
+        SK_LANES_ALIGNED uint32_t bit[SK_WIDTH];
         SK_EACH (i, SK_WIDTH) {
-            const sk_vector between = sk_between(&space, self.x[i], self.y[i], other->x[i], other->y[i]);
-            const sk_vector to = sk_along(between, sk_vector_of(axis_x[i], axis_y[i]));
+            const sk_pair pair = sk_pair_of(b, other, i);
+            const sk_looker me = sk_looker_of(b, c.facing, other, i);
+            const sk_vector offset = sk_pair_offset(&space, pair),
+                            to = sk_along(offset, sk_turn(me.facing, c.axis));
             const float turns = sk_rough_turns(to.x, to.y);
-            const int near = sk_length2(between.x, between.y) < sight2[i];
+            const int near = sk_length2(offset.x, offset.y) < me.sight2;
             const int cell = (int)fmaf(turns, copysignf(c.cells_per_turn, to.y), c.middle);
-            bits[i] |= (uint32_t)(near & (other->slot[i] != SK_NONE) & (turns <= c.edge))
-                       << SK_MIN(SK_MAX(cell, 0), c.cells - 1);
+            bit[i] = (uint32_t)(near & (pair.slot != SK_NONE) & (turns <= c.edge))
+                     << SK_MIN(SK_MAX(cell, 0), c.cells - 1);
         }
+        for (int i = 0; i < SK_WIDTH; i++) bits[lanes[i]] |= late[i];
+        SK_EACH (i, SK_WIDTH) late[i] = bit[i], lanes[i] = sk_pair_of(b, other, i).lane;
+    }
+    for (int i = 0; i < SK_WIDTH; i++) bits[lanes[i]] |= late[i];
     float *reading = sk_input(b, op, 0);
     for (int cell = 0; c.merges && cell < c.cells; cell++)
-        SK_EACH (i, SK_WIDTH) bits[i] |= (uint32_t)reading[cell * SK_VALUE_STRIDE + i] << cell;
+        SK_EACH (i, b->n) bits[i] |= (uint32_t)reading[cell * SK_VALUE_STRIDE + i] << cell;
     for (int cell = 0; cell < c.cells; cell++, reading += SK_VALUE_STRIDE)
-        SK_EACH (i, SK_WIDTH) {
-            reading[i] = (float)(int)(bits[i] & 1);
-            bits[i] >>= 1;
-        }
+        SK_EACH (i, b->n) reading[i] = sk_pick((bits[i] & 1u << cell) == 0, 0, 1);
 }
 
 typedef struct {

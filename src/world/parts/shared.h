@@ -3,12 +3,8 @@
 #define SK_WORLD_PARTS_SHARED_H
 
 #include "world/life.h"
+#include "world/pairs.h"
 #include "world/scent.h"
-
-SK_RULE sk_vector sk_facing_of(const sk_block *b, sk_facing rows, ptrdiff_t i) {
-    const sk_vector facing = {sk_temporary(b, rows.x)[i], sk_temporary(b, rows.y)[i]};
-    return facing;
-}
 
 /* An offset with a unit vector as +x. It rounds otherwise than sk_turn_back, and results depend on which. */
 SK_RULE sk_vector sk_along(sk_vector v, sk_vector axis) {
@@ -75,11 +71,11 @@ typedef struct {
     sk_reward reward;
 } sk_fan;
 
-/* Turns the readings of one vector of lanes into 0 or 1, if the fan is binary. */
+/* Turns the readings into 0 or 1, if the fan is binary. */
 SK_RULE void sk_fan_finish(const sk_block *b, const sk_op *op, const sk_fan *fan) {
     for (int cell = 0; fan->binary && cell < fan->cells; cell++) {
         float *reading = sk_input(b, op, cell);
-        SK_EACH (i, SK_WIDTH) reading[i] = sk_pick(reading[i] > 0, 1, 0);
+        SK_EACH (i, b->n) reading[i] = sk_pick(reading[i] > 0, 1, 0);
     }
 }
 

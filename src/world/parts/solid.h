@@ -26,36 +26,22 @@ SK_RULE void sk_solid_touch(const sk_block *b, sk_solid c) {
     const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
     const int target = b->query->target;
-    const bool moves = b->tick.plan->kinds[target].thinks,
-               radii_differ = sk_bodies_differ(b->tick.plan, target);
+    const bool moves = b->tick.plan->kinds[target].thinks;
     const uint32_t *x = (uint32_t *)sk_scratch_ints(b, c.x_row), *y = (uint32_t *)sk_scratch_ints(b, c.y_row);
-    const float *own = sk_body_row(b, SK_RADIUS);
-    int *blocked = sk_scratch_ints(b, c.blocked_row);
-    SK_LANES_ALIGNED float radius[SK_WIDTH];
-    SK_EACH (i, SK_WIDTH) radius[i] = b->tick.plan->kinds[target].body[SK_RADIUS];
-    SK_EACH_NEIGHBOUR (other, b) {
-        SK_LANES_ALIGNED uint32_t to_x[SK_WIDTH], to_y[SK_WIDTH];
-        SK_LANES_ALIGNED int slot[SK_WIDTH];
-        SK_EACH (i, SK_WIDTH) {
-            const int own_slot = b->slot[i];
-            slot[i] = other->slot[i] == SK_NONE ? own_slot : other->slot[i];
-            to_x[i] = other->x[i];
-            to_y[i] = other->y[i];
+    SK_EACH_NEIGHBOUR (other, b)
+        SK_EACH_PAIR_WHERE (i, other->slot[i] != SK_NONE) {
+            const sk_pair pair = sk_pair_of(b, other, i);
+            const int me = pair.lane;
+            const uint32_t at_x = self.x[me] + pair.dx, at_y = self.y[me] + pair.dy;
+            const uint32_t to_x = moves ? *sk_scratch_of(b, pair.slot, c.x_row) : at_x,
+                           to_y = moves ? *sk_scratch_of(b, pair.slot, c.y_row) : at_y;
+            const float apart =
+                sk_body_row(b, SK_RADIUS)[me] + sk_parameter_of(b, target, pair.slot, SK_RADIUS);
+            const float now = sk_distance2(&space, 0, 0, pair.dx, pair.dy);
+            const float next = sk_least(sk_distance2(&space, x[me], y[me], at_x, at_y),
+                                        sk_distance2(&space, x[me], y[me], to_x, to_y));
+            sk_scratch_ints(b, c.blocked_row)[me] |= (now >= apart * apart) & (next < apart * apart);
         }
-        for (int i = 0; moves && i < SK_WIDTH; i++) {
-            to_x[i] = *sk_scratch_of(b, slot[i], c.x_row);
-            to_y[i] = *sk_scratch_of(b, slot[i], c.y_row);
-        }
-        for (int i = 0; radii_differ && i < SK_WIDTH; i++)
-            radius[i] = sk_parameter_of(b, target, slot[i], SK_RADIUS);
-        SK_EACH (i, SK_WIDTH) {
-            const float apart2 = (own[i] + radius[i]) * (own[i] + radius[i]);
-            const float now = sk_distance2(&space, self.x[i], self.y[i], other->x[i], other->y[i]);
-            const float next = sk_least(sk_distance2(&space, x[i], y[i], other->x[i], other->y[i]),
-                                        sk_distance2(&space, x[i], y[i], to_x[i], to_y[i]));
-            blocked[i] |= (other->slot[i] != SK_NONE) & (now >= apart2) & (next < apart2);
-        }
-    }
 }
 
 SK_RULE void sk_solid_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
