@@ -12,8 +12,7 @@ typedef struct {
     uint32_t dx, dy; /* the thing's coordinates less the creature's */
 } sk_pair;
 
-/* How a pair's creature looks. It is known only in SK_ON_NEIGHBOURS, for a search that was given its facing.
- */
+/* How a pair's creature looks: known only in SK_ON_NEIGHBOURS, where the search was given its facing. */
 typedef struct {
     sk_vector facing;
     float sight2, per_sight;
@@ -56,6 +55,15 @@ SK_RULE sk_looker sk_looker_of(const sk_block *b, sk_facing rows, const sk_neigh
 #endif
 
 #define SK_EACH_PAIR_WHERE(i, condition) SK_EACH_OF_WHERE (i, SK_WIDTH, condition)
+
+/* Whether any of SK_WIDTH values is not 0. */
+SK_RULE bool sk_any(const int *values) {
+#if SK_WIDTH > 1
+    return sk_lanes_nonzero(sk_load(values));
+#else
+    return *values;
+#endif
+}
 
 /* Pixels from the creature to the thing. */
 SK_RULE sk_vector sk_pair_offset(const sk_space *space, sk_pair pair) {

@@ -14,8 +14,22 @@ typedef struct {
     float offset, half_angle; /* turns */
 } sk_eye;
 
-/* Fills the cells, out to `range` pixels, or with 0 as far as each can see. Each thing
- * counts in proportion to its field `strength_row`, or with SK_NONE in full. */
+/* What a vector of pairs adds to the cells. It is added one turn late, while the next vector's is being
+ * worked out. */
+typedef struct {
+    SK_LANES_ALIGNED int place[SK_WIDTH];
+    int amount[SK_WIDTH];
+} sk_eye_finds;
+
+SK_RULE void sk_eye_add(float *sums, const sk_eye_finds *finds) {
+    for (int i = 0; i < SK_WIDTH; i++) {
+        float *sum = sums + finds->place[i];
+        *sum = sk_from_bits((uint32_t)SK_MIN((int)sk_bits(*sum) + finds->amount[i], 1 << 30));
+    }
+}
+
+/* Fills the cells, out to `range` pixels, or with 0 as far as each can see. Each thing counts in proportion
+ * to its field `strength_row`, or with SK_NONE in full. */
 SK_RULE void sk_eye_look(const sk_block *b, const sk_op *op, const sk_eye c, float range, int strength_row) {
     const sk_space space = b->tick.plan->space;
     const float range2 = range * range, per_range = 1 / sk_most(range, 0x1p-60f);
@@ -26,6 +40,7 @@ SK_RULE void sk_eye_look(const sk_block *b, const sk_op *op, const sk_eye c, flo
         SK_EACH (i, b->n)
             sum[i] = sk_from_bits((uint32_t)(int)(sk_pick(c.fan.merges, sum[i], 0) / SK_EYE_UNIT));
     }
+    sk_eye_finds late = {{0}, {0}};
     SK_EACH_NEIGHBOUR (other, b) {
         SK_LANES_ALIGNED int place[SK_WIDTH], units[SK_WIDTH];
         SK_LANES_ALIGNED float strength[SK_WIDTH];
@@ -47,9 +62,10 @@ SK_RULE void sk_eye_look(const sk_block *b, const sk_op *op, const sk_eye c, flo
             place[i] = SK_MIN(SK_MAX(cell, 0), cells - 1) * SK_VALUE_STRIDE + pair.lane;
             units[i] = ((int)(weight * near / SK_EYE_UNIT) + 1) & -seen;
         }
-        for (int i = 0; i < SK_WIDTH; i++)
-            sums[place[i]] = sk_from_bits((uint32_t)SK_MIN((int)sk_bits(sums[place[i]]) + units[i], 1 << 30));
+        sk_eye_add(sums, &late);
+        SK_EACH (i, SK_WIDTH) late.place[i] = place[i], late.amount[i] = units[i];
     }
+    sk_eye_add(sums, &late);
     for (ptrdiff_t row = 0; row < cells; row++, sums += SK_VALUE_STRIDE)
         SK_EACH (i, b->n) sums[i] = (float)(int)sk_bits(sums[i]) * SK_EYE_UNIT;
     sk_fan_finish(b, op, &c.fan);
@@ -74,11 +90,14 @@ typedef struct {
     float middle, cells_per_turn, edge;
 } sk_bit_eye;
 
-/* A vector's bits go to their lanes one turn late, while the next vector's are being worked out. */
+SK_RULE void sk_eye_set_bits(uint32_t *bits, const sk_eye_finds *finds) {
+    for (int i = 0; i < SK_WIDTH; i++) bits[finds->place[i]] |= (uint32_t)finds->amount[i];
+}
+
 SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bit_eye c) {
     const sk_space space = b->tick.plan->space;
-    SK_LANES_ALIGNED uint32_t bits[SK_LANES], late[SK_WIDTH] = {0};
-    SK_LANES_ALIGNED int lanes[SK_WIDTH] = {0};
+    SK_LANES_ALIGNED uint32_t bits[SK_LANES];
+    sk_eye_finds late = {{0}, {0}};
     SK_EACH (i, b->n) bits[i] = 0;
     SK_EACH_NEIGHBOUR (other, b) {
         SK_LANES_ALIGNED uint32_t bit[SK_WIDTH];
@@ -93,10 +112,10 @@ SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bi
             bit[i] = (uint32_t)(near & (pair.slot != SK_NONE) & (turns <= c.edge))
                      << SK_MIN(SK_MAX(cell, 0), c.cells - 1);
         }
-        for (int i = 0; i < SK_WIDTH; i++) bits[lanes[i]] |= late[i];
-        SK_EACH (i, SK_WIDTH) late[i] = bit[i], lanes[i] = sk_pair_of(b, other, i).lane;
+        sk_eye_set_bits(bits, &late);
+        SK_EACH (i, SK_WIDTH) late.place[i] = sk_pair_of(b, other, i).lane, late.amount[i] = (int)bit[i];
     }
-    for (int i = 0; i < SK_WIDTH; i++) bits[lanes[i]] |= late[i];
+    sk_eye_set_bits(bits, &late);
     float *reading = sk_input(b, op, 0);
     for (int cell = 0; c.merges && cell < c.cells; cell++)
         SK_EACH (i, b->n) bits[i] |= (uint32_t)reading[cell * SK_VALUE_STRIDE + i] << cell;

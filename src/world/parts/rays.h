@@ -9,26 +9,33 @@ typedef struct {
     sk_vector edges[2]; /* the first ray and the last; 0 where they are half a turn or more apart */
 } sk_rays;
 
-/* Things as their creatures see them, with the heading as +x. */
+/* A vector of things as their creatures see them, with the heading as +x. */
 typedef struct {
     SK_LANES_ALIGNED float x[SK_WIDTH];
-    float y[SK_WIDTH], radius2[SK_WIDTH];
-    int lane[SK_WIDTH];
+    float y[SK_WIDTH], d2[SK_WIDTH];
+    float radius2[SK_WIDTH]; /* negative where no ray can meet it */
 } sk_discs;
 
-/* Each input keeps its ray's least gap, where one that is negative counts as 0. */
-SK_RULE void sk_rays_meet(const sk_block *b, const sk_op *op, const sk_fan *fan, const sk_discs *discs,
-                          int count) {
+/* Each input keeps its ray's least gap, where one that is negative counts as 0. Few rays meet a disc, so a
+ * block's worth are tried at once. */
+SK_RULE void sk_rays_meet(const sk_block *b, const sk_op *op, const sk_fan *fan, const sk_neighbour *other,
+                          const sk_discs *discs) {
     sk_vector ray = fan->first;
-    for (int r = 0; r < fan->cells; r++, ray = sk_turn(ray, fan->step)) {
-        float *gap = sk_input(b, op, r);
-        SK_LANES_ALIGNED float met[SK_WIDTH];
-        SK_EACH (i, SK_WIDTH) {
-            const sk_vector to = sk_along(sk_vector_of(discs->x[i], discs->y[i]), ray);
-            const float half_chord2 = fmaf(-to.y, to.y, discs->radius2[i]);
-            met[i] = sk_pick((half_chord2 >= 0) & (to.x >= 0), to.x - sqrtf(fabsf(half_chord2)), SK_FAR);
+    for (int first = 0; first < fan->cells; first += SK_LANES / SK_WIDTH) {
+        const int rays = SK_LANES > 1 ? SK_MIN(fan->cells - first, SK_LANES / SK_WIDTH) : 1;
+        SK_LANES_ALIGNED float along[SK_LANES], half_chord2[SK_LANES];
+        for (int r = 0; r < rays; r++, ray = sk_turn(ray, fan->step))
+            SK_EACH (i, SK_WIDTH) {
+                const sk_vector to = sk_along(sk_vector_of(discs->x[i], discs->y[i]), ray);
+                along[r * SK_WIDTH + i] = to.x;
+                half_chord2[r * SK_WIDTH + i] = fmaf(-to.y, to.y, discs->radius2[i]);
+            }
+        SK_EACH_OF_WHERE (hit, rays * SK_WIDTH, (half_chord2[hit] >= 0) & (along[hit] >= 0)) {
+            const int i = (int)hit % SK_WIDTH, lane = sk_pair_of(b, other, i).lane;
+            float *gap = sk_input(b, op, first + (int)hit / SK_WIDTH) + lane;
+            if (discs->d2[i] <= b->range2[lane])
+                *gap = sk_least(*gap, along[hit] - sqrtf(fabsf(half_chord2[hit])));
         }
-        for (int i = 0; i < count; i++) gap[discs->lane[i]] = sk_least(gap[discs->lane[i]], met[i]);
     }
 }
 
@@ -38,7 +45,6 @@ SK_RULE bool sk_rays_may_meet(const sk_rays *c, sk_vector to, float radius) {
     return (sk_along(to, c->edges[0]).y >= -reach) & (sk_along(to, c->edges[1]).y <= reach);
 }
 
-/* Few discs lie in a fan, so they wait until they fill a vector. */
 SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_rays c = SK_CONSTANTS(sk_rays, op);
     if (phase == SK_ON_REWARD) sk_fan_reward(b, op, &c.fan);
@@ -48,45 +54,34 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const bool radii_differ = sk_bodies_differ(b->tick.plan, target);
     SK_LANES_ALIGNED float radius[SK_WIDTH];
     SK_LANES_ALIGNED int inside[SK_LANES];
-    sk_discs waiting;
-    int count = 0;
     SK_EACH (i, b->n) inside[i] = 0;
-    SK_EACH (i, SK_WIDTH) {
-        radius[i] = b->tick.plan->kinds[target % SK_CORPSES].body[SK_RADIUS];
-        waiting.x[i] = waiting.y[i] = waiting.radius2[i] = 0;
-    }
+    SK_EACH (i, SK_WIDTH) radius[i] = b->tick.plan->kinds[target % SK_CORPSES].body[SK_RADIUS];
     for (int r = 0; !c.fan.merges && r < c.fan.cells; r++) {
         float *gap = sk_input(b, op, r);
         SK_EACH (i, b->n) gap[i] = SK_FAR;
     }
     SK_EACH_NEIGHBOUR (other, b) {
-        SK_LANES_ALIGNED float x[SK_WIDTH], y[SK_WIDTH], d2[SK_WIDTH];
-        SK_LANES_ALIGNED int comes[SK_WIDTH];
+        sk_discs discs;
+        SK_LANES_ALIGNED int comes[SK_WIDTH], overlaps[SK_WIDTH];
         for (int i = 0; radii_differ && i < SK_WIDTH; i++)
             if (other->slot[i] != SK_NONE) radius[i] = sk_parameter_of(b, target, other->slot[i], SK_RADIUS);
         SK_EACH (i, SK_WIDTH) {
             const sk_vector offset = sk_pair_offset(&space, sk_pair_of(b, other, i));
             const sk_vector to = sk_along(offset, sk_looker_of(b, c.fan.facing, other, i).facing);
-            x[i] = to.x;
-            y[i] = to.y;
-            d2[i] = sk_length2(offset.x, offset.y);
-            comes[i] = (other->slot[i] != SK_NONE) &
-                       ((d2[i] <= radius[i] * radius[i]) | sk_rays_may_meet(&c, to, radius[i]));
+            const int there = other->slot[i] != SK_NONE;
+            discs.x[i] = to.x;
+            discs.y[i] = to.y;
+            discs.d2[i] = sk_length2(offset.x, offset.y);
+            overlaps[i] = there & (discs.d2[i] <= radius[i] * radius[i]);
+            comes[i] = there & sk_rays_may_meet(&c, to, radius[i]);
+            discs.radius2[i] = sk_pick(comes[i], radius[i] * radius[i], -1);
         }
-        SK_EACH_PAIR_WHERE (i, comes[i]) {
+        SK_EACH_PAIR_WHERE (i, overlaps[i]) {
             const int lane = sk_pair_of(b, other, i).lane;
-            if (d2[i] > b->range2[lane]) continue;
-            inside[lane] |= d2[i] <= radius[i] * radius[i];
-            waiting.x[count] = x[i];
-            waiting.y[count] = y[i];
-            waiting.radius2[count] = radius[i] * radius[i];
-            waiting.lane[count] = lane;
-            if (++count < SK_WIDTH) continue;
-            sk_rays_meet(b, op, &c.fan, &waiting, SK_WIDTH);
-            count = 0;
+            inside[lane] |= discs.d2[i] <= b->range2[lane];
         }
+        if (sk_any(comes)) sk_rays_meet(b, op, &c.fan, other, &discs);
     }
-    if (count) sk_rays_meet(b, op, &c.fan, &waiting, count);
     for (int r = 0; c.fan.continues && r < c.fan.cells; r++) { /* they stay gaps until the last target */
         float *gap = sk_input(b, op, r);
         SK_EACH (i, b->n) gap[i] = sk_pick(inside[i], 0, gap[i]);
