@@ -26,22 +26,35 @@ SK_RULE void sk_solid_touch(const sk_block *b, sk_solid c) {
     const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
     const int target = b->query->target;
-    const bool moves = b->tick.plan->kinds[target].thinks;
+    const bool moves = b->tick.plan->kinds[target].thinks,
+               radii_differ = sk_bodies_differ(b->tick.plan, target);
     const uint32_t *x = (uint32_t *)sk_scratch_ints(b, c.x_row), *y = (uint32_t *)sk_scratch_ints(b, c.y_row);
-    SK_EACH_NEIGHBOUR (other, b)
-        SK_EACH_PAIR_WHERE (i, other->slot[i] != SK_NONE) {
+    const float *own = sk_body_row(b, SK_RADIUS), radius = b->tick.plan->kinds[target].body[SK_RADIUS];
+    SK_EACH_NEIGHBOUR (other, b) {
+        SK_LANES_ALIGNED uint32_t my_x[SK_WIDTH], my_y[SK_WIDTH], to_x[SK_WIDTH],
+            to_y[SK_WIDTH]; /* from where it is */
+        SK_LANES_ALIGNED float apart[SK_WIDTH];
+        SK_LANES_ALIGNED int bumps[SK_WIDTH];
+        SK_UNROLL
+        for (int i = 0; i < SK_WIDTH; i++) {
             const sk_pair pair = sk_pair_of(b, other, i);
-            const int me = pair.lane;
-            const uint32_t at_x = self.x[me] + pair.dx, at_y = self.y[me] + pair.dy;
-            const uint32_t to_x = moves ? *sk_scratch_of(b, pair.slot, c.x_row) : at_x,
-                           to_y = moves ? *sk_scratch_of(b, pair.slot, c.y_row) : at_y;
-            const float apart =
-                sk_body_row(b, SK_RADIUS)[me] + sk_parameter_of(b, target, pair.slot, SK_RADIUS);
-            const float now = sk_distance2(&space, 0, 0, pair.dx, pair.dy);
-            const float next = sk_least(sk_distance2(&space, x[me], y[me], at_x, at_y),
-                                        sk_distance2(&space, x[me], y[me], to_x, to_y));
-            sk_scratch_ints(b, c.blocked_row)[me] |= (now >= apart * apart) & (next < apart * apart);
+            const int me = pair.lane, slot = pair.slot == SK_NONE ? b->slot[me] : pair.slot;
+            my_x[i] = x[me] - self.x[me];
+            my_y[i] = y[me] - self.y[me];
+            to_x[i] = moves ? *sk_scratch_of(b, slot, c.x_row) - self.x[me] : pair.dx;
+            to_y[i] = moves ? *sk_scratch_of(b, slot, c.y_row) - self.y[me] : pair.dy;
+            apart[i] = own[me] + (radii_differ ? sk_parameter_of(b, target, slot, SK_RADIUS) : radius);
         }
+        SK_EACH (i, SK_WIDTH) {
+            const sk_pair pair = sk_pair_of(b, other, i);
+            const float now = sk_distance2(&space, 0, 0, pair.dx, pair.dy), apart2 = apart[i] * apart[i];
+            const float next = sk_least(sk_distance2(&space, my_x[i], my_y[i], pair.dx, pair.dy),
+                                        sk_distance2(&space, my_x[i], my_y[i], to_x[i], to_y[i]));
+            bumps[i] = (pair.slot != SK_NONE) & (now >= apart2) & (next < apart2);
+        }
+        for (int i = 0; i < SK_WIDTH; i++)
+            sk_scratch_ints(b, c.blocked_row)[sk_pair_of(b, other, i).lane] |= bumps[i];
+    }
 }
 
 SK_RULE void sk_solid_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
