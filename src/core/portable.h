@@ -24,9 +24,14 @@
 /* A loop over n lanes, a multiple of SK_WIDTH, whose passes are independent and have no branches. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #if SK_WIDTH > 1
+#ifdef __clang__ /* it would unroll so short a loop first, and then leave it scalar */
+#define SK_VECTORISE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+#else
+#define SK_VECTORISE _Pragma("omp simd")
+#endif
 #define SK_EACH(i, n)                                                                        \
     for (ptrdiff_t i##_first = 0, i##_end = (n); i##_first < i##_end; i##_first += SK_WIDTH) \
-    _Pragma("omp simd") for (ptrdiff_t i = i##_first; i < i##_first + SK_WIDTH; i++)
+    SK_VECTORISE for (ptrdiff_t i = i##_first; i < i##_first + SK_WIDTH; i++)
 #else
 #define SK_EACH(i, n) for (int i = ((void)(n), 0); i < 1; i++)
 #endif
