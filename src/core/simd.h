@@ -264,7 +264,13 @@ SK_RULE void sk_store_records(void *records, sk_floats v[4]) {
     sk_transpose_fours(v);
     SK_UNROLL
     for (ptrdiff_t n = 0; n < 4; n++) {
-#if defined(SK_AVX2)
+#if defined(SK_AVX512)
+        float *first = (float *)records + 4 * n;
+        _mm_storeu_ps(first, _mm512_castps512_ps128(v[n]));
+        _mm_storeu_ps(first + 16, _mm512_extractf32x4_ps(v[n], 1));
+        _mm_storeu_ps(first + 32, _mm512_extractf32x4_ps(v[n], 2));
+        _mm_storeu_ps(first + 48, _mm512_extractf32x4_ps(v[n], 3));
+#elif defined(SK_AVX2)
         _mm256_storeu2_m128((float *)records + 16 + 4 * n, (float *)records + 4 * n, v[n]);
 #else
         SK_UNROLL
