@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     SK_LANES_ALIGNED float x[SK_WIDTH];
     float y[SK_WIDTH], d2[SK_WIDTH];
-    float radius2[SK_WIDTH]; /* negative where no ray can meet it */
+    float radius2[SK_WIDTH]; /* negative where no ray need be tried */
 } sk_discs;
 
 /* Each input keeps its ray's least gap, where one that is negative counts as 0. Few rays meet a disc, so a
@@ -73,7 +73,7 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
             discs.y[i] = to.y;
             discs.d2[i] = sk_length2(offset.x, offset.y);
             overlaps[i] = there & (discs.d2[i] <= radius[i] * radius[i]);
-            comes[i] = there & sk_rays_may_meet(&c, to, radius[i]);
+            comes[i] = there & !overlaps[i] & sk_rays_may_meet(&c, to, radius[i]);
             discs.radius2[i] = sk_pick(comes[i], radius[i] * radius[i], -1);
         }
         SK_EACH_PAIR_WHERE (i, overlaps[i]) {
