@@ -125,9 +125,10 @@ template <sk_gpu_path path> SK_DEVICE void enter(const sk_job &job, member<path>
         me.tick.winners[slot] = SK_NO_CLAIM;
         if (!begun) {
             const sk_block b = sk_block_of(&me.tick, k, &slot, NULL);
-            if (sk_begin(&b, kind->thinks ? network_of(job.up + me.match->networks, kind, slot) : NULL, from,
-                         sk_weights_of(kind, me.weights, slot)))
-                sk_atomic_add(&me.tick.status->count[k][SK_ALIVE], 1);
+            const sk_network *network =
+                kind->thinks ? network_of(job.up + me.match->networks, kind, slot) : NULL;
+            sk_begin_weights(kind, &network, 1, sk_weights_of(kind, me.weights, slot));
+            if (sk_begin(&b, network, from)) sk_atomic_add(&me.tick.status->count[k][SK_ALIVE], 1);
         }
         sk_index_count(&me.index, plan, k, state_of(me), slot);
     }

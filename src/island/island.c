@@ -194,6 +194,7 @@ void sk_island_score(sk_island *island, const sk_world *worlds, int threads) {
 #pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)
         for (int i = 0; i < population->count; i++) {
             sk_individual *one = &population->members[i];
+            if (kind->learns) sk_population_prefetch(population, i);
             if (kind->learns && sk_island_slot(island, k, i) != SK_NONE)
                 sk_island_keep_learnt(island, k, i, worlds, (sk_weight_source){0});
             one->fitness = island->given[k] ? island->given[k][i] : own[i];

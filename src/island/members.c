@@ -62,8 +62,8 @@ static void measure_kind(sk_island *island, int k, const sk_world *worlds, int t
 #pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)
     for (int i = 0; i < population->count; i++) {
         const sk_genome *genome = population->members[i].genome;
-        sk_population_prefetch(population, i);
-        results->links[i] = kind->layers.count ? genome->link_count : sk_genome_enabled_links(genome);
+        if (!kind->layers.count) sk_population_prefetch(population, i);
+        results->links[i] = kind->layers.count ? kind->layers.weights : sk_genome_enabled_links(genome);
     }
 }
 

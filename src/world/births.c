@@ -40,8 +40,8 @@ void sk_births_deliver(sk_world *world, int slot) {
                           .scratch = world->state.x,
                           .stride = (unsigned)plan->slots};
     const sk_block b = sk_block_of(&tick, k, &slot, NULL);
-    world->status.count[k][SK_ALIVE] +=
-        sk_begin(&b, world->match.networks[kind->first_creature + slot - kind->first], true,
-                 sk_weights_of(kind, world->state, slot));
+    const sk_network *network = world->match.networks[kind->first_creature + slot - kind->first];
+    world->status.count[k][SK_ALIVE] += sk_begin(&b, network, true);
+    sk_begin_weights(kind, &network, 1, sk_weights_of(kind, world->state, slot));
     SK_PUT(&world->match.births->changed, ((sk_changed_slot){slot, true}));
 }

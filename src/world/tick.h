@@ -49,15 +49,12 @@ SK_RULE void sk_be_born(const sk_block *b, const float *body) {
 }
 
 /* Brings a slot to tick 0, from rows that were carried over or else are all 0. `network` is NULL for a slot
- * with no brain. `weights` is as sk_weights_of gives it. Returns whether the slot is alive. */
-SK_RULE bool sk_begin(const sk_block *b, const sk_network *network, bool carried, float *weights) {
+ * with no brain. Returns whether the slot is alive. */
+SK_RULE bool sk_begin(const sk_block *b, const sk_network *network, bool carried) {
     const sk_plan *plan = b->tick.plan;
     const sk_kind_plan *kind = b->kind;
     const sk_state self = sk_self(b);
     if (!carried) *self.status = network || !kind->thinks ? SK_UNBORN : SK_VACANT;
-    const size_t stride = (size_t)kind->count;
-    for (int w = 0, count = kind->layers.weights; w < count; w++, weights += stride)
-        *weights = network ? sk_network_weights(network)[w] : 0;
     if (kind->thinks && !network) return false;
     const float *body = network && kind->varies ? sk_network_body(network) : kind->body;
     const bool born = *self.status >= SK_UNBORN;
@@ -72,6 +69,14 @@ SK_RULE bool sk_begin(const sk_block *b, const sk_network *network, bool carried
     if (born) sk_be_born(b, body);
     if (network && kind->hidden_row) *sk_field_ints(b, kind->hidden_row) = network->hidden;
     return sk_is_alive(self, 0);
+}
+
+/* Gives n adjacent slots their networks' weights. `row` is sk_weights_of the first. One slot's weights can
+ * span more pages than a processor's TLB holds, so this goes row by row. */
+SK_RULE void sk_begin_weights(const sk_kind_plan *kind, const sk_network *const *networks, int n,
+                              float *row) {
+    for (int w = 0; w < kind->layers.weights; w++, row += kind->count)
+        for (int i = 0; i < n; i++) row[i] = networks[i] ? sk_network_weights(networks[i])[w] : 0;
 }
 #endif
 
