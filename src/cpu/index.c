@@ -4,9 +4,11 @@
 
 /* These only steer speed. Each was set by measurement. */
 enum { CHANGED = 3 }; /* cells are sized again when the count has changed by this factor */
-/* What a search of the grid costs, in comparisons with a listed thing. The last is for each neighbour found.
- */
-enum { NEAREST_COST = 120, COUNTING_COST = 176, NEIGHBOURS_COST = 256, NEIGHBOUR_COST = 8 };
+/* What a search of the grid costs, in comparisons with a listed thing. */
+enum { NEAREST_COST = 120, COUNTING_COST = 176 };
+/* The same for neighbours: for a search, for each lane of a vector, since lists gain more by width, and for
+ * each found. */
+enum { NEIGHBOURS_COST = 128, LANE_COST = 12, NEIGHBOUR_COST = 24 };
 #define PER_CELL 4.0
 #define PER_SPARSE_CELL 2.0
 
@@ -53,7 +55,7 @@ static void take_out(sk_index *index, const sk_lanes *lanes, int cell, int place
 /* Chooses between a list and a grid, and returns the side of a cell. A search for the nearest reads at least
  * half a cell in every direction. That should usually settle it: by holding the nearest thing and enough to
  * fill a density sense, or by covering all that matters. */
-static double choose_shape(sk_index *index, const sk_plan *plan, int count) {
+static double choose_shape(sk_index *index, const sk_plan *plan, int width, int count) {
     const double area = plan->space.width * plan->space.height, each = area / SK_MAX(count, 1);
     double side = sqrt(PER_SPARSE_CELL * each), in_list = 0,
            in_grid = 0; /* for each thing listed, and in all */
@@ -69,7 +71,7 @@ static double choose_shape(sk_index *index, const sk_plan *plan, int count) {
             }
             if (query->neighbours.first != query->neighbours.end) {
                 in_list += lookers * (1 - NEIGHBOUR_COST * SK_MIN(SK_PI * query->range2 / area, 1));
-                in_grid += lookers * NEIGHBOURS_COST;
+                in_grid += lookers * (NEIGHBOURS_COST + LANE_COST * width);
             }
         }
     index->most_listed = in_list * SK_MOST_LISTED > in_grid ? (int)(in_grid / in_list) : SK_MOST_LISTED;
@@ -79,7 +81,7 @@ static double choose_shape(sk_index *index, const sk_plan *plan, int count) {
 
 static void build(sk_index *index, const sk_lanes *lanes, int count) {
     const sk_space *space = &lanes->world->match.plan->space;
-    const double side = choose_shape(index, lanes->world->match.plan, count);
+    const double side = choose_shape(index, lanes->world->match.plan, lanes->width, count);
     index->built_for = count;
     index->count = 0;
     if (index->listed) {
