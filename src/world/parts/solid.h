@@ -5,7 +5,7 @@ SK_PART(BODY, solid)
 #else
 
 typedef struct {
-    int x_row, y_row; /* scratch: where it would move */
+    int x_row, y_row; /* scratch: what its move would add to its coordinates */
     int blocked_row;  /* scratch */
 } sk_solid;
 
@@ -17,13 +17,12 @@ SK_RULE void sk_solid_intend(const sk_block *b, sk_solid c) {
     int *x = sk_scratch_ints(b, c.x_row), *y = sk_scratch_ints(b, c.y_row);
     SK_EACH (i, b->n) {
         const float scale = sk_wish_scale(wish_x[i], wish_y[i]);
-        x[i] = (int)sk_step_along(walls, self.x[i], wish_x[i] * scale * step_x[i]);
-        y[i] = (int)sk_step_along(walls, self.y[i], wish_y[i] * scale * step_y[i]);
+        x[i] = (int)(sk_step_along(walls, self.x[i], wish_x[i] * scale * step_x[i]) - self.x[i]);
+        y[i] = (int)(sk_step_along(walls, self.y[i], wish_y[i] * scale * step_y[i]) - self.y[i]);
     }
 }
 
 SK_RULE void sk_solid_touch(const sk_block *b, sk_solid c) {
-    const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
     const int target = b->query->target;
     const bool moves = b->tick.plan->kinds[target].thinks,
@@ -31,25 +30,33 @@ SK_RULE void sk_solid_touch(const sk_block *b, sk_solid c) {
     const uint32_t *x = (uint32_t *)sk_scratch_ints(b, c.x_row), *y = (uint32_t *)sk_scratch_ints(b, c.y_row);
     const float *own = sk_body_row(b, SK_RADIUS), radius = b->tick.plan->kinds[target].body[SK_RADIUS];
     SK_EACH_NEIGHBOUR (other, b) {
-        SK_LANES_ALIGNED uint32_t my_x[SK_WIDTH], my_y[SK_WIDTH], to_x[SK_WIDTH],
-            to_y[SK_WIDTH]; /* from where it is */
+        SK_LANES_ALIGNED uint32_t my_x[SK_WIDTH], my_y[SK_WIDTH], its_x[SK_WIDTH] = {0},
+                                                                  its_y[SK_WIDTH] = {0};
         SK_LANES_ALIGNED float apart[SK_WIDTH];
-        SK_LANES_ALIGNED int bumps[SK_WIDTH];
-        SK_UNROLL
+        SK_LANES_ALIGNED int slot[SK_WIDTH], bumps[SK_WIDTH];
+        SK_EACH (i, SK_WIDTH)
+            slot[i] =
+                other->slot[i] == SK_NONE ? other->slot[0] : other->slot[i]; /* the first is never empty */
         for (int i = 0; i < SK_WIDTH; i++) {
-            const sk_pair pair = sk_pair_of(b, other, i);
-            const int me = pair.lane, slot = pair.slot == SK_NONE ? b->slot[me] : pair.slot;
-            my_x[i] = x[me] - self.x[me];
-            my_y[i] = y[me] - self.y[me];
-            to_x[i] = moves ? *sk_scratch_of(b, slot, c.x_row) - self.x[me] : pair.dx;
-            to_y[i] = moves ? *sk_scratch_of(b, slot, c.y_row) - self.y[me] : pair.dy;
-            apart[i] = own[me] + (radii_differ ? sk_parameter_of(b, target, slot, SK_RADIUS) : radius);
+            const int me = sk_pair_of(b, other, i).lane;
+            my_x[i] = x[me];
+            my_y[i] = y[me];
+            apart[i] = own[me];
         }
+        for (int i = 0; moves && i < SK_WIDTH; i++) {
+            its_x[i] = *sk_scratch_of(b, slot[i], c.x_row);
+            its_y[i] = *sk_scratch_of(b, slot[i], c.y_row);
+        }
+        if (radii_differ)
+            for (int i = 0; i < SK_WIDTH; i++) apart[i] += sk_parameter_of(b, target, slot[i], SK_RADIUS);
+        else
+            SK_EACH (i, SK_WIDTH) apart[i] += radius;
         SK_EACH (i, SK_WIDTH) {
             const sk_pair pair = sk_pair_of(b, other, i);
             const float now = sk_distance2(&space, 0, 0, pair.dx, pair.dy), apart2 = apart[i] * apart[i];
-            const float next = sk_least(sk_distance2(&space, my_x[i], my_y[i], pair.dx, pair.dy),
-                                        sk_distance2(&space, my_x[i], my_y[i], to_x[i], to_y[i]));
+            const float next =
+                sk_least(sk_distance2(&space, my_x[i], my_y[i], pair.dx, pair.dy),
+                         sk_distance2(&space, my_x[i], my_y[i], pair.dx + its_x[i], pair.dy + its_y[i]));
             bumps[i] = (pair.slot != SK_NONE) & (now >= apart2) & (next < apart2);
         }
         for (int i = 0; i < SK_WIDTH; i++)
@@ -74,8 +81,8 @@ SK_RULE void sk_solid_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
 static void plan_solid(sk_planner *p, const void *own) {
     (void)own;
     if (!sk_plans_creature(p) || !p->kind->body.solid) return;
-    sk_solid c = {.x_row = sk_planner_scratch(p, "intended x")};
-    c.y_row = sk_planner_scratch(p, "intended y");
+    sk_solid c = {.x_row = sk_planner_scratch(p, "intended step x")};
+    c.y_row = sk_planner_scratch(p, "intended step y");
     c.blocked_row = sk_planner_scratch(p, "blocked");
     SK_ADD(p, SK_ON_INTENDING, NULL, c);
     SK_ADD(p, SK_BEFORE_MOVING, NULL, c);
