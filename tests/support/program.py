@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -18,6 +19,9 @@ CLASSIC = ROOT / "configs" / "classic.json"
 PYPI = BUILD / "pypi"  # where requirements.py installs
 os.environ["SKERRY_LIBRARY"] = str(BUILD / "libskerry.so.0")
 
+# Launchers that share a folder race: one removes it as another makes it.
+MPI_FOLDER = tempfile.TemporaryDirectory(prefix="mpi", ignore_cleanup_errors=True)
+
 ENVIRONMENT = {
     **os.environ,
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -26,6 +30,8 @@ ENVIRONMENT = {
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",  # Open MPI 5's names for those two
     "PRTE_MCA_hwloc_default_binding_policy": "none",
+    "OMPI_MCA_orte_tmpdir_base": MPI_FOLDER.name,
+    "PRTE_MCA_prte_tmpdir_base": MPI_FOLDER.name,
     "OMPI_MCA_mpi_yield_when_idle": "1",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_pml": "ob1",  # not probing for network cards saves most of MPI's start-up
