@@ -8,7 +8,7 @@
 
 typedef struct {
     int lane;        /* the creature's */
-    int slot;        /* the thing's; SK_NONE where a vector is not full */
+    int slot;        /* the thing's; SK_NONE where a vector is not full, but never in its first pair */
     uint32_t dx, dy; /* the thing's coordinates less the creature's */
 } sk_pair;
 

@@ -34,9 +34,7 @@ SK_RULE void sk_solid_touch(const sk_block *b, sk_solid c) {
                                                                   its_y[SK_WIDTH] = {0};
         SK_LANES_ALIGNED float apart[SK_WIDTH];
         SK_LANES_ALIGNED int slot[SK_WIDTH], bumps[SK_WIDTH];
-        SK_EACH (i, SK_WIDTH)
-            slot[i] =
-                other->slot[i] == SK_NONE ? other->slot[0] : other->slot[i]; /* the first is never empty */
+        SK_EACH (i, SK_WIDTH) slot[i] = other->slot[i] == SK_NONE ? other->slot[0] : other->slot[i];
         for (int i = 0; i < SK_WIDTH; i++) {
             const int me = sk_pair_of(b, other, i).lane;
             my_x[i] = x[me];
