@@ -1,6 +1,8 @@
-"""Makes the runs in runs.tar.xz, with release 0.1.0: python3 tests/release/make.py PATH/OF/ITS/skerry
+"""Makes format-N.tar.xz and its digests with the release that wrote format N:
 
-They stand for what its users have stored, so make them again only to add one."""
+    python3 tests/release/make.py N PATH/OF/ITS/CHECKOUT
+
+The runs stand for what that release's users have stored, so make them again only to add one."""
 
 import json
 import shutil
@@ -11,48 +13,112 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
-from program import ROOT, SMALL, attributes, run, skerry
+from program import attributes, run, skerry
 
 HERE = Path(__file__).parent
 TABLES = "results", "population", "population_traits", "champion_links", "ticks"
 MORE = 6  # generations that a resume adds
+COMMON = {"seed": 5, "islands": 2, "max_generations": 7, "archive_interval": 4, "migration": {"interval": 3}}
+CLASSIC = {
+    "grid_width": 300, "grid_height": 200, "predator_count": 6, "prey_count": 20, "food_count": 30,
+    "generation_ticks": 60, "add_node_rate": 0.2, "add_connection_rate": 0.3, "compatibility_threshold": 0.3,
+}  # fmt: skip
 
 
-def shrunk(name: str, most: int) -> dict:
-    world = json.loads((ROOT / "configs" / f"{name}.json").read_text())
+def shrunk(checkout: Path, name: str, most: int) -> dict:
+    world = json.loads((checkout / "configs" / f"{name}.json").read_text())
     for kind in world["kinds"]:
         kind |= {key: min(kind[key], most) for key in ("count", "max_count") if key in kind}
     return world
 
 
-def main(release: str) -> None:
+def format_1(checkout: Path) -> dict[str, dict]:
+    return {
+        "plain": CLASSIC | COMMON | {"episodes": 2, "hall_of_fame": 2, "hall_interval": 2},
+        "box": shrunk(checkout, "box", 12) | COMMON,
+        "cells": shrunk(checkout, "cells", 20) | COMMON,
+        "stopped": CLASSIC | COMMON | {"max_generations": 0, "episodes": 300, "archive_interval": 50},
+    }
+
+
+def meadow(hare: dict, fox: dict, **settings: object) -> dict:
+    """Most settings are left to the release's defaults, since those are what a later release may change."""
+    hare = {
+        "name": "hare", "count": 14, "speed": 3, "diet": [{"kind": "clover", "reach": 8, "energy": 20}],
+        "senses": [{"sense": "nearest", "kind": "clover"}, {"sense": "nearest", "kind": "fox"}],
+    } | hare  # fmt: skip
+    fox = {
+        "name": "fox", "count": 3, "speed": 4, "diet": [{"kind": "hare", "reach": 5, "energy": 40}],
+        "senses": [{"sense": "nearest", "kind": "hare"}],
+    } | fox  # fmt: skip
+    kinds = [{"name": "clover", "count": 30, "respawn_rate": 0.05}, hare, fox]
+    return COMMON | {"grid_width": 300, "grid_height": 200, "generation_ticks": 40, "kinds": kinds} | settings
+
+
+def format_2(checkout: Path) -> dict[str, dict]:
+    calls = {"sense": "signal", "kind": "hare", "cells": 4, "angle": 360, "range": 120, "channel": 1}
+    spawns = {
+        "breeding": "spawn",
+        "max_count": 40,
+        "spawn_interval": 12,
+        "spawn_min_energy": 60,
+        "spawn_cost": 30,
+    }
+    hunts = {
+        "kind": "hare",
+        "reach": 9,
+        "energy": 40,
+        "chance": 0.8,
+        "confusion_range": 30,
+        "handling_ticks": 4,
+    }
+    eye = {"sense": "eye", "kind": "hare", "cells": 7, "angle": 180, "binary": True}
+    wall = {"x": 150, "y": 100, "width": 6, "height": 200, "blocked": True}
+    schedule = [
+        {"setting": "food_count", "generations": [0, 3, 6], "values": [30, 5, 30], "ramp": True, "period": 6},
+        {"setting": "kinds.predator.speed", "generations": [8], "values": [5], "islands": "1"},
+        {"setting": "prey_count", "generations": [2, 10], "values": [24, 16]},
+        {"setting": "migration.interval", "generations": [0, 6], "values": [0, 2]},
+    ]
+    overrides = [
+        {"islands": "0", "set": {"food_count": 12, "mutation_rate": 0.9}},
+        {"islands": "1", "set": {"kinds.prey.speed": 4, "vision_range": 60}},
+    ]
+    return {
+        "signals": meadow({"signals": 2, "signal_cost": 0.05, "senses": [calls, {"sense": "density"}]}, {}),
+        "scents": meadow(
+            {"marks": True}, {"senses": [{"sense": "smell", "kind": "hare"}, {"sense": "walls"}]}
+        ),
+        "births": meadow(spawns, {"breeding": "replace"}, birth_interval=3, generation_ticks=20),
+        "wall": meadow(spawns | {"spawn_distance": 40}, spawns, zones=[wall], generation_ticks=10),
+        "teams": meadow(
+            {"team": 7, "population": 6, "layers": [3, 2], "recurrent": True},
+            {"motion": "steer", "turn": 20, "diet": [hunts], "senses": [eye]},
+        ),
+        "schedule": CLASSIC | COMMON | {"schedule": schedule},
+        "overrides": CLASSIC | COMMON | {"overrides": overrides},
+        "cells": shrunk(checkout, "cells", 20) | COMMON,
+    }
+
+
+def main(number: int, checkout: Path) -> None:
+    release = checkout / "build" / "skerry"
+
     def digests(folder: Path) -> dict[str, str]:
         lines = skerry("digest", folder, program=release).stdout.splitlines()
         return {table: digest for table, digest in map(str.split, lines) if table in TABLES}
 
-    common = {
-        "seed": 5,
-        "islands": 2,
-        "max_generations": 7,
-        "archive_interval": 4,
-        "migration": {"interval": 3},
-    }
-    worlds = {
-        "plain": SMALL | common | {"episodes": 2, "hall_of_fame": 2, "hall_interval": 2},
-        "box": shrunk("box", 12) | common,
-        "cells": shrunk("cells", 20) | common,
-        "stopped": SMALL | common | {"max_generations": 0, "episodes": 300, "archive_interval": 50},
-    }
     expected = {}
-    with tempfile.TemporaryDirectory() as scratch, tarfile.open(HERE / "runs.tar.xz", "w:xz") as archive:
-        for name, world in worlds.items():
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        tarfile.open(HERE / f"format-{number}.tar.xz", "w:xz") as archive,
+    ):
+        for name, world in {1: format_1, 2: format_2}[number](checkout).items():
             stop = ("--max-time", "0.2s") if name == "stopped" else ()
             folder = run(Path(scratch, name), world, *stop, program=release, status=75 if stop else 0)
             archive.add(folder, name)
-            end, later = (
-                int(attributes(folder)["end_generation"]),
-                shutil.copytree(folder, folder.with_suffix(".later")),
-            )
+            end = int(attributes(folder)["end_generation"])
+            later = shutil.copytree(folder, folder.with_suffix(".later"))
             skerry("replay", folder, "--island", 1, "--output", folder / "replay", program=release)
             skerry("run", "--resume", later, "-g", end + (1 if stop else MORE), program=release)
             expected[name] = {
@@ -61,8 +127,8 @@ def main(release: str) -> None:
                 "replayed": digests(folder / "replay"),
                 "resumed": digests(later),
             }
-    (HERE / "digests.json").write_text(json.dumps(expected, indent=1) + "\n")
+    (HERE / f"format-{number}.json").write_text(json.dumps(expected, indent=1) + "\n")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(int(sys.argv[1]), Path(sys.argv[2]))

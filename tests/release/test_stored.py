@@ -1,4 +1,6 @@
-"""What release 0.1.0 stored still opens, replays and resumes, to that release's own digests (see make.py)."""
+"""What earlier releases stored still opens, replays and resumes, to their own digests (see make.py).
+
+All backends share their rules, so only these digests and the golden ones show a change in a rule."""
 
 import json
 import subprocess
@@ -9,18 +11,20 @@ import pytest
 from program import ROOT, attributes, digests, skerry
 
 HERE = Path(__file__).parent
-EXPECTED = json.loads((HERE / "digests.json").read_text())
+EXPECTED = {number: json.loads((HERE / f"format-{number}.json").read_text()) for number in (1, 2)}
 
 
-def unpacked(name, folder):
-    subprocess.run(["tar", "xf", HERE / "runs.tar.xz", "-C", folder, name], check=True)
-    assert attributes(folder / name)["format_version"] == 1
+def unpacked(number, name, folder):
+    subprocess.run(["tar", "xf", HERE / f"format-{number}.tar.xz", "-C", folder, name], check=True)
+    assert attributes(folder / name)["format_version"] == number
     return folder / name
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_a_run_opens_replays_and_resumes(name, tmp_path):
-    folder, expected = unpacked(name, tmp_path), EXPECTED[name]
+@pytest.mark.parametrize(
+    ("number", "name"), [(number, name) for number in EXPECTED for name in EXPECTED[number]]
+)
+def test_a_run_opens_replays_and_resumes(number, name, tmp_path):
+    folder, expected = unpacked(number, name, tmp_path), EXPECTED[number][name]
     assert expected["stored"].items() <= digests(folder).items()
     if name != "stopped":  # its generations are long, so that it stopped within a few
         skerry("replay", folder, "--island", 1, "--output", tmp_path / "replay")
@@ -29,12 +33,19 @@ def test_a_run_opens_replays_and_resumes(name, tmp_path):
     assert expected["resumed"].items() <= digests(folder).items()
 
 
+@pytest.mark.parametrize("name", EXPECTED[2])
+def test_a_stored_config_repeats_its_run_on_the_plain_backend(name, tmp_path):
+    config = unpacked(2, name, tmp_path) / "config.json"
+    skerry("run", config, "--backend", "reference", "--output", tmp_path / "again")
+    assert EXPECTED[2][name]["stored"].items() <= digests(tmp_path / "again").items()
+
+
 @pytest.mark.parametrize("name", ["plain", "box", "cells"])
 def test_python_labels_its_genomes_as_those_of_a_new_record(name, tmp_path):
     sys.path.insert(0, str(ROOT / "analysis"))
     from skerry import open_run
 
-    old = open_run(unpacked(name, tmp_path))
+    old = open_run(unpacked(1, name, tmp_path))
     skerry("run", old.path.with_name("config.json"), "--output", tmp_path / "new")
     new = open_run(tmp_path / "new")
     assert "labels" not in old.attributes
