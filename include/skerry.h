@@ -1,8 +1,12 @@
 /* Skerry as a library: open a config, run generations, read tables and worlds, close.
  *
- * It returns errors, and never prints, exits or changes directory. Call it from one thread. Under an MPI
- * launcher the islands are dealt to the ranks, and every rank makes the same calls on a simulation in the
- * same order. MPI is started if it has not been, and then ended when the process exits. */
+ * It returns errors, and never prints, exits or changes directory. Threads may each use their own simulations
+ * and worlds. Under an MPI launcher the islands are dealt to the ranks. Every rank then makes the same calls
+ * on a simulation in the same order, from the thread that started MPI, and a call that differs fails on all.
+ * MPI is started if it has not been, and then ended when the process exits.
+ *
+ * A forked child is alone, and may open simulations of its own. It cannot run or save one of its parent's
+ * that has a folder, other ranks or a GPU, and closing that does nothing. */
 #ifndef SKERRY_H
 #define SKERRY_H
 
@@ -23,8 +27,12 @@ typedef enum {
     SKERRY_STOPPED = 75 /* on request, between two generations. It can go on */
 } skerry_status;
 
-/* Why the last call failed or refused its input: a line for each cause. */
+/* Why this thread's last call failed or refused its input: a line for each cause. */
 const char *skerry_error(void);
+
+/* HDF5 allows one thread at a time, so the library holds a mutex except while it plays. If your other threads
+ * call HDF5 too, give the library your lock instead, before any other call. Hold that lock when you fork. */
+void skerry_set_lock(void (*acquire)(void), void (*release)(void));
 
 /* Tables */
 
@@ -79,7 +87,8 @@ enum {
     SKERRY_RESUME = 1,           /* the run in `output` */
     SKERRY_RESUME_IF_EXISTS = 2, /* the same, or else start it */
     SKERRY_DATED_OUTPUT = 4,     /* with no `output`, make a folder in the config's output_dir */
-    SKERRY_EVERY_GENERATION = 8  /* call `progress` after each */
+    SKERRY_EVERY_GENERATION = 8, /* call `progress` after each */
+    SKERRY_ALONE = 16            /* use no MPI, even under a launcher */
 };
 
 /* Start from {sizeof(skerry_options)}. Texts are needed only during skerry_open. */
@@ -102,11 +111,13 @@ typedef struct {
     void (*progress)(void *context, const skerry_info *info);
     double progress_seconds; /* the least time between calls, except for the first and last of a skerry_run */
     void *context;
+    /* Points to the MPI_Comm whose ranks share the run. NULL is MPI_COMM_WORLD, unless SKERRY_MPI is 0. */
+    const void *comm;
 } skerry_options;
 
 /* *simulation is NULL unless this succeeds. */
 skerry_status skerry_open(const skerry_options *options, skerry_simulation **simulation);
-/* Saves, and frees the simulation whatever it returns. NULL is allowed. */
+/* Saves, and frees the simulation whatever it returns, unless it is running. NULL is allowed. */
 skerry_status skerry_close(skerry_simulation *simulation);
 
 /* It stays current, and lasts until skerry_close. */
@@ -128,7 +139,8 @@ skerry_status skerry_run(skerry_simulation *simulation, int generations);
 skerry_status skerry_save(skerry_simulation *simulation);
 
 /* A table of the record, such as "generations", so far. It lasts until the next skerry_read or skerry_close.
- */
+ * One rank may call this or skerry_digest by itself once the run is saved, or if its record is in memory and
+ * is within 1 GB and an eighth of a rank's memory. */
 skerry_status skerry_read(skerry_simulation *simulation, const char *name, skerry_table *table);
 /* The last line of `skerry digest`, so far. */
 skerry_status skerry_digest(skerry_simulation *simulation, uint64_t *digest);
@@ -162,6 +174,26 @@ typedef struct {
 /* From now on `outputs` stand in for the brains of that kind, and the world plays on the reference backend.
  */
 skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry_controls *controls);
+
+/* Records. These functions involve no other rank. */
+
+/* One island in one generation of a stored run. Start from {sizeof(skerry_recorded)}. */
+typedef struct {
+    size_t size;
+    const char *record; /* the run's folder, or its run.h5 */
+    int generation, island;
+    /* As in skerry_options. */
+    const char *backend;
+    int threads;
+    const volatile sig_atomic_t *stop;
+} skerry_recorded;
+
+/* As `skerry replay` does with the options of these names, it writes a record to the folder `output`. */
+skerry_status skerry_replay(const skerry_recorded *at, int count, int episode, int every, int food,
+                            const char *output);
+/* As `skerry probe` does, it writes a champion's response to the CSV file `output`. */
+skerry_status skerry_probe(const skerry_recorded *at, const char *kind, const char *other, int cells,
+                           const char *output);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -51,6 +51,7 @@ sk_node_place sk_node_find(const sk_ranks *ranks) {
     sk_node_place place = {0};
     const cpu_set_t mine = own_cores();
     cpu_set_t *all = gather_on_node(ranks, &mine, sizeof mine, &place.rank, &place.size);
+    place.job_rank = place.rank;
     double share = 0;
     int used = 0;
     for (size_t core = 0; core < CPU_SETSIZE; core++) {
@@ -64,6 +65,27 @@ sk_node_place sk_node_find(const sk_ranks *ranks) {
     place.cores = SK_MAX((int)(SK_MIN(share, allowed / place.size) + 1e-6), 1);
     place.idle_cores = SK_MAX((int)SK_MIN((double)sysconf(_SC_NPROCESSORS_ONLN), allowed) - used, 0);
     gethostname(place.host, sizeof place.host - 1);
+    return place;
+}
+
+/* The first of these variables that is set. NULL ends them. */
+static int launcher_number(const char *const *names) {
+    while (*names && !getenv(*names)) names++;
+    return *names ? (int)strtol(getenv(*names), NULL, 10) : 0;
+}
+
+sk_node_place sk_node_find_in_job(const sk_ranks *ranks) {
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", NULL};
+    static const char *const numbers[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID",
+                                          NULL};
+    sk_node_place place = sk_node_find(ranks);
+    const int size = launcher_number(sizes), rank = launcher_number(numbers);
+    place.job_rank = SK_MAX(rank, place.rank);
+    if (size <= place.size) return place;
+    const int cores = (int)SK_MIN((double)sysconf(_SC_NPROCESSORS_ONLN), cores_allowed());
+    place.cores = SK_MAX(SK_MIN(place.cores, cores / size), 1);
+    place.idle_cores = 0;
+    place.size = size;
     return place;
 }
 

@@ -7,12 +7,21 @@
 #include <string.h>
 #include <unistd.h>
 
+const sk_ranks sk_lone_rank = {.size = 1};
+
 static bool started, abandoned; /* MPI, by us */
+static pid_t first_process;
+
+__attribute__((constructor)) static void note_process(void) {
+    first_process = getpid();
+}
+
+bool sk_ranks_is_forked(void) {
+    return getpid() != first_process;
+}
 
 /* Slurm's count of tasks is a weak sign, since a shell under `srun --pty` has it too. */
 static bool has_launcher(bool parallel) {
-    const char *forced = getenv("SKERRY_MPI");
-    if (forced && *forced) return strcmp(forced, "0") != 0;
     static const char *const signs[] = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK",   "PMI_RANK",   "PMI_FD",
                                         "MV2_COMM_WORLD_SIZE",  "PALS_RANKID", "ALPS_APP_PE"};
     for (int i = 0; i < SK_COUNT(signs); i++)
@@ -36,24 +45,88 @@ static void start_mpi(void) {
     if (level < MPI_THREAD_FUNNELED) sk_fatal("this MPI library does not allow threads; use one that does");
 }
 
+/* A copy of a caller's communicator, so that the caller's own messages never meet ours. */
+typedef struct group {
+    sk_ranks ranks;
+    struct group *next;
+} group;
+
+/* Communicators with the same ranks share one group, so groups are few and are never freed. */
+static const sk_ranks *group_of(MPI_Comm comm) {
+    static group *groups;
+    for (const group *g = groups; g; g = g->next) {
+        int likeness;
+        MPI_Comm_compare(comm, g->ranks.comm, &likeness);
+        if (likeness == MPI_CONGRUENT) return &g->ranks;
+    }
+    group first = {{.launched = true}, groups};
+    MPI_Comm_dup(comm, &first.ranks.comm);
+    MPI_Comm_set_errhandler(first.ranks.comm, MPI_ERRORS_ARE_FATAL); /* we check no call's result */
+    MPI_Comm_rank(comm, &first.ranks.rank);
+    MPI_Comm_size(comm, &first.ranks.size);
+    groups = sk_copy(&first, sizeof first);
+    return &groups->ranks;
+}
+
+/* With several aggregators, Open MPI 4.1's sieving overwrites other ranks' data with zeros. */
+static void forbid_sieving(void) {
+    setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", false);
+}
+
 const sk_ranks *sk_ranks_join(bool parallel) {
-    static sk_ranks ranks = {.size = 1};
+    static const sk_ranks *job;
+    const char *forced = getenv("SKERRY_MPI");
+    if (sk_ranks_is_forked() || (forced && !strcmp(forced, "0"))) return &sk_lone_rank;
+    if (job) return job;
     int is_running;
     MPI_Initialized(&is_running);
-    if (ranks.launched || !(is_running || has_launcher(parallel))) return &ranks;
-    /* With several aggregators, Open MPI 4.1's sieving overwrites other ranks' data with zeros. */
-    setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", false);
+    if (!is_running && !(forced && *forced) && !has_launcher(parallel)) return &sk_lone_rank;
+    forbid_sieving();
     if (!is_running) start_mpi();
-    ranks.launched = true;
-    MPI_Comm_dup(MPI_COMM_WORLD, &ranks.comm); /* so that the caller's own messages never meet ours */
-    MPI_Comm_rank(ranks.comm, &ranks.rank);
-    MPI_Comm_size(ranks.comm, &ranks.size);
-    return &ranks;
+    return job = group_of(MPI_COMM_WORLD);
+}
+
+static bool check_running(sk_error *error) {
+    int has_started, has_ended;
+    MPI_Initialized(&has_started);
+    MPI_Finalized(&has_ended);
+    if (has_ended) return sk_fail(error, SK_BAD_INPUT, "MPI has been ended");
+    return has_started || sk_fail(error, SK_BAD_INPUT,
+                                  "a communicator was given, but the MPI that Skerry was built with has not "
+                                  "been started; mpi4py, if you use it, must be built with that same MPI");
+}
+
+bool sk_ranks_check_caller(const sk_ranks *ranks, sk_error *error) {
+    if (ranks->size == 1) return true;
+    if (sk_ranks_is_forked())
+        return sk_fail(error, SK_BAD_INPUT,
+                       "this is a forked process, and only its parent is one of the ranks");
+    int is_main;
+    if (!check_running(error)) return false;
+    MPI_Is_thread_main(&is_main);
+    return is_main || sk_fail(error, SK_BAD_INPUT,
+                              "a simulation on several ranks must be used from the thread that started MPI");
+}
+
+const sk_ranks *sk_ranks_of(const MPI_Comm *comm, sk_error *error) {
+    sk_ranks given = {0};
+    int is_inter = false;
+    if (!check_running(error)) return NULL;
+    if (*comm != MPI_COMM_NULL) MPI_Comm_test_inter(*comm, &is_inter);
+    if (*comm == MPI_COMM_NULL || is_inter) {
+        sk_fail(error, SK_BAD_INPUT,
+                "the communicator must be one group of ranks, with this rank among them");
+        return NULL;
+    }
+    MPI_Comm_size(*comm, &given.size);
+    if (given.size == 1) return &sk_lone_rank;
+    forbid_sieving();
+    return sk_ranks_check_caller(&given, error) ? group_of(*comm) : NULL;
 }
 
 void sk_ranks_leave(void) {
     int has_ended = true;
-    if (started) MPI_Finalized(&has_ended);
+    if (started && !sk_ranks_is_forked()) MPI_Finalized(&has_ended);
     if (!has_ended) MPI_Finalize();
     started = false;
 }

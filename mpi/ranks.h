@@ -18,9 +18,19 @@ static inline sk_ranks sk_ranks_alone(void) {
     return (sk_ranks){.size = 1};
 }
 
+/* The same, for a borrower that outlasts its caller. */
+extern const sk_ranks sk_lone_rank;
+
 /* From the main thread, which alone may call anything here. It starts MPI under a launcher, unless that has
- * been done, and may be called again. `parallel` says whether there is work for more than one rank. */
+ * been done, and may be called again. `parallel` says whether there is work for more than one rank. With
+ * SKERRY_MPI=0, and in a forked child, the process is alone. */
 const sk_ranks *sk_ranks_join(bool parallel);
+/* Collective: the ranks of the caller's communicator, for as long as the process lasts. NULL on error. */
+const sk_ranks *sk_ranks_of(const MPI_Comm *comm, sk_error *error);
+/* Fails unless this thread, of this process, may now reach the other ranks. */
+bool sk_ranks_check_caller(const sk_ranks *ranks, sk_error *error);
+/* Whether this process is a forked child. It is then no rank, whatever its parent is. */
+bool sk_ranks_is_forked(void);
 /* Ends MPI if it was started here. An exit with status 0 does so too, unless the ranks have been abandoned.
  */
 void sk_ranks_leave(void);

@@ -1,49 +1,73 @@
-/* skerry.h: opening, running, saving and closing a simulation. */
+/* skerry.h: running, saving and closing a simulation. */
 #include "library/simulation.h"
 
 #include "core/memory.h"
 #include "io/folder.h"
+#include "mpi/meeting.h"
 
 #include <unistd.h>
-
-_Static_assert(SK_OK == (int)SKERRY_OK && SK_FAILED == (int)SKERRY_FAILED &&
-                   SK_BAD_INPUT == (int)SKERRY_BAD_INPUT && SK_STOPPED == (int)SKERRY_STOPPED,
-               "a status is the same inside and outside");
-
-static sk_error last_error;
-
-const char *skerry_error(void) {
-    return last_error.count ? last_error.lines.data : "";
-}
 
 typedef struct {
     sk_run *run;
     sk_call *call;
     void *argument;
-    sk_error error;
+    bool is_under_way; /* and so, afterwards, that sk_fatal cut it short */
 } attempt;
 
-static void make_attempt(void *context) {
+static void make_attempt(void *context, sk_error *error) {
     attempt *a = context;
-    a->call(a->run, a->argument, &a->error);
+    if (a->run->is_lost) {
+        sk_fail(error, SK_FAILED, "the simulation has failed, and can only be closed");
+    } else if (a->run->is_busy) {
+        sk_fail(error, SK_BAD_INPUT,
+                "the simulation is running: its callback or another thread cannot use it");
+    } else {
+        a->run->is_busy = a->is_under_way = true;
+        a->call(a->run, a->argument, error);
+        a->run->is_busy = a->is_under_way = false;
+    }
 }
 
 skerry_status sk_run_call(sk_run *run, sk_call *call, void *argument) {
-    attempt a = {run, call, argument, {0}};
-    if (run && run->is_lost) {
-        sk_fail(&a.error, SK_FAILED, "the simulation has failed, and can only be closed");
-    } else if (run && run->is_busy) {
-        sk_fail(&a.error, SK_BAD_INPUT, "a simulation cannot be used from within its own callback");
-    } else {
-        if (run) run->is_busy = true;
-        const bool returned = sk_try(make_attempt, &a, &a.error);
-        if (!returned) sk_ranks_abandon();
-        if (run) run->is_busy = run->is_lost = !returned;
-    }
-    if (!a.error.count) return SKERRY_OK;
-    sk_error_clear(&last_error);
-    last_error = a.error;
-    return (skerry_status)last_error.status;
+    attempt a = {run, call, argument, false};
+    const bool held = sk_mutex_hold(true);
+    const skerry_status status = sk_call_exclusive(make_attempt, &a);
+    run->is_lost |= a.is_under_way;
+    sk_mutex_hold(held);
+    return status;
+}
+
+bool sk_run_meet(const sk_run *run, sk_error *error, const char *format, ...) {
+    if (run->ranks->size == 1) return true;
+    sk_buffer action = {0};
+    va_list values;
+    va_start(values, format);
+    sk_buffer_vprintf(&action, format, values);
+    va_end(values);
+    const bool met =
+        sk_ranks_check_caller(run->ranks, error) && sk_ranks_meet(run->ranks, run->token, action.data, error);
+    sk_buffer_free(&action);
+    return met;
+}
+
+/* A fork copies memory, but not a folder, other ranks or a GPU. */
+static bool is_parents(const sk_run *run) {
+    return run->process != getpid() &&
+           (sk_run_has_folder(run) || run->ranks->size > 1 || run->machine.backend == SK_CUDA);
+}
+
+static bool check_own(const sk_run *run, sk_error *error) {
+    return !is_parents(run) ||
+           sk_fail(error, SK_BAD_INPUT,
+                   "this is a forked process, and the simulation is its parent's; run a copy, or a new one");
+}
+
+/* Generations are played without the library's mutex, which HDF5 needs. */
+static bool save_exclusively(void *recording, sk_save how, sk_error *error) {
+    const sk_run *run = (const sk_run *)((char *)recording - offsetof(sk_run, recording));
+    const bool held = sk_mutex_hold(true), saved = run->save(recording, how, error);
+    sk_mutex_hold(held);
+    return saved;
 }
 
 static void assemble_loop(sk_run *run) {
@@ -56,6 +80,8 @@ static void assemble_loop(sk_run *run) {
                                      .peers = sk_peers_of_ranks(&run->all),
                                      .recorder = sk_recording_recorder(&run->recording, SK_PART_GENERATIONS)},
                           .observer = sk_progress_observer(run)};
+    run->save = run->loop.driver.recorder.save;
+    run->loop.driver.recorder.save = save_exclusively;
     sk_loop_begin(&run->loop);
 }
 
@@ -64,6 +90,9 @@ sk_run *sk_run_open(const sk_ranks *ranks, const sk_request *request, sk_error *
     run->ranks = ranks;
     run->request = request;
     run->options = request->options;
+    run->process = getpid();
+    run->token = sk_entropy();
+    sk_ranks_share(ranks, &run->token, sizeof run->token);
     run->lock = -1;
     run->recording.checkpoint = SK_NONE;
     if (!sk_run_start(run, error)) {
@@ -74,52 +103,6 @@ sk_run *sk_run_open(const sk_ranks *ranks, const sk_request *request, sk_error *
     assemble_loop(run);
     sk_progress_begin(run);
     return run;
-}
-
-static bool check_options(const skerry_options *options, sk_error *error) {
-    if (!options || options->size != sizeof *options)
-        return sk_fail(error, SK_BAD_INPUT,
-                       "the options' size must be sizeof(skerry_options), which is %zu here",
-                       sizeof *options);
-    if (options->flags >= 2 * SKERRY_EVERY_GENERATION)
-        sk_fail(error, SK_BAD_INPUT, "the options have a flag that this version does not know");
-    if (options->threads < 0)
-        sk_fail(error, SK_BAD_INPUT, "threads is %d, but cannot be negative", options->threads);
-    if (options->flags & (SKERRY_RESUME | SKERRY_RESUME_IF_EXISTS) && !options->output)
-        sk_fail(error, SK_BAD_INPUT, "to resume a run, give its folder as the output");
-    if (options->flags & SKERRY_RESUME && options->from)
-        sk_fail(error, SK_BAD_INPUT, "a run is either resumed or started from another, not both");
-    return !error->count;
-}
-
-typedef struct {
-    const skerry_options *options;
-    sk_run *run;
-} opening;
-
-static void open_run(sk_run *unused, void *argument, sk_error *error) {
-    (void)unused;
-    opening *o = argument;
-    if (!check_options(o->options, error)) return;
-    sk_h5_setup();
-    const sk_ranks *ranks = sk_ranks_join(true);
-    const char *config = o->options->config;
-    sk_request request = {.options = *o->options, .file = config};
-    cJSON *tree = NULL;
-    if (config && config[strspn(config, " \t\r\n")] == '{' && !sk_file_exists(config))
-        tree = sk_json_parse(config, strlen(config), request.file = "the config", error);
-    else if (config)
-        tree = sk_request_load(ranks, config, error);
-    request.tree = tree;
-    if (sk_ranks_agree(ranks, error)) o->run = sk_run_open(ranks, &request, error);
-    cJSON_Delete(tree);
-}
-
-skerry_status skerry_open(const skerry_options *options, skerry_simulation **simulation) {
-    opening o = {options, NULL};
-    const skerry_status status = sk_run_call(NULL, open_run, &o);
-    *simulation = o.run;
-    return status;
 }
 
 const skerry_info *skerry_describe(const skerry_simulation *simulation) {
@@ -155,6 +138,11 @@ static void drop_stop_file(const sk_run *run) {
 static void run_generations(sk_run *run, void *argument, sk_error *error) {
     const int more = *(int *)argument, done = run->metadata.end_generation;
     const int most = run->metadata.config->max_generations;
+    const char *judged = run->fitness.function ? " with a fitness function" : "";
+    if (!check_own(run, error) ||
+        !(more == SKERRY_TO_THE_END ? sk_run_meet(run, error, "runs to the end%s", judged)
+                                    : sk_run_meet(run, error, "runs %d generations%s", more, judged)))
+        return;
     if (more < SKERRY_TO_THE_END || more > SK_MOST_GENERATIONS - done) {
         sk_fail(error, SK_BAD_INPUT, "generations is %d, but must be from 0 to %d", more,
                 SK_MOST_GENERATIONS - done);
@@ -167,8 +155,11 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
         return;
     }
     sk_progress_resume(run, until);
+    sk_mutex_hold(false);
     run->outcome = sk_loop_run(&run->loop, until, error);
+    sk_mutex_hold(true);
     sk_progress_pause(run);
+    sk_run_share_rows(run);
     if (run->loop.stop == SK_STOP_CALLBACK) {
         *error = run->fitness.error;
         run->fitness.error = (sk_error){0};
@@ -184,7 +175,8 @@ skerry_status skerry_run(skerry_simulation *simulation, int generations) {
 
 static void save(sk_run *run, void *unused, sk_error *error) {
     (void)unused;
-    if (check_sound(run, error) && !sk_loop_save(&run->loop, SK_SAVE_ON_THE_WAY, error))
+    if (check_own(run, error) && sk_run_meet(run, error, "saves") && check_sound(run, error) &&
+        !sk_loop_save(&run->loop, SK_SAVE_ON_THE_WAY, error))
         run->outcome = error->status;
 }
 
@@ -194,6 +186,7 @@ skerry_status skerry_save(skerry_simulation *simulation) {
 
 static void finish(sk_run *run, void *unused, sk_error *error) {
     (void)unused;
+    if (!sk_run_meet(run, error, "closes the simulation")) return;
     sk_progress_resume(run, run->progress.info.last_generation);
     if (!has_failed(run) &&
         !sk_loop_save(&run->loop, run->outcome == SK_STOPPED ? SK_SAVE_QUICKLY : SK_SAVE_FINALLY, error))
@@ -202,20 +195,23 @@ static void finish(sk_run *run, void *unused, sk_error *error) {
     sk_progress_end(run);
 }
 
-static void free_run(sk_run *unused, void *run, sk_error *error) {
-    (void)unused, (void)error;
+static void free_run(void *run, sk_error *error) {
+    (void)error;
+    sk_rows_free(&((sk_run *)run)->shared);
     sk_run_free(run);
 }
 
 skerry_status skerry_close(skerry_simulation *simulation) {
-    if (!simulation) return SKERRY_OK;
+    if (!simulation || is_parents(simulation)) return SKERRY_OK;
+    const bool held = sk_mutex_hold(true);
     const skerry_status status = sk_run_call(simulation, finish, NULL);
+    skerry_status freed = SKERRY_OK;
     if (simulation->is_lost) { /* what it points to may be half made, and is left */
         if (simulation->lock >= 0) close(simulation->lock);
         free(simulation);
-        return status;
+    } else if (!simulation->is_busy) {
+        freed = sk_call_exclusive(free_run, simulation);
     }
-    if (simulation->is_busy) return status;
-    const skerry_status freed = sk_run_call(NULL, free_run, simulation);
+    sk_mutex_hold(held);
     return status ? status : freed;
 }

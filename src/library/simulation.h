@@ -4,6 +4,7 @@
 #define SK_LIBRARY_SIMULATION_H
 
 #include "io/recording.h"
+#include "library/calls.h"
 #include "library/request.h"
 #include "library/status.h"
 #include "mpi/peers.h"
@@ -21,6 +22,8 @@ struct skerry_simulation {
     const sk_ranks *ranks;
     const sk_request *request; /* only while it starts */
     skerry_options options;    /* its texts last no longer than the request */
+    pid_t process;             /* that opened it */
+    uint64_t token;            /* the same on its ranks, and for no other simulation */
     sk_path folder;            /* "" where the record is kept in memory */
     int lock;
     bool unlocked;        /* the file system has no locks */
@@ -31,6 +34,9 @@ struct skerry_simulation {
     sk_batch batches[SK_MOST_BATCHES];
     int batch_count;
     sk_recording recording;
+    bool (*save)(void *recording, sk_save how, sk_error *error); /* the recording's own */
+    sk_rows shared; /* where the record is in memory: all ranks' rows, in order, before `shared_end` */
+    int shared_end;
     sk_ranked_islands all;
     sk_loop loop;
     sk_progress progress;
@@ -48,6 +54,8 @@ sk_run *sk_run_open(const sk_ranks *ranks, const sk_request *request, sk_error *
 
 /* The rest is shared by the library's files. */
 
+/* Copies and checks the caller's options. */
+bool sk_options_read(const skerry_options *given, skerry_options *options, sk_error *error);
 bool sk_run_start(sk_run *run, sk_error *error);
 void sk_run_free(sk_run *run);
 
@@ -60,11 +68,19 @@ static inline sk_messages sk_run_messages(const sk_run *run) {
     return (sk_messages){run->ranks->rank ? NULL : run->options.message, run->options.context};
 }
 
+/* Collective: fails unless all ranks are doing what the format says, such as "saves", to this run. */
+bool sk_run_meet(const sk_run *run, sk_error *error, const char *format, ...) SK_PRINTF(3, 4);
+
+/* Collective: gives every rank the new rows of a record in memory, so that it can read them by itself. */
+void sk_run_share_rows(sk_run *run);
+/* Appends a whole table's rows. It is collective only where some are still with the other ranks. */
+bool sk_run_read_rows(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_error *error);
+
 /* Rows as a table of skerry.h, which points into the two buffers. */
 skerry_table sk_table_publish(const sk_table *table, const sk_buffer *rows, sk_buffer *columns,
                               sk_buffer *values);
 
-/* Does the work of one of skerry.h's functions, and keeps its error for skerry_error. `run` may be NULL. */
+/* Does the work of one of skerry.h's functions, as sk_call_exclusive does, unless the run is busy or lost. */
 typedef void sk_call(sk_run *run, void *argument, sk_error *error);
 skerry_status sk_run_call(sk_run *run, sk_call *call, void *argument);
 

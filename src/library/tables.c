@@ -3,6 +3,10 @@
 #include "io/digest.h"
 #include "library/simulation.h"
 
+/* A record in memory is copied to every rank while it is within both of these. */
+#define MOST_SHARED_BYTES 1e9
+enum { SHARES_OF_MEMORY = 8 };
+
 _Static_assert(SK_I8 == (int)SKERRY_INT8 && SK_F64 == (int)SKERRY_FLOAT64, "types are the same outside");
 
 const void *skerry_values(const skerry_table *table, const char *name, skerry_type type) {
@@ -16,14 +20,15 @@ static int generation_at(const sk_buffer *rows, size_t offset) {
     return *(const int32_t *)(rows->data + offset);
 }
 
-/* Collective: on rank 0, appends all ranks' rows that are in no file yet, in the record's order. */
-static void add_unsaved(const sk_run *run, sk_table_id id, sk_buffer *rows) {
+/* Collective: appends these ranks' rows that are neither saved nor shared, in the record's order. */
+static void add_unsaved(const sk_run *run, const sk_ranks *ranks, sk_table_id id, sk_buffer *rows) {
     const sk_buffer *mine = &run->recording.record.rows.tables[id];
     const size_t size = sk_tables[id].row_size;
     const int first = sk_record_written(&run->recording.record);
     sk_buffer all = {0};
     sk_buffer_put(&all, mine->data, mine->size);
-    sk_ranks_gather(run->ranks, &all);
+    sk_ranks_gather(ranks, &all);
+    sk_ranks_share_buffer(ranks, &all);
     if (all.size) {
         const int generations = run->metadata.end_generation - first;
         size_t *next = SK_NEW(size_t, generations + 1); /* the offset of each generation's next row */
@@ -40,16 +45,44 @@ static void add_unsaved(const sk_run *run, sk_table_id id, sk_buffer *rows) {
     sk_buffer_free(&all);
 }
 
-/* Collective: a whole table's rows, on rank 0. */
-static void read_rows(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_error *error) {
+void sk_run_share_rows(sk_run *run) {
+    if (run->ranks->size == 1 || sk_run_has_folder(run)) return;
+    sk_rows *own = &run->recording.record.rows;
+    int64_t bytes = (int64_t)sk_rows_bytes(own), before, total;
+    sk_ranks_sums(run->ranks, &bytes, &before, &total, 1);
+    double excess = (double)total + (double)sk_rows_bytes(&run->shared) -
+                    SK_MIN(sk_memory_at_hand(run->machine.place.size) / SHARES_OF_MEMORY, MOST_SHARED_BYTES);
+    sk_ranks_most(run->ranks, &excess, 1);
+    if (excess > 0) return;
+    for (int t = 0; t < SK_TABLE_COUNT; t++)
+        add_unsaved(run, run->ranks, (sk_table_id)t, &run->shared.tables[t]);
+    sk_rows_free(own);
+    run->shared_end = run->metadata.end_generation;
+}
+
+/* A forked child's parent may have written more since. */
+static void add_saved(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_error *error) {
     const sk_record *record = &run->recording.record;
-    if (!run->ranks->rank && (record->merged || record->part_count)) {
-        sk_reader reader;
-        sk_reader_open_run(&reader, run->folder.text, error);
-        sk_reader_get(&reader, &sk_tables[id], 0, sk_reader_rows(&reader, &sk_tables[id]), rows);
-        sk_reader_close(&reader);
-    }
-    add_unsaved(run, id, rows);
+    const int end = record->merged ? run->metadata.end_generation : sk_record_written(record);
+    if (!record->merged && !record->part_count) return;
+    sk_reader reader;
+    sk_reader_open_run(&reader, run->folder.text, error);
+    sk_reader_get(&reader, &sk_tables[id], 0, sk_reader_seek(&reader, &sk_tables[id], end, 0), rows);
+    sk_reader_close(&reader);
+}
+
+bool sk_run_read_rows(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_error *error) {
+    const sk_record *record = &run->recording.record;
+    const bool is_at_hand =
+        record->merged || SK_MAX(sk_record_written(record), run->shared_end) == run->metadata.end_generation;
+    const sk_ranks *ranks = is_at_hand ? &sk_lone_rank : run->ranks;
+    if (!is_at_hand &&
+        !sk_run_meet(run, error, "reads %s, which is still with the ranks,", sk_tables[id].name))
+        return false;
+    add_saved(run, id, rows, error);
+    sk_buffer_put(rows, run->shared.tables[id].data, run->shared.tables[id].size);
+    add_unsaved(run, ranks, id, rows);
+    return sk_ranks_agree(ranks, error);
 }
 
 static int find_table(const char *name, sk_error *error) {
@@ -88,11 +121,8 @@ static void read_table(sk_run *run, void *argument, sk_error *error) {
     const int id = find_table(r->name, error);
     if (id == SK_NONE) return;
     sk_buffer rows = {0};
-    read_rows(run, (sk_table_id)id, &rows, error);
-    if (sk_ranks_agree(run->ranks, error)) {
-        sk_ranks_share_buffer(run->ranks, &rows);
+    if (sk_run_read_rows(run, (sk_table_id)id, &rows, error))
         *r->table = sk_table_publish(&sk_tables[id], &rows, &run->columns, &run->values);
-    }
     sk_buffer_free(&rows);
 }
 
@@ -103,11 +133,10 @@ skerry_status skerry_read(skerry_simulation *simulation, const char *name, skerr
 
 static void digest_results(sk_run *run, void *digest, sk_error *error) {
     sk_rows rows = {0};
-    for (int t = 0; t < SK_TABLE_COUNT; t++)
-        if (sk_digest_covers((sk_table_id)t)) read_rows(run, (sk_table_id)t, &rows.tables[t], error);
+    for (int t = 0; t < SK_TABLE_COUNT && !error->count; t++)
+        if (sk_digest_covers((sk_table_id)t)) sk_run_read_rows(run, (sk_table_id)t, &rows.tables[t], error);
     *(uint64_t *)digest = sk_digest_rows(&rows);
     sk_rows_free(&rows);
-    if (sk_ranks_agree(run->ranks, error)) sk_ranks_share(run->ranks, digest, sizeof(uint64_t));
 }
 
 skerry_status skerry_digest(skerry_simulation *simulation, uint64_t *digest) {

@@ -73,6 +73,7 @@ typedef struct {
 static void open_world(sk_run *run, void *argument, sk_error *error) {
     request *r = argument;
     const int islands = run->metadata.config->islands, place = r->number - run->first_island;
+    if (!sk_run_meet(run, error, "opens a world of island %d", r->number)) return;
     if (r->number < 0 || r->number >= islands) {
         sk_fail(error, SK_BAD_INPUT, "island is %d, but must be from 0 to %d", r->number, islands - 1);
         return;
@@ -120,8 +121,7 @@ void skerry_world_close(skerry_world *world) {
     free(s);
 }
 
-static void reset(sk_run *unused, void *argument, sk_error *error) {
-    (void)unused;
+static void reset(void *argument, sk_error *error) {
     const request *r = argument;
     if (r->number < 0)
         sk_fail(error, SK_BAD_INPUT, "episode is %d, but cannot be negative", r->number);
@@ -130,7 +130,7 @@ static void reset(sk_run *unused, void *argument, sk_error *error) {
 }
 
 skerry_status skerry_world_reset(skerry_world *world, int episode) {
-    return sk_run_call(NULL, reset, &(request){.stepper = (stepper *)world, .number = episode});
+    return sk_call_concurrent(reset, &(request){.stepper = (stepper *)world, .number = episode});
 }
 
 static float least_output(const sk_kind_plan *kind) {
@@ -152,8 +152,7 @@ static bool bound_outputs(const stepper *s, int k, sk_error *error) {
     return true;
 }
 
-static void step(sk_run *unused, void *argument, sk_error *error) {
-    (void)unused;
+static void step(void *argument, sk_error *error) {
     const request *r = argument;
     stepper *s = r->stepper;
     if (r->number < 0) sk_fail(error, SK_BAD_INPUT, "ticks is %d, but cannot be negative", r->number);
@@ -164,7 +163,7 @@ static void step(sk_run *unused, void *argument, sk_error *error) {
 }
 
 skerry_status skerry_world_step(skerry_world *world, int ticks) {
-    return sk_run_call(NULL, step, &(request){.stepper = (stepper *)world, .number = ticks});
+    return sk_call_concurrent(step, &(request){.stepper = (stepper *)world, .number = ticks});
 }
 
 static void move_to_reference(stepper *s) {
@@ -181,8 +180,7 @@ static int find_thinker(const sk_scenario *scenario, const char *name, sk_error 
     return SK_NONE;
 }
 
-static void control(sk_run *unused, void *argument, sk_error *error) {
-    (void)unused;
+static void control(void *argument, sk_error *error) {
     const request *r = argument;
     stepper *s = r->stepper;
     const int k = find_thinker(s->island.scenario, r->name, error);
@@ -203,6 +201,6 @@ static void control(sk_run *unused, void *argument, sk_error *error) {
 }
 
 skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry_controls *controls) {
-    return sk_run_call(NULL, control,
-                       &(request){.stepper = (stepper *)world, .name = kind, .controls = controls});
+    return sk_call_concurrent(control,
+                              &(request){.stepper = (stepper *)world, .name = kind, .controls = controls});
 }

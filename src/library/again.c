@@ -1,0 +1,155 @@
+#include "library/again.h"
+
+#include "core/memory.h"
+#include "core/text.h"
+#include "experiment/response.h"
+#include "io/collect.h"
+#include "io/folder.h"
+#include "io/part.h"
+
+enum { MOST_CELLS = 1000, MOST_TICKS_BETWEEN_FRAMES = 1000000000 };
+
+bool sk_again_open(sk_again *a, const skerry_recorded *at, sk_error *error) {
+    const sk_ranks alone = sk_ranks_alone();
+    const sk_node_place place = sk_node_find_in_job(&alone);
+    *a = (sk_again){.at = *at};
+    return sk_reader_open_run(&a->record, at->record, error) && sk_metadata_read(&a->metadata, &a->record) &&
+           sk_machine_choose(&a->machine, &alone, (sk_machine_wish){at->backend, at->threads, &place}, error);
+}
+
+bool sk_again_close(sk_again *a) {
+    const sk_error *error = a->record.error;
+    sk_driver_free(&a->driver);
+    if (a->batch.backend) a->batch.backend->destroy(a->batch.backend);
+    sk_batch_free(&a->batch);
+    sk_island_free(&a->island);
+    sk_metadata_free(&a->metadata);
+    return sk_reader_close(&a->record) && !error->count;
+}
+
+static bool check_place(const sk_again *a, sk_error *error) {
+    const sk_metadata *metadata = &a->metadata;
+    if (metadata->end_generation == metadata->first_generation)
+        sk_fail(error, SK_BAD_INPUT, "%s has recorded no generation yet", a->at.record);
+    else if (a->at.generation < metadata->first_generation || a->at.generation >= metadata->end_generation)
+        sk_fail(error, SK_BAD_INPUT, "--generation must be one of the record's: %d to %d",
+                metadata->first_generation, metadata->end_generation - 1);
+    if (a->at.island < 0 || a->at.island >= metadata->config->islands)
+        sk_fail(error, SK_BAD_INPUT, "--island is %d, but the islands are 0 to %d", a->at.island,
+                metadata->config->islands - 1);
+    return sk_metadata_check_results(metadata, a->at.record, error) && !error->count;
+}
+
+/* Plays and scores the island's next generation. */
+static bool play(sk_again *a) {
+    sk_error *error = a->record.error;
+    if (!(a->at.stop && *a->at.stop) && sk_replay_play(&a->record, &a->driver)) return true;
+    if (!error->count) sk_fail(error, SK_STOPPED, "the replay was asked to stop");
+    return false;
+}
+
+/* Sets the island to how it stood before the generation asked for. */
+static bool reach(sk_again *a) {
+    sk_machine_announce(&a->machine, a->messages,
+                        sk_estimate_make(a->metadata.config, a->at.island, a->at.island + 1).creatures);
+    a->batch = (sk_batch){.backend = sk_machine_backend(&a->machine),
+                          .islands = &a->island,
+                          .count = 1,
+                          .threads = a->machine.threads};
+    a->source = (sk_replay_source){&a->record, &a->island};
+    a->driver = (sk_driver){
+        .batches = &a->batch, .batch_count = 1, .peers = sk_replay_peers(&a->source), .cancel = a->at.stop};
+    bool ok = sk_replay(&a->record, &a->metadata, sk_replay_start(&a->record, a->at.generation), a->at.island,
+                        a->batch.backend, a->batch.threads, &a->island);
+    while (ok && a->island.generation < a->at.generation && (ok = play(a))) sk_driver_breed(&a->driver);
+    return ok;
+}
+
+static bool check_ticks(const sk_again *a, int count, int episode, int every, sk_error *error) {
+    const sk_config *config = a->metadata.config;
+    const int left = a->metadata.end_generation - a->at.generation;
+    if (count < 1 || count > left)
+        sk_fail(error, SK_BAD_INPUT,
+                "--count is %d, but must be from 1 to %d, which reaches the record's end", count, left);
+    if (every < 1 || every > MOST_TICKS_BETWEEN_FRAMES)
+        return sk_fail(error, SK_BAD_INPUT, "--every is %d, but must be from 1 to %d", every,
+                       MOST_TICKS_BETWEEN_FRAMES);
+    sk_scheduled scheduled = {0};
+    const int episodes = sk_schedule_at(config, a->at.island, a->at.generation, &scheduled)->worlds;
+    sk_scheduled_free(&scheduled);
+    if (episode < 0 || episode >= episodes)
+        sk_fail(error, SK_BAD_INPUT, "--episode is %d, but the episodes are 0 to %d", episode, episodes - 1);
+    sk_config logged = *config;
+    logged.tick_log_enabled = true;
+    logged.tick_log_interval = every;
+    logged.max_generations = logged.log_interval = logged.archive_interval = 1;
+    const sk_estimate one = sk_estimate_make(&logged, a->at.island, a->at.island + 1);
+    const double need = one.memory + (count - 1) * one.disk_per_generation;
+    if (need > sk_memory_at_hand(1))
+        sk_fail(error, SK_BAD_INPUT,
+                "every tick of that island needs about %s of memory, but %s is at hand; --every keeps fewer",
+                sk_word_bytes(need).text, sk_word_bytes(sk_memory_at_hand(1)).text);
+    return !error->count;
+}
+
+/* The replay's record is a run of one island, whose parent is the original. */
+static void write_record(sk_again *a, int count, const sk_rows *rows, const char *folder, sk_error *error) {
+    const sk_ranks alone = sk_ranks_alone();
+    sk_metadata *metadata = &a->metadata;
+    sk_part part = {.first = a->at.generation, .end = a->at.generation + count};
+    free(metadata->parent);
+    metadata->parent =
+        sk_format("{\"run_id\": \"%s\", \"generation\": %d, \"island\": %d, \"episode\": %d}\n",
+                  metadata->run_id, a->at.generation, a->at.island, a->batch.log_episode);
+    metadata->config->tick_log_enabled = true;
+    metadata->config->tick_log_interval = a->batch.log_every;
+    if (sk_folder_make(folder, error) &&
+        sk_part_write(&alone, sk_path_in(folder, "run.h5").text, metadata, rows, &part, error))
+        sk_folder_put_config(folder, metadata->config, error);
+}
+
+void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool food, const char *folder) {
+    sk_error *error = a->record.error;
+    sk_rows rows = {0};
+    a->metadata.config->tick_log_food |= food;
+    bool ok = check_place(a, error) && check_ticks(a, count, episode, every, error) &&
+              sk_folder_check_unused(folder, error) && reach(a);
+    a->batch.log_every = every;
+    a->batch.log_episode = episode;
+    for (int done = 0; ok && done < count; done++) {
+        if (done) sk_driver_breed(&a->driver);
+        sk_collect_state(&rows.tables[SK_ARCHIVE], &a->island);
+        if ((ok = play(a))) sk_collect_batch(&rows, &a->batch, true);
+    }
+    if (ok) write_record(a, count, &rows, folder, error);
+    sk_rows_free(&rows);
+}
+
+static int find_kind(const sk_scenario *world, const char *flag, const char *name, sk_error *error) {
+    const char *nearest = NULL;
+    for (int k = 0; k < world->kind_count; k++) {
+        if (!strcmp(name, world->kinds[k].name)) return k;
+        sk_keep_nearest(name, world->kinds[k].name, &nearest);
+    }
+    sk_fail(error, SK_BAD_INPUT, "%s is %s, but there is no such kind; the nearest is %s", flag, name,
+            nearest);
+    return SK_NONE;
+}
+
+void sk_again_write_response(sk_again *a, const char *kind, const char *other, int cells, const char *file) {
+    sk_error *error = a->record.error;
+    const sk_scenario *world = a->metadata.config->scenarios[0];
+    const int k = find_kind(world, "--kind", kind, error), around = find_kind(world, "--other", other, error);
+    if (cells < 1 || cells > MOST_CELLS)
+        sk_fail(error, SK_BAD_INPUT, "--cells is %d, but must be from 1 to %d", cells, MOST_CELLS);
+    if (sk_file_exists(file)) sk_fail(error, SK_BAD_INPUT, "%s already exists; give another --output", file);
+    if (!check_place(a, error) || !reach(a) || !play(a)) return;
+    sk_csv csv;
+    if (!a->island.populations[k].count) {
+        sk_fail(error, SK_BAD_INPUT, "no %s with a brain lives in generation %d of island %d", kind,
+                a->at.generation, a->at.island);
+    } else if (sk_csv_open(&csv, file, error)) {
+        sk_response_write(&a->island, k, around, cells, &csv);
+        sk_csv_close(&csv, error);
+    }
+}

@@ -1,0 +1,81 @@
+/* skerry.h: opening a simulation, on the ranks that the caller means. */
+#include "library/simulation.h"
+#include "mpi/meeting.h"
+
+#include <string.h>
+
+bool sk_options_read(const skerry_options *given, skerry_options *options, sk_error *error) {
+    *options = (skerry_options){0};
+    /* A program may have been built before `comm` was added. */
+    if (!given || (given->size != sizeof *given && given->size != offsetof(skerry_options, comm)))
+        return sk_fail(error, SK_BAD_INPUT,
+                       "the options' size must be sizeof(skerry_options), which is %zu here", sizeof *given);
+    memcpy(options, given, given->size);
+    if (options->flags >= 2 * SKERRY_ALONE)
+        sk_fail(error, SK_BAD_INPUT, "the options have a flag that this version does not know");
+    if (options->threads < 0)
+        sk_fail(error, SK_BAD_INPUT, "threads is %d, but cannot be negative", options->threads);
+    if (options->flags & (SKERRY_RESUME | SKERRY_RESUME_IF_EXISTS) && !options->output)
+        sk_fail(error, SK_BAD_INPUT, "to resume a run, give its folder as the output");
+    if (options->flags & SKERRY_RESUME && options->from)
+        sk_fail(error, SK_BAD_INPUT, "a run is either resumed or started from another, not both");
+    if (options->flags & SKERRY_ALONE && options->comm)
+        sk_fail(error, SK_BAD_INPUT, "a simulation is either alone or on a communicator, not both");
+    return !error->count;
+}
+
+static const sk_ranks *ranks_meant(const skerry_options *options, sk_error *error) {
+    if (options->comm) return sk_ranks_of(options->comm, error);
+    const sk_ranks *ranks = options->flags & SKERRY_ALONE ? &sk_lone_rank : sk_ranks_join(true);
+    return sk_ranks_check_caller(ranks, error) ? ranks : NULL;
+}
+
+static bool is_json(const char *config) {
+    return config && config[strspn(config, " \t\r\n")] == '{' && !sk_file_exists(config);
+}
+
+/* Rank 0 alone reads and names files, so another rank's names would be passed over without a word. */
+static bool check_same_request(const sk_ranks *ranks, const skerry_options *options, sk_error *error) {
+    const unsigned flags = options->flags;
+    const char *config = is_json(options->config) ? "given in full" : options->config;
+    const char *resume = flags & SKERRY_RESUME             ? "needed"
+                         : flags & SKERRY_RESUME_IF_EXISTS ? "allowed"
+                                                           : NULL;
+    return sk_ranks_meet(ranks, flags & (SKERRY_DATED_OUTPUT | SKERRY_EVERY_GENERATION), "opens a simulation",
+                         error) &&
+           sk_ranks_check_same(ranks, "the config", config, error) &&
+           sk_ranks_check_same(ranks, "the output", options->output, error) &&
+           sk_ranks_check_same(ranks, "the run to start from", options->from, error) &&
+           sk_ranks_check_same(ranks, "a resume", resume, error);
+}
+
+typedef struct {
+    const skerry_options *options;
+    sk_run *run;
+} opening;
+
+static void open_run(void *argument, sk_error *error) {
+    opening *o = argument;
+    sk_request request = {0};
+    const sk_ranks *ranks =
+        sk_options_read(o->options, &request.options, error) ? ranks_meant(&request.options, error) : NULL;
+    if (!ranks || !check_same_request(ranks, &request.options, error)) return;
+    const char *config = request.file = request.options.config;
+    const sk_node_place place = sk_node_find_in_job(ranks);
+    cJSON *tree = NULL;
+    if (is_json(config))
+        tree = sk_json_parse(config, strlen(config), request.file = "the config", error);
+    else if (config)
+        tree = sk_request_load(ranks, config, error);
+    request.tree = tree;
+    request.place = &place;
+    if (sk_ranks_agree(ranks, error)) o->run = sk_run_open(ranks, &request, error);
+    cJSON_Delete(tree);
+}
+
+skerry_status skerry_open(const skerry_options *options, skerry_simulation **simulation) {
+    opening o = {options, NULL};
+    const skerry_status status = sk_call_exclusive(open_run, &o);
+    *simulation = o.run;
+    return status;
+}
