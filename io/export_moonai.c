@@ -1,4 +1,5 @@
 /* MoonAI has one population of predators and prey, so an island's kinds are pooled. */
+#include "config/expand.h"
 #include "config/food_web.h"
 #include "core/memory.h"
 #include "io/export.h"
@@ -53,10 +54,11 @@ static void put_config(const sk_export *export) {
         "fitness_distance_weight complexity_penalty_weight mutation_rate weight_mutation_power add_node_rate "
         "add_connection_rate max_hidden_nodes crossover_rate compatibility_threshold c1_excess c2_disjoint "
         "c3_weight stagnation_limit";
-    cJSON *all = sk_config_tree(export->metadata->config), *config = cJSON_CreateObject();
+    cJSON *all = sk_config_tree(export->metadata->config), *world = sk_scenario_expand(world_of(export)),
+          *config = cJSON_CreateObject();
     char *words = sk_copy_text(keys), *rest = words;
     for (const char *key; (key = strsep(&rest, " "));) {
-        const cJSON *own = sk_json_get(world_of(export)->resolved, key);
+        const cJSON *own = sk_json_get(world, key);
         cJSON_AddItemToObject(config, key, cJSON_Duplicate(own ? own : sk_json_get(all, key), true));
     }
     add_kinds(world_of(export), config);
@@ -65,6 +67,7 @@ static void put_config(const sk_export *export) {
     free(text);
     free(words);
     cJSON_Delete(config);
+    cJSON_Delete(world);
     cJSON_Delete(all);
 }
 

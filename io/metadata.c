@@ -60,6 +60,8 @@ cJSON *sk_metadata_attributes(const sk_metadata *metadata, const char *contents,
     cJSON_AddStringToObject(attributes, "run_id", metadata->run_id);
     cJSON_AddStringToObject(attributes, "build", sk_build);
     add_text(attributes, "config", sk_config_text(metadata->config));
+    if (metadata->config->scenario_count > 1)
+        cJSON_AddStringToObject(attributes, "island_settings", sk_config_island_settings(metadata->config));
     add_text(attributes, "launches", sk_json_print(metadata->launches));
     if (metadata->parent) cJSON_AddStringToObject(attributes, "parent", metadata->parent);
     cJSON *kinds = cJSON_AddArrayToObject(attributes, "kinds");

@@ -20,12 +20,6 @@ def is_true(value: Any) -> bool:
     return str(value).lower() in ("true", "1")
 
 
-def own_settings(config: Mapping[str, Any], name: str) -> Mapping[str, Any]:
-    kinds = config.get("kinds", {})
-    kind: Mapping[str, Any] | None = next((k for k in listed(kinds) if k.get("name") == name), None)
-    return kind or (kinds.get(name, {}) if isinstance(kinds, dict) else {})
-
-
 class Genome(nx.DiGraph):  # type: ignore[misc]
     """A graph that shows itself in a notebook."""
 

@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from . import format_1, genetics, genomes, lineage, program
+from . import genetics, genomes, lineage, old_formats, program
 from .brain import Brain
 from .tables import NothingToDraw, RecordError, attributes_of, check_among, read_table, snapshot
 
@@ -28,6 +28,11 @@ def span(text: str) -> range:
 
 def names(given: str | Iterable[str] | None) -> list[str] | None:
     return None if given is None else [given] if isinstance(given, str) else list(given)
+
+
+def _changed(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A change to None takes a setting out."""
+    return {key: value for key, value in {**settings, **changes}.items() if changes.get(key, key) is not None}
 
 
 class Run:
@@ -65,31 +70,36 @@ class Run:
         return range(attributes.get("first_generation", 0), attributes.get("end_generation", 0))
 
     def island_settings(self, island: int) -> dict[str, Any]:
-        """The config's top keys, with those that its overrides set for one island."""
-        settings = dict(self.config)
-        for override in genomes.listed(settings.pop("overrides", [])):
-            ranges = ",".join(map(str, genomes.listed(override["islands"]))).split(",")
-            if any(island in span(text) for text in ranges if text):
-                settings |= override["set"]
+        """The resolved config of one island, with its overrides applied."""
+        if "format" not in self.config:
+            return old_formats.island_settings(self.config, island)
+        settings = {key: value for key, value in self.config.items() if key not in ("overrides", "typed")}
+        if "overrides" not in self.config:
+            return settings
+        for group in json.loads(self.attributes.get("island_settings", "[]")):
+            if island in group["islands"]:
+                own = group["settings"]["kinds"]
+                kinds = [_changed(kind, own[kind["name"]]) for kind in settings["kinds"]]
+                return _changed(settings, group["settings"] | {"kinds": kinds})
         return settings
 
     def kind_settings(self, kind: str, island: int = 0) -> dict[str, Any]:
-        """An island's settings, with those that the config or its overrides give one kind."""
-        settings, path = self.island_settings(island), f"kinds.{kind}."
-        dotted = {key.removeprefix(path): value for key, value in settings.items() if key.startswith(path)}
-        own = {**genomes.own_settings(self.config, kind), **genomes.own_settings(settings, kind)}
-        return settings | own | dotted
+        """An island's settings, with those of one kind over them."""
+        check_among(kind, self.kinds, "kind")
+        settings = self.island_settings(island)
+        return settings | dict(settings["kinds"][self.kinds.index(kind)])
 
     def labels(self, kind: str) -> dict[str, list[str]]:
         """The names of the `inputs` and the `outputs` of a kind's brains."""
         if "labels" not in (attributes := self.attributes):
-            return format_1.labels(self.config, kind)
+            return old_formats.format_1_labels(self.config, kind)
         each: dict[str, dict[str, list[str]]] = json.loads(attributes["labels"])
         check_among(kind, list(each), "kind with a brain")
-        if "senses" not in genomes.own_settings(self.config, kind):
-            # The classic inputs go by MoonAI's names, also the predators' for food, which are blind.
-            each[kind]["inputs"] = [label.replace("nothing ", "food ") for label in each[kind]["inputs"]]
-        return each[kind]
+        return (
+            each[kind]
+            if "format" in self.config
+            else old_formats.format_2_labels(self.config, kind, each[kind])
+        )
 
     def table(
         self,

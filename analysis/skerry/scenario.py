@@ -13,17 +13,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import program
-from .genomes import is_true, listed, own_settings
 from .tables import Array
 
 if TYPE_CHECKING:
     from .run import Run
-
-CLASSIC = {
-    "predator": {"senses": "classic", "diet": {"kind": "prey"}},
-    "prey": {"senses": "classic", "diet": {"kind": "food"}},
-    "food": {},
-}
 
 # The viewer's colours (colours.js). A test in the browser holds the two together.
 PLANTS = ["#2f9e44", "#8a9a2b", "#1f8a7a"]
@@ -84,12 +77,6 @@ class Scenario:
         return np.asarray(offsets - self.size * np.round(offsets / self.size)) if self.wraps else offsets
 
 
-def _brain(settings: Mapping[str, Any]) -> str:
-    implied = {"parts": "composite", "layers": "layers", "senses": "neat"}
-    usual = next((brain for key, brain in implied.items() if settings.get(key)), "none")
-    return str(settings.get("brain", usual)).lower()
-
-
 def _colour(thinks: bool, hunts: bool, place: int) -> str:
     """`place` is the kind's among those of its role."""
     if not thinks:
@@ -105,8 +92,8 @@ def _zone(settings: Mapping[str, Any]) -> Zone:
     x, y, radius, width, height = (
         float(settings.get(key, 0)) for key in ("x", "y", "radius", "width", "height")
     )
-    effect = "blocks" if is_true(settings.get("blocked")) else "grows" if settings.get("grows") else "hinders"
-    return Zone((x, y), radius, (width, height), is_true(settings.get("outside")), effect)
+    effect = "blocks" if settings.get("blocked") else "grows" if settings.get("grows") else "hinders"
+    return Zone((x, y), radius, (width, height), bool(settings.get("outside")), effect)
 
 
 def _without_files(value: Any) -> Any:
@@ -127,36 +114,28 @@ def _scheduled(run: Run, island: int, generation: int) -> dict[str, Any]:
 
 def scenario_of(run: Run, island: int = 0, generation: int | None = None) -> Scenario:
     """Without a generation, it is the world apart from any schedule."""
-    rezoned = any(key.startswith("zones.") for key in run.island_settings(island))
-    if generation is not None and (run.config.get("schedule") or rezoned):
+    if generation is not None and run.config.get("schedule"):
         world = _scheduled(run, island, generation)
-        settled = {name: world | dict(own_settings(world, name)) for name in run.kinds}
     else:
         world = run.island_settings(island)
-        settled = {name: run.kind_settings(name, island) for name in run.kinds}
-    described = any("name" in kind for kind in listed(run.config.get("kinds", {})))
-    own = {name: ({} if described else CLASSIC[name]) | settled[name] for name in run.kinds}
-    thinking = {name for name, settings in own.items() if _brain(settings) != "none"}
+    thinking = {kind["name"] for kind in world["kinds"] if kind["brain"] != "none"}
     kinds = {}
     roles: list[tuple[bool, bool]] = []
-    for name, settings in own.items():
-        eaten = {
-            meal["kind"] for meal in listed(settings.get("diet", [])) if not is_true(meal.get("corpses"))
-        }
-        struck = {blow["kind"] for blow in listed(settings.get("attacks", []))}
+    for name, own in zip(run.kinds, world["kinds"], strict=True):
+        eaten = {meal["kind"] for meal in own.get("diet", []) if not meal.get("corpses")}
+        struck = {blow["kind"] for blow in own.get("attacks", [])}
         role = name in thinking, bool(struck or eaten & thinking)
-        count = settings["count"] if described else settings[f"{name}_count"]
         kinds[name] = Kind(
-            seats=int(max(float(count), float(settings.get("max_count", 0)))),
-            brain=_brain(settings),
-            breeding=settings.get("breeding", "neat").lower(),
-            sight=float(settings["vision_range"]),
-            radius=float(settings.get("radius", 0)),
+            seats=int(max(own["count"], own.get("max_count", 0))),
+            brain=own["brain"],
+            breeding=own.get("breeding", "neat"),
+            sight=float(own.get("vision_range", world["vision_range"])),
+            radius=float(own.get("radius", 0)),
             victims=frozenset((struck | eaten) & thinking),
             colour=_colour(*role, roles.count(role)),
-            signals=int(float(settings.get("signals", 0))),
+            signals=int(own.get("signals", 0)),
         )
         roles.append(role)
     size = np.array([float(world["grid_width"]), float(world["grid_height"])])
-    wraps, ticks = world["boundary_mode"].lower() == "wrap", int(float(world["generation_ticks"]))
-    return Scenario(size, wraps, ticks, kinds, tuple(map(_zone, listed(world.get("zones", [])))))
+    wraps, ticks = world["boundary_mode"] == "wrap", int(world["generation_ticks"])
+    return Scenario(size, wraps, ticks, kinds, tuple(map(_zone, world.get("zones", []))))

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BLOCK = 1 << 20  # rows that are sifted at once
 MOST_READS = 64  # a block with more stretches than this is quicker to read whole
 

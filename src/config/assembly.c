@@ -2,12 +2,14 @@
 
 #include "config/brain.h"
 #include "config/fitness.h"
+#include "config/migrate.h"
 #include "config/part.h"
 #include "config/time_step.h"
 #include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Goes through a list of a function that has a `reading`, while errors are still being listed. */
 #define EACH_ITEM(item, list)                                                                            \
@@ -143,14 +145,26 @@ static void check_sense(const sk_reading *reading, const cJSON *item, const sk_k
     only_with(reading, item, "corpses", sense->kind_name, "a kind");
     only_for_part(reading, item, SK_SENSES, part);
     for (const char *const *key = SK_CHOICES("turn_reward", "move_reward"); *key; key++)
-        only_with(reading, item, *key,
-                  part->flags & SK_REWARDS && sense->kind_name && kind->brain != SK_BRAIN_NEAT, learners);
+        only_with(reading, item, *key, sk_sense_can_teach(kind, sense), learners);
     if (part->flags & SK_NEEDS_KIND && !sense->kind_name)
         sk_reading_fail(reading, item, "kind is missing: %s need one", needy);
     free(lookers);
     free(rewarding);
     free(needy);
     free(learners);
+}
+
+/* What a sense would always read, as JSON, if it can tell nothing in this scenario; or NULL. Only the classic
+ * kinds and old formats may leave `nearest` or `density` without a kind. */
+static const char *constant_values(const sk_scenario *scenario, const cJSON *item, const sk_kind *kind) {
+    const char *name = cJSON_GetStringValue(sk_json_get(item, "sense"));
+    if (!name) return NULL;
+    if (!strcasecmp(name, "walls")) return scenario->boundary_mode == SK_WRAP ? "[0, 0, 0, 0]" : NULL;
+    if (sk_json_get(item, "kind") ||
+        (scenario->format >= SK_EXPANDED_FORMAT && sk_json_line(item) != SK_STORED_LINE))
+        return NULL;
+    if (!strcasecmp(name, "nearest")) return kind->life.sensors == SK_POLAR ? "[-1, 0]" : "[0, 0, 0]";
+    return !strcasecmp(name, "density") ? "[0]" : NULL;
 }
 
 static void read_sense(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
@@ -168,7 +182,8 @@ static void read_sense(const sk_reading *reading, const sk_scenario *scenario, c
     if (part->settings && is_object) sk_settings_read(reading, part->settings, item, sense->own);
     sense->kind = find_target(reading, scenario, item, sense->kind_name, sense->corpses);
     check_sense(reading, item, kind, sense);
-    if (part->check && sense->kind != SK_NONE) part->check(reading, item, scenario, sense);
+    if (part->check && (sense->kind != SK_NONE || !(part->flags & SK_LOOKS)))
+        part->check(reading, item, scenario, sense);
 }
 
 static void read_senses(const sk_reading *outer, const sk_scenario *scenario, sk_kind *kind) {
@@ -179,6 +194,12 @@ static void read_senses(const sk_reading *outer, const sk_scenario *scenario, sk
             return;
         }
         sk_sense *sense = &kind->senses[kind->sense_count++];
+        const char *values = sk_json_get(item, "values") ? NULL : constant_values(scenario, item, kind);
+        if (values) { /* the scenario owns its tree, and keeps what was given apart */
+            sense->lacks_walls = !strcasecmp(sk_json_get(item, "sense")->valuestring, "walls");
+            sk_json_put((cJSON *)item, "sense", cJSON_CreateString("constant"));
+            sk_json_put((cJSON *)item, "values", sk_json_parse(values, strlen(values), "", reading.error));
+        }
         read_sense(&reading, scenario, item, kind, sense);
         if (sk_sense_part(sense)->flags & SK_NEEDS_DISC && sense->kind != SK_NONE &&
             !has_size(&scenario->kinds[sense->kind % SK_CORPSES]))

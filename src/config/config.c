@@ -1,8 +1,11 @@
-#include "config/dotted.h"
+#include "config/expand.h"
+#include "config/migrate.h"
 #include "config/scenario.h"
 #include "config/schedule.h"
+#include "config/stored.h"
 #include "core/memory.h"
 #include "core/text.h"
+#include "core/version.h"
 
 #include <string.h>
 
@@ -55,7 +58,7 @@ static bool apply_override(sk_config *config, const sk_reading *reading, const c
              room && (at = memchr(at, true, (size_t)(marked + config->islands - at))); at++) {
             const int island = (int)(at - marked), base = config->scenario_of[island];
             if (!derived[base]) {
-                *values += sk_json_values(config->scenarios[base]->resolved) + sk_json_values(override);
+                *values += sk_json_values(config->scenarios[base]->given) + sk_json_values(override);
                 room = has_room(config, reading, override, *values);
                 if (room)
                     derived[base] = derive_scenario(config, reading, base, sk_json_get(override, "set"));
@@ -75,17 +78,36 @@ static void check_delays(const sk_config *config, const sk_reading *reading) {
     if (!same) sk_reading_fail(reading, NULL, "migration.delay must be the same for all kinds and islands");
 }
 
+int sk_config_format(const cJSON *tree) {
+    const cJSON *item = sk_json_get(tree, "format");
+    uint64_t format;
+    return item && item->valuestring && sk_parse_whole(item->valuestring, &format) && format
+               ? (int)SK_MIN(format, INT32_MAX)
+               : SK_FORMAT_VERSION;
+}
+
+static bool is_readable(const sk_reading *reading, const cJSON *tree) {
+    if (sk_config_format(tree) > SK_FORMAT_VERSION)
+        return sk_reading_fail(reading, sk_json_get(tree, "format"),
+                               "format is %d: a later version of Skerry wrote this config; use that version",
+                               sk_config_format(tree));
+    if (!sk_settings_check_keys(reading, sk_top_settings, tree)) return false;
+    return sk_json_values(tree) <= SK_MOST_CONFIG_VALUES ||
+           sk_fail(reading->error, SK_BAD_INPUT,
+                   "%s has more than %d values, the most that a config may have", reading->file,
+                   SK_MOST_CONFIG_VALUES);
+}
+
 sk_config *sk_config_read(const cJSON *tree, const char *file, int islands, uint64_t seed, sk_error *error) {
     const sk_reading reading = {.file = file, .error = error};
-    int errors_before = error->count;
-    if (!sk_settings_check_keys(&reading, sk_top_settings, tree)) return NULL;
-    if (sk_json_values(tree) > SK_MOST_CONFIG_VALUES) {
-        sk_fail(error, SK_BAD_INPUT, "%s has more than %d values, the most that a config may have", file,
-                SK_MOST_CONFIG_VALUES);
+    const int errors_before = error->count;
+    cJSON *copy = sk_stored_reopen(tree);
+    if (!is_readable(&reading, copy)) {
+        cJSON_Delete(copy);
         return NULL;
     }
+    if (sk_config_format(copy) < SK_EXPANDED_FORMAT) sk_migrate_config(&reading, copy);
     sk_config *config = SK_NEW(sk_config, 1);
-    cJSON *copy = cJSON_Duplicate(tree, true);
     sk_settings_default(&sk_run_settings, config);
     sk_settings_read(&reading, &sk_run_settings, copy, config);
     if (!config->islands) config->islands = islands;
@@ -116,48 +138,14 @@ void sk_config_free(sk_config *config) {
     sk_schedule_free(&config->schedule);
     free(config->scenarios);
     free(config->scenario_of);
+    cJSON_free(config->island_settings);
     free(config);
 }
 
-cJSON *sk_config_tree(const sk_config *config) {
-    cJSON *tree = cJSON_CreateObject();
-    sk_settings_write(&sk_run_settings, config, tree);
-    for (const cJSON *item = config->scenarios[0]->resolved->child; item; item = item->next)
-        cJSON_AddItemToObject(tree, item->string, cJSON_Duplicate(item, true));
-    return tree;
-}
-
-char *sk_config_text(const sk_config *config) {
-    cJSON *tree = sk_config_tree(config);
-    char *text = sk_json_print(tree);
-    cJSON_Delete(tree);
-    return text;
-}
-
-static cJSON *flatten(const sk_config *config) {
-    cJSON *tree = sk_config_tree(config), *flat = sk_dotted_flatten(tree);
-    cJSON_Delete(tree);
-    return flat;
-}
-
-static const char *first_unmatched(const cJSON *flat, const cJSON *other) {
-    for (const cJSON *item = flat->child; item; item = item->next) {
-        const sk_setting *setting = sk_setting_find(&sk_run_settings, item->string);
-        const char *dot = strrchr(item->string, '.');
-        if (!setting) setting = sk_setting_find(&sk_life_settings, dot ? dot + 1 : item->string);
-        const cJSON *twin = sk_json_get(other, item->string);
-        if (setting && setting->flags & SK_HARMLESS) continue;
-        if (!twin || strcmp(twin->valuestring, item->valuestring) != 0) return item->string;
-    }
-    return NULL;
-}
-
-char *sk_config_first_change(const sk_config *before, const sk_config *after) {
-    cJSON *a = flatten(before), *b = flatten(after);
-    const char *path = first_unmatched(b, a);
-    if (!path) path = first_unmatched(a, b);
-    char *name = path ? sk_copy_text(path) : NULL;
-    cJSON_Delete(a);
-    cJSON_Delete(b);
-    return name;
+const char *sk_config_island_settings(sk_config *config) {
+    if (config->island_settings) return config->island_settings;
+    cJSON *groups = sk_config_expand_overrides(config);
+    config->island_settings = cJSON_PrintUnformatted(groups);
+    cJSON_Delete(groups);
+    return config->island_settings;
 }

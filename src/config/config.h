@@ -24,6 +24,13 @@ typedef struct {
     unsigned kinds, grows; /* a bit for each kind */
 } sk_zone;
 
+/* MoonAI's shorthand for the three classic kinds. */
+typedef struct {
+    int predator_count, prey_count, food_count;
+    double predator_speed, prey_speed, attack_range, food_pickup_range;
+    double energy_gain_from_kill, energy_gain_from_food, food_respawn_rate;
+} sk_classic;
+
 /* All that one island lives under. */
 typedef struct {
     double grid_width, grid_height, time_step;
@@ -37,8 +44,16 @@ typedef struct {
     int zone_count;
     sk_kind kinds[SK_MOST_KINDS];
     int kind_count;
-    struct cJSON *resolved; /* every setting above; owned */
-    struct cJSON *tree;     /* what they were read from, and borrow text from; owned */
+    struct {
+        sk_life life;
+        sk_neat neat;
+        sk_migration migration;
+    } top; /* what kinds inherit */
+    bool has_classic_kinds;
+    sk_classic classic;
+    int format;          /* whose defaults it was read under */
+    struct cJSON *given; /* the settings that were stated, which overrides and schedules change; owned */
+    struct cJSON *tree;  /* the same with its kinds listed, which the fields borrow text from; owned */
 } sk_scenario;
 
 enum { SK_MOST_CHANGES = 64 };
@@ -68,6 +83,8 @@ typedef struct {
 } sk_schedule;
 
 typedef struct {
+    int format;
+    const char *typed;
     uint64_t seed;
     int islands, max_generations;
     const char *output_dir;
@@ -78,7 +95,8 @@ typedef struct {
     sk_schedule schedule;
     sk_scenario **scenarios; /* (scenario_count); the first has no override */
     int scenario_count;
-    int *scenario_of; /* (islands) */
+    int *scenario_of;      /* (islands) */
+    char *island_settings; /* see sk_config_island_settings; owned */
 } sk_config;
 
 /* Reads and checks a whole config, reporting every error. `tree` is copied; `file` names it in messages.
@@ -114,7 +132,14 @@ static inline bool sk_scenario_has_target(const sk_scenario *scenario) {
 /* A trait's place among the different names that the traits of all kinds have, in order of first use. */
 int sk_scenario_trait_number(const sk_scenario *scenario, int kind, int trait);
 
-/* Every setting as a new tree, or as new text. Reading it gives the same config. */
+/* The format that a tree says it has, or else the present one. */
+int sk_config_format(const struct cJSON *tree);
+
+/* A new tree of the settings that were stated, but for the run's own numbers. */
+struct cJSON *sk_config_typed(const sk_config *config);
+/* What overrides come to, as JSON text (see expand.h) that the config makes once, and owns. */
+const char *sk_config_island_settings(sk_config *config);
+/* Every setting as a new tree, or as new text (see stored.h). Reading it gives the same config. */
 struct cJSON *sk_config_tree(const sk_config *config);
 char *sk_config_text(const sk_config *config);
 

@@ -1,5 +1,6 @@
 #include "config/dotted.h"
 
+#include "config/setting.h"
 #include "core/memory.h"
 #include "core/text.h"
 
@@ -7,6 +8,16 @@
 
 static const char *name_of(const cJSON *item) {
     return cJSON_GetStringValue(sk_json_get(item, "name"));
+}
+
+/* Whether an object stands where a list of one is meant, and `key` names that one item. */
+static bool is_lone_item(const cJSON *object, const char *key) {
+    if (!object->string || sk_json_get(object, key)) return false;
+    if (name_of(object) && !strcmp(name_of(object), key)) return true;
+    for (const char *const *needed = SK_CHOICES("name", "kind", "sense", "x", "setting", "set", "layers");
+         *needed; needed++)
+        if (sk_json_get(object, *needed)) return !strcmp(key, "0");
+    return false;
 }
 
 static cJSON *child_called(const cJSON *parent, const char *key) {
@@ -36,6 +47,8 @@ static bool set(cJSON *parent, const char *path, const char *rest, cJSON *value,
     if (!length || (!child && !cJSON_IsObject(parent))) {
         ok = sk_fail(error, SK_BAD_INPUT, "cannot set %s: there is no \"%s\" there", path, key);
         cJSON_Delete(value);
+    } else if (rest[length] && is_lone_item(parent, key)) {
+        ok = set(parent, path, rest + length + 1, value, error);
     } else if (rest[length]) {
         ok = set(child ? child : cJSON_AddObjectToObject(parent, key), path, rest + length + 1, value, error);
     } else if (cJSON_IsObject(value) && (cJSON_IsObject(child) || cJSON_IsArray(child))) {

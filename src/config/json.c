@@ -259,6 +259,32 @@ bool sk_json_visit(const char *path, sk_json_visitor visit, void *context, sk_er
     return read;
 }
 
+cJSON *sk_json_as_stored(cJSON *item) {
+    item->valueint = SK_STORED_LINE;
+    for (cJSON *child = item->child; child; child = child->next) sk_json_as_stored(child);
+    return item;
+}
+
+void sk_json_put(cJSON *object, const char *key, cJSON *value) {
+    if (sk_json_get(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
+    else
+        cJSON_AddItemToObject(object, key, value);
+}
+
+bool sk_json_same(const cJSON *a, const cJSON *b) {
+    if (!a || !b) return false;
+    double x, y;
+    if (cJSON_IsRaw(a) && cJSON_IsRaw(b) && sk_parse_real(a->valuestring, &x) &&
+        sk_parse_real(b->valuestring, &y))
+        return x == y;
+    if (a->type != b->type || cJSON_GetArraySize(a) != cJSON_GetArraySize(b)) return false;
+    const cJSON *twin = b->child;
+    for (const cJSON *child = a->child; child; child = child->next, twin = twin->next)
+        if (!sk_json_same(child, cJSON_IsObject(a) ? sk_json_get(b, child->string) : twin)) return false;
+    return !a->valuestring || !strcmp(a->valuestring, b->valuestring);
+}
+
 int sk_json_values(const cJSON *item) {
     int count = 1;
     for (const cJSON *child = item->child; child; child = child->next) count += sk_json_values(child);

@@ -34,6 +34,11 @@ bool sk_json_visit(const char *path, sk_json_visitor visit, void *context, sk_er
 static inline int sk_json_line(const cJSON *item) {
     return item->valueint;
 }
+/* Stands for the line of a value that a run stored, or that the program wrote, and so no user just typed. */
+enum { SK_STORED_LINE = -1 };
+/* Gives that line to an item and all within it, and returns the item. */
+cJSON *sk_json_as_stored(cJSON *item);
+
 static inline cJSON *sk_json_get(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
@@ -45,6 +50,11 @@ static inline const cJSON *sk_json_first(const cJSON *list) {
 static inline const cJSON *sk_json_next(const cJSON *list, const cJSON *item) {
     return !item || item == list ? NULL : item->next;
 }
+
+/* Adds a member, or replaces the one with that key. The object then owns `value`. */
+void sk_json_put(cJSON *object, const char *key, cJSON *value);
+/* Whether both exist and say the same, however their numbers are spelt and their members ordered. */
+bool sk_json_same(const cJSON *a, const cJSON *b);
 
 /* The item and all within it. */
 int sk_json_values(const cJSON *item);

@@ -118,6 +118,7 @@ typedef struct {
     const char *kind_name;
     int sense, kind; /* its part's number; and a target, or SK_NONE for a sense that looks at none */
     bool corpses;
+    bool lacks_walls; /* it was given as `walls`, and is a constant since the world is a torus */
     double turn_reward, move_reward;
     double own[8]; /* its part's settings */
 } sk_sense;

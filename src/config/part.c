@@ -65,13 +65,13 @@ cJSON *sk_input_labels(const sk_scenario *scenario, const sk_kind *kind) {
         const sk_ports ports = sk_sense_ports(kind, sense);
         for (int i = 0; i < ports.width; i++) {
             text.size = 0;
-            if (sk_sense_part(sense)->flags & SK_LOOKS)
-                sk_buffer_printf(&text, "%s%s ",
-                                 sense->kind == SK_NONE ? "nothing"
-                                                        : scenario->kinds[sense->kind % SK_CORPSES].name,
+            if (sense->kind != SK_NONE)
+                sk_buffer_printf(&text, "%s%s ", scenario->kinds[sense->kind % SK_CORPSES].name,
                                  sense->kind >= SK_CORPSES ? " corpse" : "");
             sk_buffer_printf(&text, "%s", ports.labels ? ports.labels[i] : sk_sense_names[sense->sense]);
-            if (!ports.labels && sk_sense_part(sense)->ports) sk_buffer_printf(&text, " %d", i);
+            if (!ports.labels && sk_sense_part(sense)->ports)
+                sk_buffer_printf(&text, " %d",
+                                 sk_sense_part(sense)->flags & SK_CONSTANT ? cJSON_GetArraySize(labels) : i);
             cJSON_AddItemToArray(labels, cJSON_CreateString(text.data));
         }
     }

@@ -19,12 +19,13 @@ typedef struct {
 } sk_ports;
 
 enum {
-    SK_LOOKS = 1,      /* a sense that may be given a kind */
-    SK_NEEDS_KIND = 2, /* one that must */
-    SK_REWARDS = 4,    /* one that gives a direction to learn from */
-    SK_NEEDS_DISC = 8, /* one that finds only things with a radius */
-    SK_STEERS = 16,    /* a motion whose creatures sense directions from their heading */
-    SK_TAKES_SUMS = 32 /* one whose outputs have no activation */
+    SK_LOOKS = 1,       /* a sense that may be given a kind */
+    SK_NEEDS_KIND = 2,  /* one that must */
+    SK_REWARDS = 4,     /* one that gives a direction to learn from */
+    SK_NEEDS_DISC = 8,  /* one that finds only things with a radius */
+    SK_STEERS = 16,     /* a motion whose creatures sense directions from their heading */
+    SK_TAKES_SUMS = 32, /* one whose outputs have no activation */
+    SK_CONSTANT = 64    /* a sense that tells nothing, and may stand in for any other of its width */
 };
 
 struct sk_planner;
@@ -63,6 +64,10 @@ static inline const sk_part *sk_sense_part(const sk_sense *sense) {
 }
 static inline const sk_part *sk_motion_part(const sk_kind *kind) {
     return sk_parts[SK_MOTIONS][kind->motion];
+}
+/* Whether it may have a turn_reward or a move_reward. */
+static inline bool sk_sense_can_teach(const sk_kind *kind, const sk_sense *sense) {
+    return sk_sense_part(sense)->flags & SK_REWARDS && sense->kind_name && kind->brain != SK_BRAIN_NEAT;
 }
 sk_ports sk_sense_ports(const sk_kind *kind, const sk_sense *sense);
 /* Of a motion or a part of the body. */

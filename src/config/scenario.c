@@ -1,7 +1,10 @@
 #include "config/scenario.h"
 
 #include "config/assembly.h"
+#include "config/classic.h"
 #include "config/dotted.h"
+#include "config/migrate.h"
+#include "config/migration.h"
 #include "config/part.h"
 #include "config/time_step.h"
 #include "config/zones.h"
@@ -11,120 +14,9 @@
 #include <ctype.h>
 #include <string.h>
 
-/* The kinds that MoonAI's flat keys stand for. Senses follow the order of its sensor vector. */
-static cJSON *classic_kinds(const sk_reading *reading, const sk_classic *c) {
-    static const char creature[] =
-        "{\"name\": \"%s\", \"count\": %d, \"speed\": %.17g,"
-        " \"diet\": [{\"kind\": \"%s\", \"reach\": %.17g, \"energy\": %.17g}],"
-        " \"senses\": [{\"sense\": \"nearest\", \"kind\": \"predator\"},"
-        " {\"sense\": \"nearest\", \"kind\": \"prey\"}, {\"sense\": \"nearest\"%s},"
-        " {\"sense\": \"energy\"}, {\"sense\": \"velocity\"}, {\"sense\": \"density\", \"kind\": "
-        "\"predator\"},"
-        " {\"sense\": \"density\", \"kind\": \"prey\"}, {\"sense\": \"walls\"}]},";
-    sk_buffer text = {0};
-    sk_buffer_printf(&text, "[");
-    sk_buffer_printf(&text, creature, "predator", c->predator_count, c->predator_speed, "prey",
-                     c->attack_range, c->energy_gain_from_kill, "");
-    sk_buffer_printf(&text, creature, "prey", c->prey_count, c->prey_speed, "food", c->food_pickup_range,
-                     c->energy_gain_from_food, ", \"kind\": \"food\"");
-    sk_buffer_printf(&text, "{\"name\": \"food\", \"count\": %d, \"respawn_rate\": %.17g}]", c->food_count,
-                     c->food_respawn_rate);
-    cJSON *kinds = sk_json_parse(text.data, text.size, "the classic kinds", reading->error);
-    sk_buffer_free(&text);
-    return kinds;
-}
-
-/* Leaves the tree with a list of kinds, made from the shorthand where it has none. */
-static const cJSON *list_kinds(const sk_reading *reading, sk_scenario *scenario) {
-    const cJSON *given = scenario->kinds_json;
-    if (cJSON_IsArray(given) || sk_json_get(given, "name")) {
-        for (const cJSON *item = scenario->tree->child; item; item = item->next)
-            if (sk_setting_find(&sk_classic_settings, item->string))
-                sk_reading_fail(reading, item,
-                                "%s is shorthand for the classic kinds; with a kinds list, set it there",
-                                item->string);
-        return given;
-    }
-    sk_classic classic = {0};
-    sk_settings_default(&sk_classic_settings, &classic);
-    sk_settings_read(reading, &sk_classic_settings, scenario->tree, &classic);
-    sk_settings_write(&sk_classic_settings, &classic, scenario->resolved);
-    cJSON *list = classic_kinds(reading, &classic);
-    for (const cJSON *change = given ? given->child : NULL; change; change = change->next) {
-        sk_error refusal = {0};
-        if (!sk_dotted_set(list, change->string, cJSON_Duplicate(change, true), &refusal))
-            sk_reading_fail(reading, change,
-                            "kinds.%s fits none of the classic kinds: predator, prey and food",
-                            change->string);
-        sk_error_clear(&refusal);
-    }
-    cJSON_DeleteItemFromObjectCaseSensitive(scenario->tree, "kinds");
-    cJSON_AddItemToObject(scenario->tree, "kinds", list);
-    return scenario->kinds_json = list;
-}
-
-static bool read_edge(const cJSON *pair, int islands, int edge[2]) {
-    if (!cJSON_IsArray(pair) || cJSON_GetArraySize(pair) != 2) return false;
-    for (int end = 0; end < 2; end++) {
-        const char *text = cJSON_GetArrayItem(pair, end)->valuestring;
-        uint64_t island;
-        if (!text || !sk_parse_whole(text, &island) || island >= (uint64_t)islands) return false;
-        edge[end] = (int)island;
-    }
-    return edge[0] != edge[1];
-}
-
-/* Those with one destination keep their order, on which results depend. */
-static void sort_edges(sk_migration *migration, int islands) {
-    int(*sorted)[2] = sk_alloc((size_t)migration->edge_count, sizeof *sorted),
-    *next = SK_NEW(int, islands + 1);
-    for (int e = 0; e < migration->edge_count; e++) next[migration->edges[e][1] + 1]++;
-    for (int island = 0; island < islands; island++) next[island + 1] += next[island];
-    for (int e = 0; e < migration->edge_count; e++)
-        memcpy(sorted[next[migration->edges[e][1]]++], migration->edges[e], sizeof *sorted);
-    free(migration->edges);
-    free(next);
-    migration->edges = sorted;
-}
-
-static void read_edges(const sk_reading *top, sk_migration *migration, int islands) {
-    const cJSON *list = migration->edges_json;
-    if (!list || migration->topology != SK_EDGES) return;
-    bool lone_pair = list->child && !list->child->child;
-    migration->edges = sk_alloc((size_t)cJSON_GetArraySize(list), sizeof(int[2]));
-    for (const cJSON *pair = lone_pair ? list : list->child; pair; pair = sk_json_next(list, pair))
-        if (!read_edge(pair, islands, migration->edges[migration->edge_count++]))
-            sk_reading_fail(
-                top, pair,
-                "item %d of migration.edges must be [from, to]: two different islands from 0 to %d",
-                migration->edge_count - 1, islands - 1);
-    sort_edges(migration, islands);
-}
-
-/* Lays an object's settings over those that `migration` has inherited. */
-static void read_migration(const sk_reading *outer, const cJSON *object, sk_migration *migration) {
-    sk_reading reading = sk_reading_within(outer, "migration");
-    if (!object ||
-        !sk_settings_check_keys(&reading, (const sk_section *[]){&sk_migration_settings, NULL}, object))
-        return;
-    sk_settings_read(&reading, &sk_migration_settings, object, migration);
-    if (sk_json_get(object, "rate") && migration->rate > 0) { /* Wright's island model */
-        if (!sk_json_get(object, "interval")) migration->interval = 1;
-        if (!sk_json_get(object, "topology")) migration->topology = SK_RANDOM_SOURCES;
-        if (!sk_json_get(object, "select")) migration->select = SK_SELECT_RANDOM;
-        if (!sk_json_get(object, "replace")) migration->replace = SK_REPLACE_RANDOM;
-    }
-    if (sk_json_get(object, "edges") && !sk_json_get(object, "topology")) migration->topology = SK_EDGES;
-    if (migration->topology == SK_EDGES && !migration->edges_json)
-        sk_reading_fail(&reading, sk_json_get(object, "topology"),
-                        "topology is edges, but there is no list of edges");
-    if (migration->topology != SK_EDGES && sk_json_get(object, "edges"))
-        sk_reading_fail(&reading, migration->edges_json, "edges needs the topology edges");
-}
-
-static void read_shared(const sk_reading *reading, const cJSON *object, sk_kind *kind) {
-    sk_settings_read(reading, &sk_life_settings, object, &kind->life);
-    sk_settings_read(reading, &sk_neat_settings, object, &kind->neat);
+static void read_shared(const sk_reading *reading, const cJSON *object, sk_life *life, sk_neat *neat) {
+    sk_settings_read(reading, &sk_life_settings, object, life);
+    sk_settings_read(reading, &sk_neat_settings, object, neat);
 }
 
 /* A kind's own settings, over those that it inherits from the top. */
@@ -142,7 +34,7 @@ static void read_kind(const sk_reading *reading, const cJSON *item, double step,
                   : sk_json_get(item, "layers")                ? SK_BRAIN_LAYERS
                   : sk_json_first(sk_json_get(item, "senses")) ? SK_BRAIN_NEAT
                                                                : SK_BRAIN_NONE;
-    for (int i = 0; i < SK_COUNT(own); i++) sk_settings_default(own[i].section, own[i].target);
+    for (int i = 0; i < SK_COUNT(own); i++) sk_settings_assume(reading, own[i].section, own[i].target);
     const sk_section **sections = sk_settings_of_a_kind();
     const bool is_object = sk_settings_check_keys(reading, sections, item);
     free(sections);
@@ -159,11 +51,11 @@ static void read_kind(const sk_reading *reading, const cJSON *item, double step,
             if (role != SK_MOTIONS || *part == sk_motion_part(kind))
                 sk_time_step_apply(reading, item, (*part)->settings, step, sk_part_settings(kind, *part));
         }
-    read_shared(reading, item, kind);
+    read_shared(reading, item, &kind->life, &kind->neat);
     sk_time_step_apply(reading, item, &sk_life_settings, step, &kind->life);
     kind->neat.form.counts_depth =
         kind->neat.mutation_halflife > 0 || kind->learning.learning_lineage_halflife > 0;
-    read_migration(reading, kind->migration_json, &kind->migration);
+    sk_migration_read(reading, kind->migration_json, &kind->migration);
     sk_traits_read(reading, step, kind);
 }
 
@@ -196,8 +88,8 @@ static void count_worlds(const sk_reading *readings, const cJSON *const *items, 
     }
 }
 
-static void read_kinds(const sk_reading *top, sk_scenario *scenario, const sk_kind *inherited, int islands) {
-    const cJSON *list = list_kinds(top, scenario), *items[SK_MOST_KINDS];
+static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands) {
+    const cJSON *list = sk_classic_list_kinds(top, scenario), *items[SK_MOST_KINDS];
     sk_reading outer = sk_reading_within(top, "kinds"), readings[SK_MOST_KINDS];
     int count = 0, brains = 0;
     for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item), count++) {
@@ -207,7 +99,8 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, const sk_ki
         }
         const char *name = cJSON_GetStringValue(sk_json_get(item, "name"));
         readings[count] = sk_reading_within(&outer, name ? name : sk_word_real(count).text);
-        scenario->kinds[count] = *inherited;
+        scenario->kinds[count] = (sk_kind){
+            .life = scenario->top.life, .neat = scenario->top.neat, .migration = scenario->top.migration};
         read_kind(&readings[count], items[count] = item, scenario->time_step, &scenario->kinds[count]);
         for (int other = 0; name && other < count; other++)
             if (!strcmp(scenario->kinds[other].name, name))
@@ -217,7 +110,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, const sk_ki
     for (int k = 0; k < count; k++) {
         sk_kind *kind = &scenario->kinds[k];
         sk_kind_assemble(&readings[k], scenario, items[k], kind);
-        read_edges(top, &kind->migration, islands);
+        sk_migration_read_edges(top, &kind->migration, islands);
         brains += sk_kind_thinks(kind);
     }
     count_worlds(readings, items, scenario);
@@ -233,35 +126,39 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, const sk_ki
                         "birth_interval needs a kind whose breeding is spawn or replace");
 }
 
-sk_scenario *sk_scenario_read(const sk_reading *reading, cJSON *tree, int islands) {
+/* A copy without the settings of the whole run. */
+static cJSON *copy_of_world(const cJSON *tree) {
+    cJSON *copy = cJSON_CreateObject();
+    for (const cJSON *item = tree->child; item; item = item->next)
+        if (!sk_setting_find(&sk_run_settings, item->string) ||
+            (!strcmp(item->string, "format") && sk_config_format(tree) < SK_EXPANDED_FORMAT))
+            cJSON_AddItemToObject(copy, item->string, cJSON_Duplicate(item, true));
+    return copy;
+}
+
+sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands) {
     sk_scenario *scenario = SK_NEW(sk_scenario, 1);
     scenario->tree = tree;
-    sk_settings_default(&sk_world_settings, scenario);
-    sk_settings_read(reading, &sk_world_settings, tree, scenario);
-
-    sk_kind shared = {0};
-    sk_settings_default(&sk_life_settings, &shared.life);
-    sk_settings_default(&sk_neat_settings, &shared.neat);
-    sk_settings_default(&sk_migration_settings, &shared.migration);
-    read_shared(reading, tree, &shared);
-    read_migration(reading, scenario->migration_json, &shared.migration);
-
-    /* A kind's own keys stay as they were given, so that the top ones still reach the others. */
-    cJSON *resolved = scenario->resolved = cJSON_CreateObject();
-    sk_settings_write(&sk_world_settings, scenario, resolved);
-    cJSON_DeleteItemFromObjectCaseSensitive(resolved, "migration");
-    read_kinds(reading, scenario, &shared, islands);
-    sk_zones_read(reading, scenario);
-    sk_settings_write(&sk_life_settings, &shared.life, resolved);
-    sk_settings_write(&sk_neat_settings, &shared.neat, resolved);
-    sk_settings_write(&sk_migration_settings, &shared.migration,
-                      cJSON_AddObjectToObject(resolved, "migration"));
+    scenario->given = copy_of_world(tree);
+    scenario->format = sk_config_format(tree);
+    scenario->has_classic_kinds = sk_classic_is_meant(tree);
+    sk_reading reading = *outer;
+    reading.presets = sk_migrate_defaults(scenario->format);
+    sk_settings_assume(&reading, &sk_world_settings, scenario);
+    sk_settings_read(&reading, &sk_world_settings, tree, scenario);
+    sk_settings_assume(&reading, &sk_life_settings, &scenario->top.life);
+    sk_settings_assume(&reading, &sk_neat_settings, &scenario->top.neat);
+    sk_settings_assume(&reading, &sk_migration_settings, &scenario->top.migration);
+    read_shared(&reading, tree, &scenario->top.life, &scenario->top.neat);
+    sk_migration_read(&reading, scenario->migration_json, &scenario->top.migration);
+    read_kinds(&reading, scenario, islands);
+    sk_zones_read(&reading, scenario);
     return scenario;
 }
 
 sk_scenario *sk_scenario_derive(const sk_reading *reading, const sk_scenario *base, const cJSON *changes,
                                 int islands, const char *refusal) {
-    cJSON *tree = cJSON_Duplicate(base->resolved, true);
+    cJSON *tree = cJSON_Duplicate(base->given, true);
     for (const cJSON *change = changes->child; change; change = change->next) {
         char *top = sk_format("%.*s", (int)strcspn(change->string, "."), change->string);
         if (sk_setting_find(&sk_run_settings, top))
@@ -300,7 +197,7 @@ bool sk_islands_mark(const sk_reading *reading, const char *owner, const cJSON *
 void sk_scenario_free(sk_scenario *scenario) {
     for (int k = 0; k < scenario->kind_count; k++) free(scenario->kinds[k].migration.edges);
     cJSON_Delete(scenario->tree);
-    cJSON_Delete(scenario->resolved);
+    cJSON_Delete(scenario->given);
     free(scenario);
 }
 
@@ -338,7 +235,9 @@ const char *sk_scenario_misfit(const sk_scenario *a, const sk_scenario *b) {
         if (one->life.sensors != other->life.sensors) return "sensors";
         if (one->sense_count != other->sense_count) return "senses";
         for (int i = 0; i < one->sense_count; i++)
-            if (one->senses[i].sense != other->senses[i].sense ||
+            if ((one->senses[i].sense != other->senses[i].sense &&
+                 !((sk_sense_part(&one->senses[i])->flags | sk_sense_part(&other->senses[i])->flags) &
+                   SK_CONSTANT)) ||
                 sk_sense_ports(one, &one->senses[i]).width != sk_sense_ports(other, &other->senses[i]).width)
                 return "senses";
         if (one->motion != other->motion) return "motion";

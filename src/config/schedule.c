@@ -9,8 +9,8 @@
 #include <string.h>
 
 /* Checking goes through the generations at which a value is listed, until it has read this many values of
- * configs. */
-enum { VALUES_CHECKED = 200000 };
+ * configs, counting those that take their defaults. */
+enum { VALUES_CHECKED = 200000, VALUES_AT_THE_TOP = 80 };
 
 /* The last waypoint at or before `at`, which counts from the start of the period; or SK_NONE. */
 static int last_passed(const sk_change *change, int at) {
@@ -228,7 +228,7 @@ static void check_generation(checker *c, int generation) {
         if (!is_new) continue;
         SK_PUT(&c->stamps, stamp);
         sk_scenario *scenario = make_scenario(c->reading, c->config, island, generation);
-        c->work += sk_json_values(scenario->tree);
+        c->work += VALUES_AT_THE_TOP + sk_json_values(scenario->tree);
         if (slots_of(scenario) > c->most_slots) {
             c->most_slots = slots_of(scenario);
             c->config->schedule.busiest = generation;

@@ -20,6 +20,8 @@ bool sk_reading_fail(const sk_reading *reading, const cJSON *item, const char *f
     while (item && !sk_json_line(item) && item->child) item = item->child; /* objects made for a path */
     if (item && !sk_json_line(item))
         sk_buffer_printf(&text, "command line: %s", reading->path);
+    else if (item && sk_json_line(item) == SK_STORED_LINE)
+        sk_buffer_printf(&text, "%s: %s", reading->file, reading->path);
     else
         sk_buffer_printf(&text, "%s:%d: %s", reading->file, item ? sk_json_line(item) : 1, reading->path);
     va_list values;
@@ -113,6 +115,16 @@ void sk_settings_default(const sk_section *section, void *target) {
             sk_fatal("the default of %s is not among its allowed values", s->name);
 }
 
+void sk_settings_assume(const sk_reading *reading, const sk_section *section, void *target) {
+    sk_settings_default(section, target);
+    for (const sk_preset *preset = reading->presets; preset && preset->section; preset++) {
+        if (preset->section != section) continue;
+        const sk_setting *setting = sk_setting_find(section, preset->name);
+        if (!setting || !store(setting, preset->value, (char *)target + setting->offset))
+            sk_fatal("the preset of %s is not among its allowed values", preset->name);
+    }
+}
+
 static void read_one(const sk_reading *reading, const sk_setting *setting, const cJSON *item, void *field) {
     const char *text = cJSON_IsTrue(item) ? "true" : cJSON_IsFalse(item) ? "false" : item->valuestring;
     if (setting->type == SK_VALUES ||
@@ -166,7 +178,7 @@ bool sk_settings_check_keys(const sk_reading *reading, const sk_section *const *
 
 void sk_settings_load(const sk_reading *reading, const sk_section *section, const cJSON *object,
                       void *target) {
-    sk_settings_default(section, target);
+    sk_settings_assume(reading, section, target);
     if (sk_settings_check_keys(reading, (const sk_section *[]){section, NULL}, object))
         sk_settings_read(reading, section, object, target);
 }
@@ -188,9 +200,6 @@ static cJSON *value_of(const sk_setting *setting, const void *field) {
 void sk_settings_write(const sk_section *section, const void *source, cJSON *object) {
     for (const sk_setting *s = section->settings; s < section->settings + section->count; s++) {
         const void *field = (const char *)source + s->offset;
-        if (s->flags & SK_OMIT_ZERO &&
-            (s->type == SK_BOOL ? !*(const bool *)field : *(const double *)field == 0))
-            continue;
         cJSON *value = value_of(s, field);
         if (value) cJSON_AddItemToObject(object, s->name, value);
     }

@@ -22,7 +22,6 @@ enum {
     SK_REQUIRED = 2,
     SK_OPTIONAL = 16, /* a real with no default, which is NaN until it is given */
     SK_HARMLESS = 4,  /* changes no result, so a resume may change it */
-    SK_OMIT_ZERO = 8, /* written only when not 0, so that older configs keep their text */
 
     /* How a kind's setting follows `time_step`. */
     SK_RATE = 1 << 8,
@@ -56,11 +55,18 @@ typedef struct {
     int count;
 } sk_section;
 
+/* A default in place of the one in a section's table. */
+typedef struct {
+    const sk_section *section; /* NULL ends a list of them */
+    const char *name, *value;
+} sk_preset;
+
 /* Where a reader is, for its messages. */
 typedef struct {
     const char *file;
     char path[160]; /* "" at the top, else like "kinds.prey." */
     sk_error *error;
+    const sk_preset *presets; /* or NULL */
 } sk_reading;
 
 sk_reading sk_reading_within(const sk_reading *outer, const char *name);
@@ -68,6 +74,8 @@ sk_reading sk_reading_within(const sk_reading *outer, const char *name);
 bool sk_reading_fail(const sk_reading *reading, const cJSON *item, const char *format, ...) SK_PRINTF(3, 4);
 
 void sk_settings_default(const sk_section *section, void *target);
+/* The same, under the reading's presets. */
+void sk_settings_assume(const sk_reading *reading, const sk_section *section, void *target);
 /* Reads the section's keys that `object` has. A bad value is reported and leaves its field alone. */
 void sk_settings_read(const sk_reading *reading, const sk_section *section, const cJSON *object,
                       void *target);

@@ -1,6 +1,7 @@
 #include "config/settings.h"
 
 #include "config/part.h"
+#include "core/version.h"
 
 #define WEIGHT 1024
 #define SECTION(name, title, rows) const sk_section name = {title, rows, SK_COUNT(rows)}
@@ -12,6 +13,7 @@
 /* clang-format off */
 #define OWNER sk_config
 static const sk_setting run[] = {
+    {KEY(format), SK_INT, "3", 1, SK_FORMAT_VERSION, 0, "The format that it is written for, whose defaults it takes", NULL},
     {KEY(seed), SK_SEED, "0", 0, 0, 0, "Decides every random draw; 0 draws a seed and records it", NULL},
     {KEY(islands), SK_INT, "0", 0, SK_MOST_ISLANDS, 0, "Islands in the run; 0 means one per rank", NULL},
     {KEY(max_generations), SK_INT, "0", 0, SK_MOST_GENERATIONS, SK_HARMLESS, "Generations in all; 0 runs until stopped", NULL},
@@ -26,6 +28,7 @@ static const sk_setting run[] = {
     {KEY(target_fps), SK_INT, "60", 1, SK_BIG, SK_HARMLESS, "MoonAI's frame rate; kept so that its files run", NULL},
     {LIST(schedule), 0, "Settings that change as the generations go by: a list", NULL},
     {LIST(overrides), 0, "Settings for some islands only: a list of `{\"islands\": \"0-3\", \"set\": {...}}`", NULL},
+    {KEY(typed), SK_TEXT, NULL, 0, SK_JSON_MOST_BYTES, SK_HARMLESS, "In a [stored config](#a-stored-config), the text that it was resolved from", NULL},
 };
 #undef OWNER
 
@@ -129,9 +132,9 @@ static const sk_setting neat[] = {
     {KEY(add_connection_rate), SK_REAL, "0.05", 0, 1, 0, "Chance that a child tries for a new link", NULL},
     {KEY(add_connection_tries), SK_INT, "20", 1, 10000, 0, "Pairs of nodes tried for that link", NULL},
     {KEY(toggle_rate), SK_REAL, "0.01", 0, 1, 0, "Chance that a child switches one link on or off", NULL},
-    {KEY(delete_connection_rate), SK_REAL, "0", 0, 1, SK_OMIT_ZERO, "Chance that a child loses a link, enabled or not, and any hidden nodes that this cuts off", NULL},
-    {KEY(delete_node_rate), SK_REAL, "0", 0, 1, SK_OMIT_ZERO, "The same, for a hidden node with its links", NULL},
-    {KEY(recurrent), SK_BOOL, "false", 0, 0, SK_OMIT_ZERO, "Whether a brain has memory. NEAT's links may then go in any direction, and the first of `layers` also reads the last hidden one, from the last tick", NULL},
+    {KEY(delete_connection_rate), SK_REAL, "0", 0, 1, 0, "Chance that a child loses a link, enabled or not, and any hidden nodes that this cuts off", NULL},
+    {KEY(delete_node_rate), SK_REAL, "0", 0, 1, 0, "The same, for a hidden node with its links", NULL},
+    {KEY(recurrent), SK_BOOL, "false", 0, 0, 0, "Whether a brain has memory. NEAT's links may then go in any direction, and the first of `layers` also reads the last hidden one, from the last tick", NULL},
     {KEY(max_hidden_nodes), SK_INT, "50", 0, SK_MOST_HIDDEN, 0, "No node is added to a genome that has this many", NULL},
     {KEY(crossover_rate), SK_REAL, "0.75", 0, 1, 0, "Chance that a child has two parents", NULL},
     {KEY(disable_inherit_rate), SK_REAL, "0.75", 0, 1, 0, "Chance that a link disabled in either parent is disabled in the child", NULL},
@@ -155,7 +158,7 @@ static const sk_setting neat[] = {
 static const sk_setting migration[] = {
     {KEY(interval), SK_INT, "10", 0, SK_BIG, 0, "Migrants leave generation g when g + 1 is a multiple of this; 0 means never", NULL},
     {KEY(count), SK_INT, "2", 0, 65536, 0, "Arrivals per island and kind, whatever the topology", NULL},
-    {KEY(rate), SK_REAL, "0", 0, 1, 0, "Above 0 it replaces `count`: the chance that a migrant replaces a member. Unless they stand beside it, `interval` is then 1, and `topology`, `select` and `replace` are `random`. A schedule or an override must set those four itself", NULL},
+    {KEY(rate), SK_REAL, "0", 0, 1, 0, "Above 0 it replaces `count`: the chance that a migrant replaces a member. Unless they stand beside it, `interval` is then 1, and `topology`, `select` and `replace` are `random`", NULL},
     {KEY(topology), SK_CHOICE, "ring", 0, 0, 0, "Which islands an island takes from", SK_CHOICES("none", "ring", "torus", "star", "full", "random", "edges")},
     {KEY(select), SK_CHOICE, "best", 0, 0, 0, "Whose copies leave", SK_CHOICES("best", "random", "tournament")},
     {KEY(replace), SK_CHOICE, "offspring", 0, 0, 0, "Whom arrivals replace: the last offspring, those of the least fit parents, or any", SK_CHOICES("offspring", "worst", "random")},
@@ -260,7 +263,7 @@ static const sk_setting foe[] = {
 #define OWNER sk_sense
 static const sk_setting sense[] = {
     {KEY(sense), SK_CHOICE, NULL, 0, 0, SK_REQUIRED, "What is sensed", sk_sense_names},
-    {KIND, 0, "The kind that it looks at; without one, `nearest` and `density` are blind", NULL},
+    {KIND, 0, "The kind that it looks at", NULL},
     {KEY(corpses), SK_BOOL, "false", 0, 0, 0, "Whether that means its corpses, and not the living", NULL},
     {KEY(turn_reward), SK_REAL, "0", -100, 100, 0, "How strongly it learns to turn toward what this sense sees; negative is away", NULL},
     {KEY(move_reward), SK_REAL, "0", -100, 100, 0, "The same, for speeding up toward it", NULL},

@@ -5,13 +5,6 @@
 #include "config/config.h"
 #include "config/setting.h"
 
-/* MoonAI's shorthand for the three classic kinds. */
-typedef struct {
-    int predator_count, prey_count, food_count;
-    double predator_speed, prey_speed, attack_range, food_pickup_range;
-    double energy_gain_from_kill, energy_gain_from_food, food_respawn_rate;
-} sk_classic;
-
 extern const sk_section sk_run_settings;         /* fills sk_config */
 extern const sk_section sk_world_settings;       /* sk_scenario */
 extern const sk_section sk_change_settings;      /* sk_change */

@@ -5,8 +5,8 @@
 #define SK_VERSION "0.2.0"
 
 enum {
-    SK_FORMAT_VERSION = 2, /* rises when the layout of a stored file changes */
-    SK_RESULTS_VERSION = 1 /* rises when any config gives other results */
+    SK_FORMAT_VERSION = 3, /* rises when the layout of a stored file changes */
+    SK_RESULTS_VERSION = 1 /* rises when any resolved config gives other results */
 };
 
 /* The version, the commit and the compiler, in one line. */

@@ -4,26 +4,29 @@
 
 #include <string.h>
 
-#define KINDS "kinds."
+static bool repeats_the_top(const cJSON *all, const cJSON *item) {
+    const char *dot = strncmp(item->string, "kinds.", strlen("kinds."))
+                          ? NULL
+                          : strchr(item->string + strlen("kinds."), '.');
+    return dot && sk_json_same(item, sk_json_get(all, dot + 1));
+}
 
 sk_flat sk_flat_make(const sk_config *config) {
     cJSON *tree = sk_config_tree(config);
-    const sk_flat flat = {sk_dotted_flatten(tree), sk_dotted_flatten(config->scenarios[0]->kinds_json)};
+    cJSON_DeleteItemFromObjectCaseSensitive(tree, "typed");
+    const sk_flat flat = {cJSON_CreateObject(), sk_dotted_flatten(tree)};
+    for (const cJSON *item = flat.all->child; item; item = item->next)
+        if (!repeats_the_top(flat.all, item))
+            cJSON_AddStringToObject(flat.settings, item->string, item->valuestring);
     cJSON_Delete(tree);
     return flat;
 }
 
 const char *sk_flat_value(const sk_flat *flat, const char *key) {
-    const cJSON *item = sk_json_get(flat->settings, key);
-    if (!item && !strncmp(key, KINDS, strlen(KINDS))) {
-        const char *own = key + strlen(KINDS), *dot = strchr(own, '.');
-        item = sk_json_get(flat->kinds, own);
-        if (!item && dot) item = sk_json_get(flat->settings, dot + 1);
-    }
-    return cJSON_GetStringValue(item);
+    return cJSON_GetStringValue(sk_json_get(flat->all, key));
 }
 
 void sk_flat_free(sk_flat *flat) {
     cJSON_Delete(flat->settings);
-    cJSON_Delete(flat->kinds);
+    cJSON_Delete(flat->all);
 }

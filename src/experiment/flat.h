@@ -6,12 +6,12 @@
 #include "config/json.h"
 
 typedef struct {
-    cJSON *settings; /* those of config.json */
-    cJSON *kinds;    /* the same keys, but with MoonAI's shorthand written out; without "kinds." */
+    cJSON *settings; /* without those of a kind that only repeat the top's */
+    cJSON *all;
 } sk_flat;
 
 sk_flat sk_flat_make(const sk_config *config);
-/* A kind inherits what it does not set. NULL if there is no such setting. */
+/* NULL if there is no such setting. */
 const char *sk_flat_value(const sk_flat *flat, const char *key);
 void sk_flat_free(sk_flat *flat);
 

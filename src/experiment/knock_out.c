@@ -25,9 +25,7 @@ static void list_once(char *name, sk_buffer *names) {
 void sk_knock_out_list_senses(const sk_scenario *world, int k, sk_buffer *names) {
     const sk_kind *kind = &world->kinds[k];
     for (const sk_sense *sense = kind->senses; sense < kind->senses + kind->sense_count; sense++)
-        if (sense->kind != SK_NONE ||
-            !(sk_sense_part(sense)->flags & SK_LOOKS)) /* or else it is blind anyway */
-            list_once(name_of(world, sense), names);
+        if (!(sk_sense_part(sense)->flags & SK_CONSTANT)) list_once(name_of(world, sense), names);
     if (kind->neat.form.memory) list_once(sk_copy_text("memory"), names);
 }
 

@@ -151,7 +151,8 @@ bool sk_manifest_begin(const sk_sweep *sweep, const char *source, const char *fo
     const sk_path file = sk_path_in(folder, SK_SWEEP_FILE);
     const bool listed = sk_file_exists(sk_path_in(folder, "manifest.csv").text),
                described = sk_file_exists(file.text);
-    const bool current = described && (is_same_file(source, file.text) || holds_tree(file.text, sweep->tree));
+    const bool current = described && ((is_same_file(source, file.text) && !sweep->migrated) ||
+                                       holds_tree(file.text, sweep->tree));
     if (sk_folder_holds_run(folder) || (listed != described && !current))
         return sk_fail(
             error, SK_BAD_INPUT,

@@ -214,8 +214,6 @@ static void say_senses(const model *m, const sk_kind *kind) {
         if (sense->kind_name) {
             SAY(m, ", for %s", sense->corpses ? "dead " : "");
             say_name(m, sense->kind_name);
-        } else if (sk_sense_part(sense)->flags & SK_LOOKS) {
-            SAY(m, ", of no kind, and so constant");
         }
         SAY(m, ". %s.", sk_sense_part(sense)->help);
     }

@@ -30,10 +30,12 @@ sk_genome *sk_scripted_make(sk_scenario *scenario, int k) {
     for (int other = 0; other < scenario->kind_count; other++)
         if (eats(kind, other) || eats(&scenario->kinds[other], k))
             kind->senses[kind->sense_count++] = (sk_sense){.sense = nearest, .kind = other};
-    if (!kind->sense_count) kind->senses[kind->sense_count++] = (sk_sense){.sense = nearest, .kind = SK_NONE};
+    const int bias = SK_MAX(kind->sense_count * INPUTS_PER_SENSE, 1);
+    if (!kind->sense_count) /* a brain needs an input, which this one leaves unlinked */
+        kind->senses[kind->sense_count++] =
+            (sk_sense){.sense = sk_part_number(sk_sense_names, "energy"), .kind = SK_NONE};
 
-    const int bias = kind->sense_count * INPUTS_PER_SENSE, output = bias + 1,
-              idle = output + sk_output_count(kind);
+    const int output = bias + 1, idle = output + sk_output_count(kind);
     sk_genome *genome = sk_genome_full(bias, sk_output_count(kind));
     genome->link_count = 0;
     genome->hidden = 1;

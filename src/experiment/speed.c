@@ -10,30 +10,28 @@ enum { GROWTH_ROUNDS = 10 };
 const char *const sk_step_names[SK_STEP_COUNT] = {"load", "play", "score", "breed"};
 
 static void put(cJSON *object, const char *key, double value) {
-    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
-    cJSON_AddItemToObject(object, key, sk_json_real(value));
+    sk_json_put(object, key, sk_json_real(value));
 }
 
 cJSON *sk_speed_scale(const sk_config *config, int scale, int islands) {
     const sk_scenario *world = config->scenarios[0];
-    cJSON *tree = sk_config_tree(config);
-    const cJSON *list = sk_json_get(tree, "kinds");
-    const bool listed = cJSON_IsArray(list) || sk_json_get(list, "name");
-    cJSON *item = listed ? (cJSON *)sk_json_first(list) : NULL;
-    cJSON_DeleteItemFromObjectCaseSensitive(tree, "overrides");
-    cJSON_DeleteItemFromObjectCaseSensitive(tree, "schedule");
+    cJSON *tree = cJSON_Duplicate(world->given, true);
+    sk_json_put(tree, "seed", sk_json_whole(config->seed));
     put(tree, "islands", islands);
     put(tree, "grid_width", world->grid_width * sqrt(scale));
     put(tree, "grid_height", world->grid_height * sqrt(scale));
-    for (const sk_kind *kind = world->kinds; kind < world->kinds + world->kind_count; kind++) {
-        char *shorthand = sk_format("%s_count", kind->name);
-        cJSON *own = listed ? item : sk_json_get(list, kind->name);
-        put(own ? own : tree, own ? "count" : shorthand, (double)kind->count * scale);
-        if (kind->spawning.max_count) put(own, "max_count", (double)kind->spawning.max_count * scale);
-        if (listed) item = (cJSON *)sk_json_next(list, item);
-        free(shorthand);
+    sk_error ignored = {0};
+    for (int k = 0; k < world->kind_count; k++) {
+        const sk_kind *kind = &world->kinds[k];
+        const int counts[] = {kind->count, kind->spawning.max_count};
+        for (int most = 0; most <= (counts[1] > 0); most++) {
+            char *key = sk_format("kinds.%d.%s", k, most ? "max_count" : "count");
+            sk_dotted_set(tree, key, sk_json_real((double)counts[most] * scale), &ignored);
+            free(key);
+        }
     }
-    return tree;
+    sk_error_clear(&ignored);
+    return sk_json_as_stored(tree);
 }
 
 /* Each grows by itself, so they differ more than the members of an evolved population do. */

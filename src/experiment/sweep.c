@@ -1,25 +1,29 @@
 #include "experiment/sweep.h"
 
 #include "config/dotted.h"
-#include "config/setting.h"
+#include "config/migrate.h"
+#include "config/stored.h"
 #include "core/memory.h"
 #include "core/text.h"
+#include "core/version.h"
 #include "io/files.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <string.h>
 #include <strings.h>
 
 enum { LONGEST_NAME = 200 };
 
 typedef struct {
-    int islands;
+    int format, islands;
     const char *from;
     const cJSON *config, *seeds, *set, *treatments, *grid;
 } contents;
 
 /* clang-format off */
 static const sk_setting keys[] = {
+    {"format", offsetof(contents, format), SK_INT, "3", 1, SK_FORMAT_VERSION, 0, "The format whose defaults its config takes", NULL},
     {"islands", offsetof(contents, islands), SK_INT, NULL, 1, SK_MOST_ISLANDS, SK_REQUIRED, "Islands in each run", NULL},
     {"config", offsetof(contents, config), SK_NESTED, NULL, 0, 0, 0, "The config that treatments change", NULL},
     {"from", offsetof(contents, from), SK_TEXT, NULL, 0, 4000, 0, "The run that all start from", NULL},
@@ -53,6 +57,40 @@ static void write_origin_in(cJSON *tree, const char *path) {
         cJSON_ReplaceItemInObjectCaseSensitive(tree, "from",
                                                cJSON_CreateString(sk_path_in(folder, name).text));
     free(folder);
+}
+
+/* Calls `holds` for each entry of a folder, until it is true. */
+static bool any_entry(const char *folder, bool (*holds)(const char *path)) {
+    DIR *entries = opendir(folder);
+    bool found = false;
+    for (const struct dirent *entry; entries && !found && (entry = readdir(entries));)
+        found = *entry->d_name != '.' && holds(sk_path_in(folder, entry->d_name).text);
+    if (entries) closedir(entries);
+    return found;
+}
+
+static bool is_old_run(const char *folder) {
+    sk_error ignored = {0};
+    cJSON *config = sk_json_load(sk_path_in(folder, "config.json").text, &ignored);
+    const bool old = sk_migrate_is_old(config);
+    cJSON_Delete(config);
+    sk_error_clear(&ignored);
+    return old;
+}
+
+static bool has_old_run(const char *treatment) {
+    return any_entry(treatment, is_old_run);
+}
+
+/* Formats 1 and 2 left the copy in a sweep's folder unmarked, so its runs must tell. True if they did. */
+static bool write_format_in(cJSON *tree, const char *path) {
+    if (!cJSON_IsObject(tree) || sk_json_get(tree, "format")) return false;
+    const sk_path folder = sk_path_in(sk_path_folder(path).text, ".");
+    const bool old = !strcmp(basename(path), "sweep.json") &&
+                     sk_file_exists(sk_path_in(folder.text, "manifest.csv").text) &&
+                     any_entry(folder.text, has_old_run);
+    cJSON_AddItemToObject(tree, "format", sk_json_whole(old ? 2 : SK_FORMAT_VERSION));
+    return old;
 }
 
 /* A number N stands for the list from 1 to N. */
@@ -119,7 +157,8 @@ static void lay_over(const sk_reading *reading, cJSON *tree, const cJSON *change
 static void add_treatment(const sk_reading *reading, const contents *file, const char *name,
                           const cJSON *changes, sk_sweep *sweep) {
     check_name(reading, changes, sweep, name);
-    cJSON *tree = file->config ? cJSON_Duplicate(file->config, true) : cJSON_CreateObject();
+    cJSON *tree = file->config ? sk_stored_reopen(file->config) : cJSON_CreateObject();
+    if (file->format < SK_EXPANDED_FORMAT) sk_json_put(tree, "format", sk_json_whole((uint64_t)file->format));
     sk_dotted_set(tree, "islands", sk_json_real(file->islands), reading->error);
     lay_over(reading, tree, file->set);
     lay_over(reading, tree, changes);
@@ -183,6 +222,7 @@ bool sk_sweep_load(sk_sweep *sweep, const char *path, sk_error *error) {
     if (!sweep->tree || !write_config_in(sweep->tree, path, error) || !write_seeds_in(&reading, sweep->tree))
         return false;
     write_origin_in(sweep->tree, path);
+    sweep->migrated = write_format_in(sweep->tree, path);
     sk_settings_load(&reading, &section, sweep->tree, &file);
     if ((sweep->from = file.from) && !file.config)
         sk_reading_fail(&reading, NULL, "from needs a config, such as the config.json in that run's folder");

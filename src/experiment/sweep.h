@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     cJSON *tree;      /* the file, with its config written in */
     const char *from; /* the run that all start from, as for --from; or NULL. It is in `tree` */
+    bool migrated;    /* its file is of an old format, and does not say so */
     sk_treatment *treatments;
     uint64_t *seeds;
     int treatment_count, seed_count;

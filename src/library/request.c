@@ -1,6 +1,7 @@
 #include "library/request.h"
 
 #include "config/dotted.h"
+#include "config/stored.h"
 #include "core/memory.h"
 
 #include <sys/stat.h>
@@ -52,7 +53,7 @@ void sk_changes_free_list(char **list) {
 
 sk_config *sk_request_config(const cJSON *tree, const char *file, const sk_changes *changes, int islands,
                              uint64_t seed, sk_error *error) {
-    cJSON *changed = cJSON_Duplicate(tree, true);
+    cJSON *changed = sk_stored_reopen(tree);
     const int errors_before = error->count;
     char **settings = sk_changes_list(changes);
     for (char **setting = settings; *setting && cJSON_IsObject(changed); setting++)

@@ -152,7 +152,7 @@ def test_the_finished_record_is_one_plain_ordered_and_described_file(logged):
             )
             assert keys == sorted(keys), name
     root = attributes(folder)
-    assert list(root["kinds"]) == ["predator", "prey", "food"] and root["format_version"] == 2
+    assert list(root["kinds"]) == ["predator", "prey", "food"] and root["format_version"] == 3
     assert root["config"] == (folder / "config.json").read_text()
     assert "mean_fitness" in subprocess.check_output(
         ["h5dump", "-g", "/generations", folder / "run.h5"], text=True

@@ -40,7 +40,10 @@ def test_a_resolved_config_resolves_to_itself_with_its_seed_exact(check):
     }
     once = check(given).stdout
     assert check(once).stdout == once
-    assert {key: json.loads(once)[key] for key in given} == given
+    resolved = json.loads(once)
+    assert [kind.get("evolve") for kind in resolved["kinds"]] == [True, False, None]
+    del given["kinds"]
+    assert {key: resolved[key] for key in given} == given
 
 
 def test_text_that_a_saved_config_could_not_hold_is_refused(check):
@@ -121,7 +124,7 @@ def test_set_takes_dotted_paths_and_text(check):
     sets = ["migration.interval=5", "kinds.prey.mutation_rate=0.9", "output_dir=a//b #1", "sensors=vector"]
     resolved = json.loads(check("{}", *(word for s in sets for word in ("--set", s))).stdout)
     assert resolved["migration"]["interval"] == 5 and resolved["migration"]["count"] == 2
-    assert resolved["kinds"] == {"prey": {"mutation_rate": 0.9}}
+    assert [kind.get("mutation_rate") for kind in resolved["kinds"]] == [0.3, 0.9, None]
     assert (resolved["output_dir"], resolved["sensors"]) == ("a//b #1", "vector")
 
 
@@ -133,7 +136,7 @@ def test_overrides_are_shown_resolved_and_later_ones_win(check):
     config = {"islands": 6, "migration": {"interval": 4}, "overrides": overrides}
     shown = check(config).stderr
     assert "islands 0,4: no overrides" in shown
-    assert "islands 1-2,5: prey_speed = 5, migration.count = 1" in shown
+    assert "islands 1-2,5: migration.count = 1, prey_speed = 5" in shown
     third = json.loads(check(config, "--island", 3).stdout)
     assert (third["prey_speed"], third["migration"]["count"], third["migration"]["interval"]) == (6, 1, 4)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
-from program import attributes, run, skerry
+from program import attributes, run, skerry, write_config
 
 HERE = Path(__file__).parent
 TABLES = "results", "population", "population_traits", "champion_links", "ticks"
@@ -101,13 +101,46 @@ def format_2(checkout: Path) -> dict[str, dict]:
     }
 
 
+def digests_by(release: Path, folder: Path) -> dict[str, str]:
+    lines = skerry("digest", folder, program=release).stdout.splitlines()
+    return {table: digest for table, digest in map(str.split, lines) if table in TABLES}
+
+
+def make_more(release: Path) -> None:
+    """A sweep that has begun, whose own file leaves the defaults unsaid, and a bundle."""
+    trait = {"name": "speed", "sets": "speed", "least": 1, "most": 5}
+    world = meadow({}, {}, overrides={"islands": 1, "set": {"migration.rate": 0.2}})
+    treatments = {"slow": {"kinds.fox.speed": 1}, "fast": {"kinds.hare.traits": [trait]}}
+    with (
+        tempfile.TemporaryDirectory() as name,
+        tarfile.open(HERE / "format-2-more.tar.xz", "w:xz") as archive,
+    ):
+        sweep, bundle, replay = Path(name, "sweep"), Path(name, "bundle"), Path(name, "replay")
+        plan = {"config": world, "islands": 2, "seeds": 2, "treatments": treatments}
+        skerry("sweep", write_config(Path(name, "plan.json"), plan), "--output", sweep, program=release)
+        runs = {f"{each}/seed_{seed}": "" for each in treatments for seed in (1, 2)}
+        runs = {path: digests_by(release, sweep / path)["results"] for path in runs}
+        choice = "--generations", 5, "--islands", 1
+        skerry(
+            "export", sweep / "fast/seed_1", "--format", "h5", *choice, "--output", bundle, program=release
+        )
+        skerry("replay", bundle, "--generation", 5, "--island", 1, "--output", replay, program=release)
+        for each in treatments:
+            shutil.rmtree(sweep / each / "seed_2")
+        archive.add(sweep, "sweep")
+        archive.add(bundle, "bundle")
+        expected = {"sweep": runs, "bundle": digests_by(release, replay)}
+    (HERE / "format-2-more.json").write_text(json.dumps(expected, indent=1) + "\n")
+
+
 def main(number: int, checkout: Path) -> None:
     release = checkout / "build" / "skerry"
 
     def digests(folder: Path) -> dict[str, str]:
-        lines = skerry("digest", folder, program=release).stdout.splitlines()
-        return {table: digest for table, digest in map(str.split, lines) if table in TABLES}
+        return digests_by(release, folder)
 
+    if number == 2:
+        make_more(release)
     expected = {}
     with (
         tempfile.TemporaryDirectory() as scratch,

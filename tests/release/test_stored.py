@@ -3,6 +3,7 @@
 All backends share their rules, so only these digests and the golden ones show a change in a rule."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,9 +15,13 @@ HERE = Path(__file__).parent
 EXPECTED = {number: json.loads((HERE / f"format-{number}.json").read_text()) for number in (1, 2)}
 
 
-def unpacked(number, name, folder):
-    subprocess.run(["tar", "xf", HERE / f"format-{number}.tar.xz", "-C", folder, name], check=True)
-    assert attributes(folder / name)["format_version"] == number
+STORED_ELSE = json.loads((HERE / "format-2-more.json").read_text())
+
+
+def unpacked(number, name, folder, record=""):
+    archive = HERE / f"format-{number}{'-more' * (name in STORED_ELSE)}.tar.xz"
+    subprocess.run(["tar", "xf", archive, "-C", folder, name], check=True)
+    assert attributes(folder / name / record)["format_version"] == number
     return folder / name
 
 
@@ -53,4 +58,43 @@ def test_python_labels_its_genomes_as_those_of_a_new_record(name, tmp_path):
         labels = new.labels(kind)
         wanted = [*labels["inputs"], "bias", *labels["outputs"]]
         for run in old, new:
-            assert [label for _, label in run.champion(kind, 0).nodes(data="label") if label] == wanted
+            found = [label for _, label in run.champion(kind, 0).nodes(data="label") if label]
+            assert all(
+                one == other or other.startswith("constant") for one, other in zip(found, wanted, strict=True)
+            )
+
+
+@pytest.mark.parametrize(
+    ("number", "name"), [(number, name) for number in EXPECTED for name in EXPECTED[number]]
+)
+def test_python_finds_the_worlds_that_the_program_does(number, name, tmp_path):
+    sys.path.insert(0, str(ROOT / "analysis"))
+    from skerry import open_run
+    from skerry.scenario import scenario_of
+
+    old = open_run(unpacked(number, name, tmp_path))
+    short = "-g", 1, "--set", "episodes=1", "--set", "hall_of_fame=0"
+    skerry("run", old.path.with_name("config.json"), *short, "--output", tmp_path / "new")
+    new = open_run(tmp_path / "new")
+    for island in 0, 1:
+        was, now = scenario_of(old, island), scenario_of(new, island)
+        assert (was.zones, was.wraps, was.ticks) == (now.zones, now.wraps, now.ticks)
+        for kind in now.creatures:
+            assert was.kinds[kind] == now.kinds[kind]
+            for key in "mutation_rate", "sensors", "speed", "motion":
+                assert old.kind_settings(kind, island)[key] == new.kind_settings(kind, island)[key]
+
+
+def test_a_sweep_goes_on_under_the_defaults_that_it_began_with(tmp_path):
+    folder, expected = unpacked(2, "sweep", tmp_path, record="fast/seed_1"), STORED_ELSE["sweep"]
+    for _ in range(2):  # the second time, its runs are all of today's format
+        skerry("sweep", folder / "sweep.json", "--output", folder)
+        assert {name: digests(folder / name)["results"] for name in expected} == expected
+        shutil.rmtree(folder / "slow" / "seed_1")
+        shutil.rmtree(folder / "fast" / "seed_1")
+
+
+def test_a_bundle_replays(tmp_path):
+    folder = unpacked(2, "bundle", tmp_path)
+    skerry("replay", folder, "--generation", 5, "--island", 1, "--output", tmp_path / "replay")
+    assert STORED_ELSE["bundle"].items() <= digests(tmp_path / "replay").items()

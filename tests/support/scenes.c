@@ -33,9 +33,11 @@ static void add_web_kind(sk_buffer *text, sk_rng *rng, int k, int kinds) {
     sk_buffer_printf(text, "], 'senses': [");
     for (int count = 1 + sk_rng_below(rng, 7); count--;) {
         int sense = sk_rng_below(rng, SK_COUNT(senses)), target = sk_rng_below(rng, kinds + 1);
-        sk_buffer_printf(
-            text, sense < 3 && target < kinds ? "{'sense': '%s', 'kind': 'k%d'}, " : "{'sense': '%s'}, ",
-            senses[sense], target);
+        if (sense < 3 && target == kinds)
+            sk_buffer_printf(text, "{'sense': 'constant', 'values': [-1, 0, 0.5]}, ");
+        else
+            sk_buffer_printf(text, sense < 3 ? "{'sense': '%s', 'kind': 'k%d'}, " : "{'sense': '%s'}, ",
+                             senses[sense], target);
     }
     sk_buffer_printf(text, "]}, ");
 }

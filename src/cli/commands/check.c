@@ -1,6 +1,7 @@
 #include "cli/options.h"
 #include "cli/say.h"
 #include "config/dotted.h"
+#include "config/expand.h"
 #include "config/schedule.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -29,12 +30,12 @@ static void list_islands(const sk_config *config, int scenario, sk_buffer *text)
 
 /* Each group of like islands, with what sets it apart once all overrides are applied. */
 static void describe_islands(const sk_config *config) {
-    cJSON *base = sk_dotted_flatten(config->scenarios[0]->resolved);
+    cJSON *base = sk_dotted_flatten(config->scenarios[0]->given);
     for (int s = 0; s < config->scenario_count && config->scenario_count > 1; s++) {
         sk_buffer line = {0};
         list_islands(config, s, &line);
         const size_t named = line.size;
-        cJSON *own = sk_dotted_flatten(config->scenarios[s]->resolved);
+        cJSON *own = sk_dotted_flatten(config->scenarios[s]->given);
         for (const cJSON *item = own->child; item; item = item->next) {
             const cJSON *usual = sk_json_get(base, item->string);
             if (!usual || strcmp(usual->valuestring, item->valuestring) != 0)
@@ -86,11 +87,11 @@ static void show(const sk_config *config, int island, int at, int ranks, sk_erro
                 config->islands - 1);
         return;
     }
-    cJSON *tree = sk_config_tree(config);
     sk_scheduled held = {0};
-    print_json(at != SK_NONE       ? sk_schedule_at(config, SK_MAX(island, 0), at, &held)->resolved
-               : island == SK_NONE ? tree
-                                   : sk_config_island(config, island)->resolved);
+    cJSON *tree = at != SK_NONE ? sk_scenario_expand(sk_schedule_at(config, SK_MAX(island, 0), at, &held))
+                  : island == SK_NONE ? sk_config_tree(config)
+                                      : sk_scenario_expand(sk_config_island(config, island));
+    print_json(tree);
     sk_scheduled_free(&held);
     cJSON_Delete(tree);
     describe_islands(config);

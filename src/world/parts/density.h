@@ -24,14 +24,11 @@ static void plan_density(sk_planner *p, const void *own) {
     (void)own;
     const sk_density c = {p->kind->life.density_cap, p->merges, (float)(1.0 / p->kind->life.density_cap)};
     const sk_search search = {.target = p->sense->kind, .in_sight = true, .enough = c.cap};
-    if (search.target == SK_NONE)
-        sk_planner_silence(p, 0, 1);
-    else
-        SK_ADD(p, SK_ON_NEAREST, &search, c);
+    SK_ADD(p, SK_ON_NEAREST, &search, c);
 }
 
 static const sk_part density_part = {.help = "How many of `kind` are in sight, over `density_cap`, up to 1",
-                                     .flags = SK_LOOKS,
+                                     .flags = SK_LOOKS | SK_NEEDS_KIND,
                                      .plan = plan_density};
 #endif
 #endif

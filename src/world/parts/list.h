@@ -31,6 +31,7 @@
 #include "world/parts/marks.h"
 #include "world/parts/smell.h"
 #include "world/parts/gain.h"
+#include "world/parts/constant.h"
 /* clang-format on */
 #ifdef SK_MORE_PARTS
 #include SK_MORE_PARTS

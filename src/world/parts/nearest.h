@@ -82,8 +82,6 @@ SK_RULE void sk_nearest_read(const sk_block *b, const sk_op *op, const sk_neares
 SK_RULE void sk_nearest_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_nearest c = SK_CONSTANTS(sk_nearest, op);
     float *first = sk_input(b, op, 0), *second = sk_input(b, op, 1), *third = sk_input(b, op, 2);
-    if (phase == SK_ON_SENSING)
-        SK_EACH (i, b->n) first[i] = -1; /* blind, and polar */
     if (phase == SK_ON_NEAREST) sk_nearest_read(b, op, &c);
     if (phase == SK_ON_REWARD) sk_nearest_reward(b, &c, first, second, c.polar ? first : third);
 }
@@ -97,15 +95,11 @@ static sk_ports nearest_ports(const sk_kind *kind, const void *own) {
 }
 
 static void plan_nearest(sk_planner *p, const void *own) {
+    (void)own;
     sk_nearest c = {.polar = p->kind->life.sensors == SK_POLAR,
                     .steers = sk_motion_part(p->kind)->flags & SK_STEERS,
                     .merges = p->merges,
                     .reward = sk_plan_reward(p)};
-    if (p->sense->kind == SK_NONE) {
-        sk_planner_silence(p, c.polar, nearest_ports(p->kind, own).width - c.polar);
-        if (c.polar) SK_ADD(p, SK_ON_SENSING, NULL, c);
-        return;
-    }
     for (const char *const *name = SK_CHOICES("found 2", "found 1", "found 0"); c.merges && *name; name++)
         c.last_row = sk_planner_temporary(p, *name);
     if (c.steers || sk_is_reward(c.reward)) c.facing = sk_plan_facing(p);
@@ -115,7 +109,7 @@ static void plan_nearest(sk_planner *p, const void *own) {
 
 static const sk_part nearest_part = {
     .help = "The nearest of `kind` in sight, as `sensors` says. One that steers senses it from its heading",
-    .flags = SK_LOOKS | SK_REWARDS,
+    .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
     .ports = nearest_ports,
     .plan = plan_nearest};
 #endif

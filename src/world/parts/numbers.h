@@ -15,7 +15,7 @@ enum {
 SK_RULE bool sk_part_is_lean(int part) {
     return part == SK_PART_nearest || part == SK_PART_density || part == SK_PART_energy ||
            part == SK_PART_velocity || part == SK_PART_walls || part == SK_PART_direct ||
-           part == SK_PART_vector || part == SK_PART_diet;
+           part == SK_PART_vector || part == SK_PART_diet || part == SK_PART_constant;
 }
 
 #endif

@@ -24,16 +24,9 @@ static sk_ports walls_ports(const sk_kind *kind, const void *own) {
     return (sk_ports){.width = SK_COUNT(labels), .labels = labels};
 }
 
-static void plan_walls(sk_planner *p, const void *own) {
-    if (p->plan->space.walls)
-        sk_plan_plain_sense(p, own);
-    else
-        sk_planner_silence(p, 0, walls_ports(p->kind, own).width);
-}
-
-static const sk_part walls_part = {
-    .help = "Its distance to the left, right, top and bottom walls, as fractions of the world; 0 on a torus",
-    .ports = walls_ports,
-    .plan = plan_walls};
+static const sk_part walls_part = {.help = "Its distance to the left, right, top and bottom walls, as "
+                                           "fractions of the world. It needs the `boundary_mode` `clamp`",
+                                   .ports = walls_ports,
+                                   .plan = sk_plan_plain_sense};
 #endif
 #endif

@@ -1,0 +1,224 @@
+#include "config/expand.h"
+
+#include "config/needs.h"
+#include "config/part.h"
+#include "config/scenario.h"
+#include "core/memory.h"
+#include "core/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void drop(cJSON *object, const char *key) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+}
+
+static cJSON *add_item(cJSON *owner, const char *list, const sk_section *section, const void *source) {
+    cJSON *item = cJSON_CreateObject();
+    sk_settings_write(section, source, item);
+    cJSON_AddItemToArray(sk_json_get(owner, list), item);
+    return item;
+}
+
+/* Puts a list of one in place of a lone value, and each item as `convert` gives it. */
+static void retype(cJSON *object, const char *key, cJSON *(*convert)(const char *text)) {
+    const cJSON *given = sk_json_get(object, key);
+    if (!given) return;
+    cJSON *list = cJSON_CreateArray();
+    for (const cJSON *item = sk_json_first(given); item; item = sk_json_next(given, item))
+        cJSON_AddItemToArray(list, convert(item->valuestring ? item->valuestring : ""));
+    sk_json_put(object, key, list);
+}
+
+static cJSON *as_number(const char *text) {
+    double value = 0;
+    sk_parse_real(text, &value);
+    return sk_json_real(value);
+}
+
+static cJSON *as_name(const char *text) {
+    return cJSON_CreateString(text);
+}
+
+static cJSON *as_choice(const char *text) {
+    cJSON *choice = cJSON_CreateString(text);
+    for (char *c = choice->valuestring; *c; c++) *c = (char)tolower((unsigned char)*c);
+    return choice;
+}
+
+static void retype_layers(cJSON *owner) {
+    retype(owner, "layers", as_number);
+    retype(owner, "activations", as_choice);
+}
+
+static void add_senses(cJSON *object, const sk_kind *kind) {
+    for (const sk_sense *sense = kind->senses; sense < kind->senses + kind->sense_count; sense++) {
+        const sk_part *part = sk_sense_part(sense);
+        cJSON *item = add_item(object, "senses", &sk_sense_settings, sense);
+        if (part->settings) sk_settings_write(part->settings, sense->own, item);
+        retype(item, "values", as_number);
+        if (!sense->kind_name) drop(item, "corpses");
+        if (sk_sense_can_teach(kind, sense)) continue;
+        drop(item, "turn_reward");
+        drop(item, "move_reward");
+    }
+}
+
+static void add_lists(cJSON *object, const sk_kind *kind) {
+    const sk_form *form = &kind->neat.form;
+    for (const char *const *list = SK_CHOICES("senses", "diet", "attacks", "traits"); *list; list++)
+        sk_json_put(object, *list, cJSON_CreateArray());
+    add_senses(object, kind);
+    for (const sk_meal *meal = kind->diet; meal < kind->diet + kind->diet_count; meal++) {
+        cJSON *item = add_item(object, "diet", &sk_meal_settings, meal);
+        if (meal->refill) drop(item, "energy");
+    }
+    for (int i = 0; i < kind->attack_count; i++)
+        add_item(object, "attacks", &sk_foe_settings, &kind->attacks[i]);
+    for (const sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
+        cJSON *item = add_item(object, "traits", &sk_trait_settings, trait);
+        if (trait->first_level == SK_NONE) drop(item, "initial");
+    }
+    if (kind->part_count) sk_json_put(object, "parts", cJSON_CreateArray());
+    for (int i = 0; i < kind->part_count; i++)
+        retype_layers(add_item(object, "parts", &sk_brain_part_settings, &kind->parts[i]));
+    retype_layers(object);
+    if (!kind->fitness_json) return;
+    cJSON *weights = cJSON_CreateObject();
+    for (const cJSON *term = kind->fitness_json->child; term; term = term->next)
+        if (term->string && term->valuestring)
+            cJSON_AddItemToObject(weights, term->string, as_number(term->valuestring));
+    sk_json_put(object, "fitness", weights);
+}
+
+static void add_part(cJSON *object, const sk_kind *kind, const sk_part *part) {
+    if (part->settings) sk_settings_write(part->settings, sk_part_settings(kind, part), object);
+}
+
+/* A list of edges may be long, so it stands only where it was given. */
+static void add_migration(cJSON *object, const sk_migration *migration, const cJSON *given) {
+    cJSON *own = cJSON_CreateObject();
+    sk_settings_write(&sk_migration_settings, migration, own);
+    if (!sk_json_get(given, "edges")) drop(own, "edges");
+    sk_json_put(object, "migration", own);
+}
+
+static void add_mind(cJSON *object, const sk_kind *kind) {
+    if (kind->population == sk_kind_teams(kind)) sk_json_put(object, "population", sk_json_real(0));
+    add_lists(object, kind);
+    for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++) add_part(object, kind, *part);
+    add_part(object, kind, sk_motion_part(kind));
+    if (kind->brain != SK_BRAIN_NEAT) sk_settings_write(&sk_learning_settings, &kind->learning, object);
+    if (kind->breeding == SK_BREED_SPAWN) sk_settings_write(&sk_spawning_settings, &kind->spawning, object);
+    if (sk_kind_persists(kind)) sk_settings_write(&sk_persistence_settings, &kind->persistence, object);
+    if (kind->breeding == SK_BREED_SPAWN) drop(object, "regrow_lost_species");
+    sk_settings_write(&sk_life_settings, &kind->life, object);
+    sk_settings_write(&sk_neat_settings, &kind->neat, object);
+    add_migration(object, &kind->migration, kind->migration_json);
+    drop(object, "respawn_rate");
+}
+
+static bool suits_no_brain(const char *key) {
+    for (const char *const *own =
+             SK_CHOICES("name", "count", "brain", "respawn_rate", "looks_like", "radius", "solid");
+         *own; own++)
+        if (!strcmp(*own, key)) return true;
+    return false;
+}
+
+static cJSON *expand_kind(const sk_scenario *scenario, const sk_kind *kind) {
+    cJSON *object = cJSON_CreateObject();
+    sk_settings_write(&sk_kind_settings, kind, object);
+    sk_settings_write(&sk_body_settings, &kind->body, object);
+    if (sk_kind_thinks(kind)) add_mind(object, kind);
+    for (cJSON *item = object->child, *next; item; item = next) {
+        next = item->next;
+        if (sk_kind_thinks(kind) ? sk_setting_lacks(scenario, kind, item->string) != NULL
+                                 : !suits_no_brain(item->string))
+            drop(object, item->string);
+    }
+    return object;
+}
+
+static void add_zones(cJSON *object, const sk_scenario *scenario) {
+    if (scenario->zones_json) sk_json_put(object, "zones", cJSON_CreateArray());
+    for (const sk_zone *zone = scenario->zones; zone < scenario->zones + scenario->zone_count; zone++) {
+        cJSON *item = add_item(object, "zones", &sk_zone_settings, zone);
+        if (zone->radius == 0) drop(item, "radius");
+        if (zone->width == 0) drop(item, "width");
+        if (zone->height == 0) drop(item, "height");
+        retype(item, "grows", as_name);
+        retype(item, "kinds", as_name);
+    }
+}
+
+/* A kind holds its rates and times per tick. Reading it again with a step of 1 gives them as they were given.
+ */
+static sk_scenario *with_unit_step(const sk_scenario *scenario) {
+    sk_error ignored = {0};
+    cJSON *tree = cJSON_Duplicate(scenario->given, true);
+    drop(tree, "time_step");
+    sk_scenario *unscaled = sk_scenario_read(&(sk_reading){.file = "", .error = &ignored}, tree, 1);
+    sk_error_clear(&ignored);
+    return unscaled;
+}
+
+cJSON *sk_scenario_expand(const sk_scenario *scenario) {
+    sk_scenario *unscaled = scenario->time_step == 1 ? NULL : with_unit_step(scenario);
+    const sk_scenario *source = unscaled ? unscaled : scenario;
+    cJSON *object = cJSON_CreateObject();
+    sk_settings_write(&sk_world_settings, scenario, object);
+    drop(object, "kinds");
+    drop(object, "migration");
+    add_zones(object, scenario);
+    if (scenario->has_classic_kinds) sk_settings_write(&sk_classic_settings, &scenario->classic, object);
+    sk_settings_write(&sk_life_settings, &scenario->top.life, object);
+    sk_settings_write(&sk_neat_settings, &scenario->top.neat, object);
+    add_migration(object, &scenario->top.migration, scenario->migration_json);
+    cJSON *kinds = cJSON_AddArrayToObject(object, "kinds");
+    for (int k = 0; k < source->kind_count; k++)
+        cJSON_AddItemToArray(kinds, expand_kind(source, &source->kinds[k]));
+    if (unscaled) sk_scenario_free(unscaled);
+    return object;
+}
+
+static cJSON *differences(const cJSON *base, const cJSON *own) {
+    cJSON *changed = cJSON_CreateObject();
+    for (const cJSON *item = own->child; item; item = item->next)
+        if (!sk_json_same(item, sk_json_get(base, item->string)))
+            cJSON_AddItemToObject(changed, item->string, cJSON_Duplicate(item, true));
+    for (const cJSON *item = base->child; item; item = item->next)
+        if (!sk_json_get(own, item->string))
+            cJSON_AddItemToObject(changed, item->string, cJSON_CreateRaw("null"));
+    return changed;
+}
+
+static cJSON *settings_apart(const cJSON *base, const sk_scenario *scenario) {
+    cJSON *own = sk_scenario_expand(scenario), *settings = differences(base, own),
+          *kinds = cJSON_CreateObject();
+    for (int k = 0; k < scenario->kind_count; k++)
+        cJSON_AddItemToObject(kinds, scenario->kinds[k].name,
+                              differences(cJSON_GetArrayItem(sk_json_get(base, "kinds"), k),
+                                          cJSON_GetArrayItem(sk_json_get(own, "kinds"), k)));
+    sk_json_put(settings, "kinds", kinds);
+    cJSON_Delete(own);
+    return settings;
+}
+
+cJSON *sk_config_expand_overrides(const sk_config *config) {
+    cJSON *base = sk_scenario_expand(config->scenarios[0]), *groups = cJSON_CreateArray();
+    cJSON **islands_of = SK_NEW(cJSON *, config->scenario_count);
+    for (int island = 0; island < config->islands; island++) {
+        const int s = config->scenario_of[island];
+        if (s && !islands_of[s]) {
+            cJSON *group = cJSON_CreateObject();
+            islands_of[s] = cJSON_AddArrayToObject(group, "islands");
+            cJSON_AddItemToObject(group, "settings", settings_apart(base, config->scenarios[s]));
+            cJSON_AddItemToArray(groups, group);
+        }
+        if (s) cJSON_AddItemToArray(islands_of[s], sk_json_real(island));
+    }
+    free(islands_of);
+    cJSON_Delete(base);
+    return groups;
+}

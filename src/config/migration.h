@@ -1,0 +1,12 @@
+/* Reads the settings of migration between islands. */
+#ifndef SK_CONFIG_MIGRATION_H
+#define SK_CONFIG_MIGRATION_H
+
+#include "config/settings.h"
+
+/* Lays an object's settings over those that `migration` has inherited. `object` may be NULL. */
+void sk_migration_read(const sk_reading *outer, const cJSON *object, sk_migration *migration);
+/* Fills `edges`, for the topology that has them. */
+void sk_migration_read_edges(const sk_reading *top, sk_migration *migration, int islands);
+
+#endif

@@ -1,0 +1,77 @@
+#include "config/needs.h"
+
+#include "config/part.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *keys; /* with a space on either side of each */
+    bool met;
+    const char *needs;
+} condition;
+
+static bool has_sense(const sk_kind *kind, const char *name) {
+    for (int i = 0; i < kind->sense_count; i++)
+        if (!strcmp(sk_sense_names[kind->senses[i].sense], name)) return true;
+    return false;
+}
+
+static bool is_among(const char *key, const char *keys) {
+    const size_t length = strlen(key);
+    for (const char *at = keys; length && (at = strstr(at + 1, key));)
+        if (at[-1] == ' ' && at[length] == ' ') return true;
+    return false;
+}
+
+static bool is_set_by_trait(const sk_kind *kind, const char *key) {
+    const char *const *names = sk_setting_find(&sk_trait_settings, "sets")->choices;
+    for (int t = 0; t < kind->neat.form.trait_count; t++)
+        if (!strcmp(names[kind->neat.form.traits[t].sets], key)) return true;
+    return false;
+}
+
+const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key) {
+    if (!sk_kind_thinks(kind))
+        return sk_setting_find(&sk_life_settings, key) || sk_setting_find(&sk_neat_settings, key) ||
+                       !strcmp(key, "migration")
+                   ? "a kind with a brain"
+                   : NULL;
+    bool struck = false, eaten = false;
+    for (const sk_kind *other = scenario->kinds; other < scenario->kinds + scenario->kind_count; other++) {
+        for (int i = 0; i < other->attack_count; i++)
+            struck |= other->attacks[i].kind == kind - scenario->kinds;
+        for (int i = 0; i < other->diet_count; i++)
+            eaten |= other->diet[i].kind % SK_CORPSES == kind - scenario->kinds;
+    }
+    const bool by_species = kind->breeding == SK_BREED_NEAT,
+               by_tournament = by_species || kind->breeding == SK_BREED_REPLACE;
+    const condition conditions[] = {
+        {" crossover_rate disable_inherit_rate ", kind->breeding != SK_BREED_SPAWN,
+         "a breeding in which a child can have two parents, and so not spawn"},
+        {" survival_fraction interspecies_rate ", by_tournament, "the breedings neat and replace"},
+        {" tournament_size ", by_tournament || kind->migration.select == SK_SELECT_TOURNAMENT,
+         "the breedings neat and replace, or migrants that a tournament selects"},
+        {" elites ",
+         by_species || kind->breeding == SK_BREED_ROULETTE ||
+             kind->persistence.after_extinction == SK_REGROW_FROM_ELITES,
+         "the breedings neat and roulette, or the after_extinction elites"},
+        {" elite_min_species_size stagnation_limit ", by_species, "the breeding neat"},
+        {" add_node_rate split_bias_links add_connection_rate add_connection_tries toggle_rate "
+         "delete_connection_rate delete_node_rate max_hidden_nodes disable_inherit_rate c1_excess "
+         "c2_disjoint "
+         "normalise_distance ",
+         kind->brain == SK_BRAIN_NEAT, "the brain neat"},
+        {" fitness_survival_weight fitness_kill_weight fitness_energy_weight fitness_distance_weight "
+         "complexity_penalty_weight ",
+         !kind->fitness_json, "a kind that has no fitness of its own"},
+        {" trait_mutation_rate ", kind->neat.form.trait_count > 0, "a kind that has traits"},
+        {" sensors ", has_sense(kind, "nearest"), "the sense nearest"},
+        {" density_cap ", has_sense(kind, "density"), "the sense density"},
+        {" attack attack_cost ", kind->attack_count > 0, "a kind that has attacks"},
+        {" health healing defence ", struck, "a kind that another attacks"},
+        {" nutrients ", eaten, "a kind that is in a diet"},
+    };
+    for (int i = 0; i < SK_COUNT(conditions); i++)
+        if (!conditions[i].met && is_among(key, conditions[i].keys)) return conditions[i].needs;
+    return is_set_by_trait(kind, key) ? "a kind in which no trait sets it" : NULL;
+}

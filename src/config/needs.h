@@ -1,0 +1,12 @@
+/* Which settings have a bearing on a kind. */
+#ifndef SK_CONFIG_NEEDS_H
+#define SK_CONFIG_NEEDS_H
+
+#include "config/settings.h"
+
+/* What a kind would need for a setting to do anything, like "the brain neat". NULL if the setting applies.
+ * This goes by what the kind is made of, and not by whether a rate is 0, so that a control may switch a
+ * mechanism off and leave its other settings standing. */
+const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key);
+
+#endif
