@@ -18,7 +18,8 @@
                      cudaGetErrorString(status), #call);                                   \
     } while (0)
 
-/* A rank has two backends, and may share its card. So one takes only this much of what is free. */
+/* A rank has two backends, and their arenas have room to grow. So one backend plans with only this much of
+ * its rank's share of the free memory. */
 #define SHARE_OF_MEMORY 0.35
 
 enum { OUTCOME_THREADS = 128 };
@@ -317,7 +318,7 @@ sk_backend *sk_gpu_create(int device, sk_gpu_wish wish, int threads) {
             SK_CUDA(cudaFuncSetAttribute(sk_play_kernel((sk_gpu_path)path, full),
                                          cudaFuncAttributeMaxDynamicSharedMemorySize,
                                          (int)self->properties.sharedMemPerBlockOptin));
-    self->budget = (size_t)(SHARE_OF_MEMORY * (double)free_bytes);
+    self->budget = (size_t)(SHARE_OF_MEMORY * (double)free_bytes / SK_MAX(wish.sharers, 1));
     return &self->backend;
 }
 

@@ -33,6 +33,7 @@ static const char *const sk_gpu_path_names[SK_GPU_PATHS] = {"auto", "phases", "b
 typedef struct {
     sk_gpu_path path;
     int threads; /* of a block */
+    int sharers; /* ranks that divide the device's memory among them */
 } sk_gpu_wish;
 
 /* Backends on one device run at the same time. `threads` pack networks on the host. */

@@ -61,8 +61,8 @@ bool sk_machine_choose(sk_machine *machine, const sk_ranks *ranks, sk_machine_wi
     read_environment(machine, error);
     choose_backend(machine, wish.backend, error);
     const bool on_gpu = machine->backend == SK_CUDA;
-    const int sharers = sk_node_sharers(ranks, machine->gpu.identity);
-    double facts[] = {on_gpu ? sharers : 0, !on_gpu};
+    machine->sharers = sk_node_sharers(ranks, machine->gpu.identity);
+    double facts[] = {on_gpu ? machine->sharers : 0, !on_gpu};
     sk_ranks_most(ranks, facts, SK_COUNT(facts));
     machine->most_sharers = (int)facts[0];
     machine->mixed = facts[0] > 0 && facts[1] > 0;
@@ -107,12 +107,13 @@ bool sk_machine_check_ranks(int ranks, int islands, sk_error *error) {
 
 bool sk_machine_check_room(const sk_machine *machine, const sk_estimate *need, sk_error *error) {
     const double memory = sk_memory_at_hand(machine->place.size);
-    if (machine->backend == SK_CUDA && need->gpu_memory > machine->gpu.memory)
+    if (machine->backend == SK_CUDA && need->gpu_memory * machine->sharers > machine->gpu.memory)
         return sk_fail(error, SK_BAD_INPUT,
-                       "rank %d's largest island needs about %s of GPU memory, but its card has %s; use more "
+                       "rank %d's largest island needs about %s of GPU memory, but its share of its card is "
+                       "%s; use more "
                        "islands, each with fewer creatures, episodes or logged ticks",
                        machine->rank, sk_word_bytes(need->gpu_memory).text,
-                       sk_word_bytes(machine->gpu.memory).text);
+                       sk_word_bytes(machine->gpu.memory / machine->sharers).text);
     return need->memory <= memory ||
            sk_fail(error, SK_BAD_INPUT,
                    "this run needs about %s of memory per rank, but %s is at hand; use more nodes, or fewer "
@@ -124,7 +125,9 @@ sk_backend *sk_machine_backend(const sk_machine *machine) {
     switch (machine->backend) {
     case SK_REFERENCE: return sk_reference_create();
     case SK_CUDA:
-        return sk_gpu_create(machine->device, (sk_gpu_wish){.path = machine->gpu_path}, machine->threads);
+        return sk_gpu_create(machine->device,
+                             (sk_gpu_wish){.path = machine->gpu_path, .sharers = machine->sharers},
+                             machine->threads);
     default: return sk_cpu_create(machine->isa, machine->threads);
     }
 }

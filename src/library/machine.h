@@ -30,6 +30,7 @@ typedef struct {
     sk_gpu_path gpu_path;
     sk_node_place place;
     const char *why;  /* the backend was chosen */
+    int sharers;      /* ranks that use its GPU, itself included */
     int most_sharers; /* of one GPU, anywhere in the job */
     bool mixed;       /* some ranks have a GPU and some have none */
 } sk_machine;
