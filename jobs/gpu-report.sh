@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Checks the cuda backend on this machine's first card, and writes one report:  jobs/gpu-report.sh [REPORT.json]
 # It needs only nvcc and the C compiler that nvcc uses, installs nothing, and takes a few minutes.
-# With --rehearse first, the tests' host shim stands in for the card, and the worlds are small.
+# The report is written again after each step, so it holds what was done however the script ends.
+# With --rehearse first, the tests' emulator stands in for the card, and the worlds are small.
+# SKERRY_STEP_SECONDS limits each step (120). SKERRY_REPORTER names tests/bare/report.c, if it is built already.
 set -euo pipefail
 rehearse=false
 [ "${1:-}" != --rehearse ] || { rehearse=true && shift; }
@@ -10,82 +12,113 @@ cd "$(dirname "$0")/.."
 PATH=$PATH:/usr/local/cuda/bin
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-passed=true
+reporter=${SKERRY_REPORTER:-$work/report} limit=${SKERRY_STEP_SECONDS:-120} failed=false running='' name='' began=0
+touch "$work/steps"
 
-# shellcheck source=tests/bare/build.sh
-. tests/bare/build.sh
+quoted() { printf '"%s"' "$(printf %s "$1" | LC_ALL=C tr -c ' -~' ' ' | sed 's/[\\"]/\\&/g')"; }
 
-build() {
-    local file linker=(nvcc -Xcompiler=-fopenmp)
-    if $rehearse; then
-        linker=(c++ -fopenmp)
-        for file in cuda/*.cu tests/cuda/shim/*.cpp; do
-            queue c++ "${host_flags[@]}" -Itests/cuda/shim -std=c++17 -fno-strict-aliasing -xc++ "$file"
-        done
-    else
-        for file in cuda/*.cu; do
-            queue nvcc "${includes[@]}" -O2 -std=c++17 -arch=native --options-file cuda/nvcc.flags "$file"
-        done
-    fi
-    queue_engine cc 8 -march=native
-    for file in src/experiment/speed.c cuda/layout.c tests/bare/report.c; do queue cc "${host_flags[@]}" "$file"; done
-    compile_queued
-    "${linker[@]}" "${objects[@]}" -o "$work/report"
+# write_report RESULT
+write_report() {
+    {
+        printf '{\n  "result": "%s",\n  "rehearsal": %s,\n  "seconds": %s,\n' "$1" $rehearse $SECONDS
+        printf '  "compiler": %s,\n' "$(quoted "$(nvcc --version 2>&1 | grep -o 'V[0-9.]*$')")"
+        printf '  "steps": [\n%s\n  ]\n}\n' "$(sed 's/^/    /; $!s/$/,/' "$work/steps")"
+    } >"$report.new"
+    mv "$report.new" "$report"
 }
 
-# measure STEP WORLD SCALE ISLANDS [SETTING=VALUE]...
+# close_step RESULT [CAUSE]: adds the present step to the report, with the whole rows that it has printed.
+close_step() {
+    printf '{"step": %s, "result": "%s", "cause": %s, "seconds": %s, "rows": [%s]}\n' "$(quoted "$name")" "$1" \
+        "$(quoted "${2:-}")" $((SECONDS - began)) "$(grep '^{.*}$' "$work/rows" | paste -sd,)" >>"$work/steps"
+    [ "$1" = passed ] || echo "  $1: ${2:-}"
+    write_report unfinished
+}
+
+open_step() {
+    name=$1 began=$SECONDS
+    echo "$name"
+    : >"$work/rows"
+}
+
+# step NAME SECONDS COMMAND...: returns whether it passed. The command runs in the background, so that the shell hears signals.
+step() {
+    local status=0
+    open_step "$1"
+    timeout --kill-after 5 "${@:2}" >"$work/rows" 2>"$work/errors" &
+    running=$!
+    wait $running || status=$?
+    running=''
+    case $status in
+    0) close_step passed && return ;;
+    124) close_step failed "it did not end within $2 s" ;;
+    *) close_step failed "status $status: $(tail -c 2000 "$work/errors")" ;;
+    esac
+    failed=true
+    return 1
+}
+
+interrupt() {
+    trap '' HUP INT TERM
+    [ -z "$running" ] || { kill "$running" && wait "$running"; } || true
+    [ -z "$running" ] || close_step interrupted
+    write_report interrupted
+    exit 130
+}
+
+finish() {
+    local result=passed
+    ! $failed || result=failed
+    write_report $result
+    echo "Wrote $report: $result, with $(grep -c '"result": "skipped"' "$work/steps") steps skipped"
+    ! $failed || exit 1
+}
+
+# measure WHAT CONFIG SCALE ISLANDS [SETTING=VALUE]...
 measure() {
-    local arguments=("$1" "configs/$2.json" "${@:3}")
-    ! $rehearse || arguments=("$1" "configs/$2.json" 1 1 "${@:5}" generation_ticks=3)
-    echo "${arguments[*]}"
-    "$work/report" "${arguments[@]}" >>"$work/$1" || passed=false
+    ! $rehearse || set -- "$1" "$2" $(($3 > 1 ? 4 : 1)) $(($4 > 1 && $3 > 1 ? 2 : 1)) "${@:5}" generation_ticks=2
+    step "$*" "$limit" "$reporter" "$@" || true
 }
 
-# sanitize TOOL WORLD SCALE [SETTING=VALUE]...
+# sanitize TOOL CONFIG SCALE [SETTING=VALUE]...
 sanitize() {
-    local clean=true
-    echo "compute-sanitizer $*"
-    compute-sanitizer --tool "$1" --error-exitcode 1 --log-file "$work/log" \
-        "$work/report" agreement "configs/$2.json" "$3" 2 generation_ticks=4 "${@:4}" >/dev/null || { clean=false passed=false && cat "$work/log"; }
-    echo "{\"tool\": \"$1\", \"world\": \"configs/$2.json\", \"scale\": $3, \"clean\": $clean}" >>"$work/sanitizer"
+    if $rehearse || ! command -v compute-sanitizer >/dev/null; then
+        open_step "compute-sanitizer $*"
+        close_step skipped "it needs a card, and compute-sanitizer on the PATH"
+    else
+        step "compute-sanitizer $*" "$limit" compute-sanitizer --tool "$1" --error-exitcode 1 --log-file /dev/stderr \
+            "$reporter" agreement "$2" "$3" 2 generation_ticks=4 "${@:4}" || true
+    fi
 }
 
-list() { printf '  "%s": [\n%s\n  ],\n' "$1" "$(sed 's/^/    /; $!s/$/,/' "$work/$1")"; }
+trap interrupt HUP INT TERM
+write_report unfinished
+[ -n "${SKERRY_REPORTER:-}" ] || step build 900 tests/bare/build-report.sh "$work" $rehearse || finish
+step device "$limit" "$reporter" device || finish
 
-echo Building
-build
-device=$("$work/report" device)
-touch "$work/sanitizer"
-for config in configs/*.json; do
-    measure agreement "$(basename "$config" .json)" 1 3
+for config in configs/*.json configs/studies/signals.json tests/bare/scents.json; do
+    measure agreement "$config" 1 3
 done
-for world in classic food-chain cells; do
-    measure agreement "$world" 100 1 generation_ticks=50
+for config in configs/{classic,food-chain,cells}.json tests/bare/scents.json; do
+    measure agreement "$config" 100 1 generation_ticks=50
 done
-for world in box cells; do
-    measure agreement "$world" 1 3 birth_interval=1
+for config in configs/{box,cells}.json; do
+    measure agreement "$config" 1 3 birth_interval=1
 done
-if ! $rehearse; then
-    for tool in memcheck racecheck synccheck initcheck; do
-        sanitize "$tool" box 1 birth_interval=1 kinds.prey.spawn_interval=2 kinds.prey.spawn_delay=0
-        sanitize "$tool" food-chain 8
-    done
-fi
-for step in shapes speed; do
-    measure $step classic 1 4096
-    measure $step birds 1 4096 generation_ticks=500
-    measure $step food-chain 1 4096
-    measure $step classic 5000 1 generation_ticks=100
+measure overlap configs/classic.json 500 2 generation_ticks=50
+for what in speed shapes; do
+    measure $what configs/classic.json 1 4096
+    measure $what configs/birds.json 1 4096 generation_ticks=500
+    measure $what configs/food-chain.json 1 4096
+    measure $what configs/classic.json 100 1 generation_ticks=100
+    measure $what configs/classic.json 5000 1 generation_ticks=100
 done
 for scale in 4 16 64; do # where a world should leave its block
-    measure shapes classic $scale $((1024 / scale)) generation_ticks=100
+    measure shapes configs/classic.json $scale $((1024 / scale)) generation_ticks=100
 done
-
-{
-    printf '{\n  "device": %s,\n  "rehearsal": %s,\n' "$device" $rehearse
-    printf '  "compiler": "%s",\n' "$(if $rehearse; then c++ -dumpfullversion; else nvcc --version | grep -o 'V[0-9.]*$'; fi)"
-    for step in agreement sanitizer shapes speed; do list $step; done
-    printf '  "seconds": %s,\n  "passed": %s\n}\n' $SECONDS $passed
-} >"$report"
-echo "Wrote $report. Passed: $passed"
-$passed
+for tool in memcheck racecheck synccheck initcheck; do
+    sanitize $tool configs/box.json 1 birth_interval=1 kinds.prey.spawn_interval=2 kinds.prey.spawn_delay=0
+    sanitize $tool configs/food-chain.json 8
+    sanitize $tool tests/bare/scents.json 1
+done
+finish

@@ -2,7 +2,7 @@
  * disagrees.
  *
  *   report device
- *   report agreement|shapes|speed CONFIG SCALE ISLANDS [SETTING=VALUE]... */
+ *   report agreement|counts|overlap|shapes|speed CONFIG SCALE ISLANDS [SETTING=VALUE]... */
 #include "config/dotted.h"
 #include "core/clock.h"
 #include "cuda/gpu.h"
@@ -45,12 +45,22 @@ static bool describe_device(void) {
     return true;
 }
 
+static int worlds_of(const sk_batch *batch) {
+    return batch->count * batch->islands->scenario->worlds;
+}
+
+static double steps_of(const sk_batch *batch) {
+    double steps = 0;
+    for (int w = 0; w < worlds_of(batch); w++) steps += (double)sk_world_steps(batch->worlds[0] + w);
+    return steps;
+}
+
 static cJSON *row_for(const subject *s, const sk_batch *batch) {
     const sk_gpu_launch launch = sk_gpu_last_launch(batch->backend);
     cJSON *row = cJSON_CreateObject();
     cJSON_AddStringToObject(row, "world", s->file);
     put(row, "creatures", batch->islands->plan.creatures);
-    put(row, "worlds", batch->count * batch->islands->scenario->episodes);
+    put(row, "worlds", worlds_of(batch));
     cJSON_AddStringToObject(row, "path", sk_gpu_path_names[launch.path]);
     put(row, "threads", launch.threads);
     put(row, "blocks_per_world", launch.blocks_per_world);
@@ -61,10 +71,12 @@ static cJSON *row_for(const subject *s, const sk_batch *batch) {
     return row;
 }
 
-static bool say_agreement(cJSON *row, const sk_batch *a, const sk_batch *b) {
+/* Compares the worlds of `found` with those of the same islands in `expected`, which may have more. */
+static bool say_agreement(cJSON *row, const sk_batch *expected, const sk_batch *found) {
+    const sk_world *worlds = expected->worlds[found->islands - expected->islands];
     bool agree = true;
-    for (int w = 0; w < a->count * a->islands->scenario->episodes; w++)
-        agree &= sk_worlds_agree(a->worlds[0] + w, b->worlds[0] + w);
+    for (int w = 0; w < worlds_of(found); w++) agree &= sk_worlds_agree(worlds + w, found->worlds[0] + w);
+    put(row, "agent_steps", steps_of(found));
     cJSON_AddItemToObject(row, "agrees", cJSON_CreateBool(agree));
     say(row);
     return agree;
@@ -89,10 +101,9 @@ static void drop(sk_batch *batch) {
     sk_batch_free(batch);
 }
 
-/* Every word of state and of logged ticks, on every path, after some generations have bred. */
-static bool check_agreement(const subject *s) {
+/* Breeds some generations, and then plays one that keeps every word of its state and of its logged ticks. */
+static sk_batch play_on_cpu(const subject *s) {
     sk_batch cpu = start_on_cpu(s);
-    bool agree = true;
     for (int generation = 1; generation < GENERATIONS; generation++) {
         sk_batch_play(&cpu);
         sk_batch_breed(&cpu);
@@ -101,7 +112,13 @@ static bool check_agreement(const subject *s) {
     cpu.log_every = 50;
     sk_batch_start(&cpu, NULL);
     sk_batch_wait(&cpu, NULL);
-    for (sk_gpu_path path = SK_GPU_AUTO + 1; path < SK_GPU_PATHS; path++) {
+    return cpu;
+}
+
+static bool check_paths(const subject *s, sk_gpu_path first, sk_gpu_path end) {
+    sk_batch cpu = play_on_cpu(s);
+    bool agree = true;
+    for (sk_gpu_path path = first; path < end; path++) {
         sk_batch gpu = on_gpu(&cpu, (sk_gpu_wish){.path = path});
         sk_batch_start(&gpu, NULL);
         sk_batch_wait(&gpu, NULL);
@@ -111,14 +128,40 @@ static bool check_agreement(const subject *s) {
     return agree;
 }
 
+static bool check_every_path(const subject *s) {
+    return check_paths(s, SK_GPU_AUTO + 1, SK_GPU_PATHS);
+}
+
+/* One launch as the backend chooses it, whose work the emulator can count. */
+static bool check_chosen_path(const subject *s) {
+    return check_paths(s, SK_GPU_AUTO, SK_GPU_AUTO + 1);
+}
+
+/* Two batches on the card at once, as a rank has them. Each launch of a large world wants the whole card. */
+static bool check_overlap(const subject *s) {
+    sk_batch cpu = play_on_cpu(s), halves[2];
+    bool agree = true;
+    for (int h = 0; h < 2; h++) {
+        halves[h] = on_gpu(&cpu, (sk_gpu_wish){0});
+        halves[h].islands += h * (cpu.count / 2);
+        halves[h].count = (cpu.count + h) / 2;
+        sk_batch_load(&halves[h]);
+    }
+    for (int h = 0; h < 2; h++) halves[h].backend->advance(halves[h].backend, SK_TO_THE_END, NULL);
+    for (int h = 0; h < 2; h++) {
+        sk_batch_wait(&halves[h], NULL);
+        agree &= say_agreement(row_for(s, &halves[h]), &cpu, &halves[h]);
+        drop(&halves[h]);
+    }
+    return agree;
+}
+
 /* The same generation in each shape, timed from the launch until its outcomes are on the host. */
 static bool try_shapes(const subject *s) {
     sk_batch cpu = start_on_cpu(s), chosen = on_gpu(&cpu, (sk_gpu_wish){0});
     sk_batch_start(&chosen, NULL);
     sk_batch_wait(&chosen, NULL);
-    double steps = 0;
-    for (int w = 0; w < cpu.count * cpu.islands->scenario->episodes; w++)
-        steps += (double)sk_world_steps(chosen.worlds[0] + w);
+    const double steps = steps_of(&chosen);
     const sk_gpu_launch choice = sk_gpu_last_launch(chosen.backend);
     const int creatures = cpu.islands->plan.creatures;
     bool agree = true;
@@ -128,7 +171,7 @@ static bool try_shapes(const subject *s) {
             if (path && (threads < SK_MIN(creatures / 16, 128) ||
                          (choice.blocks_per_world > 8 && path != SK_GPU_TEAMS)))
                 continue;
-            sk_batch gpu = on_gpu(&cpu, (sk_gpu_wish){path, threads});
+            sk_batch gpu = on_gpu(&cpu, (sk_gpu_wish){.path = path, .threads = threads});
             sk_batch_load(&gpu);
             gpu.backend->read(gpu.backend, NULL);
             if (!path || sk_gpu_last_launch(gpu.backend).path == path) {
@@ -180,7 +223,9 @@ int main(int count, char **words) {
     for (int i = 5; tree && i < count; i++) sk_dotted_assign(tree, words[i], &error);
     sk_config *base = read_config(tree, s.file, &error);
     s.config = read_config(sk_speed_scale(base, s.scale, (int)strtol(words[4], NULL, 10)), s.file, &error);
-    return !(!strcmp(words[1], "agreement") ? check_agreement
+    return !(!strcmp(words[1], "agreement") ? check_every_path
+             : !strcmp(words[1], "counts")  ? check_chosen_path
+             : !strcmp(words[1], "overlap") ? check_overlap
              : !strcmp(words[1], "shapes")  ? try_shapes
                                             : measure_speed)(&s);
 }
