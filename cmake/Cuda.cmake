@@ -5,7 +5,9 @@ if(SKERRY_CUDA)
   check_language(CUDA)
 endif()
 
+set(has_cuda 0)
 if(SKERRY_CUDA AND CMAKE_CUDA_COMPILER)
+  set(has_cuda 1)
   if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # Code for sm_X0 runs on every sm_XY. The driver compiles the newest one's PTX for later cards.
     execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
@@ -18,8 +20,19 @@ if(SKERRY_CUDA AND CMAKE_CUDA_COMPILER)
   endif()
   enable_language(CUDA)
   add_library(sk_gpu STATIC ${cuda_sources} cuda/layout.c)
-  # The runtime is linked statically and loads the driver itself, so the program starts without one.
-  set_target_properties(sk_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_STANDARD 17)
+  # CUDA's runtime loads the driver itself, so the program starts without one. CMAKE_CUDA_RUNTIME_LIBRARY chooses
+  # how the runtime is linked, by default statically.
+  set_target_properties(sk_gpu PROPERTIES CUDA_STANDARD 17)
+  string(TOLOWER "${CMAKE_CUDA_RUNTIME_LIBRARY}" runtime)
+  if(SKERRY_TESTS OR runtime STREQUAL shared) # the tests' emulator reads plain PTX for sm_90, and its cubin
+    set(architectures ${CMAKE_CUDA_ARCHITECTURES})
+    list(FILTER architectures EXCLUDE REGEX "^90(-real|-virtual)?$")
+    if(NOT architectures MATCHES "^[a-z]") # CMake takes native or all only alone
+      list(APPEND architectures 90)
+    endif()
+    set_target_properties(sk_gpu PROPERTIES CUDA_ARCHITECTURES "${architectures}")
+    target_compile_options(sk_gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--no-compress>)
+  endif()
   target_compile_options(sk_gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--options-file=${PROJECT_SOURCE_DIR}/cuda/nvcc.flags --threads=0>)
   if(SKERRY_WERROR)
     target_compile_options(sk_gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)

@@ -7,11 +7,6 @@
 
 #include <cuda_runtime.h>
 
-/* The one thing that only nvcc can parse. The tests' host shim defines its own. */
-#ifdef __CUDACC__
-#define SK_SHARED_BYTES(name) extern __shared__ __align__(16) char name[]
-#endif
-
 enum { SK_WARP = 32, SK_MOST_BLOCK_THREADS = 320 };
 
 /* A thing in the index: one 16-byte load. */

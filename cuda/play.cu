@@ -49,7 +49,7 @@ template <sk_gpu_path path> SK_DEVICE void wait_for_team(const sk_job &job, cons
 }
 
 template <sk_gpu_path path> SK_DEVICE member<path> join(const sk_job &job) {
-    SK_SHARED_BYTES(shared);
+    extern __shared__ __align__(16) char shared[];
     const sk_shape &shape = job.shape;
     member<path> me = {};
     const int blocks = path == SK_GPU_TEAMS ? shape.team_blocks : 1;

@@ -163,8 +163,8 @@ def births(lab: Lab) -> None:
 
 
 def host(lab: Lab) -> None:
-    """The cuda backend's host code is the same in the tests' shim. One tick keeps the shim's part short."""
-    shim = [str(Path(lab.skerry[-1]).parent / "tests" / "skerry-shim")]
+    """The cuda backend's host code is the same on the tests' emulator. One tick keeps the emulator's part short."""
+    emulated = [str(Path(lab.skerry[-1]).parent / "tests" / "skerry-emulated")]
     cases = [
         ("Classic islands", "--world classic --scale 1 --islands 64", 3e9),
         ("The same, with 32 episodes", "--world classic --scale 1 --islands 4 --set episodes=32", 3e9),
@@ -174,7 +174,7 @@ def host(lab: Lab) -> None:
     for name, flags, target in cases:
         flags += " --networks young --threads 1"
         (whole,) = bench(lab.skerry, f"{flags} -g 1")
-        rows = [bench(shim, f"{flags} -g 2 --set generation_ticks=1", "cuda")[0] for _ in range(3)]
+        rows = [bench(emulated, f"{flags} -g 2 --set generation_ticks=1", "cuda")[0] for _ in range(3)]
         busy = np.median([(row["seconds"] - row["generation_seconds"]["play"]) / 2 for row in rows])
         each = 1e6 * busy / (whole["creatures"] * whole["islands"])
         lines.append(

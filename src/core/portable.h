@@ -9,8 +9,7 @@
 /* A function that gives the same bits on the host and on the device. */
 #ifdef __CUDACC__
 #define SK_RULE static __host__ __device__ __forceinline__
-#elif defined(__SANITIZE_ADDRESS__) || \
-    defined(__cplusplus) /* only tests, which would take minutes to build */
+#elif defined(__SANITIZE_ADDRESS__) /* inlined, it would take minutes to build */
 #define SK_RULE static inline
 #else
 #define SK_RULE static inline __attribute__((always_inline))

@@ -186,7 +186,7 @@ def test_signals_are_logged_as_they_were_paid_for_on_every_backend(tmp_path):
     assert list(means.loc["a"]) == pytest.approx(list(rows[channels].mean()))
     assert means.loc["a"].nunique() == 6 and means.loc["mute"].isna().all()
     logged = world | {"tick_log_enabled": True, "tick_log_interval": 1}
-    program.run(tmp_path / "gpu", logged, "--backend", "cuda", program=program.SHIM)
+    program.run(tmp_path / "gpu", logged, "--backend", "cuda", program=program.EMULATED)
     pd.testing.assert_frame_equal(skerry.open_run(tmp_path / "gpu").replay(), run.replay())
 
 

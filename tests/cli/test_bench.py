@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.program import ROOT, SHIM, SMALL, run, skerry, table, write_config
+from support.program import EMULATED, ROOT, SMALL, run, skerry, table, write_config
 
 
 def bench(*words, **options):
@@ -30,7 +30,7 @@ def test_it_plays_the_steps_of_a_run_on_any_backend_threads_and_ranks(tmp_path):
         "young",
     )
     rows = bench(
-        *words, "--islands", 2, "--threads", "1,2", "--backend", "cpu", "--backend", "cuda", program=SHIM
+        *words, "--islands", 2, "--threads", "1,2", "--backend", "cpu", "--backend", "cuda", program=EMULATED
     )
     rows += bench(*words, "--islands", 1, "--threads", 1, ranks=2)
     assert [(row["backend"], row["threads"], row["ranks"]) for row in rows] == [

@@ -3,7 +3,7 @@
 They also enter shared halls of fame."""
 
 import pytest
-from program import SHIM, SMALL, digests, run, running, skerry, table, wait_for, where
+from program import EMULATED, SMALL, digests, run, running, skerry, table, wait_for, where
 
 MIGRATION = {"interval": 3, "delay": 4, "topology": "full", "count": 3}
 WORLD = SMALL | {
@@ -36,7 +36,7 @@ def test_the_best_of_one_generation_arrive_that_many_later(plain):
 
 def test_ranks_a_gpu_and_a_break_with_migrants_on_the_way_change_nothing(plain, tmp_path):
     broken = run(tmp_path / "run", WORLD, "-g", 6, "--checkpoint", 2, ranks=3)
-    skerry("run", "--resume", broken, "-g", 9, "--backend", "cuda", program=SHIM)
+    skerry("run", "--resume", broken, "-g", 9, "--backend", "cuda", program=EMULATED)
     skerry("run", "--resume", broken, "-g", 16, ranks=2)
     assert digests(broken) == digests(plain)
 

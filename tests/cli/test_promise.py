@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from program import ROOT, SHIM, SMALL, attributes, digest, digests, run, skerry, table
+from program import EMULATED, ROOT, SMALL, attributes, digest, digests, run, skerry, table
 
 
 def random_world(seed):
@@ -48,8 +48,8 @@ def test_every_table_is_the_same_on_any_ranks_threads_and_backend(tmp_path, seed
     ways += [
         ({}, ["--backend", "cpu", "--threads", 2, "--checkpoint", 2]),
         ({"env": {"SKERRY_ISA": "portable"}}, ["--backend", "cpu"]),
-        ({"program": SHIM}, ["--backend", "cuda"]),
-        ({"program": SHIM, "env": {"SKERRY_GPU_PATH": "phases"}, "ranks": 2}, ["--backend", "cuda"]),
+        ({"program": EMULATED}, ["--backend", "cuda"]),
+        ({"program": EMULATED, "env": {"SKERRY_GPU_PATH": "phases"}, "ranks": 2}, ["--backend", "cuda"]),
     ]
     for number, (how, flags) in enumerate(ways):
         assert digests(run(tmp_path / str(number), world, *flags, **how)) == expected, (how, flags)

@@ -9,7 +9,7 @@ import signal
 import h5py
 import numpy as np
 import pytest
-from program import SHIM, SMALL, attributes, digest, digests, run, running, skerry, table, wait_for, where
+from program import EMULATED, SMALL, attributes, digest, digests, run, running, skerry, table, wait_for, where
 
 WORLD = SMALL | {"islands": 4, "archive_interval": 5, "max_generations": 14, "generation_ticks": 25}
 
@@ -31,7 +31,7 @@ def test_a_run_goes_on_after_a_move_on_other_ranks_and_backends(tmp_path, unbrok
     run(tmp_path / "a", WORLD, "-g", 3, ranks=4, env={"SLURM_JOB_ID": "41"})
     folder = (tmp_path / "a").rename(tmp_path / "b")
     skerry("--resume", folder, "-g", 5, "--backend", "reference")
-    skerry("--resume", folder, "-g", 7, "--backend", "cuda", program=SHIM)
+    skerry("--resume", folder, "-g", 7, "--backend", "cuda", program=EMULATED)
     skerry("--resume", folder, "-g", 14, "--checkpoint", 2, ranks=3)
     assert digests(folder) == digests(unbroken)
     launches = json.loads(attributes(folder)["launches"])

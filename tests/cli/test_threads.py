@@ -1,10 +1,10 @@
 """How a run uses its threads."""
 
 import pytest
-from program import SHIM, SKERRY, SMALL, skerry, write_config
+from program import EMULATED, SKERRY, SMALL, skerry, write_config
 
 
-@pytest.mark.parametrize(("backend", "program"), [("cpu", SKERRY), ("cuda", SHIM)])
+@pytest.mark.parametrize(("backend", "program"), [("cpu", SKERRY), ("cuda", EMULATED)])
 def test_one_large_island_keeps_to_the_pool_of_threads(tmp_path, backend, program):
     """OpenMP reports each team's level of nesting and size. A nested team is created afresh each time."""
     large = {"grid_width": 9000, "grid_height": 9000, "prey_count": 30000, "generation_ticks": 2}

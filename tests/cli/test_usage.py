@@ -9,8 +9,8 @@ import subprocess
 
 import pytest
 from program import (
+    EMULATED,
     ENVIRONMENT,
-    SHIM,
     SMALL,
     attributes,
     command,
@@ -131,16 +131,16 @@ def test_without_a_gpu_auto_says_why_and_cuda_is_refused(tmp_path, config):
 
 
 def test_a_gpu_that_disagrees_with_the_cpu_stops_the_run(tmp_path, config):
-    done = skerry(config, program=SHIM, env={"SKERRY_SHIM_FAULT": "bit"}, status=1, cwd=tmp_path)
+    done = skerry(config, program=EMULATED, env={"WARPSIM_FAULT": "bit"}, status=1, cwd=tmp_path)
     assert "disagrees with the CPU" in done.stderr and "too few to fill this GPU" in done.stdout
 
 
 @pytest.mark.parametrize(
     ("trouble", "status", "message"),
     [
-        ("SKERRY_SHIM_FAULT=busy", 2, r"rank 1 on .* has none to use: .*busy"),
-        ("SKERRY_SHIM_FAULT=lost", 1, r"GPU 0 \(shim card 0\) failed: the device was lost.* \(on rank 1\)"),
-        ("SKERRY_SHIM_MEMORY=1000", 2, r"rank 1's largest island needs about .* of GPU memory"),
+        ("WARPSIM_FAULT=busy", 2, r"rank 1 on .* has none to use: .*busy"),
+        ("WARPSIM_FAULT=lost", 1, r"GPU 0 \(emulated card 0\) failed: the device was lost.* \(on rank 1\)"),
+        ("WARPSIM_MEMORY=1000", 2, r"rank 1's largest island needs about .* of GPU memory"),
         ("CUDA_VISIBLE_DEVICES=", 2, r"rank 1 on .* has none to use: no GPU is visible"),
     ],
 )
@@ -150,13 +150,13 @@ def test_trouble_with_one_ranks_card_ends_the_job_with_the_rank_and_the_cause(
     script = f'[ "${{PMI_RANK:-$PMIX_RANK}}" = 0 ] || export {trouble}; exec "$@"'
     flags = (config, "--backend", "cuda", "--output", tmp_path / "run")
     assert re.search(
-        message, skerry("-c", script, "-", SHIM, *flags, program="bash", ranks=2, status=status).stderr
+        message, skerry("-c", script, "-", EMULATED, *flags, program="bash", ranks=2, status=status).stderr
     )
 
 
 def test_a_run_too_large_for_the_card_plays_its_islands_in_turns(tmp_path, config):
     flags = (config, "--islands", 64, "-g", 2, "--seed", 1, "--output")
-    skerry(*flags, tmp_path / "gpu", "--backend", "cuda", program=SHIM, env={"SKERRY_SHIM_MEMORY": "400000"})
+    skerry(*flags, tmp_path / "gpu", "--backend", "cuda", program=EMULATED, env={"WARPSIM_MEMORY": "400000"})
     skerry(*flags, tmp_path / "cpu", "--backend", "cpu")
     assert (
         skerry("digest", tmp_path / "gpu").stdout.split()[-1]
@@ -177,7 +177,7 @@ def test_a_run_too_large_for_the_card_plays_its_islands_in_turns(tmp_path, confi
 def test_each_rank_takes_the_right_gpu(tmp_path, config, visible, cards, sharers):
     script = (f"CUDA_VISIBLE_DEVICES={visible} " if visible else "unset CUDA_VISIBLE_DEVICES; ") + 'exec "$@"'
     flags = (config, "-g", 1, "--output", tmp_path / "run")
-    done = skerry("-c", script, "-", SHIM, *flags, program="bash", ranks=3, env={"SKERRY_SHIM_DEVICES": "4"})
+    done = skerry("-c", script, "-", EMULATED, *flags, program="bash", ranks=3, env={"WARPSIM_CARDS": "4"})
     (launch,) = json.loads(attributes(tmp_path / "run")["launches"])
     assert [int(gpu.split()[-1]) for gpu in launch["gpus"]] == cards
     assert re.findall(r"(\d) ranks share one GPU", done.stderr) == ([str(sharers)] if sharers else [])

@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from support.program import BUILD, ROOT, SHIM, digest, digests, run, skerry, table, write_config
+from support.program import BUILD, EMULATED, ROOT, digest, digests, run, skerry, table, write_config
 
 
 def shipped(name, **changes):
@@ -26,7 +26,7 @@ def check_promise(tmp_path, settings, ranks):
         "tick_log_enabled": True,
     }
     whole = run(tmp_path / "whole", settings, "--threads", 2)
-    split = run(tmp_path / "split", settings, "-g", 3, "--backend", "cuda", program=SHIM)
+    split = run(tmp_path / "split", settings, "-g", 3, "--backend", "cuda", program=EMULATED)
     skerry("run", "--resume", split, "-g", 7, "--backend", "reference")
     skerry("run", "--resume", split, "-g", 12, ranks=ranks)
     assert digests(split) == digests(whole)

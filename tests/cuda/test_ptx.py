@@ -1,15 +1,12 @@
-"""What nvcc makes of the kernels, which the host shim cannot see."""
+"""What nvcc makes of the kernels. The emulator cannot see what ptxas would fuse or spill."""
 
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
+from program import BUILD, ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
-NVCC = shutil.which("nvcc")
-pytestmark = pytest.mark.skipif(not NVCC, reason="there is no nvcc")
+NVCC = re.search("^CMAKE_CUDA_COMPILER:.*=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[1]
 
 
 def faults(source, folder, *flags):

@@ -1,16 +1,18 @@
-/* What the cuda backend asks of the device, and how it copes with too little of it, on the shim. */
+/* What the cuda backend asks of the device, and how it copes with too little of it, on the emulator. */
 #include "cuda/gpu.h"
-#include "cuda/shim/shim.h"
+#include "cuda/warpsim/warpsim.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
 #include <stdlib.h>
 
 enum { ISLANDS = 5, EPISODES = 3, CREATURES = 20 };
+/* A launch then runs out of time within a few ticks. */
+#define FAST_CLOCK "200000"
 
 /* Plays a second generation, in steps of `stride` ticks, and compares it with the plain backend's. */
-static shim_counts traffic_of(sk_config *config, sk_gpu_path path, int stride, bool whole,
-                              sk_gpu_launch *launch) {
+static warpsim_calls traffic_of(sk_config *config, sk_gpu_path path, int stride, bool whole,
+                                sk_gpu_launch *launch) {
     const int ticks = config->scenarios[0]->generation_ticks;
     sk_island islands[ISLANDS];
     for (int i = 0; i < ISLANDS; i++) sk_island_found(&islands[i], config, i);
@@ -26,11 +28,11 @@ static shim_counts traffic_of(sk_config *config, sk_gpu_path path, int stride, b
         sk_batch_play(&batch);
         sk_batch_breed(&batch);
     }
-    shim_counted = (shim_counts){0};
+    warpsim_called = (warpsim_calls){0};
     sk_batch_load(&batch);
     for (int tick = 0; tick < ticks; tick += stride) batch.backend->advance(batch.backend, stride, NULL);
     sk_batch_wait(&batch, NULL);
-    const shim_counts counted = shim_counted;
+    const warpsim_calls counted = warpsim_called;
     *launch = sk_gpu_last_launch(batch.backend);
     sk_batch_start(&plain, NULL);
     sk_batch_wait(&plain, NULL);
@@ -45,7 +47,7 @@ static shim_counts traffic_of(sk_config *config, sk_gpu_path path, int stride, b
     return counted;
 }
 
-static shim_counts traffic(sk_gpu_path path, int ticks, int stride, bool whole, sk_gpu_launch *launch) {
+static warpsim_calls traffic(sk_gpu_path path, int ticks, int stride, bool whole, sk_gpu_launch *launch) {
     return traffic_of(
         config_from(
             "{'generation_ticks': %d, 'episodes': %d, 'islands': %d, 'predator_count': 5, 'prey_count': 15,"
@@ -56,7 +58,7 @@ static shim_counts traffic(sk_gpu_path path, int ticks, int stride, bool whole, 
 
 START_TEST(a_generation_costs_two_launches_two_copies_and_one_wait_however_long) {
     sk_gpu_launch launch;
-    const shim_counts counted = traffic((sk_gpu_path)(_i / 2), _i % 2 ? 2 : 25, 25, true, &launch);
+    const warpsim_calls counted = traffic((sk_gpu_path)(_i / 2), _i % 2 ? 2 : 25, 25, true, &launch);
     ck_assert_int_eq(counted.launches, 2);
     ck_assert_int_eq(counted.copies, 2);
     ck_assert_int_eq(counted.waits, 1);
@@ -72,24 +74,24 @@ START_TEST(only_a_row_for_each_genome_and_each_world_comes_down) {
 
 START_TEST(a_launch_that_runs_out_of_time_is_taken_up_again) {
     sk_gpu_launch launch;
-    shim_cycles_per_reading = 1 << 28;
+    setenv("WARPSIM_CLOCK_SCALE", FAST_CLOCK, true);
     ck_assert_int_gt(traffic((sk_gpu_path)_i, 12, 7, true, &launch).launches, 8);
-    shim_cycles_per_reading = 1;
+    unsetenv("WARPSIM_CLOCK_SCALE");
 }
 
 START_TEST(islands_that_do_not_fit_are_played_in_turns) {
     sk_gpu_launch launch;
-    setenv("SKERRY_SHIM_MEMORY", "600000", true);
+    setenv("WARPSIM_MEMORY", "600000", true);
     traffic(SK_GPU_SHARED, 6, _i ? 2 : 6, true, &launch);
-    unsetenv("SKERRY_SHIM_MEMORY");
+    unsetenv("WARPSIM_MEMORY");
     ck_assert_int_gt(launch.turns, 1);
 }
 
 /* Islands have their rounds at different ticks, and one has none. */
 START_TEST(births_go_on_across_turns_and_launches_that_run_out_of_time) {
     sk_gpu_launch launch;
-    if (_i & 1) setenv("SKERRY_SHIM_MEMORY", "300000", true);
-    shim_cycles_per_reading = _i & 2 ? 1 << 29 : 1;
+    if (_i & 1) setenv("WARPSIM_MEMORY", "300000", true);
+    if (_i & 2) setenv("WARPSIM_CLOCK_SCALE", FAST_CLOCK, true);
     traffic_of(config_from("{'generation_ticks': 9, 'birth_interval': 4, 'islands': %d, 'predator_count': 5,"
                            " 'prey_count': 15, 'attack_range': 90, 'add_node_rate': 1, 'kinds': {'prey': "
                            "{'breeding': 'replace'}},"
@@ -97,8 +99,8 @@ START_TEST(births_go_on_across_turns_and_launches_that_run_out_of_time) {
                            "'set': {'birth_interval': 0}}]}",
                            ISLANDS),
                SK_GPU_SHARED, _i & 4 ? 4 : 9, true, &launch);
-    shim_cycles_per_reading = 1;
-    unsetenv("SKERRY_SHIM_MEMORY");
+    unsetenv("WARPSIM_CLOCK_SCALE");
+    unsetenv("WARPSIM_MEMORY");
     ck_assert_int_eq(launch.turns > 1, _i & 1);
 }
 

@@ -4,7 +4,7 @@ import itertools
 import statistics
 
 import pytest
-from support.program import ROOT, SHIM, SMALL, digest, run, skerry, table, where
+from support.program import EMULATED, ROOT, SMALL, digest, run, skerry, table, where
 
 WORLD = {**SMALL, "islands": 2, "archive_interval": 5}
 
@@ -55,7 +55,7 @@ def test_ranks_threads_and_backends_give_one_table(saved, play):
 
 def test_the_gpus_kernels_give_the_same_table(saved, play):
     words = saved, "--against=scripted", "--against=islands", "-g", 5, "--episodes", 1
-    assert play(*words, "--backend", "cuda", program=SHIM) == play(*words, "--backend", "cpu")
+    assert play(*words, "--backend", "cuda", program=EMULATED) == play(*words, "--backend", "cpu")
 
 
 def test_both_kinds_rows_of_a_match_agree(saved, play):
@@ -256,7 +256,7 @@ def test_a_match_in_a_world_that_persists_says_how_short_it_is_and_can_be_longer
         assert "ticks" not in skerry(*command, "--ticks", 9, "--output", tmp_path / f"{command[0]}9").stderr
     longer = play(folder, "--ticks", 12, "-g", 0)
     assert {row["ticks"] for row in longer} == {"12"}
-    assert longer == play(folder, "--ticks", 12, "-g", 0, "--backend", "cuda", program=SHIM)
+    assert longer == play(folder, "--ticks", 12, "-g", 0, "--backend", "cuda", program=EMULATED)
 
 
 def test_knocking_out_memory_cuts_the_links_from_the_last_tick(play, tmp_path):

@@ -25,7 +25,7 @@ for mpi in "$@"; do (
     build=$folder/build-$mpi
     cmake -S "$root" -B "$build" -DCMAKE_PREFIX_PATH="$folder/$mpi" -DHDF5_ROOT="$folder/$mpi" \
         -DSKERRY_TESTS=ON -DSKERRY_CUDA=OFF -DSKERRY_VIEW=OFF
-    cmake --build "$build" --target skerry skerry-shim
+    cmake --build "$build" --target skerry
     ctest --test-dir "$build" --output-on-failure --no-tests=error \
         -R '^(cli\.(launching|promise|resume|migration|usage)|experiment\.(sweep|tournament)|forecast\.command)$'
     echo "Passed, with:"

@@ -10,7 +10,7 @@ import pytest
 import scripts
 import skerry
 import worlds
-from program import BUILD, SMALL, digest
+from program import SMALL, digest
 
 WORLD = SMALL | {"islands": 3, "archive_interval": 5}
 
@@ -107,7 +107,7 @@ def test_when_one_rank_of_a_gpu_run_fails_all_stand_still(typed, tmp_path):
             sim.run(fitness=thrift)
             assert sim.digest == {digest(typed)!r} and sim.world(2).state("prey")["id"][0] % 3 == 2
     """
-    scripts.run(tmp_path, script, {"SKERRY_LIBRARY": str(BUILD / "tests/libskerry-shim.so")}, ranks=2)
+    scripts.run(tmp_path, script, program.emulated_library(), ranks=2)
 
 
 def test_each_measure_is_the_records_column_and_meals_are_told_apart():

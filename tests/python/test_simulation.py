@@ -13,7 +13,7 @@ import program
 import pytest
 import scripts
 import skerry
-from program import BUILD, SMALL, digest, digests
+from program import SMALL, digest, digests
 
 WORLD = SMALL | {"islands": 3, "diversity_interval": 4, "kinds": {"prey": {"traits": {"name": "hue"}}}}
 
@@ -165,7 +165,7 @@ def test_under_mpirun_each_rank_has_the_whole_result(typed, tmp_path):
 
 def test_the_cuda_backend_gives_the_same_digest(typed, tmp_path):
     script = f"sim = skerry.Simulation({WORLD!r}, backend='cuda'); sim.run(5); sim.run(); print(sim.digest)"
-    done = scripts.run(tmp_path, script, {"SKERRY_LIBRARY": str(BUILD / "tests/libskerry-shim.so")})
+    done = scripts.run(tmp_path, script, program.emulated_library())
     assert done.stdout.strip() == digest(typed)
 
 

@@ -9,7 +9,8 @@
 /* Vectors of 16, built without AVX-512. */
 extern const sk_kernels sk_kernels_wide;
 
-enum { REFERENCE, PORTABLE, AVX2, WIDEST, THREADED, GPU, GPU_STATE, GPU_BLOCKS, GPU_TEAMS, BACKENDS };
+enum { REFERENCE, PORTABLE, AVX2, WIDEST, THREADED, GPU, GPU_STATE, GPU_BLOCKS, GPU_TEAMS };
+enum { BACKENDS = SK_HAS_CUDA ? GPU_TEAMS + 1 : GPU };
 
 static inline sk_backend *backend_number(int index) {
     switch (index) {
@@ -20,9 +21,9 @@ static inline sk_backend *backend_number(int index) {
         return sk_cpu_best_isa() == SK_ISA_AVX2 ? sk_cpu_create_with(&sk_kernels_wide, 1)
                                                 : sk_cpu_create(sk_cpu_best_isa(), 1);
     case THREADED: return sk_cpu_create(sk_cpu_best_isa(), 3);
-    case GPU_STATE: return sk_gpu_create(0, (sk_gpu_wish){SK_GPU_STATE, 64}, 2);
-    case GPU_BLOCKS: return sk_gpu_create(0, (sk_gpu_wish){SK_GPU_BLOCKS, 32}, 2);
-    case GPU_TEAMS: return sk_gpu_create(0, (sk_gpu_wish){SK_GPU_TEAMS, 32}, 2);
+    case GPU_STATE: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_STATE, .threads = 64}, 2);
+    case GPU_BLOCKS: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_BLOCKS, .threads = 32}, 2);
+    case GPU_TEAMS: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_TEAMS, .threads = 32}, 2);
     default: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_SHARED}, 2);
     }
 }

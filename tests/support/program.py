@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SKERRY_BUILD", ROOT / "build"))
 SKERRY = BUILD / "skerry"
-SHIM = BUILD / "tests" / "skerry-shim"
+EMULATED = BUILD / "tests" / "skerry-emulated"  # with an emulated card
 CLASSIC = ROOT / "configs" / "classic.json"
 PYPI = BUILD / "pypi"  # where requirements.py installs
 os.environ["SKERRY_LIBRARY"] = str(BUILD / "libskerry.so.0")
@@ -56,8 +56,21 @@ SMALL = {
 }
 
 
+def skip_without_emulator():
+    if not (BUILD / "tests" / "has-emulator").read_text().startswith("1"):
+        pytest.skip("this build has no CUDA")
+
+
+def emulated_library():
+    """The environment in which Python has an emulated card."""
+    skip_without_emulator()
+    return {"SKERRY_LIBRARY": str(BUILD / "tests" / "libskerry-emulated.so")}
+
+
 def command(*arguments, ranks=None, program=SKERRY):
     """Without `ranks` there is no mpirun. Open MPI's own leaks are not ours to find."""
+    if EMULATED in (program, *arguments):
+        skip_without_emulator()
     launcher = ["mpirun", "-np", ranks, "env", "ASAN_OPTIONS=detect_leaks=0"] if ranks else []
     return [str(word) for word in (*launcher, program, *arguments)]
 

@@ -220,7 +220,7 @@ START_TEST(work_that_is_given_up_gives_no_worlds_and_leaves_the_backend_usable) 
     sk_config_free(config);
 }
 
-/* The sanitizers slow the shim most, and look for other faults than a rare mismatch. */
+/* The sanitizers slow the host, and look for other faults than a rare mismatch. */
 #ifdef __SANITIZE_ADDRESS__
 enum { SEEDS = 20 };
 #else

@@ -4,7 +4,7 @@
 import hashlib
 import json
 
-from program import BUILD, ROOT, SHIM, SKERRY, attributes, digest, skerry
+from program import BUILD, EMULATED, ROOT, SKERRY, attributes, digest, skerry
 
 CONFIG = ROOT / "examples/clock.json"
 
@@ -14,7 +14,7 @@ def test_a_part_from_outside_runs_on_every_backend_and_only_where_it_is_built_in
         assert 'sense is "clock", but must be' in skerry("check", CONFIG, status=2).stderr
         return
     small = CONFIG, "--seed", 1, "-g", 2, "--set", "generation_ticks=20"
-    for backend, program in ("reference", SKERRY), ("cpu", SKERRY), ("cuda", SHIM):
+    for backend, program in ("reference", SKERRY), ("cpu", SKERRY), ("cuda", EMULATED):
         skerry(*small, "--backend", backend, "--output", tmp_path / backend, program=program)
     skerry(*small, "--set", "kinds.grazer.senses.0.period=9", "--output", tmp_path / "slower")
     assert (
