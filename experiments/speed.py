@@ -163,7 +163,7 @@ def births(lab: Lab) -> None:
 
 
 def host(lab: Lab) -> None:
-    """The cuda backend's host code is the same on the tests' emulator. One tick keeps the emulator's part short."""
+    """The cuda backend's host code is the same on the tests' emulator. One tick keeps its part short."""
     emulated = [str(Path(lab.skerry[-1]).parent / "tests" / "skerry-emulated")]
     cases = [
         ("Classic islands", "--world classic --scale 1 --islands 64", 3e9),

@@ -16,7 +16,7 @@ add_executable(skerry-emulated)
 skerry_emulate(skerry-emulated sk_cli sk_gpu)
 add_library(libskerry-emulated MODULE $<TARGET_OBJECTS:sk_library>)
 set_target_properties(libskerry-emulated PROPERTIES PREFIX "")
-skerry_emulate(libskerry-emulated sk_io sk_cpu sk_gpu)
+skerry_emulate(libskerry-emulated sk_experiment sk_gpu)
 add_executable(gpu-report-emulated bare/report.c)
 skerry_emulate(gpu-report-emulated sk_experiment sk_gpu)
 
