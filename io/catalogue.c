@@ -22,6 +22,7 @@ static const cJSON *list_members(sk_catalogue *catalogue, hid_t group) {
 static const char *attribute(sk_catalogue *catalogue, hid_t object, const char *name) {
     cJSON *attributes = sk_h5_get_attributes(object);
     const char *text = cJSON_GetStringValue(sk_json_get(attributes, name));
+    catalogue->is_damaged |= !attributes;
     if (attributes) cJSON_AddItemToArray(catalogue->text, attributes);
     return text ? text : "";
 }
@@ -72,6 +73,10 @@ sk_catalogue sk_catalogue_read(sk_reader *reader) {
                 !sk_fail(reader->error, SK_BAD_INPUT, "cannot read %s: /%s is not a table of numbers",
                          reader->path.text, table->name);
     }
+    if (catalogue.is_damaged && !reader->failed)
+        reader->failed =
+            !sk_fail(reader->error, SK_BAD_INPUT, "%s is damaged: its tables' descriptions cannot be read",
+                     reader->path.text);
     return catalogue;
 }
 

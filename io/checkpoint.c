@@ -1,6 +1,7 @@
 #include "io/checkpoint.h"
 
 #include "core/memory.h"
+#include "io/checksum.h"
 #include "io/collect.h"
 #include "io/writer.h"
 
@@ -14,8 +15,7 @@ bool sk_checkpoint_write(const sk_ranks *ranks, const char *folder, const sk_met
     for (int i = 0; i < count; i++) sk_collect_state(&rows, &islands[i]);
     cJSON *attributes =
         sk_metadata_attributes(metadata, "checkpoint", metadata->first_generation, generation);
-    const sk_outline outline = {
-        .tables = &sk_tables[SK_ARCHIVE], .table_count = 1, .attributes = attributes, .sealed = true};
+    const sk_outline outline = {.tables = &sk_tables[SK_ARCHIVE], .table_count = 1, .attributes = attributes};
     bool ok = sk_writer_write(ranks, sk_path_in(folder, SK_CHECKPOINT).text,
                               sk_path_in(folder, SK_PREVIOUS_CHECKPOINT).text, outline, &rows, generation,
                               generation + 1, NULL, error);
@@ -58,7 +58,8 @@ bool sk_file_is_checkpoint(const char *path) {
 bool sk_checkpoint_check(const sk_ranks *ranks, const char *path, sk_metadata *metadata, sk_error *error) {
     sk_reader reader;
     *metadata = (sk_metadata){0};
-    if (sk_reader_open(&reader, path, error) && sk_metadata_read(metadata, &reader)) {
+    if (sk_reader_open(&reader, path, error) && sk_checksum_check(&reader, NULL, 0) &&
+        sk_metadata_read(metadata, &reader)) {
         const int islands = metadata->config->islands, end = sk_ranks_first(ranks, ranks->rank + 1, islands);
         for (int i = sk_ranks_first(ranks, ranks->rank, islands); i < end && !reader.failed; i++) {
             sk_island island;

@@ -195,7 +195,7 @@ static void add_sample(sk_rows *rows, const sk_island *island, sk_tick_row row, 
     row.alive = (int8_t)(seen->status == SK_ALIVE);
     row.x = sk_space_pixels(space, seen->x, space->width);
     row.y = sk_space_pixels(space, seen->y, space->height);
-    row.heading = sk_atan2_pi(seen->vy, seen->vx) * (float)SK_PI;
+    row.heading = sk_sample_heading(seen);
     row.energy = kind->thinks ? seen->energy : 0;
     row.meals = seen->meals;
     *(sk_tick_row *)sk_rows_add(rows, SK_TICKS, 1) = row;

@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "core/memory.h"
+#include "io/checksum.h"
 
 enum { ROWS_PER_BLOCK = 1 << 16 }; /* part of the hash's definition */
 
@@ -43,6 +44,8 @@ uint64_t sk_digest_table(sk_reader *reader, const sk_table *table) {
 }
 
 uint64_t sk_digest_results(sk_reader *reader) {
+    for (int i = 0; i < SK_COUNT(unthinned); i++)
+        sk_checksum_check(reader, &sk_tables[unthinned[i].table], 1);
     return hash_results(reader, &(sk_rows){0});
 }
 

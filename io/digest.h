@@ -7,7 +7,7 @@
 
 uint64_t sk_digest_table(sk_reader *reader, const sk_table *table);
 
-/* One hash of the results, which no logging setting changes. */
+/* One hash of the results, which no logging setting changes. The reader fails if they are damaged. */
 uint64_t sk_digest_results(sk_reader *reader);
 /* The same, of rows in memory. It reads only the tables that it covers. */
 uint64_t sk_digest_rows(const sk_rows *rows);

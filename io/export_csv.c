@@ -1,5 +1,6 @@
 #include "core/memory.h"
 #include "io/export.h"
+#include "io/schema.h"
 
 #include <string.h>
 
@@ -39,9 +40,15 @@ static void put_table(const sk_export *export, const sk_table *table) {
         sk_csv_text(&csv, table->columns[c].name);
     }
     sk_csv_end_row(&csv);
+    const sk_column *count = sk_scan_column(table, "count");
     sk_scan scan = sk_scan_begin(export->record, table, export->choice);
     for (const void *row; !ferror(csv.file) && (row = sk_scan_next(&scan)); sk_csv_end_row(&csv))
-        for (int c = 0; c < table->column_count; c++) put_cell(&csv, row, &table->columns[c], names[c]);
+        for (int c = 0; c < table->column_count; c++) {
+            if (count && !sk_scan_integer(row, count) && sk_column_needs_members(table, &table->columns[c]))
+                sk_csv_text(&csv, "");
+            else
+                put_cell(&csv, row, &table->columns[c], names[c]);
+        }
     sk_csv_close(&csv, export->record->error);
     sk_scan_free(&scan);
     for (int c = 0; c < table->column_count; c++) cJSON_Delete(names[c]);

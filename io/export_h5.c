@@ -1,4 +1,5 @@
 #include "core/memory.h"
+#include "io/checksum.h"
 #include "io/export.h"
 #include "io/replay.h"
 #include "io/writer.h"
@@ -72,6 +73,7 @@ static cJSON *attributes_for(const sk_export *export) {
     if (!metadata) {
         cJSON *attributes = cJSON_Duplicate(export->record->attributes, true);
         cJSON_DeleteItemFromObjectCaseSensitive(attributes, "parts");
+        cJSON_DeleteItemFromObjectCaseSensitive(attributes, SK_CHECKSUM);
         return attributes;
     }
     return sk_metadata_attributes(metadata, "run", SK_MAX(chosen.first, metadata->first_generation),

@@ -85,13 +85,13 @@ static void put_stats(const sk_export *export, sk_csv *csv) {
     sk_scan scan = sk_scan_begin(export->record, &sk_tables[SK_GENERATIONS], export->choice);
     for (const sk_generation_row *row; (row = sk_scan_next(&scan)); sk_csv_end_row(csv)) {
         const int generation = row->key.generation;
-        double alive[ROLES] = {0}, best = row->best_fitness, count = 0, fitness = 0, links = 0;
+        double alive[ROLES] = {0}, best = NAN, count = 0, fitness = 0, links = 0;
         int species = 0;
         for (; row; row = sk_scan_next_of(&scan, generation)) {
             const double nodes = plan.kinds[row->key.kind].inputs + 1 + plan.kinds[row->key.kind].outputs +
                                  row->mean_hidden_nodes;
             alive[role_of(world_of(export), row->key.kind)] += row->alive;
-            best = SK_MAX(best, row->best_fitness);
+            if (row->count) best = fmax(best, row->best_fitness);
             count += row->count;
             fitness += row->count * row->mean_fitness;
             links += round(row->count * (row->mean_complexity - nodes));
@@ -101,9 +101,9 @@ static void put_stats(const sk_export *export, sk_csv *csv) {
         sk_csv_real(csv, round(alive[PREDATOR]));
         sk_csv_real(csv, round(alive[PREY]));
         sk_csv_real(csv, best);
-        sk_csv_real(csv, fitness / SK_MAX(count, 1));
+        sk_csv_real(csv, count > 0 ? fitness / count : NAN);
         sk_csv_int(csv, species);
-        sk_csv_real(csv, links / SK_MAX(count, 1));
+        sk_csv_real(csv, count > 0 ? links / count : NAN);
     }
     sk_plan_free(&plan);
     sk_scan_free(&scan);

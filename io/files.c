@@ -70,6 +70,13 @@ bool sk_file_publish(const char *temporary, const char *path, sk_error *error) {
                                    : sk_file_sync(sk_path_folder(path).text, error);
 }
 
+bool sk_file_twin(const char *path, const char *second, sk_error *error) {
+    const sk_path twin = sk_path_temporary(second);
+    const bool ok = sk_file_publish(link(path, twin.text) ? path : twin.text, second, error);
+    unlink(twin.text); /* a rename onto another name of the same file leaves both */
+    return ok;
+}
+
 bool sk_file_write(const char *path, const char *text, bool durable, sk_error *error) {
     const sk_path temporary = sk_path_temporary(path);
     FILE *file = fopen(temporary.text, "w");

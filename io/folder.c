@@ -2,15 +2,14 @@
 
 #include "core/memory.h"
 #include "io/checkpoint.h"
+#include "io/lock.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 sk_path sk_folder_of(const char *path) {
     struct stat found;
@@ -65,29 +64,8 @@ bool sk_folder_put_config(const char *folder, const sk_config *config, sk_error 
     return ok;
 }
 
-int sk_folder_lock(const char *folder, bool *unlocked, sk_error *error) {
-    int file = open(sk_path_in(folder, ".lock").text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (file < 0) {
-        sk_fail(error, errno == ENOSPC || errno == EDQUOT ? SK_FAILED : SK_BAD_INPUT,
-                "cannot write in %s: %s", folder, strerror(errno));
-        return -1;
-    }
-    int cause = fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) ? errno : 0;
-    *unlocked = cause != 0;
-    if (cause != EAGAIN && cause != EACCES) return file;
-    sk_fail(error, SK_BAD_INPUT, "%s is locked: another skerry is running there; stop it, or wait for it",
-            folder);
-    close(file);
-    return -1;
-}
-
 bool sk_folder_is_locked(const char *folder) {
-    struct flock probe = {.l_type = F_RDLCK};
-    int file = open(sk_path_in(folder, ".lock").text, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return false;
-    bool locked = !fcntl(file, F_OFD_GETLK, &probe) && probe.l_type != F_UNLCK;
-    close(file);
-    return locked;
+    return sk_lock_look(folder).is_held;
 }
 
 static bool is_temporary(const char *name, const void *unused) {

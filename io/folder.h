@@ -1,4 +1,4 @@
-/* A run's folder, and the lock that keeps it to one writer. For one process to call. */
+/* A run's folder. For one process to call. */
 #ifndef SK_IO_FOLDER_H
 #define SK_IO_FOLDER_H
 
@@ -18,11 +18,9 @@ bool sk_folder_check_unused(const char *folder, sk_error *error);
 bool sk_folder_has_checkpoint(const char *folder);
 bool sk_folder_put_config(const char *folder, const sk_config *config, sk_error *error);
 
-/* Returns a descriptor to close when done, or -1. The system holds the lock for the process, so a
- * dead writer's blocks nothing. *unlocked is set where the file system has no locks. */
-int sk_folder_lock(const char *folder, bool *unlocked, sk_error *error);
+/* Whether a writer is at work there. */
 bool sk_folder_is_locked(const char *folder);
-/* With the lock held: removes what a killed writer was writing. */
+/* With its lock held: removes what a killed writer was writing. */
 void sk_folder_drop_temporaries(const char *folder);
 
 #endif

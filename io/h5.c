@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
+#include "io/heap.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -60,42 +61,40 @@ static bool put_attribute(hid_t object, const char *name, hid_t type, int count,
     return ok;
 }
 
-static bool put_strings(hid_t object, const char *name, size_t size, int count, const void *values) {
+static bool put_strings(hid_t object, const char *name, int count, const void *values) {
     hid_t type = H5Tcopy(H5T_C_S1);
-    H5Tset_size(type, size);
+    H5Tset_size(type, H5T_VARIABLE);
     H5Tset_cset(type, H5T_CSET_UTF8);
     bool ok = put_attribute(object, name, type, count, values);
     H5Tclose(type);
     return ok;
 }
 
-bool sk_h5_put_text(hid_t object, const char *name, const char *text) {
-    return put_strings(object, name, H5T_VARIABLE, SK_NONE, &text);
+static bool put_text(hid_t object, const char *name, const char *text) {
+    return put_strings(object, name, SK_NONE, &text);
 }
 
 static bool put_list(hid_t object, const cJSON *list) {
     const char **texts = SK_NEW(const char *, cJSON_GetArraySize(list));
     int count = 0;
     for (const cJSON *item = list->child; item; item = item->next) texts[count++] = item->valuestring;
-    bool ok = put_strings(object, list->string, H5T_VARIABLE, count, texts);
+    bool ok = put_strings(object, list->string, count, texts);
     free(texts);
     return ok;
 }
 
-bool sk_h5_put_attributes(hid_t object, const cJSON *attributes, bool sealed) {
+bool sk_h5_put_attributes(hid_t object, const cJSON *attributes) {
     bool ok = true;
     for (const cJSON *item = attributes->child; item && ok; item = item->next) {
         uint64_t whole;
         if (cJSON_IsArray(item))
-            ok = sealed || put_list(object, item);
+            ok = put_list(object, item);
         else if (cJSON_IsRaw(item) && sk_parse_whole(item->valuestring, &whole))
             ok = put_attribute(object, item->string,
                                strcmp(item->string, "seed") ? H5T_NATIVE_INT64 : H5T_NATIVE_UINT64, SK_NONE,
                                &whole);
-        else if (sealed)
-            ok = put_strings(object, item->string, strlen(item->valuestring) + 1, SK_NONE, item->valuestring);
         else
-            ok = sk_h5_put_text(object, item->string, item->valuestring);
+            ok = put_text(object, item->string, item->valuestring);
     }
     return ok;
 }
@@ -110,6 +109,7 @@ static cJSON *get_strings(hid_t attribute, hid_t type, hid_t space) {
         free(text);
         return value;
     }
+    if (!sk_heap_is_passable(attribute, type, (size_t)count)) return NULL;
     char **texts = SK_NEW(char *, count);
     if (!count || H5Aread(attribute, type, texts) >= 0)
         value = scalar ? cJSON_CreateString(texts[0] ? texts[0] : "") : cJSON_CreateArray();
@@ -120,6 +120,8 @@ static cJSON *get_strings(hid_t attribute, hid_t type, hid_t space) {
     free(texts);
     return value;
 }
+
+enum { TEXT_IS_LOST = 1 };
 
 static herr_t get_attribute(hid_t object, const char *name, const H5A_info_t *info, void *attributes) {
     (void)info;
@@ -134,16 +136,20 @@ static herr_t get_attribute(hid_t object, const char *name, const H5A_info_t *in
              H5Aread(attribute, H5T_NATIVE_UINT64, &whole) >= 0)
         value = sk_json_whole(whole);
     if (value) cJSON_AddItemToObject(attributes, name, value);
+    const bool is_lost = !value && H5Tis_variable_str(type) > 0;
     H5Sclose(space);
     H5Tclose(type);
     H5Aclose(attribute);
-    return 0;
+    return is_lost ? TEXT_IS_LOST : 0;
 }
 
 cJSON *sk_h5_get_attributes(hid_t object) {
     cJSON *attributes = cJSON_CreateObject();
-    if (H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, get_attribute, attributes) >= 0)
-        return attributes;
+    const herr_t outcome =
+        H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, get_attribute, attributes);
+    if (!outcome) return attributes;
+    if (outcome < 0) note_failure(H5E_DEFAULT, NULL); /* a failed iteration does not call it */
+    if (outcome == TEXT_IS_LOST) snprintf(cause, sizeof cause, "the text of its attributes is damaged");
     cJSON_Delete(attributes);
     return NULL;
 }
@@ -157,15 +163,15 @@ bool sk_h5_put_table(hid_t file, const sk_table *table, int64_t rows, sk_h5_layo
     H5Pclose(order);
     if (group < 0) return false;
     hid_t space = H5Screate_simple(1, &(hsize_t){(hsize_t)rows}, NULL);
-    bool ok = sk_h5_put_text(group, "description", table->description);
+    bool ok = put_text(group, "description", table->description);
     for (const sk_column *column = table->columns; ok && column < table->columns + table->column_count;
          column++) {
         hid_t creation = layout(table, column, space, context);
         H5Pset_obj_track_times(creation, false);
         hid_t dataset = H5Dcreate2(group, column->name, sk_h5_type(column->type), space, H5P_DEFAULT,
                                    creation, H5P_DEFAULT);
-        ok = dataset >= 0 && sk_h5_put_text(dataset, "units", column->units) &&
-             sk_h5_put_text(dataset, "description", column->description);
+        ok = dataset >= 0 && put_text(dataset, "units", column->units) &&
+             put_text(dataset, "description", column->description);
         if (dataset >= 0) H5Dclose(dataset);
         H5Pclose(creation);
     }

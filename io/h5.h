@@ -19,10 +19,9 @@ hid_t sk_h5_access(void);
 /* Why the last HDF5 call failed: the system's reason if there is one, else the library's. */
 const char *sk_h5_cause(void);
 
-/* Attributes from a JSON object of whole numbers, strings and lists of strings. `sealed` strings are
- * stored within HDF5's checksums; the others are of variable length, which h5py reads as str. */
-bool sk_h5_put_attributes(hid_t object, const cJSON *attributes, bool sealed);
-bool sk_h5_put_text(hid_t object, const char *name, const char *text);
+/* Attributes from a JSON object of whole numbers, strings and lists of strings. Strings are of variable
+ * length, which h5py reads as str. */
+bool sk_h5_put_attributes(hid_t object, const cJSON *attributes);
 /* A new object with the attributes of those types, or NULL. */
 cJSON *sk_h5_get_attributes(hid_t object);
 

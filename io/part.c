@@ -1,11 +1,12 @@
 #include "io/part.h"
 
 #include "core/memory.h"
-#include "io/old_index.h"
+#include "io/checksum.h"
 #include "io/writer.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { ROWS_PER_COPY = 1 << 19 };
 
@@ -17,6 +18,21 @@ sk_path sk_part_name(const sk_metadata *metadata, const sk_part *part) {
 
 sk_path sk_part_path(const char *folder, const sk_metadata *metadata, const sk_part *part) {
     return sk_path_in(folder, sk_part_name(metadata, part).text);
+}
+
+bool sk_part_parse_name(const char *name, sk_part *part) {
+    char *end;
+    if (strspn(name, "0123456789abcdef") != 16 || name[16] != '-') return false;
+    part->first = (int)strtol(name + 17, &end, 10);
+    part->end = *end == '-' ? (int)strtol(end + 1, &end, 10) : 0;
+    return part->end > part->first && !strncmp(end, ".h5", 3);
+}
+
+double sk_part_bytes(const sk_part *part) {
+    double bytes = 0;
+    for (int t = 0; t < SK_TABLE_COUNT; t++)
+        bytes += (double)part->rows[t] * (double)sk_table_stored_size(&sk_tables[t]);
+    return bytes;
 }
 
 bool sk_part_write(const sk_ranks *ranks, const char *path, const sk_metadata *metadata, const sk_rows *rows,
@@ -41,6 +57,7 @@ typedef struct {
     const sk_part *parts;
     sk_reader *readers;
     int count;
+    uint64_t *checksums; /* (count, SK_TABLE_COUNT): of what this rank has read */
 } sources;
 
 static void read_across(const sources *from, int table, const sk_column *column, sk_stretch wanted,
@@ -49,9 +66,11 @@ static void read_across(const sources *from, int table, const sk_column *column,
     for (int p = 0; p < from->count; start += from->parts[p++].rows[table]) {
         int64_t first = SK_MAX(start, wanted.first),
                 end = SK_MIN(start + from->parts[p].rows[table], wanted.first + wanted.count);
-        if (first < end)
-            sk_reader_column(&from->readers[p], &sk_tables[table], column, first - start, end - first,
-                             values + (size_t)(first - wanted.first) * sk_type_size(column->type));
+        if (first >= end) continue;
+        char *own = values + (size_t)(first - wanted.first) * sk_type_size(column->type);
+        sk_reader_column(&from->readers[p], &sk_tables[table], column, first - start, end - first, own);
+        from->checksums[p * SK_TABLE_COUNT + table] +=
+            sk_checksum_values(&sk_tables[table], column, first - start, end - first, own);
     }
 }
 
@@ -69,12 +88,22 @@ static void copy_table(sk_writer *writer, const sources *from, int table, int64_
         }
 }
 
+/* A part that goes beyond the run is being cut, so that not all of it was read. */
+static void check_sources(const sk_ranks *ranks, const sources *from, sk_error *error) {
+    if (!sk_ranks_agree(ranks, error)) return;
+    sk_checksum_add_up(ranks, from->checksums, from->count * SK_TABLE_COUNT);
+    for (int p = 0; p < from->count && from->parts[p].end <= from->metadata->end_generation; p++)
+        for (int t = 0; t < SK_TABLE_COUNT; t++)
+            sk_checksum_compare(&from->readers[p], &sk_tables[t], from->checksums[p * SK_TABLE_COUNT + t]);
+}
+
 bool sk_parts_merge(const sk_ranks *ranks, const char *folder, const sk_metadata *metadata,
                     const sk_part *parts, int count, const char *path, sk_error *error) {
-    const sources from = {metadata, parts, SK_NEW(sk_reader, count), count};
+    const sources from = {metadata, parts, SK_NEW(sk_reader, count), count,
+                          SK_NEW(uint64_t, count * SK_TABLE_COUNT)};
     const sk_part sum = sk_parts_sum(parts, count);
     for (int p = 0; p < count; p++)
-        sk_reader_open(&from.readers[p], sk_part_path(folder, metadata, &parts[p]).text, error);
+        sk_reader_open_part(&from.readers[p], sk_part_path(folder, metadata, &parts[p]).text, error);
     cJSON *attributes =
         sk_metadata_attributes(metadata, "run", sum.first, SK_MIN(sum.end, metadata->end_generation));
     const sk_outline outline = {
@@ -83,11 +112,13 @@ bool sk_parts_merge(const sk_ranks *ranks, const char *folder, const sk_metadata
     bool ok = sk_ranks_agree(ranks, error) && sk_writer_open(&writer, ranks, path, &outline, error);
     void *values = sk_resize(NULL, ROWS_PER_COPY, sizeof(uint64_t));
     for (int t = 0; ok && t < SK_TABLE_COUNT; t++) copy_table(&writer, &from, t, sum.rows[t], values);
+    if (ok) check_sources(ranks, &from, error);
     ok = ok && sk_writer_close(&writer, NULL, error);
     for (int p = 0; p < count; p++) sk_reader_close(&from.readers[p]);
     cJSON_Delete(attributes);
     free(values);
     free(from.readers);
+    free(from.checksums);
     return ok;
 }
 
@@ -115,9 +146,9 @@ static hid_t virtual_layout(const sk_table *table, const sk_column *column, hid_
     return creation;
 }
 
-bool sk_parts_index(const char *folder, const sk_metadata *metadata, const sk_part *parts, int count,
+bool sk_parts_index(const char *path, const sk_metadata *metadata, const sk_part *parts, int count,
                     sk_error *error) {
-    const sources from = {metadata, parts, NULL, count};
+    const sources from = {metadata, parts, NULL, count, NULL};
     const sk_part sum = count ? sk_parts_sum(parts, count) : (sk_part){0};
     const sk_ranks alone = sk_ranks_alone();
     cJSON *attributes =
@@ -125,12 +156,15 @@ bool sk_parts_index(const char *folder, const sk_metadata *metadata, const sk_pa
     cJSON *names = cJSON_AddArrayToObject(attributes, "parts");
     for (int p = 0; p < count; p++)
         cJSON_AddItemToArray(names, cJSON_CreateString(sk_part_name(metadata, &parts[p]).text));
-    const sk_outline outline = {sk_tables, sum.rows,       SK_TABLE_COUNT, attributes,
-                                false,     virtual_layout, &from};
+    const sk_outline outline = {.tables = sk_tables,
+                                .rows = sum.rows,
+                                .table_count = SK_TABLE_COUNT,
+                                .attributes = attributes,
+                                .layout = virtual_layout,
+                                .context = &from,
+                                .is_index = true};
     sk_writer writer;
-    sk_old_index_keep(folder);
-    bool ok = sk_writer_open(&writer, &alone, sk_path_in(folder, "run.h5").text, &outline, error) &&
-              sk_writer_close(&writer, NULL, error);
+    bool ok = sk_writer_open(&writer, &alone, path, &outline, error) && sk_writer_close(&writer, NULL, error);
     cJSON_Delete(attributes);
     return ok;
 }

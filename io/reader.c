@@ -16,35 +16,69 @@ static bool damaged(sk_reader *reader, const char *what, const char *cause) {
     return false;
 }
 
-/* HDF5 would quietly read a missing part as fill values. */
-static bool check_parts(sk_reader *reader) {
-    const cJSON *parts = sk_json_get(reader->attributes, "parts");
-    for (const cJSON *part = parts ? parts->child : NULL; part && !reader->failed; part = part->next) {
-        const sk_path path = sk_path_in(sk_path_folder(reader->path.text).text, part->valuestring);
-        hid_t access = sk_h5_access(), file = H5Fopen(path.text, H5F_ACC_RDONLY, access);
-        H5Pclose(access);
-        if (file >= 0) {
-            H5Fclose(file);
-            continue;
+static const char *text_of(const cJSON *attributes, const char *name) {
+    const cJSON *item = sk_json_get(attributes, name);
+    return item && item->valuestring ? item->valuestring : "";
+}
+
+/* The name that a file with these attributes has as a part, without its ending. The caller frees it. */
+static char *part_name_of(const cJSON *attributes) {
+    return sk_format("%s-%s-%s", text_of(attributes, "run_id"), text_of(attributes, "first_generation"),
+                     text_of(attributes, "end_generation"));
+}
+
+static bool open_file(sk_reader *reader, const char *path, sk_error *error) {
+    hid_t access = sk_h5_access();
+    *reader = (sk_reader){
+        .path = sk_path_in("", path), .file = H5Fopen(path, H5F_ACC_RDONLY, access), .error = error};
+    const bool opened = reader->file >= 0 && (reader->attributes = sk_h5_get_attributes(reader->file));
+    H5Pclose(access);
+    if (!opened) return damaged(reader, "", sk_h5_cause());
+    return sk_reader_int(reader, "format_version") <= SK_FORMAT_VERSION ||
+           damaged(reader, "", "a later version of Skerry wrote it; use that version");
+}
+
+static void close_file(sk_reader *reader) {
+    if (reader->file >= 0) H5Fclose(reader->file);
+    cJSON_Delete(reader->attributes);
+    reader->file = H5I_INVALID_HID;
+    reader->attributes = NULL;
+}
+
+bool sk_reader_open_part(sk_reader *reader, const char *path, sk_error *error) {
+    if (!open_file(reader, path, error)) return false;
+    char *own = part_name_of(reader->attributes);
+    const char *name = basename(path);
+    const size_t length = strlen(own);
+    if (strncmp(name, own, length) != 0 || strcmp(name + length, ".h5") != 0 ||
+        strcmp(text_of(reader->attributes, "contents"), "run") != 0 ||
+        sk_json_get(reader->attributes, "parts"))
+        reader->failed =
+            !sk_fail(error, SK_BAD_INPUT,
+                     "%s is damaged: it is not the part that its name says, but a file of %s", path, own);
+    free(own);
+    return !reader->failed;
+}
+
+/* HDF5 would quietly read a missing part as fill values. Only if `thorough` are the parts opened. */
+static bool check_parts(sk_reader *reader, bool thorough) {
+    const cJSON *names = sk_json_get(reader->attributes, "parts");
+    for (const cJSON *name = names ? names->child : NULL; name && !reader->failed; name = name->next) {
+        const sk_path path = sk_path_in(sk_path_folder(reader->path.text).text, name->valuestring);
+        if (!sk_file_exists(path.text)) {
+            reader->failed = !sk_fail(reader->error, SK_BAD_INPUT, "cannot read %s: its part %s is missing",
+                                      reader->path.text, name->valuestring);
+        } else if (thorough) {
+            sk_reader part;
+            reader->failed = !sk_reader_open_part(&part, path.text, reader->error);
+            close_file(&part);
         }
-        char *cause = sk_format("its part %s is %s", part->valuestring,
-                                sk_file_exists(path.text) ? "damaged" : "missing");
-        damaged(reader, "", cause);
-        free(cause);
     }
     return !reader->failed;
 }
 
 bool sk_reader_open(sk_reader *reader, const char *path, sk_error *error) {
-    hid_t access = sk_h5_access();
-    *reader = (sk_reader){
-        .path = sk_path_in("", path), .file = H5Fopen(path, H5F_ACC_RDONLY, access), .error = error};
-    H5Pclose(access);
-    if (reader->file < 0 || !(reader->attributes = sk_h5_get_attributes(reader->file)))
-        return damaged(reader, "", sk_h5_cause());
-    if (sk_reader_int(reader, "format_version") > SK_FORMAT_VERSION)
-        return damaged(reader, "", "a later version of Skerry wrote it; use that version");
-    return check_parts(reader);
+    return open_file(reader, path, error) && check_parts(reader, true);
 }
 
 bool sk_reader_open_run(sk_reader *reader, const char *path, sk_error *error) {
@@ -54,11 +88,8 @@ bool sk_reader_open_run(sk_reader *reader, const char *path, sk_error *error) {
 }
 
 bool sk_reader_close(sk_reader *reader) {
-    bool ok = check_parts(reader);
-    if (reader->file >= 0) H5Fclose(reader->file);
-    cJSON_Delete(reader->attributes);
-    reader->file = H5I_INVALID_HID;
-    reader->attributes = NULL;
+    const bool ok = check_parts(reader, false);
+    close_file(reader);
     return ok;
 }
 

@@ -16,6 +16,8 @@ typedef struct {
 
 /* Refuses a newer format, and an index that lacks one of its parts. Close it whatever this returns. */
 bool sk_reader_open(sk_reader *reader, const char *path, sk_error *error);
+/* The same for a part, which must be of the run and the generations that its name says. */
+bool sk_reader_open_part(sk_reader *reader, const char *path, sk_error *error);
 /* The same for a run's record, given its folder or the file itself. */
 bool sk_reader_open_run(sk_reader *reader, const char *path, sk_error *error);
 /* False if anything failed, or if a part has gone in the meantime. */

@@ -2,7 +2,7 @@
  *
  * Whenever the job is killed, run.h5 is whole, and the files on disk cover every generation up to
  * the checkpoint. That rests on an order: a part, then the checkpoint, then the index, and only
- * then the removal of anything. All calls but sk_record_free and sk_record_written are collective. */
+ * then the removal of anything. The calls that take an error are collective. */
 #ifndef SK_IO_RECORD_H
 #define SK_IO_RECORD_H
 
@@ -15,11 +15,12 @@ typedef struct {
     sk_rows rows;                /* this rank's, not yet in a part */
     sk_part *parts;
     int part_count;
-    bool merged; /* run.h5 is plain, and holds every generation so far */
+    bool merged;        /* run.h5 is plain, and holds every generation so far */
+    double stale_bytes; /* on rank 0: in parts that have been merged, and that the next save removes */
 } sk_record;
 
-/* Finds the files that cover the run so far, and drops all that is newer. A gap is an error. */
-bool sk_record_recover(sk_record *record, sk_error *error);
+/* Once recovery.h has found its parts: makes run.h5 show them, and removes all others. */
+bool sk_record_settle(sk_record *record, sk_error *error);
 /* Writes the waiting rows as a part, if there are any. */
 bool sk_record_cut(sk_record *record, sk_error *error);
 /* Makes run.h5 show all parts. With `tidy`, many small ones are first merged, so that their number
@@ -29,6 +30,8 @@ bool sk_record_publish(sk_record *record, bool tidy, sk_error *error);
 bool sk_record_finish(sk_record *record, sk_error *error);
 void sk_record_free(sk_record *record);
 
+/* Takes in a part whose file exists or is about to. The pointer lasts until the next call. */
+sk_part *sk_record_add_part(sk_record *record, sk_part part);
 /* The generations that are in files. */
 int sk_record_written(const sk_record *record);
 

@@ -1,5 +1,6 @@
 #include "io/recording.h"
 
+#include "core/text.h"
 #include "io/checkpoint.h"
 #include "io/collect.h"
 
@@ -64,22 +65,47 @@ static bool is_full(void *context, double growth) {
     return rows + 4 * links * sizeof(sk_link) >= r->part_bytes;
 }
 
+static int generation_in(const cJSON *launch, const char *name) {
+    const cJSON *item = sk_json_get(launch, name);
+    uint64_t whole = 0;
+    return cJSON_IsRaw(item) && sk_parse_whole(item->valuestring, &whole) ? (int)whole : 0;
+}
+
+bool sk_recording_was_given_fitness(const sk_metadata *metadata, int first, int end) {
+    for (const cJSON *launch = metadata->launches->child; launch; launch = launch->next)
+        if (sk_json_get(launch, "given_fitness") && generation_in(launch, "first_generation") < end &&
+            generation_in(launch, "end_generation") > first)
+            return true;
+    return false;
+}
+
 /* The order is the one that record.h relies on. */
 static bool save(void *context, sk_save how, sk_error *error) {
     sk_recording *r = context;
     sk_record *record = &r->record;
     const int generation = r->metadata->end_generation;
     if (record->merged || !record->folder) return true;
-    cJSON *launches = r->metadata->launches;
-    cJSON_ReplaceItemInObjectCaseSensitive(cJSON_GetArrayItem(launches, cJSON_GetArraySize(launches) - 1),
-                                           "end_generation", sk_json_real(generation));
-    if (!sk_record_cut(record, error)) return false;
+    cJSON *launch = cJSON_GetArrayItem(r->metadata->launches, cJSON_GetArraySize(r->metadata->launches) - 1);
+    cJSON_ReplaceItemInObjectCaseSensitive(launch, "end_generation", sk_json_real(generation));
+    double given = (double)record->rows.tables[SK_GIVEN_FITNESS].size;
+    sk_ranks_most(record->ranks, &given, 1);
+    if (given > 0 && !sk_json_get(launch, "given_fitness")) cJSON_AddTrueToObject(launch, "given_fitness");
+    if (r->lock && !sk_lock_is_own(r->lock))
+        sk_fail(error, SK_FAILED,
+                "another skerry has taken over %s, so this one ends and writes no more there",
+                record->folder);
+    if (!sk_ranks_agree(record->ranks, error) || !sk_record_cut(record, error)) return false;
     if (r->checkpoint != generation &&
         !sk_checkpoint_write(record->ranks, record->folder, r->metadata, r->islands, r->island_count, error))
         return false;
     r->checkpoint = generation;
-    return how == SK_SAVE_FINALLY ? sk_record_finish(record, error)
-                                  : sk_record_publish(record, how == SK_SAVE_ON_THE_WAY, error);
+    if (how == SK_SAVE_FINALLY ? sk_record_finish(record, error)
+                               : sk_record_publish(record, how == SK_SAVE_ON_THE_WAY, error))
+        return true;
+    if (error->status == SK_BAD_INPUT) /* which here is a part that a merge could not read */
+        sk_fail(error, error->status = SK_FAILED,
+                "the run is saved; a resume plays the damaged generations again");
+    return false;
 }
 
 sk_recorder sk_recording_recorder(sk_recording *recording, int generations_per_part) {

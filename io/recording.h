@@ -2,11 +2,13 @@
 #ifndef SK_IO_RECORDING_H
 #define SK_IO_RECORDING_H
 
+#include "io/lock.h"
 #include "io/record.h"
 #include "run/recorder.h"
 
 typedef struct {
     sk_record record;
+    sk_lock *lock;            /* of its folder, on rank 0 */
     sk_metadata *metadata;    /* the record's. Its end_generation, and its last launch's, are kept current */
     const sk_island *islands; /* this rank's */
     int island_count;
@@ -16,5 +18,9 @@ typedef struct {
 
 /* It borrows `recording`. */
 sk_recorder sk_recording_recorder(sk_recording *recording, int generations_per_part);
+
+/* Whether a launch that played any of the generations from `first` up to `end` took fitness from a callback.
+ */
+bool sk_recording_was_given_fitness(const sk_metadata *metadata, int first, int end);
 
 #endif

@@ -1,5 +1,7 @@
 #include "io/schema.h"
 
+#include <string.h>
+
 /* clang-format off */
 #define COLUMN(member, units, description) SK_COLUMN(ROW, member, units, description)
 #define KEYS(generation_is, island_is) \
@@ -21,7 +23,7 @@
 #define ROW sk_generation_row
 static const sk_column generations[] = {
     KEY,
-    COLUMN(count, "individuals", "Size of the population as the generation began, and any born within it. Where it is 0, so are the statistics"),
+    COLUMN(count, "individuals", "Size of the population as the generation began, and any born within it. Where it is 0 the fitnesses and means are undefined: they are stored as 0, and Skerry's readers give NaN"),
     COLUMN(alive, "individuals", "Alive at the end, as a mean over episodes"),
     COLUMN(ticks, "ticks", "Length of an episode, as a mean over episodes"),
     COLUMN(best_fitness, "fitness", "Highest"),
@@ -77,7 +79,7 @@ static const sk_column ticks[] = {
     COLUMN(alive, "flag", "1 or 0"),
     COLUMN(x, "pixels", "From the left"),
     COLUMN(y, "pixels", "From the top"),
-    COLUMN(heading, "radians", "That it steers by, or else of the last move that it chose, from +x toward +y"),
+    COLUMN(heading, "radians", "The way that it faces, from +x toward +y. Unless it steers, that is the way of its last move. NaN if it has none: it stands still, and neither its motion nor its senses keep one"),
     COLUMN(energy, "energy", "The dead keep what they had"),
     COLUMN(meals, "meals", "So far"),
 };
@@ -255,6 +257,11 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Older records lack it", sk_count_row, counts),
 };
 /* clang-format on */
+
+bool sk_column_needs_members(const sk_table *table, const sk_column *column) {
+    return !strcmp(table->name, sk_tables[SK_GENERATIONS].name) &&
+           (strstr(column->name, "_fitness") || !strncmp(column->name, "mean_", strlen("mean_")));
+}
 
 size_t sk_rows_bytes(const sk_rows *rows) {
     size_t bytes = 0;

@@ -165,6 +165,9 @@ typedef enum {
 
 extern const sk_table sk_tables[SK_TABLE_COUNT];
 
+/* Whether it is one of the float64 columns of /generations that are undefined where `count` is 0. */
+bool sk_column_needs_members(const sk_table *table, const sk_column *column);
+
 /* Rows waiting to be written. Zeroed is empty. */
 typedef struct {
     sk_buffer tables[SK_TABLE_COUNT];

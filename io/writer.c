@@ -52,10 +52,12 @@ static void lay_out(sk_writer *writer, const sk_outline *outline, sk_error *erro
     int *descriptor;
     bool ok = writer->file >= 0 && H5Fget_vfd_handle(writer->file, H5P_DEFAULT, (void **)&descriptor) >= 0;
     int cause = ok ? reserve(*descriptor, bytes_needed(outline)) : 0;
-    ok = ok && !cause && sk_h5_put_attributes(writer->file, outline->attributes, outline->sealed);
+    ok = ok && !cause && sk_h5_put_attributes(writer->file, outline->attributes);
+    ok = ok && sk_checksum_store(writer->file, "/", sk_checksum_attributes(outline->attributes));
     for (int t = 0; ok && t < outline->table_count; t++)
         ok = sk_h5_put_table(writer->file, &outline->tables[t], outline->rows[t],
-                             outline->layout ? outline->layout : plain_layout, outline->context);
+                             outline->layout ? outline->layout : plain_layout, outline->context) &&
+             (outline->is_index || sk_checksum_store(writer->file, outline->tables[t].name, 0));
     haddr_t end; /* all is allocated now, so the spare room can go */
     ok = ok && H5Fget_eoa(writer->file, &end) >= 0;
     if (ok && ftruncate(*descriptor, (off_t)end)) ok = !(cause = errno);
@@ -105,10 +107,13 @@ static bool open_together(sk_writer *writer, sk_error *error) {
 bool sk_writer_open(sk_writer *writer, const sk_ranks *ranks, const char *path, const sk_outline *outline,
                     sk_error *error) {
     *writer = (sk_writer){
-        ranks, sk_path_in("", path), sk_path_temporary(path), H5I_INVALID_HID, H5P_DEFAULT, outline, 0, -1};
+        ranks, sk_path_in("", path), sk_path_temporary(path), H5I_INVALID_HID, H5P_DEFAULT, outline, NULL,
+        -1};
     if (!ranks->rank) lay_out(writer, outline, error);
     sk_ranks_share(ranks, &writer->temporary, sizeof writer->temporary);
-    return sk_ranks_agree(ranks, error) && (ranks->size == 1 || open_together(writer, error));
+    if (!sk_ranks_agree(ranks, error) || (ranks->size > 1 && !open_together(writer, error))) return false;
+    writer->checksums = SK_NEW(uint64_t, outline->table_count);
+    return true;
 }
 
 /* The part of a table's extent that some stretches cover. */
@@ -141,8 +146,9 @@ static hid_t open_column(const sk_writer *writer, const sk_table *table, const s
 
 static void add_to_checksum(sk_writer *writer, const sk_table *table, const sk_column *column,
                             const char *values, const sk_stretch *stretches, int count) {
-    for (const sk_stretch *s = stretches; writer->ranks->size > 1 && s < stretches + count; s++) {
-        writer->checksum += sk_checksum_values(table, column, s->first, s->count, values);
+    for (const sk_stretch *s = stretches; s < stretches + count; s++) {
+        writer->checksums[table - writer->outline->tables] +=
+            sk_checksum_values(table, column, s->first, s->count, values);
         values += (size_t)s->count * sk_type_size(column->type);
     }
 }
@@ -198,18 +204,43 @@ void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *ro
     sk_buffer_free(&taken);
 }
 
+/* They take the places that lay_out kept for them. That of an empty table is there already. */
+static void store_checksums(sk_writer *writer) {
+    const sk_outline *outline = writer->outline;
+    sk_checksum_add_up(writer->ranks, writer->checksums, outline->table_count);
+    for (int t = 0; t < outline->table_count; t++)
+        if (writer->checksums[t] &&
+            !sk_checksum_store(writer->file, outline->tables[t].name, writer->checksums[t]))
+            lose(writer);
+    free(writer->checksums);
+}
+
+/* Without MPI-IO. */
+static void read_back(const sk_writer *writer, sk_error *error) {
+    sk_reader reader;
+    sk_error damage = {0};
+    sk_reader_open(&reader, writer->temporary.text, &damage);
+    if (!sk_checksum_check_together(writer->ranks, &reader, writer->outline->tables,
+                                    writer->outline->table_count))
+        sk_fail(error, SK_FAILED,
+                "%s does not read back as it was written, so it is discarded: the disk is full or "
+                "failing, or MPI-IO lost data (with Open MPI, try OMPI_MCA_io=^ompio)",
+                writer->temporary.text);
+    sk_reader_close(&reader);
+    sk_error_clear(&damage);
+}
+
 bool sk_writer_close(sk_writer *writer, const char *previous, sk_error *error) {
     const sk_ranks *ranks = writer->ranks;
     errno = 0;
+    store_checksums(writer);
     if (H5Fclose(writer->file) < 0) lose(writer);
     if (ranks->size > 1) {
         H5Pclose(writer->transfer);
         close(writer->folder);
     }
     sk_file_sync(writer->temporary.text, error);
-    if (sk_ranks_agree(ranks, error) && ranks->size > 1)
-        sk_checksum_verify(ranks, writer->temporary.text, writer->outline->tables,
-                           writer->outline->table_count, writer->checksum, error);
+    if (sk_ranks_agree(ranks, error) && ranks->size > 1) read_back(writer, error);
     if (!error->count && !ranks->rank) {
         if (previous) rename(writer->path.text, previous); /* there may be none yet */
         sk_file_publish(writer->temporary.text, writer->path.text, error);

@@ -3,8 +3,8 @@
  * Rank 0 reserves the space and lays the file out alone, so a full disk is found while it can still
  * be reported. Then all ranks write values. A failure at that stage is fatal: it may have reached
  * one rank only, and closing the file would hang or hide it. What several ranks wrote is read
- * back before it gets its name, since MPI-IO has been seen to lose data in silence. Every call here
- * is collective. */
+ * back against its checksums before it gets its name, since MPI-IO has been seen to lose data in
+ * silence. Every call here is collective. */
 #ifndef SK_IO_WRITER_H
 #define SK_IO_WRITER_H
 
@@ -17,9 +17,9 @@ typedef struct {
     const int64_t *rows; /* (table_count), over all ranks */
     int table_count;
     const cJSON *attributes; /* only rank 0's are used */
-    bool sealed;             /* see sk_h5_put_attributes */
     sk_h5_layout *layout;    /* NULL for plain datasets */
     const void *context;
+    bool is_index; /* its values are in other files, which have their checksums */
 } sk_outline;
 
 /* Consecutive rows of a table in the file. */
@@ -32,14 +32,15 @@ typedef struct {
     sk_path path, temporary;
     hid_t file, transfer;
     const sk_outline *outline;
-    uint64_t checksum; /* of what this rank has written */
-    int folder;        /* a descriptor, where several ranks write */
+    uint64_t *checksums; /* (table_count): of what this rank has written */
+    int folder;          /* a descriptor, where several ranks write */
 } sk_writer;
 
 /* Until sk_writer_close, the outline must last. */
 bool sk_writer_open(sk_writer *writer, const sk_ranks *ranks, const char *path, const sk_outline *outline,
                     sk_error *error);
-/* This rank's rows, which fill its stretches in ascending order. Some rank must have rows. */
+/* This rank's rows of one of the outline's tables, which fill its stretches in ascending order. Some rank
+ * must have rows. */
 void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *rows,
                         const sk_stretch *stretches, int count);
 void sk_writer_put_column(sk_writer *writer, const sk_table *table, const sk_column *column,

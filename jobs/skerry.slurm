@@ -27,16 +27,22 @@ read -ra srun_options <<<"${SKERRY_SRUN---mpi=pmix}"
 field() { SKERRY_MPI=0 "$skerry" status "$folder" --json 2>/dev/null | sed -n "s/.*\"$1\":\"\?\([^,\"]*\).*/\1/p" || true; }
 saved() { field checkpoint_generation | grep '^[0-9]' || echo 0; }
 
-before=$(saved)
+before=$(saved) updated=$(field updated)
 status=0
-# Some versions of srun do not inherit --cpus-per-task from the job.
-srun --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "${srun_options[@]}" \
+# Some versions of srun do not inherit --cpus-per-task from the job. Unless it is asked to, it also leaves
+# the other ranks waiting for one that has died, under any launcher but PMIx.
+srun --kill-on-bad-exit=1 --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "${srun_options[@]}" \
     "$skerry" run "$config" --output "$folder" --resume-if-exists "$@" || status=$?
 
-[ "$status" = 75 ] || exit "$status"
+# A stop exits with 75, and srun may then kill the ranks that are still exiting and give their status instead.
+# So it is told by what the run wrote.
+[ "$status" = 75 ] || { [ "$(field state)" = stopped ] && [ "$(field updated)" != "$updated" ]; } || exit "$status"
 after=$(saved)
 if [ "$(field reason)" = "STOP file" ]; then
     echo "Stopped by request, so not requeued."
+elif [ "$(field reason)" = "the disk is nearly full" ]; then
+    echo "The disk is nearly full, so not requeued. Make room, and submit it again." >&2
+    exit 1
 elif [ "$after" -le "$before" ]; then
     echo "No generation was finished within the time limit, so not requeued. Ask for more time." >&2
     exit 1

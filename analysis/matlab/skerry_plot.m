@@ -1,12 +1,14 @@
 function drawn = skerry_plot(path, name, file)
 %SKERRY_PLOT  Draws one of a run's main figures, with a panel per kind.
-%   SKERRY_PLOT(PATH, NAME) draws 'fitness', 'survivors', 'complexity', 'species', 'diversity', 'network'
-%   or 'trajectories'. A line is the mean over islands, and a pale band their range.
+%   SKERRY_PLOT(PATH, NAME) draws 'counts', 'fitness', 'survivors', 'complexity', 'species', 'diversity',
+%   'network' or 'trajectories'. A line is the mean over islands, and a pale band their range. Fitness and
+%   complexity leave out the islands on which the kind has died out.
 %   SKERRY_PLOT(PATH, NAME, FILE) saves it instead, in the format of FILE's ending: png, svg or pdf.
 %
 %   See also SKERRY_TABLE, SKERRY_GENOME.
 
 curves = struct( ...
+    'counts', {{'generations', 'individuals', 'alive', 'born'}}, ...
     'fitness', {{'generations', 'fitness', 'mean_fitness', 'best_fitness'}}, ...
     'survivors', {{'generations', 'alive at the end', 'alive'}}, ...
     'complexity', {{'generations', 'nodes + enabled links', 'mean_complexity'}}, ...
@@ -19,6 +21,11 @@ if ~any(strcmp(name, known))
 end
 info = skerry_info(path);
 present = skerry_table(path, 'generations', 'columns', 'kind');
+if strcmp(name, 'network')
+    % A kind that has died out has no champion.
+    logged = skerry_table(path, 'champions', 'columns', {'generation', 'kind'});
+    present.kind = logged.kind(logged.generation == max(logged.generation));
+end
 kinds = info.kinds(unique(double(present.kind)) + 1);
 
 visible = {'on', 'off'};
@@ -64,6 +71,13 @@ function draw_curves(rows, label, columns)
 if isempty(rows.generation)
     error('skerry:empty', 'the record has no rows for that figure yet');
 end
+span = double([min(rows.generation) max(rows.generation)]);
+defined = ~isnan(double(rows.(columns{1})));
+if ~any(defined)
+    text(0.5, 0.5, 'died out', 'HorizontalAlignment', 'center');
+    return
+end
+rows = structfun(@(values) values(defined), rows, 'UniformOutput', false);
 [generations, ~, group] = unique(double(rows.generation));
 over_islands = @(c, how) accumarray(group(:), double(rows.(columns{c})), [], how);
 for c = 1:numel(columns)
@@ -75,6 +89,9 @@ curves = arrayfun(@(c) plot(generations, over_islands(c, @mean), 'Color', palett
 if numel(columns) > 1
     ylim(ylim() + [0 0.25 * diff(ylim())]); % room for the legend
     legend([curves{:}], strrep(columns, '_', ' '), 'Location', 'northwest');
+end
+if diff(span) > 0
+    xlim(span);
 end
 xlabel('generation');
 ylabel(label);

@@ -2,6 +2,7 @@ function rows = skerry_table(path, name, varargin)
 %SKERRY_TABLE  Reads a table of a Skerry record, also while its run goes on.
 %   ROWS = SKERRY_TABLE(PATH, NAME) gives a struct of column vectors in their stored types (Octave
 %   widens singles to doubles).
+%   The fitnesses and means of a kind that has died out are NaN.
 %   STRUCT2TABLE(ROWS) makes a MATLAB table of it. These pairs narrow it:
 %
 %     'generations', [FIRST LAST]   both included, counted from 0; or one generation
@@ -46,9 +47,10 @@ if ~isempty(wish.kind)
     filters.kind = kind_index(info, wish.kind);
 end
 keys = fieldnames(filters)';
+has_means = strcmp(name, 'generations');
 extra = {};
 if ~isempty(wish.columns)
-    extra = reshape(setdiff(keys, wish.columns), 1, []);
+    extra = reshape(setdiff([keys repmat({'count'}, 1, has_means)], wish.columns), 1, []);
 end
 
 pieces = cell(size(info.files));
@@ -61,10 +63,22 @@ for f = 1:numel(info.files)
         keep = ismember(double(piece.(key{1})), double(filters.(key{1})));
         piece = structfun(@(values) reshape(values(keep), [], 1), piece, 'UniformOutput', false);
     end
+    if has_means
+        piece = without_means_of_none(piece);
+    end
     pieces{f} = rmfield(piece, extra);
 end
 pieces = [pieces{:}];
 for column = fieldnames(pieces)'
     rows.(column{1}) = vertcat(pieces.(column{1}));
+end
+end
+
+function rows = without_means_of_none(rows)
+% The record stores them as 0.
+for column = fieldnames(rows)'
+    if isfield(rows, 'count') && ~isempty(regexp(column{1}, '^mean_|_fitness$', 'once'))
+        rows.(column{1})(rows.count == 0) = NaN;
+    end
 end
 end

@@ -108,7 +108,7 @@ def world_height(size: Array) -> float:
     return min(max(4.1 * float(size[1] / size[0]), 1.5), 6) + 1.1
 
 
-def curves(rows: pd.DataFrame, columns: Mapping[str, str], label: str) -> Figure:
+def curves(rows: pd.DataFrame, columns: Mapping[str, str], label: str, remark: str = "") -> Figure:
     """Each column against the generation: the mean over islands, and a band for their range."""
     figure, kinds = by_kind(rows)
     for ax, own in kinds:
@@ -117,8 +117,15 @@ def curves(rows: pd.DataFrame, columns: Mapping[str, str], label: str) -> Figure
             ax.plot(over.index, over["mean"], label=name, marker="o" if len(over) < 15 else "", **style(n))
             ax.fill_between(over.index, over["min"], over["max"], color=COLOURS[n], alpha=0.18, linewidth=0)
         ax.set(xlabel="generation", ylabel=label)
+        ax.update_datalim([(rows["generation"].max(), 0)], updatey=False)  # a line that ends early shows so
+        ax.autoscale_view()
         whole_ticks(ax.xaxis)
     if len(columns) > 1:
         legend_of_all(figure)
     islands = rows["island"].nunique()
-    return note(figure, f"Lines: means of {islands} islands. Bands: their range.") if islands > 1 else figure
+    notes = [
+        f"Lines: means of {islands} islands. Bands: their range." * (islands > 1),
+        "Where a kind has died out, it has no value." * bool(rows[list(columns)].isna().any(axis=None)),
+        remark,
+    ]
+    return note(figure, "\n".join(filter(None, notes))) if any(notes) else figure

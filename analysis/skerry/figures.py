@@ -49,6 +49,7 @@ from .sweep import open_sweep
 from .tables import check_among
 
 MOST_SPECIES_DRAWN = 300
+HEAD_COUNTS = ("count", "alive", "born", "species")  # the columns that are 0, not undefined, for a dead kind
 CAPTURE_RATE = "captures per 1,000 prey ticks"
 
 
@@ -60,7 +61,10 @@ def _summaries(run: Run, choice: dict[str, Any], *columns: str) -> pd.DataFrame:
 def fitness(run: Run, **choice: Any) -> Figure:
     """Mean and best fitness. Rivals evolve too, so a flat line need not mean that nothing improves."""
     columns = {"mean_fitness": "mean", "best_fitness": "best"}
-    return curves(_summaries(run, choice, *columns), columns, "fitness")
+    rows, kinds = _summaries(run, choice, *columns), scenario_of(run).kinds
+    lives_on = any(kinds[name].persists for name in rows["kind"].unique())
+    remark = "Where members live on, fitness is a lifetime's total: it rises with age alone." * lives_on
+    return curves(rows, columns, "fitness", remark)
 
 
 def survivors(run: Run, **choice: Any) -> Figure:
@@ -284,10 +288,14 @@ def ciao(source: pd.DataFrame | str | PathLike[str], kinds: str | list[str] | No
 def intervals(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     """The mean over seeds and its 95% t interval, by kind, treatment and generation.
 
-    A run's islands are averaged first: they exchange migrants, so only seeds are independent.
+    A run's islands are averaged first: they exchange migrants, so only seeds are independent. A mean is
+    over the seeds in which the kind still lives, but a run that ended with none left goes on counting as 0.
     """
     keys = ["kind", "treatment", "generation"]
     runs = rows.groupby([*keys, "seed"], observed=True)[column].mean()
+    if column in HEAD_COUNTS:
+        courses = runs.unstack("generation").sort_index(axis=1)
+        runs = courses.mask(courses.ffill(axis=1).eq(0) & courses.isna(), 0).stack().dropna()
     over = runs.groupby(keys, observed=True).agg(["count", "mean", "sem"]).rename(columns={"count": "seeds"})
     half = over.pop("sem") * stats.t.ppf(0.975, over["seeds"] - 1)
     return over.assign(low=over["mean"] - half, high=over["mean"] + half).sort_index().reset_index()
@@ -330,16 +338,21 @@ def progress(
 
 
 def _note_seeds(figure: Figure, over: pd.DataFrame) -> Figure:
-    seeds = " to ".join(dict.fromkeys(map(str, (over["seeds"].min(), over["seeds"].max()))))
+    counted = over["seeds"].clip(lower=1)
+    seeds = " to ".join(dict.fromkeys(map(str, (counted.min(), counted.max()))))
     return note(
         figure,
         "One seed, so no intervals." if seeds == "1" else f"Means of {seeds} seeds, with 95% t intervals.",
     )
 
 
-def sweep(source: pd.DataFrame | str | PathLike[str], column: str = "mean_fitness", **choice: Any) -> Figure:
-    """A column of a sweep's runs, over time and in each treatment's last generation."""
+def sweep(source: pd.DataFrame | str | PathLike[str], column: str | None = None, **choice: Any) -> Figure:
+    """A column of a sweep's runs, over time and in each treatment's last generation.
+
+    By default that is `mean_fitness`, or `alive` where the world persists.
+    """
     rows = source if isinstance(source, pd.DataFrame) else open_sweep(source, **choice)
+    column = column or ("alive" if rows.attrs.get("persists") and "alive" in rows else "mean_fitness")
     check_among(column, list(rows.select_dtypes("number")), "column of numbers")
     over = intervals(need(rows, "no such generation has been written"), column)
     kinds, treatments = list(over["kind"].unique()), list(over["treatment"].unique())
@@ -355,6 +368,8 @@ def sweep(source: pd.DataFrame | str | PathLike[str], column: str = "mean_fitnes
             end.errorbar(
                 last["mean"], n, xerr=last["high"] - last["mean"], fmt="o", color=look["color"], capsize=3
             )
+            if not last["seeds"]:
+                end.text(0.5, n, "died out", transform=end.get_yaxis_transform(), ha="center", va="center")
             if course:
                 course.plot(own["generation"], own["mean"], label=literal(treatment), **look)
                 course.fill_between(

@@ -52,7 +52,8 @@ class Picture:
             radius = max(
                 kind.radius, self.spacing * (0.15 if kind.victims else 0.12 if kind.thinks else 0.065)
             )
-            outlines = np.outer(np.exp(1j * own["heading"].to_numpy()), TRIANGLE if kind.victims else DISC)
+            facing = np.exp(1j * own["heading"].fillna(0).to_numpy())
+            outlines = np.outer(facing, TRIANGLE if kind.victims else DISC)
             corners = radius * outlines + (own["x"].to_numpy() + 1j * own["y"].to_numpy())[:, None]
             self.layers[name].set_verts(np.stack([corners.real, corners.imag], axis=-1))
             if kind.signals and len(own):

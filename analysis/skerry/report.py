@@ -2,6 +2,7 @@
 
 import base64
 import json
+import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from html import escape
@@ -38,7 +39,11 @@ th, td {{ padding: .2em .8em; border-bottom: 1px solid #ddd; text-align: left; }
 </html>
 """
 MOST_REPLAYED_ROWS = 2_000_000
+EXTINCT = " Extinct is the share of islands on which a kind has died out. Its means leave those out."
 SWEEP_COLUMNS = ["mean_fitness", "best_fitness", "alive", "mean_complexity", "species"]
+# Where members live on, fitness is a lifetime's total that age alone raises, so these come before it.
+LEADING_FIGURES = ["counts", "traits", "phase"]
+PERSISTENT_SWEEP_COLUMNS = ["alive", "born", "mean_complexity", "species"]
 
 
 def _table(rows: pd.DataFrame, header: bool = True) -> str:
@@ -68,7 +73,8 @@ def _suited(run: Run) -> list[Callable[..., Figure]]:
         "species": any(kind.breeding in ("neat", "replace") for kind in creatures),
     }
     suits["counts"] = scenario.persists or suits["survivors"]
-    return [draw for draw in figures.OF_A_RUN if suits.get(draw.__name__, True)]
+    leading = [getattr(figures, name) for name in LEADING_FIGURES if scenario.persists]
+    return [draw for draw in dict.fromkeys(leading + figures.OF_A_RUN) if suits.get(draw.__name__, True)]
 
 
 def _figures(run: Run) -> list[str]:
@@ -102,6 +108,24 @@ def _settings(text: str) -> str:
     return f"<h2>Settings</h2><details><summary>All of them</summary><pre>{escape(text)}</pre></details>"
 
 
+def _last_generation(run: Run) -> str:
+    rows = run.table("generations", -1)
+    rows["extinct"] = rows["count"] == 0
+    columns = ["born"] if scenario_of(run).persists else ["mean_fitness", "best_fitness"]
+    columns = ["extinct"] * bool(rows["extinct"].any()) + [
+        "count",
+        "alive",
+        *columns,
+        "species",
+        "mean_complexity",
+    ]
+    about = "Means over the islands." + EXTINCT * ("extinct" in columns)
+    tables = [rows.groupby("kind", observed=True)[columns].mean()]
+    if len(traits := run.table("traits", -1)):
+        tables.append(traits.groupby(["kind", "trait"], observed=True)[["mean", "deviation"]].mean())
+    return f"<h2>Last generation</h2><p>{about}</p>" + "".join(_table(each.reset_index()) for each in tables)
+
+
 def _facts(run: Run) -> list[str]:
     attributes, span = run.attributes, run.span
     facts: dict[str, Any] = {
@@ -112,19 +136,17 @@ def _facts(run: Run) -> list[str]:
         "Build": attributes["build"],
         "Results version": attributes["results_version"],
     }
-    columns = ["count", "alive", "mean_fitness", "best_fitness", "species", "mean_complexity"]
-    last = run.table("generations", -1).groupby("kind", observed=True)[columns].mean().reset_index()
     return [
         _table(pd.DataFrame([(name, str(value)) for name, value in facts.items()]), header=False),
-        "<h2>Last generation</h2><p>Means over the islands.</p>" + _table(last),
+        _last_generation(run),
     ]
 
 
 def summary(run: Run) -> str:
     """What a notebook shows for a run."""
-    return "\n".join([*_facts(run), _image(figures.fitness(run), "Fitness") if run.span else ""]).replace(
-        "h2>", "h4>"
-    )
+    draw = figures.counts if scenario_of(run).persists else figures.fitness
+    image = _image(draw(run), draw.__name__.capitalize()) if run.span else ""
+    return "\n".join([*_facts(run), image]).replace("h2>", "h4>")
 
 
 def _about_run(run: Run) -> list[str]:
@@ -133,17 +155,41 @@ def _about_run(run: Run) -> list[str]:
     return [*_facts(run), *_figures(run), _settings(json.dumps(run.config, indent=2, ensure_ascii=False))]
 
 
+def _extinctions(rows: pd.DataFrame) -> list[str]:
+    last = rows[
+        rows["generation"]
+        == rows.groupby(["treatment", "seed"], observed=True)["generation"].transform("max")
+    ]
+    dead = last.assign(extinct=last["count"] == 0).groupby(["kind", "treatment"], observed=True)
+    table = dead.agg(seeds=("seed", "nunique"), extinct=("extinct", "mean")).reset_index()
+    return [f"<h2>Extinction</h2><p>At the end.{EXTINCT}</p>{_table(table)}"] * bool(table["extinct"].any())
+
+
+def _by_treatment(rows: pd.DataFrame, column: str, title: str) -> list[str]:
+    last = figures.intervals(rows, column).drop_duplicates(["kind", "treatment"], keep="last")
+    about = f"{title} by treatment. Islands are averaged first, then seeds."
+    return [_section(title, about, figures.sweep(rows, column)), _table(last)]
+
+
+def _outcomes(folder: Path) -> list[str]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* are not done")  # the page says so
+        traits = open_sweep(folder, "traits", columns=["generation", "kind", "trait", "mean"])
+    columns = PERSISTENT_SWEEP_COLUMNS if traits.attrs["persists"] else SWEEP_COLUMNS
+    rows = open_sweep(folder, columns=["generation", "kind", "count", *columns])
+    each = [_by_treatment(rows, column, column.replace("_", " ").capitalize()) for column in columns]
+    each[2:2] = [  # after the counts, or the fitnesses
+        _by_treatment(own, "mean", f"Trait {name}") for name, own in traits.groupby("trait", observed=True)
+    ]
+    return _extinctions(rows) + [html for section in each for html in section]
+
+
 def _about_sweep(folder: Path) -> list[str]:
     manifest = read_manifest(folder)
     done = (manifest["status"] == "done").sum()
     sections = [f"<p>{done} of {len(manifest)} runs are done, and only those are drawn.</p>"]
     if done:
-        rows = open_sweep(folder, columns=["generation", "kind", *SWEEP_COLUMNS])
-        for column in SWEEP_COLUMNS:
-            title = column.replace("_", " ").capitalize()
-            last = figures.intervals(rows, column).drop_duplicates(["kind", "treatment"], keep="last")
-            about = f"{title} by treatment. Islands are averaged first, then seeds."
-            sections += [_section(title, about, figures.sweep(rows, column)), _table(last)]
+        sections += _outcomes(folder)
     runs = manifest.drop(columns=["task", "path"]).astype(object).fillna("").astype(str)
     return [*sections, "<h2>Runs</h2>" + _table(runs), _settings((folder / "sweep.json").read_text("utf-8"))]
 

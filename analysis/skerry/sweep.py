@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from .run import Run
+from .scenario import scenario_of
 from .sheets import read_csv
 from .tables import RecordError
 
@@ -40,10 +41,12 @@ def open_sweep(
         raise RecordError(f"no run of {folder} has {'a record' if unfinished else 'finished'} yet")
     if not taken.all():
         warnings.warn(f"{(~taken).sum()} of {len(taken)} runs are not done, and are left out", stacklevel=2)
-    frames = [Run(path).table(table, **choice) for path in paths[taken]]
+    runs = [Run(path) for path in paths[taken]]
+    frames = [run.table(table, **choice) for run in runs]
     keys = manifest.loc[manifest.index[taken].repeat([len(frame) for frame in frames])]
     rows = pd.concat(frames, ignore_index=True)
     keys = keys[["treatment", *factors, "seed"]].rename(columns={name: f"{name}_setting" for name in rows})
     tidy = pd.concat([keys.reset_index(drop=True), rows], axis=1)
     tidy.attrs = {"factors": list(tidy.columns[1 : 1 + len(factors)]), "units": frames[0].attrs["units"]}
+    tidy.attrs["persists"] = any(scenario_of(run).persists for run in runs)
     return tidy

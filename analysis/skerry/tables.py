@@ -38,6 +38,15 @@ def _open(path: Path) -> h5py.File:
         raise RecordError(f"cannot read {path}: {error if path.exists() else 'it is missing'}") from None
 
 
+def _open_part(path: Path) -> h5py.File:
+    part = _open(path)
+    own = [_plain(part.attrs.get(key)) for key in ("run_id", "first_generation", "end_generation")]
+    if path.name != "{}-{}-{}.h5".format(*own):
+        part.close()
+        raise RecordError(f"{path} is damaged: it is not the part that its name says")
+    return part
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return [_plain(item) for item in value]
@@ -67,7 +76,7 @@ def snapshot(path: Path) -> Iterator[tuple[h5py.File, list[h5py.File]]]:
                 raise RecordError(f"a later version of Skerry wrote {path}; use that version's package")
             names = _plain(index.attrs.get("parts", []))
             try:
-                parts = [files.enter_context(_open(path.parent / name)) for name in names]
+                parts = [files.enter_context(_open_part(path.parent / name)) for name in names]
             except RecordError:
                 if names == before:
                     raise
@@ -158,7 +167,11 @@ def frame_of(
         check_among(column, list(about), f"{name} column")
     names = {column: names_of(column, about[column], root) for column in (*columns, *where)}
     numbers = {column: _numbers(wanted, names[column], column) for column, wanted in where.items()}
-    values = _read(groups, columns, numbers)
+    means = [column for column in columns if name == "generations" and re.search("^mean_|_fitness$", column)]
+    values = _read(groups, [*columns, *["count"] * bool(means)], numbers)
+    for column in means:  # the record stores those of no members as 0
+        values[column][values["count"] == 0] = np.nan
+    values = {column: values[column] for column in columns}
     for column in values:
         if names[column]:
             values[column] = pd.Categorical.from_codes(

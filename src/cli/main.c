@@ -7,7 +7,6 @@
 #include "io/files.h"
 #include "io/h5.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,8 +74,7 @@ int main(int argc, char **argv) {
                SK_RESULTS_VERSION);
     else if (command && (command->parallel || !ranks.rank))
         status = command->run(command->parallel ? &ranks : &alone, arguments, &error);
-    if (fflush(stdout) && errno != EPIPE)
-        sk_fail(&error, SK_FAILED, "cannot write the output: %s", strerror(errno));
+    sk_say_finish(&error);
     if (error.count) status = error.status;
     sk_say_error(&error);
     sk_error_clear(&error);

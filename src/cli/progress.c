@@ -18,7 +18,9 @@ static void print_progress(void *context, const skerry_info *info) {
     if (info->seconds_left >= 0)
         sk_buffer_printf(&line, " | %s left", sk_word_duration(info->seconds_left).text);
     for (int k = 0; k < info->kind_count; k++)
-        if (!isnan(info->species[k]))
+        if (info->species[k] == 0 && isnan(info->mean_fitness[k]))
+            sk_buffer_printf(&line, " | %s extinct", info->kinds[k]);
+        else if (!isnan(info->species[k]))
             sk_buffer_printf(&line, " | %s fitness %.2f, best %.2f, %.3g species", info->kinds[k],
                              info->mean_fitness[k], info->best_fitness[k], info->species[k]);
     if (lasting) {

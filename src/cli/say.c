@@ -1,5 +1,6 @@
 #include "cli/say.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -7,6 +8,13 @@
 
 static bool silent, terminal, line_is_open;
 static int terminal_width = 200;
+static int first_failure; /* the errno of a write to standard output */
+
+/* The stream forgets the text that it could not write, and keeps only the fact. */
+static void flush_output(void) {
+    fflush(stdout);
+    if (ferror(stdout) && !first_failure) first_failure = errno ? errno : EIO;
+}
 
 static bool parent_has_terminal(int descriptor) {
     char path[64], target[64] = "";
@@ -33,11 +41,11 @@ static void print_line(FILE *stream, const char *prefix, const char *format, va_
     if (silent) return;
     if (line_is_open) fputs("\r\033[K", stdout);
     line_is_open = false;
-    fflush(stdout);
+    flush_output();
     fputs(prefix, stream);
     vfprintf(stream, format, values);
     fputc('\n', stream);
-    fflush(stream);
+    flush_output();
 }
 
 void sk_say(const char *format, ...) {
@@ -57,8 +65,23 @@ void sk_warn(const char *format, ...) {
 void sk_say_for_now(const char *line) {
     if (silent) return;
     printf("\r%.*s\033[K", terminal_width - 1, line);
-    fflush(stdout);
+    flush_output();
     line_is_open = true;
+}
+
+void sk_say_text(const char *text) {
+    if (silent) return;
+    fputs(text, stdout);
+    flush_output();
+}
+
+/* NFS reports a full disk only when a descriptor of the file is closed. */
+void sk_say_finish(sk_error *error) {
+    flush_output();
+    const int copy = dup(STDOUT_FILENO);
+    if (copy >= 0 && close(copy) && !first_failure) first_failure = errno;
+    if (first_failure && first_failure != EPIPE)
+        sk_fail(error, SK_FAILED, "cannot write the output: %s", strerror(first_failure));
 }
 
 void sk_say_error(const sk_error *error) {

@@ -13,11 +13,16 @@ bool sk_say_to_terminal(void);
 
 /* A line on standard output. */
 void sk_say(const char *format, ...) SK_PRINTF(1, 2);
+/* Text on standard output, as it is. */
+void sk_say_text(const char *text);
 /* On a terminal, a line that the next one replaces. */
 void sk_say_for_now(const char *line);
 /* A line on standard error. */
 void sk_warn(const char *format, ...) SK_PRINTF(1, 2);
 void sk_say_error(const sk_error *error);
+/* At the end: fails if any of standard output was lost. A reader that has left, as `head` does, is no loss.
+ */
+void sk_say_finish(sk_error *error);
 
 /* Prints the library's notes and warnings. */
 extern const sk_messages sk_say_messages;

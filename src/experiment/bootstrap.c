@@ -46,3 +46,30 @@ sk_interval sk_bootstrap_mean(const double *values, int count, int comparisons) 
     free(errors);
     return isfinite(reach) ? (sk_interval){all.mean, all.deviation, all.mean - reach, all.mean + reach} : all;
 }
+
+/* The distance that a standard normal value passes, on either side, with this chance. */
+static double normal_reach(double risk) {
+    double low = 0, high = 16;
+    for (int step = 0; step < 40; step++) {
+        const double middle = (low + high) / 2;
+        *(erfc(middle / sqrt(2)) > risk ? &low : &high) = middle;
+    }
+    return high;
+}
+
+sk_interval sk_paired_shares(const double *differences, int count, int comparisons) {
+    sk_interval all = sk_describe(differences, count);
+    if (count < LEAST_VALUES) return all;
+    const double pairs = count + 2; /* one is added that differs each way */
+    double up = 1, down = 1;
+    for (int i = 0; i < count; i++) {
+        up += SK_MAX(differences[i], 0);
+        down += SK_MAX(-differences[i], 0);
+    }
+    const double middle = (up - down) / pairs;
+    const double reach =
+        normal_reach(RISK / comparisons) * sqrt(((up + down) / pairs - middle * middle) / pairs);
+    all.low = SK_MAX(middle - reach, -1);
+    all.high = SK_MIN(middle + reach, 1);
+    return all;
+}

@@ -16,4 +16,8 @@ sk_interval sk_describe(const double *values, int count);
  * with 95% confidence. The same values always give the same interval. */
 sk_interval sk_bootstrap_mean(const double *values, int count, int comparisons);
 
+/* The same for paired differences between shares, each from -1 to 1. Those are often all alike, which a
+ * bootstrap takes for certainty, so this is Bonett and Price's adjusted Wald interval. */
+sk_interval sk_paired_shares(const double *differences, int count, int comparisons);
+
 #endif

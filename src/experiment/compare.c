@@ -2,49 +2,91 @@
 
 #include "core/memory.h"
 #include "experiment/flat.h"
+#include "io/checksum.h"
 #include "io/schema.h"
 
 #include <string.h>
 
 sk_meals_name sk_measure_name(const sk_scenario *world, sk_measure measure) {
-    static const sk_meals_name names[] = {{"fitness"}, {"meals"},        {"age"},   {"capture_rate"},
-                                          {"species"}, {"hidden_nodes"}, {"energy"}};
+    static const sk_meals_name names[] = {{"extinct"},      {"count"},   {"fitness"},      {"meals"}, {"age"},
+                                          {"capture_rate"}, {"species"}, {"hidden_nodes"}, {"energy"}};
     if (measure < SK_MEALS_BY_FOOD) return names[measure];
     const int target = (int)measure - SK_MEALS_BY_FOOD;
     return target % SK_CORPSES < world->kind_count ? sk_meals_name_of(world, target, '_')
                                                    : (sk_meals_name){""};
 }
 
-static void forget(sk_sample *sample) {
+/* Those from `first` on. */
+static void forget(sk_sample *sample, sk_measure first) {
     for (int k = 0; k < SK_MOST_KINDS; k++)
-        for (int m = 0; m < SK_MEASURE_COUNT; m++) sample->values[k][m] = NAN;
+        for (sk_measure m = first; m < SK_MEASURE_COUNT; m++) sample->values[k][m] = NAN;
+}
+
+typedef struct {
+    sk_generation_row *rows;
+    size_t count;
+} summaries;
+
+/* The rows of the generations from `first` on. The caller frees them. */
+static summaries read_from(sk_reader *record, int first) {
+    const sk_table *table = &sk_tables[SK_GENERATIONS];
+    const int64_t row = sk_reader_seek(record, table, first, 0);
+    sk_buffer rows = {0};
+    sk_reader_get(record, table, row, sk_reader_rows(record, table) - row, &rows);
+    return (summaries){(sk_generation_row *)rows.data, rows.size / table->row_size};
+}
+
+static bool has_died_out(const sk_config *config, const sk_generation_row *last) {
+    const sk_kind *kind = &sk_config_island(config, last->key.island)->kinds[last->key.kind];
+    return !last->count || (last->alive == 0 && kind->breeding == SK_BREED_SPAWN &&
+                            kind->persistence.after_extinction == SK_STAY_EXTINCT);
+}
+
+/* `window` has the rows of that many generations, less any that were never played because nothing lived. */
+static void take_record_means(const sk_config *config, summaries last, summaries window, int generations,
+                              int k, double *values) {
+    bool *is_dead = SK_NEW(bool, config->islands);
+    double sums[SK_ENERGY] = {[SK_CAPTURE_RATE] = NAN}, islands = 0, living = 0;
+    for (const sk_generation_row *row = last.rows; row < last.rows + last.count; row++) {
+        if (row->key.kind != k || (unsigned)row->key.island >= (unsigned)config->islands) continue;
+        sums[SK_EXTINCT] += is_dead[row->key.island] = has_died_out(config, row);
+        islands++;
+    }
+    for (const sk_generation_row *row = window.rows; row < window.rows + window.count; row++) {
+        if (row->key.kind != k || (unsigned)row->key.island >= (unsigned)config->islands) continue;
+        sums[SK_MEMBERS] += row->count;
+        if (!row->count || is_dead[row->key.island]) continue;
+        sums[SK_FITNESS] += row->mean_fitness;
+        sums[SK_MEALS] += row->mean_meals;
+        sums[SK_AGE] += row->mean_age;
+        sums[SK_SPECIES_COUNT] += row->species;
+        sums[SK_HIDDEN_NODES] += row->mean_hidden_nodes;
+        living++;
+    }
+    free(is_dead);
+    if (islands == 0) return;
+    values[SK_EXTINCT] = sums[SK_EXTINCT] / islands;
+    values[SK_MEMBERS] = sums[SK_MEMBERS] / islands / generations;
+    for (int m = SK_FITNESS; m < SK_ENERGY && living > 0; m++) values[m] = sums[m] / living;
 }
 
 bool sk_sample_record(sk_sample *sample, const sk_saved *run, int last, sk_error *error) {
-    const sk_table *table = &sk_tables[SK_GENERATIONS];
-    const int end = run->metadata.end_generation;
-    if (!last) last = SK_MAX((end - run->metadata.first_generation) / 10, 1);
+    const sk_config *config = run->metadata.config;
     sk_reader record;
-    sk_buffer buffer = {0};
     sk_reader_open_run(&record, run->path, error);
-    const int64_t first = sk_reader_seek(&record, table, SK_MAX(end - last, 0), 0);
-    sk_reader_get(&record, table, first, sk_reader_seek(&record, table, end, 0) - first, &buffer);
-    forget(sample);
-    for (int k = 0; k < SK_MOST_KINDS; k++) {
-        double sums[SK_MEASURE_COUNT] = {[SK_CAPTURE_RATE] = NAN}, rows = 0;
-        for (size_t i = 0; i < buffer.size / sizeof(sk_generation_row); i++) {
-            const sk_generation_row *row = (const sk_generation_row *)buffer.data + i;
-            if (row->key.kind != k) continue;
-            sums[SK_FITNESS] += row->mean_fitness;
-            sums[SK_MEALS] += row->mean_meals;
-            sums[SK_AGE] += row->mean_age;
-            sums[SK_SPECIES_COUNT] += row->species;
-            sums[SK_HIDDEN_NODES] += row->mean_hidden_nodes;
-            rows++;
-        }
-        for (int m = 0; m < SK_ENERGY && rows > 0; m++) sample->values[k][m] = sums[m] / rows;
-    }
-    sk_buffer_free(&buffer);
+    sk_checksum_check(&record, &sk_tables[SK_GENERATIONS], 1);
+    const int first = run->metadata.first_generation, played = sk_reader_int(&record, "end_generation");
+    const summaries final = read_from(&record, played - 1);
+    bool is_lifeless = true;
+    for (size_t i = 0; i < final.count; i++) is_lifeless &= !final.rows[i].count;
+    const int end = is_lifeless ? SK_MAX(played, config->max_generations) : played;
+    const int generations = last ? SK_MIN(last, end - first) : SK_MAX((end - first) / 10, 1);
+    const summaries window = read_from(&record, end - generations);
+    forget(sample, SK_EXTINCT);
+    for (int k = 0; k < config->scenarios[0]->kind_count; k++)
+        take_record_means(config, final, window, generations, k, sample->values[k]);
+    free(final.rows);
+    free(window.rows);
     return sk_reader_close(&record);
 }
 
@@ -87,7 +129,7 @@ void sk_sample_tournament(sk_sample *samples, const sk_tournament *t) {
         for (; trial < end && trial->entrant.run == r; trial++)
             for (int episode = 0; episode < t->rules.episodes; episode++)
                 add_score(&sums[trial->kind], sk_tournament_score(t, trial, episode));
-        forget(&samples[r]);
+        forget(&samples[r], SK_MEMBERS);
         for (int k = 0; k < t->kinds->kind_count; k++)
             if (sk_kind_thinks(&t->kinds->kinds[k]))
                 take_means(&sums[k], t->kinds, k, foods[k], samples[r].values[k]);
@@ -121,11 +163,13 @@ static void estimate(const design *d, int baseline, int comparisons, sk_effect *
     const double pooled = sqrt((base.deviation * base.deviation + own.deviation * own.deviation) / 2);
     effect->baseline = base.mean;
     effect->value = own.mean;
-    effect->difference = sk_bootstrap_mean(d->differences, pairs, comparisons);
+    effect->difference = (effect->measure == SK_EXTINCT ? sk_paired_shares : sk_bootstrap_mean)(
+        d->differences, pairs, comparisons);
     effect->hedges_g = pooled > 0 ? effect->difference.mean / pooled * (1 - 3.0 / (8 * pairs - 9)) : NAN;
 }
 
-void sk_compare(const sk_sample *samples, int count, int baseline, unsigned measures, sk_buffer *effects) {
+void sk_compare(const sk_sample *samples, int count, int baseline, const unsigned *measures,
+                sk_buffer *effects) {
     design d = {.treatments = baseline + 1};
     for (int i = 0; i < count; i++) {
         d.treatments = SK_MAX(d.treatments, samples[i].treatment + 1);
@@ -141,7 +185,7 @@ void sk_compare(const sk_sample *samples, int count, int baseline, unsigned meas
         for (int k = 0; k < SK_MOST_KINDS && t != baseline; k++)
             for (sk_measure m = 0; m < SK_MEASURE_COUNT; m++) {
                 sk_effect effect = {.treatment = t, .kind = k, .measure = m};
-                if (measures >> m & 1 && (effect.pairs = pair_up(&d, baseline, &effect)))
+                if (measures[k] >> m & 1 && (effect.pairs = pair_up(&d, baseline, &effect)))
                     SK_PUT(effects, effect);
             }
     const int comparisons = (int)(effects->size / sizeof(sk_effect));

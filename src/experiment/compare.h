@@ -7,6 +7,8 @@
 #include "experiment/tournament.h"
 
 typedef enum {
+    SK_EXTINCT, /* the share of islands on which the kind has died out by the end */
+    SK_MEMBERS,
     SK_FITNESS,
     SK_MEALS,
     SK_AGE,
@@ -27,9 +29,11 @@ typedef struct {
     double values[SK_MOST_KINDS][SK_MEASURE_COUNT];
 } sk_sample;
 
-/* Means over the run's last generations: `last` of them, or a tenth if that is 0. */
+/* Means over the run's last generations: `last` of them, or a tenth if that is 0. An island on
+ * which a kind has died out adds to its count, but to no other mean. */
 bool sk_sample_record(sk_sample *sample, const sk_saved *run, int last, sk_error *error);
-/* samples: (runs), from a tournament against a fixed rival that has been played. */
+/* samples: (runs), from a tournament against a fixed rival that has been played. They have been taken
+ * from the records, of which they keep only SK_EXTINCT. */
 void sk_sample_tournament(sk_sample *samples, const sk_tournament *tournament);
 
 typedef struct {
@@ -41,8 +45,9 @@ typedef struct {
 } sk_effect;
 
 /* Appends an sk_effect for each other treatment, kind and measure that has a pair of runs. Their intervals
- * all hold together. `measures` has a bit for each that is wanted. */
-void sk_compare(const sk_sample *samples, int count, int baseline, unsigned measures, sk_buffer *effects);
+ * all hold together. measures: (SK_MOST_KINDS), with a bit for each that is wanted. */
+void sk_compare(const sk_sample *samples, int count, int baseline, const unsigned *measures,
+                sk_buffer *effects);
 
 /* Appends a line, "  KEY: A -> B", for each setting that differs. */
 void sk_compare_settings(const sk_config *a, const sk_config *b, sk_buffer *lines);

@@ -127,13 +127,18 @@ static void read_seeds(const sk_reading *reading, const cJSON *list, sk_sweep *s
     free(sorted);
 }
 
+/* Whatever lies beyond ASCII counts as a letter. */
+static bool is_letter_or_digit(char c) {
+    return !isascii(c) || isalnum(c);
+}
+
 static bool fits_a_name(char c) {
-    return isalnum((unsigned char)c) || strchr("_-.=+", c);
+    return is_letter_or_digit(c) || strchr("_-.=+", c);
 }
 
 static void check_name(const sk_reading *reading, const cJSON *item, const sk_sweep *sweep,
                        const char *name) {
-    bool fits = (isalnum((unsigned char)*name) || *name == '_') && strlen(name) <= LONGEST_NAME &&
+    bool fits = (is_letter_or_digit(*name) || *name == '_') && strlen(name) <= LONGEST_NAME &&
                 strcasecmp(name, "sweep.json") != 0 && strcasecmp(name, "manifest.csv") != 0;
     for (const char *c = name; *c; c++) fits &= fits_a_name(*c);
     if (!fits)

@@ -14,7 +14,7 @@ static double stored(sk_table_id table) {
     return (double)sk_table_stored_size(&sk_tables[table]);
 }
 
-static double links_of(const sk_kind_plan *kind) {
+static double first_links(const sk_kind_plan *kind) {
     return kind->layers.count ? kind->layers.weights : (kind->inputs - kind->memory + 1) * kind->outputs;
 }
 
@@ -23,9 +23,9 @@ static int frames_of(const sk_config *config, const sk_plan *plan) {
 }
 
 /* A saved world has every slot, held or not. */
-static double packed_bytes(const sk_plan *plan, int k, double members) {
+static double packed_bytes(const sk_plan *plan, int k, double members, double links) {
     const sk_kind_plan *kind = &plan->kinds[k];
-    return (members * (PACKED_INDIVIDUAL_BYTES + links_of(kind) * PACKED_LINK_BYTES) +
+    return (members * (PACKED_INDIVIDUAL_BYTES + links * PACKED_LINK_BYTES) +
             (double)kind->count * plan->persists * plan->rows * sizeof(uint32_t)) *
            stored(SK_ARCHIVE) / sizeof(uint64_t);
 }
@@ -45,9 +45,31 @@ static double turnover_of(const sk_scenario *scenario, const sk_kind *kind) {
     return fmin(fmax(fmax(starved, aged), 1), most);
 }
 
+typedef struct {
+    double first, end;
+} span;
+
+/* A new node brings two links. Growth ends when a network has all its hidden nodes, and all are linked. */
+static double mean_links(const sk_scenario *scenario, int k, const sk_kind_plan *kind, span generations) {
+    const sk_neat *neat = &scenario->kinds[k].neat;
+    const double first = first_links(kind), hidden = neat->add_node_rate > 0 ? neat->max_hidden_nodes : 0;
+    const double rate = (2 * (neat->add_node_rate - neat->delete_node_rate) + neat->add_connection_rate -
+                         neat->delete_connection_rate) *
+                        turnover_of(scenario, &scenario->kinds[k]);
+    if (kind->layers.count || !neat->evolve || rate <= 0 || generations.end <= generations.first)
+        return first;
+    const double sources = kind->inputs - kind->memory + 1 + hidden + neat->recurrent * kind->outputs;
+    const double full = (sources * (kind->outputs + hidden) - first) / rate; /* the generation */
+    const double until = fmin(fmax(full, generations.first), generations.end);
+    return first + rate *
+                       ((until - generations.first) * (until + generations.first) / 2 +
+                        (generations.end - until) * full) /
+                       (generations.end - generations.first);
+}
+
 /* What a generation of a kind with this many members adds to the record. */
 static double disk_bytes(const sk_config *config, const sk_scenario *scenario, int k, const sk_plan *plan,
-                         double members) {
+                         double members, double links) {
     const sk_kind *settings = &scenario->kinds[k];
     const sk_migration *migration = &settings->migration;
     const sk_kind_plan *kind = &plan->kinds[k];
@@ -55,8 +77,9 @@ static double disk_bytes(const sk_config *config, const sk_scenario *scenario, i
                          (stored(SK_TICKS) + kind->signals * stored(SK_SIGNALS));
     const double counts = rounds_of(scenario) * stored(SK_COUNTS);
     if (!kind->thinks)
-        return config->tick_log_food * ticks + counts + packed_bytes(plan, k, 0) / config->archive_interval;
-    const double genome_rows = links_of(kind) * stored(SK_CHAMPION_LINKS);
+        return config->tick_log_food * ticks + counts +
+               packed_bytes(plan, k, 0, 0) / config->archive_interval;
+    const double genome_rows = links * stored(SK_CHAMPION_LINKS);
     const double life = stored(SK_POPULATION) + kind->trait_count * stored(SK_POPULATION_TRAITS) +
                         sk_kind_persists(settings) * stored(SK_BIRTHS);
     const double logged = members * turnover_of(scenario, settings) * life + stored(SK_SPECIES) +
@@ -67,20 +90,22 @@ static double disk_bytes(const sk_config *config, const sk_scenario *scenario, i
     const double migrants = migrates ? arrivals / migration->interval : 0;
     return stored(SK_GENERATIONS) + kind->trait_count * stored(SK_TRAITS) +
            scenario->worlds * stored(SK_EPISODES) + logged / config->log_interval + ticks + counts +
-           packed_bytes(plan, k, members) / config->archive_interval +
+           packed_bytes(plan, k, members, links) / config->archive_interval +
            migrants * (stored(SK_MIGRATIONS) + genome_rows);
 }
 
 static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenario *scenario, int k,
-                     const sk_plan *plan) {
+                     const sk_plan *plan, span generations) {
     const sk_kind_plan *kind = &plan->kinds[k];
     const double count = scenario->deals ? scenario->kinds[k].population : kind->count, seats = kind->count,
-                 links = links_of(kind), packed = packed_bytes(plan, k, count * kind->thinks);
+                 links = mean_links(scenario, k, kind, generations),
+                 packed = packed_bytes(plan, k, count * kind->thinks, links);
     const double samples = seats * frames_of(config, plan) * sizeof(sk_tick_sample);
     const double networks = count * links * sizeof(float);
     sum->checkpoint += packed;
-    sum->disk_per_generation += disk_bytes(config, scenario, k, plan, count);
-    sum->first_disk_per_generation += disk_bytes(config, scenario, k, plan, scenario->kinds[k].population);
+    sum->disk_per_generation += disk_bytes(config, scenario, k, plan, count, links);
+    sum->first_disk_per_generation +=
+        disk_bytes(config, scenario, k, plan, scenario->kinds[k].population, links);
     sum->memory += samples + packed; /* the latter is a checkpoint on its way out */
     sum->gpu_memory += samples;
     if (!kind->thinks) return;
@@ -95,7 +120,7 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     sum->gpu_memory += networks + dealt * links * sizeof(sk_term);
 }
 
-sk_estimate sk_estimate_make(const sk_config *config, int first, int end) {
+static sk_estimate estimate(const sk_config *config, int first, int end, span generations) {
     sk_estimate sum = {.memory = PROCESS_BYTES};
     sk_plan plan = {0};
     sk_scheduled scheduled = {0};
@@ -113,7 +138,7 @@ sk_estimate sk_estimate_make(const sk_config *config, int first, int end) {
         sum.gpu_memory = 2.5 * bodies;
         sum.disk_per_generation += stored(SK_TIMING);
         sum.first_disk_per_generation += stored(SK_TIMING);
-        for (int k = 0; k < plan.kind_count; k++) add_kind(&sum, config, scenario, k, &plan);
+        for (int k = 0; k < plan.kind_count; k++) add_kind(&sum, config, scenario, k, &plan, generations);
         sum.gpu_memory = SK_MAX(sum.gpu_memory, largest);
     }
     sk_plan_free(&plan);
@@ -123,4 +148,12 @@ sk_estimate sk_estimate_make(const sk_config *config, int first, int end) {
     sum.memory +=
         SK_MIN(sum.part + rows, rows * (config->max_generations ? config->max_generations : INFINITY));
     return sum;
+}
+
+sk_estimate sk_estimate_make(const sk_config *config, int first, int end) {
+    return estimate(config, first, end, (span){0, 0});
+}
+
+sk_estimate sk_estimate_grown(const sk_config *config, int first, int end) {
+    return estimate(config, 0, config->islands, (span){first, end});
 }

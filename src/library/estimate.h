@@ -1,4 +1,4 @@
-/* What a run will need, from its config. The figures are for young networks; grown ones need more. */
+/* What a run will need, from its config. */
 #ifndef SK_LIBRARY_ESTIMATE_H
 #define SK_LIBRARY_ESTIMATE_H
 
@@ -17,7 +17,10 @@ typedef struct {
  * memory stays as estimated. */
 enum { SK_PART_BYTES = 256 << 20, SK_PART_GENERATIONS = 1000 };
 
-/* For one process that holds the islands from `first` up to `end`. */
+/* For one process that holds the islands from `first` up to `end`, with networks of their founders' size. */
 sk_estimate sk_estimate_make(const sk_config *config, int first, int end);
+/* For all islands, with networks of their mean size over the generations from `first` up to `end`, if they
+ * grow as fast as mutation adds to them. Selection against size makes that less. */
+sk_estimate sk_estimate_grown(const sk_config *config, int first, int end);
 
 #endif

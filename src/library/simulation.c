@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "io/folder.h"
+#include "library/mend.h"
 #include "mpi/meeting.h"
 
 #include <unistd.h>
@@ -93,7 +94,6 @@ sk_run *sk_run_open(const sk_ranks *ranks, const sk_request *request, sk_error *
     run->process = getpid();
     run->token = sk_entropy();
     sk_ranks_share(ranks, &run->token, sizeof run->token);
-    run->lock = -1;
     run->recording.checkpoint = SK_NONE;
     if (!sk_run_start(run, error)) {
         sk_run_free(run);
@@ -128,7 +128,7 @@ static bool extend(sk_run *run, int generations, sk_error *error) {
     run->progress.info.config = sk_config_text(config);
     if (!sk_run_has_folder(run)) return true;
     if (!run->ranks->rank) sk_folder_put_config(run->folder.text, config, error);
-    return sk_ranks_agree(run->ranks, error) && (!record->merged || sk_record_recover(record, error));
+    return sk_ranks_agree(run->ranks, error) && (!record->merged || sk_run_recover(run, error));
 }
 
 static void drop_stop_file(const sk_run *run) {
@@ -207,7 +207,7 @@ skerry_status skerry_close(skerry_simulation *simulation) {
     const skerry_status status = sk_run_call(simulation, finish, NULL);
     skerry_status freed = SKERRY_OK;
     if (simulation->is_lost) { /* what it points to may be half made, and is left */
-        if (simulation->lock >= 0) close(simulation->lock);
+        sk_lock_release(simulation->recording.lock);
         free(simulation);
     } else if (!simulation->is_busy) {
         freed = sk_call_exclusive(free_run, simulation);

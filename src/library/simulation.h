@@ -25,9 +25,7 @@ struct skerry_simulation {
     pid_t process;             /* that opened it */
     uint64_t token;            /* the same on its ranks, and for no other simulation */
     sk_path folder;            /* "" where the record is kept in memory */
-    int lock;
-    bool unlocked;        /* the file system has no locks */
-    sk_metadata metadata; /* its end_generation is the next to play */
+    sk_metadata metadata;      /* its end_generation is the next to play */
     sk_machine machine;
     sk_island *islands; /* this rank's */
     int first_island, island_count;

@@ -10,10 +10,10 @@
 #include "io/replay.h"
 #include "library/estimate.h"
 #include "library/launch.h"
+#include "library/mend.h"
 #include "library/simulation.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 /* The state that a launch takes up. With no config in its metadata, the islands are founded. */
 typedef struct {
@@ -27,14 +27,6 @@ static bool ask_rank_0(const sk_run *run, bool (*question)(const char *), const 
     bool answer = !run->ranks->rank && question(path);
     sk_ranks_share(run->ranks, &answer, sizeof answer);
     return answer;
-}
-
-static void take_lock(sk_run *run, sk_error *error) {
-    run->lock = sk_folder_lock(run->folder.text, &run->unlocked, error);
-    if (run->lock >= 0 && run->unlocked)
-        sk_warning(sk_run_messages(run),
-                   "this file system has no locks, so a second writer on %s would go unnoticed",
-                   run->folder.text);
 }
 
 static bool find_checkpoint(const sk_run *run, const char *folder, bool mend, origin *from, sk_error *error) {
@@ -102,7 +94,7 @@ static bool find_resumable(sk_run *run, const cJSON *saved, const char *file, or
 static bool plan_resumed(sk_run *run, origin *from, sk_error *error) {
     const char *folder = run->folder.text;
     const sk_path file = sk_path_in(folder, "config.json");
-    if (!run->ranks->rank) take_lock(run, error);
+    if (!run->ranks->rank) run->recording.lock = sk_lock_take(folder, error);
     if (!sk_ranks_agree(run->ranks, error)) return false;
     cJSON *saved =
         ask_rank_0(run, sk_file_exists, file.text) ? sk_request_load(run->ranks, file.text, error) : NULL;
@@ -267,11 +259,18 @@ static bool populate(sk_run *run, const origin *from, sk_error *error) {
     return sk_ranks_agree(run->ranks, error);
 }
 
+static bool plan_room(sk_run *run, bool resumed, sk_error *error) {
+    const char *folder = run->request->options.output ? run->folder.text : run->metadata.config->output_dir;
+    if (!run->ranks->rank)
+        sk_room_plan(&run->progress.room, &run->metadata, folder, !resumed, sk_run_messages(run), error);
+    return sk_ranks_agree(run->ranks, error);
+}
+
 static void make_folder(sk_run *run, sk_error *error) {
     if (!(run->request->options.output ? sk_folder_make(run->folder.text, error)
                                        : sk_folder_make_dated(run->metadata.config, &run->folder, error)))
         return;
-    take_lock(run, error);
+    run->recording.lock = sk_lock_take(run->folder.text, error);
     if (!error->count)
         sk_folder_check_unused(run->folder.text, error); /* another may have just finished there */
 }
@@ -293,7 +292,7 @@ static bool open_folder(sk_run *run, bool resumed, sk_error *error) {
     }
     if (!ranks->rank) sk_folder_put_config(run->folder.text, run->metadata.config, error);
 
-    return sk_ranks_agree(ranks, error) && sk_record_recover(&run->recording.record, error);
+    return sk_ranks_agree(ranks, error) && sk_run_recover(run, error);
 }
 
 static bool plan(sk_run *run, bool resumed, origin *from, sk_error *error) {
@@ -321,7 +320,8 @@ bool sk_run_start(sk_run *run, sk_error *error) {
         .ranks = run->ranks, .folder = in_memory ? NULL : run->folder.text, .metadata = &run->metadata};
     bool ok = plan(run, resumed, &from, error);
     ok = sk_ranks_agree(run->ranks, error) && ok && claim_resources(run, error) &&
-         populate(run, &from, error) && (in_memory || open_folder(run, resumed, error));
+         (in_memory || plan_room(run, resumed, error)) && populate(run, &from, error) &&
+         (in_memory || open_folder(run, resumed, error));
     sk_metadata_free(&from.metadata);
     if (!ok) return false;
     const sk_config *config = run->metadata.config;
@@ -343,7 +343,7 @@ void sk_run_free(sk_run *run) {
     free(run->islands);
     sk_record_free(&run->recording.record);
     sk_metadata_free(&run->metadata);
-    if (run->lock >= 0) close(run->lock);
+    sk_lock_release(run->recording.lock);
     sk_progress_free(&run->progress);
     sk_buffer_free(&run->columns);
     sk_buffer_free(&run->values);

@@ -18,8 +18,8 @@ static void add_kinds(const skerry_info *info, cJSON *list) {
         if (isnan(info->species[k])) continue;
         cJSON *kind = cJSON_CreateObject();
         cJSON_AddStringToObject(kind, "name", info->kinds[k]);
-        add_number(kind, "best_fitness", info->best_fitness[k], true);
-        add_number(kind, "mean_fitness", info->mean_fitness[k], true);
+        add_number(kind, "best_fitness", info->best_fitness[k], !isnan(info->best_fitness[k]));
+        add_number(kind, "mean_fitness", info->mean_fitness[k], !isnan(info->mean_fitness[k]));
         add_number(kind, "species", info->species[k], true);
         cJSON_AddItemToArray(list, kind);
     }
@@ -37,7 +37,7 @@ static void file_status(sk_run *run, const char *state, const char *reason) {
     const bool measured = p->metrics.mean_busy > 0;
     const int checkpoint = p->filed_checkpoint = run->recording.checkpoint;
     p->filed = sk_clock();
-    if (run->ranks->rank || !sk_run_has_folder(run)) return;
+    if (!run->recording.lock || !sk_lock_is_own(run->recording.lock)) return;
     cJSON *status = cJSON_CreateObject();
     cJSON_AddStringToObject(status, "state", state);
     cJSON_AddStringToObject(status, "reason", reason);
@@ -52,7 +52,7 @@ static void file_status(sk_run *run, const char *state, const char *reason) {
     add_number(status, "slowest_rank", p->metrics.slowest_rank, measured);
     add_number(status, "slowest_rank_load", p->metrics.slowest_busy / SK_MAX(p->metrics.mean_busy, 1e-9),
                measured);
-    cJSON_AddBoolToObject(status, "locked", !run->unlocked);
+    add_number(status, "seconds_per_generation", run->loop.pace.seconds_per_generation, measured);
     add_number(status, "updated", (double)time(NULL), true);
     add_kinds(&p->info, cJSON_AddArrayToObject(status, "kinds"));
     char *text = sk_json_print(status);
@@ -116,11 +116,14 @@ static bool caller_is_due(const sk_run *run) {
 }
 
 static void vote(void *context, sk_sync_flags *mine) {
-    const sk_run *run = context;
+    sk_run *run = context;
     const int signal_number = run->options.stop ? *run->options.stop : 0;
     if (signal_number) mine->stop = signal_number == SIGALRM ? SK_STOP_TIME : SK_STOP_SIGNAL;
     if (run->fitness.error.count) mine->stop = SK_STOP_CALLBACK;
     if (run->ranks->rank) return;
+    if (!mine->stop && sk_run_has_folder(run) &&
+        sk_room_is_short(&run->progress.room, &run->recording, sk_loop_most_ahead(&run->loop, mine)))
+        mine->stop = SK_STOP_DISK;
     if (mine->stop != SK_STOP_CALLBACK && sk_run_has_folder(run) &&
         sk_file_exists(sk_path_in(run->folder.text, "STOP").text))
         mine->stop = SK_STOP_FILE;
@@ -162,6 +165,7 @@ static const char *ending_of(const sk_loop *loop) {
                                         [SK_STOP_FILE] = "STOP file",
                                         [SK_STOP_TIME] = "time limit",
                                         [SK_STOP_SIGNAL] = "signal",
+                                        [SK_STOP_DISK] = "the disk is nearly full",
                                         [SK_STOP_CALLBACK] = "the fitness callback failed"};
     static const char *const ends[] = {
         [SK_LIFELESS] = "nothing alive is left", [SK_STILL] = "nothing changes", [SK_LIVELY] = ""};
@@ -177,6 +181,11 @@ void sk_progress_end(sk_run *run) {
     file_status(run, failed ? "failed" : p->info.is_finished ? "finished" : "stopped", failed ? "" : ending);
     if (failed || !sk_run_has_folder(run)) return;
     if (!p->info.is_finished) {
+        if (run->loop.stop == SK_STOP_DISK)
+            sk_warning(to,
+                       "the disk of %s has little more room than merging the record will take; make room, or "
+                       "move the folder",
+                       run->folder.text);
         char *folder = sk_shell_quote(run->folder.text);
         sk_note(to, "stopped after %d generations (%s) and saved; continue with: skerry run --resume %s",
                 p->info.generation, ending, folder);

@@ -4,6 +4,7 @@
 #define SK_LIBRARY_STATUS_H
 
 #include "io/schema.h"
+#include "library/room.h"
 #include "run/loop.h"
 
 #include <skerry.h>
@@ -13,6 +14,7 @@ typedef struct {
     const char *kinds[SK_MOST_KINDS], *tables[SK_TABLE_COUNT];
     double best_fitness[SK_MOST_KINDS], mean_fitness[SK_MOST_KINDS], species[SK_MOST_KINDS];
     sk_metrics metrics;
+    sk_room room;
     int first_generation, filed_checkpoint;
     double began;                 /* by sk_clock, but moved on by the time between calls of skerry_run */
     double paused;                /* when the last of those returned */

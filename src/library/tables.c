@@ -1,5 +1,6 @@
 /* skerry.h: the record so far, as tables. Its older rows are in run.h5, and the rest in the ranks' memory. */
 #include "core/memory.h"
+#include "io/checksum.h"
 #include "io/digest.h"
 #include "library/simulation.h"
 
@@ -67,6 +68,7 @@ static void add_saved(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_err
     if (!record->merged && !record->part_count) return;
     sk_reader reader;
     sk_reader_open_run(&reader, run->folder.text, error);
+    sk_checksum_check(&reader, &sk_tables[id], 1);
     sk_reader_get(&reader, &sk_tables[id], 0, sk_reader_seek(&reader, &sk_tables[id], end, 0), rows);
     sk_reader_close(&reader);
 }
@@ -116,13 +118,23 @@ typedef struct {
     skerry_table *table;
 } reading;
 
+static void undefine_means_of_none(sk_buffer *rows) {
+    const sk_table *table = &sk_tables[SK_GENERATIONS];
+    for (size_t at = 0; at < rows->size; at += table->row_size)
+        for (int c = 0; c < table->column_count && !((sk_generation_row *)(rows->data + at))->count; c++)
+            if (sk_column_needs_members(table, &table->columns[c]))
+                *(double *)(rows->data + at + table->columns[c].offset) = NAN;
+}
+
 static void read_table(sk_run *run, void *argument, sk_error *error) {
     const reading *r = argument;
     const int id = find_table(r->name, error);
     if (id == SK_NONE) return;
     sk_buffer rows = {0};
-    if (sk_run_read_rows(run, (sk_table_id)id, &rows, error))
+    if (sk_run_read_rows(run, (sk_table_id)id, &rows, error)) {
+        if (id == SK_GENERATIONS) undefine_means_of_none(&rows);
         *r->table = sk_table_publish(&sk_tables[id], &rows, &run->columns, &run->values);
+    }
     sk_buffer_free(&rows);
 }
 

@@ -56,6 +56,13 @@ static sk_sync_flags vote(const sk_loop *loop, int done) {
     return mine;
 }
 
+int sk_loop_most_ahead(const sk_loop *loop, const sk_sync_flags *mine) {
+    const int done = generations_done(loop) + 1, interval = config_of(loop)->checkpoint_interval;
+    const int stride = sk_sync_next(mine, done, loop->last_sync, 0) - done;
+    const int ahead = stride * (1 + uses_ballots(loop) * SK_BALLOT_LAG);
+    return 1 + (interval ? SK_MIN(ahead, interval) : ahead);
+}
+
 static void note_sync(sk_loop *loop, const sk_sync_flags *agreed, int done) {
     const int rhythm = uses_ballots(loop) ? 0 : config_of(loop)->scenarios[0]->kinds[0].migration.interval;
     if (agreed->seconds_per_generation > 0) loop->pace = *agreed;

@@ -43,6 +43,8 @@ void sk_loop_begin(sk_loop *loop);
 sk_status sk_loop_run(sk_loop *loop, int until, sk_error *error);
 bool sk_loop_save(sk_loop *loop, sk_save how, sk_error *error);
 
+/* During a vote: the most generations that may yet be recorded if only the next vote asks for a stop. */
+int sk_loop_most_ahead(const sk_loop *loop, const sk_sync_flags *mine);
 /* Whether the config's generations are done, its target is met, or its worlds have come to nothing. */
 bool sk_loop_is_finished(const sk_loop *loop);
 

@@ -1,6 +1,7 @@
 #include "run/metrics.h"
 
 #include <float.h>
+#include <math.h>
 
 /* Its standings follow. */
 typedef struct {
@@ -41,6 +42,7 @@ sk_metrics sk_metrics_unpack(const sk_buffer *shares, int islands) {
     metrics.mean_busy /= SK_MAX(rank, 1);
     for (int k = 0; k < SK_MOST_KINDS; k++) {
         metrics.kinds[k].mean_fitness /= SK_MAX(members[k], 1);
+        if (members[k] == 0) metrics.kinds[k].mean_fitness = metrics.kinds[k].best_fitness = NAN;
         metrics.kinds[k].species /= islands;
     }
     return metrics;

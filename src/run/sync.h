@@ -8,7 +8,14 @@
 
 #include "run/peers.h"
 
-typedef enum { SK_KEEP_GOING, SK_STOP_FILE, SK_STOP_TIME, SK_STOP_SIGNAL, SK_STOP_CALLBACK } sk_stop;
+typedef enum {
+    SK_KEEP_GOING,
+    SK_STOP_FILE,
+    SK_STOP_TIME,
+    SK_STOP_SIGNAL,
+    SK_STOP_DISK,
+    SK_STOP_CALLBACK
+} sk_stop;
 
 /* What one rank brings. What comes back has the largest of each. */
 typedef struct {

@@ -65,7 +65,8 @@ void sk_computed_note(sk_computed *computed, const sk_island *island, const sk_m
             island->plan.kinds[k].thinks ? insert(&computed->standings, sizeof *standing, key) : NULL;
         if (!standing) continue;
         const sk_generation_row row = sk_collect_summary(island, k);
-        *standing = (sk_fitness_range){key, row.worst_fitness, row.mean_fitness, row.best_fitness};
+        *standing =
+            (sk_fitness_range){key, row.worst_fitness, row.count ? row.mean_fitness : NAN, row.best_fitness};
     }
     for (int m = 0; m < count; m++) {
         const sk_migrant *leaver = &migrants[m];

@@ -22,7 +22,7 @@ static void read_standings(sk_source *source, int64_t first, int64_t count, int 
         const sk_generation_row *row = &rows[i];
         const sk_fitness_range standing = {{row->key.generation, row->key.island, row->key.kind},
                                            row->worst_fitness,
-                                           row->mean_fitness,
+                                           row->count ? row->mean_fitness : NAN,
                                            row->best_fitness};
         if ((row->key.generation - source->first) % stride == 0) SK_PUT(standings, standing);
     }
@@ -60,6 +60,7 @@ typedef struct {
 } columns;
 
 static void append(columns *to, const sk_fitness_range *standing) {
+    if (isnan(standing->mean)) return; /* it has died out */
     sk_reply_append(&to->generation, standing->key.generation);
     sk_reply_append(&to->island, standing->key.island);
     sk_reply_append(&to->kind, standing->key.part);

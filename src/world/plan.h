@@ -68,6 +68,7 @@ typedef struct {
     int first, count;   /* its slots */
     int first_creature; /* its place among the kinds that think */
     bool thinks, learns;
+    bool faces;          /* its heading is kept, in the plan's heading_row */
     bool varies;         /* its members' bodies differ */
     int inputs, outputs; /* of its networks */
     int memory;          /* the last of those inputs: see sk_form */

@@ -45,7 +45,7 @@ typedef struct {
 /* One thing after a logged tick. */
 typedef struct {
     uint32_t x, y;
-    float vx, vy; /* along its heading */
+    float vx, vy; /* along its heading; both 0 where it has none */
     float energy;
     int meals, status;
     uint32_t signals[SK_MOST_SIGNALS / 4]; /* a byte each, the first lowest, from 0 to 255 */
@@ -114,9 +114,14 @@ SK_RULE int sk_target_of(const sk_plan *plan, int k, sk_state state, int slot) {
     return state.status[slot] == SK_ALIVE ? k : sk_remains_of(plan, state, slot) ? SK_CORPSES + k : SK_NONE;
 }
 
+/* In radians, or NaN. */
+SK_RULE float sk_sample_heading(const sk_tick_sample *sample) {
+    return sample->vx == 0 && sample->vy == 0 ? NAN : sk_atan2_pi(sample->vy, sample->vx) * (float)SK_PI;
+}
+
 SK_RULE sk_tick_sample sk_sample_of(const sk_plan *plan, const sk_kind_plan *kind, sk_state state, int slot) {
     sk_vector way = {state.vx[slot], state.vy[slot]};
-    if (plan->heading_row != SK_NONE) way = sk_direction(sk_state_floats(state, plan->heading_row)[slot]);
+    if (kind->faces) way = sk_direction(sk_state_floats(state, plan->heading_row)[slot]);
     sk_tick_sample sample = {
         state.x[slot],     state.y[slot],      way.x, way.y, sk_energy_of(plan, kind, state, slot),
         state.meals[slot], state.status[slot], {0, 0}};

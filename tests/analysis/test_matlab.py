@@ -45,9 +45,11 @@ def test_python_octave_and_csv_agree_on_every_value(finished, tmp_path):
         python, csv = run[name], skerry.read_csv(tmp_path / "csv" / f"{name}.csv")
         assert list(python) == list(csv) and set(python) == set(got[name])
         for column, stored in program.table(finished, name).items():
-            assert got[name][column].tolist() == stored.tolist()
-            assert list(csv[column].astype(python[column].dtype)) == list(python[column])
-            assert python[column].dtype == "category" or np.array_equal(python[column], stored)
+            np.testing.assert_array_equal(got[name][column], stored)
+            np.testing.assert_array_equal(csv[column].astype(python[column].dtype), python[column])
+            assert python[column].dtype == "category" or np.array_equal(
+                python[column], stored, equal_nan=True
+            )
 
 
 @pytest.mark.parametrize("mocked", [False, True])

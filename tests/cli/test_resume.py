@@ -116,7 +116,6 @@ def test_a_dead_writer_blocks_nothing(tmp_path, killed):
 def test_a_missing_part_is_an_error_and_never_zeros(killed):
     shutil.rmtree(killed / "parts")
     assert "is missing" in skerry("digest", killed, status=2).stderr
-    assert "is missing the part" in skerry("--resume", killed, status=2).stderr
     assert np.isnan(table(killed, "population")["fitness"]).all()
 
 

@@ -74,7 +74,7 @@ def test_a_second_launch_skips_resumes_and_takes_added_seeds(whole, tmp_path):
 
 
 def test_a_time_limit_leaves_a_sweep_to_be_continued(tmp_path):
-    endless = {**SWEEP, "set": {"max_generations": 10**9}}
+    endless = {**SWEEP, "set": {"max_generations": 10**5}}
     rows = sweep(tmp_path / "s", endless, "--max-time", "0.2s", status=75)
     assert rows[0]["status"] in ("stopped", "pending")
     assert column(rows[1:], "status") == ["pending"] * 7

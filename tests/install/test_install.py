@@ -46,7 +46,9 @@ def record(prefix):
 def test_the_installed_job_scripts_run_the_program_on_the_path(prefix, tmp_path):
     # The schedulers' launchers, reduced to starting the program that follows their options.
     for launcher in "srun", "mpirun":
-        (tmp_path / launcher).write_text('#!/bin/sh\nshift 2\nexec "$@"\n')
+        (tmp_path / launcher).write_text(
+            '#!/bin/sh\nuntil [ "${1##*/}" = skerry ]; do shift; done\nexec "$@"\n'
+        )
         (tmp_path / launcher).chmod(0o755)
     jobs, path = prefix / "share/skerry/jobs", f"{prefix / 'bin'}:{os.environ['PATH']}"
     config = write_config(tmp_path / "small.json", SMALL)

@@ -4,6 +4,7 @@
 
 The runs stand for what that release's users have stored, so make them again only to add one."""
 
+import hashlib
 import json
 import shutil
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
-from program import attributes, run, skerry, write_config
+from program import attributes, run, skerry, table, write_config
 
 HERE = Path(__file__).parent
 TABLES = "results", "population", "population_traits", "champion_links", "ticks"
@@ -106,6 +107,12 @@ def digests_by(release: Path, folder: Path) -> dict[str, str]:
     return {table: digest for table, digest in map(str.split, lines) if table in TABLES}
 
 
+def of_replay(digests: dict[str, str], folder: Path) -> dict[str, str]:
+    """/ticks is hashed without `heading`, whose meaning those releases had wrong."""
+    columns = [values.tobytes() for name, values in table(folder, "ticks").items() if name != "heading"]
+    return digests | {"ticks": hashlib.sha256(b"".join(columns)).hexdigest()[:16]}
+
+
 def make_more(release: Path) -> None:
     """A sweep that has begun, whose own file leaves the defaults unsaid, and a bundle."""
     trait = {"name": "speed", "sets": "speed", "least": 1, "most": 5}
@@ -129,7 +136,7 @@ def make_more(release: Path) -> None:
             shutil.rmtree(sweep / each / "seed_2")
         archive.add(sweep, "sweep")
         archive.add(bundle, "bundle")
-        expected = {"sweep": runs, "bundle": digests_by(release, replay)}
+        expected = {"sweep": runs, "bundle": of_replay(digests_by(release, replay), replay)}
     (HERE / "format-2-more.json").write_text(json.dumps(expected, indent=1) + "\n")
 
 
@@ -157,7 +164,7 @@ def main(number: int, checkout: Path) -> None:
             expected[name] = {
                 "until": int(attributes(later)["end_generation"]),
                 "stored": digests(folder),
-                "replayed": digests(folder / "replay"),
+                "replayed": of_replay(digests(folder / "replay"), folder / "replay"),
                 "resumed": digests(later),
             }
     (HERE / f"format-{number}.json").write_text(json.dumps(expected, indent=1) + "\n")

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from make import of_replay
 from program import ROOT, attributes, digests, skerry
 
 HERE = Path(__file__).parent
@@ -33,8 +34,19 @@ def test_a_run_opens_replays_and_resumes(number, name, tmp_path):
     assert expected["stored"].items() <= digests(folder).items()
     if name != "stopped":  # its generations are long, so that it stopped within a few
         skerry("replay", folder, "--island", 1, "--output", tmp_path / "replay")
-        assert expected["replayed"].items() <= digests(tmp_path / "replay").items()
+        assert (
+            expected["replayed"].items()
+            <= of_replay(digests(tmp_path / "replay"), tmp_path / "replay").items()
+        )
     skerry("run", "--resume", folder, "-g", expected["until"])
+    assert expected["resumed"].items() <= digests(folder).items()
+
+
+@pytest.mark.parametrize(("number", "name"), [(1, "box"), (1, "cells"), (2, "births"), (2, "schedule")])
+def test_a_lost_record_is_played_again_from_its_checkpoints_config(number, name, tmp_path):
+    folder, expected = unpacked(number, name, tmp_path), EXPECTED[number][name]
+    (folder / "run.h5").unlink()
+    assert "0 to 6 again" in skerry("run", "--resume", folder, "-g", expected["until"]).stderr
     assert expected["resumed"].items() <= digests(folder).items()
 
 
@@ -97,4 +109,6 @@ def test_a_sweep_goes_on_under_the_defaults_that_it_began_with(tmp_path):
 def test_a_bundle_replays(tmp_path):
     folder = unpacked(2, "bundle", tmp_path)
     skerry("replay", folder, "--generation", 5, "--island", 1, "--output", tmp_path / "replay")
-    assert STORED_ELSE["bundle"].items() <= digests(tmp_path / "replay").items()
+    assert (
+        STORED_ELSE["bundle"].items() <= of_replay(digests(tmp_path / "replay"), tmp_path / "replay").items()
+    )

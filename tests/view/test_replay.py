@@ -58,7 +58,7 @@ def check_generation(viewer, folder, island, generation):
             assert np.array_equal(frame["y"][slots] / 2**32 * scene["height"], rows["y"])
             assert np.array_equal(frame["state"][slots] == 0, rows["alive"])
             turned = np.exp(2j * np.pi * frame["heading"][slots] / 2**16)
-            assert np.abs(turned - np.exp(1j * rows["heading"])).max() < 2e-4
+            assert np.abs(turned - np.exp(1j * np.nan_to_num(rows["heading"]))).max() < 2e-4
 
 
 def check_standings(standings, rows):

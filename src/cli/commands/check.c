@@ -56,12 +56,17 @@ static void describe_needs(const sk_config *config, int ranks, sk_error *error) 
     const int generations = config->max_generations ? config->max_generations : 1000;
     sk_warn("memory: about %s per rank on %d rank%s (at least %s on a GPU)", sk_word_bytes(rank.memory).text,
             ranks, ranks > 1 ? "s" : "", sk_word_bytes(rank.gpu_memory).text);
+    const sk_estimate grown = sk_estimate_grown(config, 0, generations);
     sk_warn("disk: about %s %s %d generations, twice that while the parts are merged, and %s per checkpoint",
-            sk_word_bytes(all.first_disk_per_generation * generations).text,
-            config->max_generations ? "for" : "per", generations, sk_word_bytes(all.checkpoint).text);
-    if (all.disk_per_generation > all.first_disk_per_generation)
+            sk_word_bytes(grown.first_disk_per_generation * generations).text,
+            config->max_generations ? "for" : "for the first", generations,
+            sk_word_bytes(grown.checkpoint).text);
+    if (grown.first_disk_per_generation > all.first_disk_per_generation)
+        sk_warn("disk: that is if genomes grow as fast as they mutate; at their first size it is about %s",
+                sk_word_bytes(all.first_disk_per_generation * generations).text);
+    if (grown.disk_per_generation > grown.first_disk_per_generation)
         sk_warn("disk: that is at the first counts; at max_count throughout it is about %s",
-                sk_word_bytes(all.disk_per_generation * generations).text);
+                sk_word_bytes(grown.disk_per_generation * generations).text);
     sk_machine_check_room(&(sk_machine){.backend = SK_CPU, .place.size = 1}, &rank, error);
 }
 

@@ -40,6 +40,8 @@ static bool reconcile(const wishes *w, sk_error *error) {
     if (w->against && w->last)
         sk_fail(error, SK_BAD_INPUT, "--last does not go with --against, which plays the last generation");
     if (!w->against && w->ticks) sk_fail(error, SK_BAD_INPUT, "--ticks goes only with --against");
+    if (!w->against && w->episodes != SK_NONE)
+        sk_fail(error, SK_BAD_INPUT, "--episodes goes only with --against");
     if (w->paths[1] && w->baseline)
         sk_fail(error, SK_BAD_INPUT, "--baseline goes with a sweep; of two runs, the first is the baseline");
     if (!w->paths[1] && !sk_file_exists(sk_path_in(w->paths[0], SK_SWEEP_FILE).text))
@@ -94,7 +96,8 @@ static void play(const wishes *w, study *s, int world, sk_error *error) {
                                        .against = 1u << against,
                                        .generations = "last",
                                        .seed = 1,
-                                       .episodes = w->episodes,
+                                       .episodes =
+                                           w->episodes == SK_NONE ? SK_TOURNAMENT_EPISODES : w->episodes,
                                        .ticks = w->ticks};
     sk_tournament tournament;
     sk_machine machine;
@@ -117,7 +120,8 @@ static unsigned chosen_measures(const wishes *w, const study *s, sk_error *error
         unsigned named = 0;
         for (sk_measure m = 0; m < SK_MEASURE_COUNT; m++) {
             bool has_value = false;
-            for (int k = 0; k < SK_MOST_KINDS; k++) has_value |= !isnan(s->samples->values[k][m]);
+            for (int r = 0; r < s->count; r++)
+                for (int k = 0; k < SK_MOST_KINDS; k++) has_value |= !isnan(s->samples[r].values[k][m]);
             if (has_value) sk_buffer_printf(&taken, " %s", measure_name(s, m).text);
             if (has_value && !strcmp(w->measures.words[i], measure_name(s, m).text)) named |= 1u << m;
         }
@@ -127,7 +131,19 @@ static unsigned chosen_measures(const wishes *w, const study *s, sk_error *error
         chosen |= named;
         sk_buffer_free(&taken);
     }
-    return w->measures.count ? chosen : ~0u;
+    return chosen;
+}
+
+/* All, but a count only where it is an outcome, and extinction only where some run met with it. */
+static unsigned usual_measures(const study *s, int k) {
+    unsigned usual = ~(1u << SK_EXTINCT | 1u << SK_MEMBERS);
+    for (int r = 0; r < s->count; r++) {
+        const sk_config *config = s->runs[r].metadata.config;
+        if (s->samples[r].values[k][SK_EXTINCT] > 0) usual |= 1u << SK_EXTINCT;
+        for (int i = 0; i < config->scenario_count; i++)
+            if (config->scenarios[i]->kinds[k].breeding == SK_BREED_SPAWN) usual |= 1u << SK_MEMBERS;
+    }
+    return usual;
 }
 
 static bool measure(const wishes *w, study *s, sk_error *error) {
@@ -135,11 +151,14 @@ static bool measure(const wishes *w, study *s, sk_error *error) {
     while (first < s->count && s->samples[first].treatment != s->baseline) first++;
     if (first == s->count)
         return sk_fail(error, SK_BAD_INPUT, "the baseline, %s, has no finished run", name_of(s, s->baseline));
-    if (w->against) play(w, s, first, error);
-    for (int i = 0; i < s->count && !w->against && !error->count; i++)
+    for (int i = 0; i < s->count && !error->count; i++)
         sk_sample_record(&s->samples[i], &s->runs[i], w->last, error);
-    if (!error->count)
-        sk_compare(s->samples, s->count, s->baseline, chosen_measures(w, s, error), &s->effects);
+    if (w->against && !error->count) play(w, s, first, error);
+    if (error->count) return false;
+    const unsigned chosen = chosen_measures(w, s, error);
+    unsigned measures[SK_MOST_KINDS];
+    for (int k = 0; k < SK_MOST_KINDS; k++) measures[k] = chosen ? chosen : usual_measures(s, k);
+    sk_compare(s->samples, s->count, s->baseline, measures, &s->effects);
     return !error->count;
 }
 
@@ -147,25 +166,35 @@ static const char *kind_name(const study *s, const sk_effect *effect) {
     return s->runs[0].metadata.config->scenarios[0]->kinds[effect->kind].name;
 }
 
-static void say_heading(const study *s, const sk_effect *effect) {
+/* Of the baseline's runs and a treatment's. An effect has fewer where its measure is undefined in some. */
+static int count_pairs(const study *s, int treatment) {
+    int pairs = 0;
+    for (const sk_sample *own = s->samples; own < s->samples + s->count; own++)
+        for (int b = 0; b < s->count && own->treatment == treatment; b++)
+            pairs += s->samples[b].treatment == s->baseline && s->samples[b].replicate == own->replicate;
+    return pairs;
+}
+
+static void say_heading(const study *s, const sk_effect *effect, int pairs) {
     sk_buffer lines = {0};
     sk_compare_settings(config_of(s, s->baseline), config_of(s, effect->treatment), &lines);
     sk_say("\n%s against %s, %d pair%s of runs", name_of(s, effect->treatment), name_of(s, s->baseline),
-           effect->pairs, effect->pairs > 1 ? "s" : "");
+           pairs, pairs > 1 ? "s" : "");
     sk_say("%s  %-12s %-13s %10s %10s %11s%s", lines.size ? lines.data : "  no setting differs\n", "kind",
-           "measure", "baseline", "treatment", "difference", effect->pairs > 1 ? "      g  interval" : "");
+           "measure", "baseline", "treatment", "difference", pairs > 1 ? "      g  interval" : "");
     sk_buffer_free(&lines);
 }
 
-static void say_effect(const study *s, const sk_effect *e) {
+static void say_effect(const study *s, const sk_effect *e, int pairs) {
     const sk_interval *d = &e->difference;
     sk_buffer line = {0};
     sk_buffer_printf(&line, "  %-12s %-13s %10.4g %10.4g %+11.3g", kind_name(s, e),
                      measure_name(s, e->measure).text, e->baseline, e->value, d->mean);
-    if (e->pairs > 1) sk_buffer_printf(&line, isnan(e->hedges_g) ? "      -  " : "  %+5.1f  ", e->hedges_g);
-    if (e->pairs > 1 && isnan(d->low)) sk_buffer_printf(&line, "too few runs");
+    if (pairs > 1) sk_buffer_printf(&line, isnan(e->hedges_g) ? "      -  " : "  %+5.1f  ", e->hedges_g);
+    if (pairs > 1 && isnan(d->low)) sk_buffer_printf(&line, "too few runs");
     if (!isnan(d->low))
         sk_buffer_printf(&line, "%+.3g to %+.3g%s", d->low, d->high, d->low > 0 || d->high < 0 ? " *" : "");
+    if (e->pairs < pairs) sk_buffer_printf(&line, " (%d pair%s)", e->pairs, e->pairs > 1 ? "s" : "");
     sk_say("%s", line.data);
     sk_buffer_free(&line);
 }
@@ -179,12 +208,20 @@ static void report(const wishes *w, const study *s) {
         sk_say(
             "Means over the last %s generations, against each run's own rivals; --against uses fixed ones.",
             w->last ? sk_word_real(w->last).text : "tenth of the");
+    int pairs = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!i || effects[i].treatment != effects[i - 1].treatment) say_heading(s, &effects[i]);
-        say_effect(s, &effects[i]);
+        if (!i || effects[i].treatment != effects[i - 1].treatment)
+            say_heading(s, &effects[i], pairs = count_pairs(s, effects[i].treatment));
+        say_effect(s, &effects[i], pairs);
     }
+    bool has_extinction = false;
+    for (int k = 0; k < SK_MOST_KINDS; k++) has_extinction |= usual_measures(s, k) >> SK_EXTINCT & 1;
+    if (has_extinction)
+        sk_say("\nextinct is the share of islands on which the kind died out. Its count there is 0 and its "
+               "means are\n"
+               "undefined, so those compare only the pairs in which it lived on in both runs.");
     if (s->sweep.tree)
-        sk_say("\nRuns are paired by seed; g is Hedges'. All %zu bootstrap intervals hold together at 95%%; "
+        sk_say("\nRuns are paired by seed; g is Hedges'. All %zu intervals hold together at 95%%; "
                "* leaves out 0.",
                count);
     else
@@ -222,9 +259,11 @@ static void compare_genomes(const wishes *w, sk_error *error) {
     sk_buffer lines = {0};
     if (!is_json(w->paths[0]) || !is_json(w->paths[1]))
         sk_fail(error, SK_BAD_INPUT, "give two JSON files of genomes, two runs, or a sweep's folder");
-    else if (w->baseline || w->last || w->against || w->output || w->ticks || w->measures.count)
+    else if (w->baseline || w->last || w->against || w->output || w->ticks || w->episodes != SK_NONE ||
+             w->measures.count)
         sk_fail(error, SK_BAD_INPUT,
-                "--baseline, --last, --against, --ticks, --measure and --output go with runs, not genomes");
+                "--baseline, --last, --against, --episodes, --ticks, --measure and --output go with runs, "
+                "not genomes");
     else if (sk_genome_diff(w->paths[0], w->paths[1], &lines, error))
         sk_say("%.*s", (int)lines.size - 1, lines.data);
     sk_buffer_free(&lines);
@@ -247,7 +286,7 @@ static void compare_runs(const wishes *w, sk_error *error) {
 
 static sk_status compare(const sk_ranks *alone, sk_arguments arguments, sk_error *error) {
     (void)alone;
-    wishes w = {.episodes = SK_TOURNAMENT_EPISODES};
+    wishes w = {.episodes = SK_NONE};
     const sk_option options[] = {
         {"--baseline", NULL, "NAME", "The treatment that the others are compared with; by default the first",
          .text = &w.baseline},

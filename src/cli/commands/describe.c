@@ -1,12 +1,14 @@
 #include "cli/options.h"
+#include "cli/say.h"
 #include "config/part.h"
 #include "config/settings.h"
 #include "core/memory.h"
+#include "experiment/manifest.h"
 #include "experiment/methods.h"
 #include "forecast/record.h"
+#include "io/files.h"
 #include "io/schema.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static void document_settings(sk_buffer *text) {
@@ -37,12 +39,16 @@ static sk_status describe(const sk_ranks *alone, sk_arguments arguments, sk_erro
         for (int t = 0; t < SK_TABLE_COUNT; t++) sk_table_document(&sk_tables[t], &text);
     else if (!strcmp(topic, "forecast") && !run)
         sk_fc_document(&text);
+    else if (!strcmp(topic, "methods") && run && sk_file_exists(sk_path_in(run, SK_SWEEP_FILE).text))
+        sk_fail(error, SK_BAD_INPUT,
+                "%s is a sweep, and methods describes one run; give one of its runs, as in %s", run,
+                sk_path_in(run, "TREATMENT/seed_N").text);
     else if (!strcmp(topic, "methods") && run)
         sk_methods_describe(run, &text, error);
     else
         sk_fail(error, SK_BAD_INPUT, "there is no topic %s %s a run; usage: skerry %s", topic,
                 run ? "with" : "without", syntax.usage);
-    if (!error->count) fputs(sk_buffer_text(&text), stdout);
+    if (!error->count) sk_say_text(sk_buffer_text(&text));
     sk_buffer_free(&text);
     return SK_OK;
 }

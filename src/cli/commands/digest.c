@@ -2,6 +2,7 @@
 
 #include "cli/options.h"
 #include "cli/say.h"
+#include "io/checksum.h"
 #include "io/schema.h"
 
 #include <inttypes.h>
@@ -12,7 +13,8 @@ static sk_status digest(const sk_ranks *alone, sk_arguments arguments, sk_error 
     const sk_syntax syntax = {
         "digest DIR",
         "Prints a hash of each table's values, all but /timing. The last line is one hash of the\n"
-        "results, which no logging setting changes: equal runs have equal ones.",
+        "results, which no logging setting changes: equal runs have equal ones. It first checks\n"
+        "the record against its checksums, and says what is damaged.",
         NULL,
         0,
         &path,
@@ -23,6 +25,7 @@ static sk_status digest(const sk_ranks *alone, sk_arguments arguments, sk_error 
     uint64_t hashes[SK_TABLE_COUNT];
     bool shown[SK_TABLE_COUNT]; /* an empty table that may be missing must not tell two records apart */
     sk_reader_open_run(&reader, path, error);
+    sk_checksum_check(&reader, sk_tables, SK_TABLE_COUNT);
     for (int t = 0; t < SK_TABLE_COUNT; t++) {
         shown[t] = t != SK_TIMING && (!sk_tables[t].optional || sk_reader_rows(&reader, &sk_tables[t]));
         hashes[t] = shown[t] ? sk_digest_table(&reader, &sk_tables[t]) : 0;

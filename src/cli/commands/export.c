@@ -1,4 +1,5 @@
 #include "io/export.h"
+#include "io/checksum.h"
 
 #include "cli/options.h"
 #include "cli/say.h"
@@ -135,6 +136,9 @@ static bool attempt(const wishes *w, sk_error *error) {
         choose_rows(w, &export, error);
         choose_tables(w, &catalogue, wanted, error);
     }
+    for (int t = 0; t < catalogue.count && !error->count; t++)
+        if (wanted[t] && (w->format != GENOMES || strstr(catalogue.tables[t].name, "champion")))
+            sk_checksum_check(&record, &catalogue.tables[t], 1);
     if (!error->count && sk_folder_make(w->output, error)) {
         export.backend = w->population ? sk_machine_backend(&w->machine) : NULL;
         export.threads = w->machine.threads;

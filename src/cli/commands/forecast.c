@@ -5,9 +5,8 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "io/folder.h"
+#include "io/lock.h"
 #include "library/request.h"
-
-#include <unistd.h>
 
 typedef struct {
     const char *file, *output, *steps;
@@ -46,15 +45,14 @@ static bool check_unused(const char *folder, sk_error *error) {
                    folder);
 }
 
-/* Returns the folder's lock, or -1. */
-static int claim_folder(const sk_fc_model *model, const char *output, sk_path *folder, sk_error *error) {
-    bool unlocked;
+/* Returns the folder's lock, or NULL. */
+static sk_lock *claim_folder(const sk_fc_model *model, const char *output, sk_path *folder, sk_error *error) {
     if (output) *folder = sk_path_in("", output);
     if (!(output ? check_unused(output, error) && sk_folder_make(output, error)
                  : sk_folder_make_dated(&(sk_config){.output_dir = model->output_dir}, folder, error)))
-        return -1;
-    const int lock = sk_folder_lock(folder->text, &unlocked, error);
-    if (lock >= 0 && check_unused(folder->text, error)) /* another may have just finished there */
+        return NULL;
+    sk_lock *lock = sk_lock_take(folder->text, error);
+    if (lock && check_unused(folder->text, error)) /* another may have just finished there */
         sk_folder_drop_temporaries(folder->text);
     return lock;
 }
@@ -106,10 +104,10 @@ static sk_status forecast(const sk_ranks *ranks, sk_arguments arguments, sk_erro
     sk_fc_model *model = sk_options_parse(&syntax, arguments, error) ? load(ranks, &w, error) : NULL;
     if (model && !error->count && check_memory(ranks, model, error)) {
         sk_path folder = {0};
-        const int lock = ranks->rank ? -1 : claim_folder(model, w.output, &folder, error);
+        sk_lock *lock = ranks->rank ? NULL : claim_folder(model, w.output, &folder, error);
         sk_ranks_share(ranks, &folder, sizeof folder);
         if (sk_ranks_agree(ranks, error)) perform(ranks, model, folder.text, w.quiet, error);
-        if (lock >= 0) close(lock);
+        sk_lock_release(lock);
     }
     sk_fc_model_free(model);
     free(w.sets.words);

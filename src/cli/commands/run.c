@@ -57,11 +57,11 @@ static sk_status evolve(const sk_ranks *ranks, wishes *w, sk_error *error) {
     sk_display_attach(&w->display, &options);
     sk_watch watch;
     skerry_simulation *simulation = NULL;
+    sk_status status = SK_OK;
     if (sk_watch_prepare(&watch, ranks, w->view, w->port, error))
-        sk_from_library(skerry_open(&options, &simulation), error);
+        status = sk_from_library(skerry_open(&options, &simulation), error);
     sk_changes_free_list(settings);
     char *folder = sk_copy_text(simulation ? skerry_describe(simulation)->output : "");
-    sk_status status = SK_OK;
     if (simulation) {
         sk_watch_start(&watch, folder);
         status = sk_from_library(skerry_run(simulation, SKERRY_TO_THE_END), error);

@@ -4,11 +4,14 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "io/folder.h"
+#include "io/lock.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+enum { STALLED_GENERATIONS = 5 };
 
 /* Negative for a value that is null or missing. */
 static double number(const cJSON *object, const char *name) {
@@ -22,11 +25,31 @@ static const char *text(const cJSON *object, const char *name) {
     return value ? value : "";
 }
 
-static bool is_running(const cJSON *status) {
-    return !strcmp(text(status, "state"), "running");
+static bool has_state(const cJSON *status, const char *state) {
+    return !strcmp(text(status, "state"), state);
 }
 
-/* A killed run leaves "running" behind, but not its lock. */
+static void set_text(cJSON *status, const char *name, const char *value) {
+    cJSON_ReplaceItemInObjectCaseSensitive(status, name, cJSON_CreateString(value));
+}
+
+/* A writer that is suspended has no heartbeat. One that waits for a hung rank has, but ends no generation.
+ * Nothing tells how long the first should take. */
+static void notice_stall(cJSON *status, sk_lock_state lock) {
+    const double pace = number(status, "seconds_per_generation"),
+                 still = (double)time(NULL) - number(status, "updated");
+    const bool is_silent = lock.silence >= SK_LOCK_PATIENCE;
+    if (!is_silent && (pace < 0 || still < SK_LOCK_PATIENCE + STALLED_GENERATIONS * pace)) return;
+    char *reason = is_silent ? sk_format("no heartbeat for %s", sk_word_duration(lock.silence).text)
+                             : sk_format("no generation has ended for %s", sk_word_duration(still).text);
+    set_text(status, "state", "stalled");
+    set_text(status, "reason", reason);
+    cJSON_ReplaceItemInObjectCaseSensitive(status, "seconds_left", cJSON_CreateNull());
+    cJSON_ReplaceItemInObjectCaseSensitive(status, "agent_steps_per_second", cJSON_CreateNull());
+    free(reason);
+}
+
+/* A killed run leaves "running" behind, but neither its lock nor its heartbeat. */
 static cJSON *load(const char *folder, sk_error *error) {
     const sk_path path = sk_path_in(folder, "status.json");
     const bool locked = sk_folder_is_locked(folder); /* asked first: a run may end between the two */
@@ -38,10 +61,9 @@ static cJSON *load(const char *folder, sk_error *error) {
         return NULL;
     }
     cJSON *status = sk_json_load(path.text, error);
-    const bool fresh = number(status, "updated") + 600 > (double)time(NULL);
-    if (is_running(status) && !locked && (cJSON_IsTrue(sk_json_get(status, "locked")) || !fresh) &&
-        !sk_folder_is_locked(folder))
-        cJSON_ReplaceItemInObjectCaseSensitive(status, "state", cJSON_CreateString("interrupted"));
+    const sk_lock_state lock = sk_lock_look(folder);
+    if (has_state(status, "running") && !locked && !lock.is_held) set_text(status, "state", "interrupted");
+    if (has_state(status, "running")) notice_stall(status, lock);
     return status;
 }
 
@@ -52,7 +74,8 @@ static void describe(const cJSON *status) {
            *reason ? ")" : "");
     sk_say("generation:      %.0f of %s", number(status, "generation"),
            total > 0 ? sk_word_real(total).text : "no limit");
-    if (number(status, "seconds_left") >= 0 && (is_running(status) || number(status, "seconds_left") == 0))
+    if (number(status, "seconds_left") >= 0 &&
+        (has_state(status, "running") || number(status, "seconds_left") == 0))
         sk_say("time left:       %s", sk_word_duration(number(status, "seconds_left")).text);
     if (number(status, "checkpoint_generation") < 0)
         sk_say("last checkpoint: none yet");
@@ -60,12 +83,16 @@ static void describe(const cJSON *status) {
         sk_say("last checkpoint: generation %.0f, %s ago", number(status, "checkpoint_generation"),
                sk_word_duration(SK_MAX(now - number(status, "checkpoint_time"), 0)).text);
     if (number(status, "slowest_rank") < 0) return;
-    sk_say("speed:           %.1f M agent-steps/s", number(status, "agent_steps_per_second") / 1e6);
+    if (number(status, "agent_steps_per_second") >= 0 && !has_state(status, "interrupted"))
+        sk_say("speed:           %.1f M agent-steps/s", number(status, "agent_steps_per_second") / 1e6);
     sk_say("slowest rank:    %.0f of %.0f, with %.2f times the mean work time",
            number(status, "slowest_rank"), number(status, "ranks"), number(status, "slowest_rank_load"));
     for (const cJSON *kind = cJSON_GetArrayItem(sk_json_get(status, "kinds"), 0); kind; kind = kind->next)
-        sk_say("%s: mean fitness %.2f, best %.2f, %.3g species per island", text(kind, "name"),
-               number(kind, "mean_fitness"), number(kind, "best_fitness"), number(kind, "species"));
+        if (cJSON_IsNull(sk_json_get(kind, "mean_fitness")))
+            sk_say("%s: extinct", text(kind, "name"));
+        else
+            sk_say("%s: mean fitness %.2f, best %.2f, %.3g species per island", text(kind, "name"),
+                   number(kind, "mean_fitness"), number(kind, "best_fitness"), number(kind, "species"));
 }
 
 static sk_status status(const sk_ranks *alone, sk_arguments arguments, sk_error *error) {
@@ -86,12 +113,13 @@ static sk_status status(const sk_ranks *alone, sk_arguments arguments, sk_error 
     if (!sk_options_parse(&syntax, arguments, error)) return SK_OK;
     for (cJSON *now; (now = load(sk_folder_meant(path).text, error)); sleep(1)) {
         char *line = cJSON_PrintUnformatted(now);
-        if (watch && !json) fputs(sk_say_to_terminal() ? "\033[H\033[J" : "\n", stdout);
+        if (watch && !json) sk_say_text(sk_say_to_terminal() ? "\033[H\033[J" : "\n");
         if (json)
             sk_say("%s", line);
         else
             describe(now);
-        const bool again = watch && is_running(now);
+        const bool again =
+            watch && (has_state(now, "running") || has_state(now, "stalled")) && !ferror(stdout);
         cJSON_free(line);
         cJSON_Delete(now);
         if (!again) break;

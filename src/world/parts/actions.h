@@ -62,9 +62,15 @@ static sk_ports actions_ports(const sk_kind *kind, const void *own) {
     return (sk_ports){.width = SK_ACTION_COUNT, .labels = labels, .symbols = symbols};
 }
 
+/* It stands still for a third of its actions, and keeps its heading meanwhile. */
+static void plan_actions(sk_planner *p, const void *own) {
+    sk_plan_heading(p);
+    sk_plan_unsteered_motion(p, own);
+}
+
 static const sk_part actions_part = {.help = "Twelve, of which the largest decides: idle, a move in one of "
                                              "eight directions, attack, eat or defend",
                                      .ports = actions_ports,
-                                     .plan = sk_plan_unsteered_motion};
+                                     .plan = plan_actions};
 #endif
 #endif

@@ -1,4 +1,5 @@
-/* A heading is drawn at birth. One that does not steer then faces the way that it last wished to go. */
+/* A heading is drawn at birth. One that does not steer then faces the way that it last wished to go. It is
+ * kept only for the kinds whose parts ask for it. */
 #ifdef SK_PART
 SK_PART(BODY, heading)
 #else
@@ -29,26 +30,9 @@ SK_RULE void sk_heading_rule(const sk_block *b, const sk_op *op, sk_phase phase)
 }
 
 #ifdef SK_PLANNING
-/* /ticks gives a kept heading in a world with any of these, and elsewhere the direction of the last move. The
- * two differ for one that stands still, and format 1 fixed which is which, so this list never grows. */
-static bool records_heading(const sk_kind *kind) {
-    const sk_body *body = &kind->body;
-    bool kept = kind->neat.form.layers.count || kind->neat.form.trait_count || sk_kind_persists(kind) ||
-                kind->attack_count || body->solid || body->max_energy > 0 || body->max_age ||
-                body->move_cost > 0 || body->nutrients != 1 || body->corpse_ticks ||
-                !strcmp(sk_motion_names[kind->motion], "actions");
-    for (int i = 0; i < kind->sense_count; i++)
-        for (const char *const *name = SK_CHOICES("age", "speed", "health"); *name; name++)
-            kept |= !strcmp(sk_sense_names[kind->senses[i].sense], *name);
-    for (int i = 0; i < kind->diet_count; i++) kept |= kind->diet[i].refill || !kind->diet[i].used_up;
-    return kept;
-}
-
 static void plan_heading(sk_planner *p, const void *own) {
     (void)own;
-    for (int k = 0; k < p->scenario->kind_count; k++)
-        if (records_heading(&p->scenario->kinds[k])) sk_plan_heading(p);
-    if (p->plan->heading_row == SK_NONE) return;
+    if (!p->plan->kinds[p->k].faces) return;
     sk_planner_add(p, SK_AT_BIRTH, NULL, NULL, 0);
     if (!(sk_motion_part(p->kind)->flags & SK_STEERS)) sk_planner_add(p, SK_BEFORE_MOVING, NULL, NULL, 0);
     if (!sk_planner_has_temporary(p, "facing x")) return;

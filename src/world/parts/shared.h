@@ -106,6 +106,7 @@ static bool sk_plans_creature(const sk_planner *p) {
 }
 
 static int sk_plan_heading(sk_planner *p) {
+    p->plan->kinds[p->k].faces = true;
     return p->plan->heading_row = sk_planner_field(p, (sk_field){"heading", SK_FLOAT_FIELD, -0.5, 0.5});
 }
 
