@@ -206,10 +206,10 @@ static void launch(gpu *self) {
     void *arguments[] = {job};
     SK_CUDA(cudaMemsetAsync(job->down, 0, sizeof(sk_launch_status), self->stream));
     if (shape->team_blocks > 1)
-        SK_CUDA(cudaLaunchCooperativeKernel(sk_play_kernel(shape->path, shape->full), blocks, threads,
+        SK_CUDA(cudaLaunchCooperativeKernel(sk_play_kernel(shape->form, shape->full), blocks, threads,
                                             arguments, shape->shared_bytes, self->stream));
     else
-        SK_CUDA(cudaLaunchKernel(sk_play_kernel(shape->path, shape->full), blocks, threads, arguments,
+        SK_CUDA(cudaLaunchKernel(sk_play_kernel(shape->form, shape->full), blocks, threads, arguments,
                                  shape->shared_bytes, self->stream));
     SK_CUDA(cudaLaunchKernel(sk_outcome_kernel(), dim3((unsigned)outcome_blocks), dim3(OUTCOME_THREADS),
                              arguments, 0, self->stream));
@@ -313,9 +313,9 @@ sk_backend *sk_gpu_create(int device, sk_gpu_wish wish, int threads) {
     SK_CUDA(cudaSetDevice(device));
     SK_CUDA(cudaMemGetInfo(&free_bytes, &all_bytes));
     SK_CUDA(cudaStreamCreateWithFlags(&self->stream, cudaStreamNonBlocking));
-    for (int path = SK_GPU_AUTO + 1; path < SK_GPU_PATHS; path++)
+    for (int form = 0; form < SK_KERNEL_FORMS; form++)
         for (int full = 0; full < 2; full++)
-            SK_CUDA(cudaFuncSetAttribute(sk_play_kernel((sk_gpu_path)path, full),
+            SK_CUDA(cudaFuncSetAttribute(sk_play_kernel((sk_kernel_form)form, full),
                                          cudaFuncAttributeMaxDynamicSharedMemorySize,
                                          (int)self->properties.sharedMemPerBlockOptin));
     self->budget = (size_t)(SHARE_OF_MEMORY * (double)free_bytes / SK_MAX(wish.sharers, 1));
@@ -327,8 +327,8 @@ sk_gpu_launch sk_gpu_last_launch(sk_backend *backend) {
     const sk_shape *shape = &self->job.shape;
     cudaFuncAttributes attributes;
     int blocks;
-    SK_CUDA(cudaFuncGetAttributes(&attributes, sk_play_kernel(shape->path, shape->full)));
-    SK_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, sk_play_kernel(shape->path, shape->full),
+    SK_CUDA(cudaFuncGetAttributes(&attributes, sk_play_kernel(shape->form, shape->full)));
+    SK_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, sk_play_kernel(shape->form, shape->full),
                                                           shape->threads, shape->shared_bytes));
     return {shape->path,
             shape->threads,

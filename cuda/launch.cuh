@@ -7,9 +7,20 @@
 
 #include <cuda_runtime.h>
 
-enum { SK_WARP = 32, SK_MOST_BLOCK_THREADS = 320 };
+enum { SK_WARP = 32, SK_MOST_BLOCK_THREADS = 384, SK_STRIPES = 32 };
 
-/* A thing in the index: one 16-byte load. */
+/* A bit for each of 64 slots. */
+typedef struct __attribute__((aligned(8))) {
+    uint32_t words[2];
+} sk_mask;
+
+/* See masks.cuh. */
+typedef struct {
+    sk_mask before_x[SK_STRIPES], before_y[SK_STRIPES];
+    sk_mask present[2]; /* the living, and the corpses */
+} sk_mask_group;
+
+/* A thing in the cells: one 16-byte load. */
 typedef struct __attribute__((aligned(16))) {
     uint32_t x, y;
     int slot, unused;
@@ -18,25 +29,36 @@ typedef struct __attribute__((aligned(16))) {
 /* What the threads of a team tell each other. A team is the blocks that play one world together. */
 typedef struct {
     sk_world_status status;
-    int totals[SK_MOST_TARGETS];
+    int totals[2][SK_MOST_TARGETS];
     int stop;
     long long start; /* the clock of the thread that decides when to stop */
     /* The world in hand. Threads read these again after each barrier, and so keep no registers for them. */
-    const sk_device_match *match; /* NULL when none is left */
-    const sk_device_plan *plan;
-    sk_device_status *saved;
-    uint32_t *words;
+    size_t plan;     /* in `up`. From places, unlike pointers, the compiler knows that memory is global */
+    ptrdiff_t words; /* from `down`, even if they lie in `kept` */
+    int world;       /* SK_NONE when none is left */
+    int last_tick;
     unsigned slots;
 } sk_team_state;
+
+/* What a kernel is compiled for. */
+typedef enum {
+    SK_IN_CELLS,   /* a large world, whose state is in global memory */
+    SK_IN_MASKS,   /* a small one, in one block */
+    SK_WITH_STATE, /* the same, with its state in shared memory */
+    SK_KERNEL_FORMS
+} sk_kernel_form;
 
 /* A launch. A team has a `near` area, which is its block's shared memory unless the path is SK_GPU_TEAMS, and
  * a `far` one in global memory. */
 typedef struct {
     sk_gpu_path path;
+    sk_kernel_form form;
     bool full;
     int threads, team_blocks, teams;
+    int searchers; /* threads for each creature */
     size_t shared_bytes, far_bytes;
-    size_t entries, counts, starts, places; /* in `near`, after the sk_team_state */
+    size_t entries, counts, starts, places; /* in `near`, after the sk_team_state: the cells, */
+    size_t groups, x, y, lists;             /* or else the masks */
     size_t winners, scratch;                /* in `near` from SK_GPU_STATE on, and otherwise in `far` */
     size_t words, networks;                 /* in `near`, where the path has them there */
     size_t values;                          /* in shared memory if they fit, and otherwise in `far` */
@@ -55,10 +77,10 @@ typedef struct {
 
 enum { SK_LINE_BYTES = 128 };
 
-/* The kernel that plays worlds on a path other than SK_GPU_AUTO, and the one that then finds their outcomes.
+/* The kernel that plays worlds and the one that then finds their outcomes.
  */
 typedef void (*sk_kernel)(sk_job job);
-sk_kernel sk_play_kernel(sk_gpu_path path, bool full);
+sk_kernel sk_play_kernel(sk_kernel_form form, bool full);
 sk_kernel sk_outcome_kernel(void);
 
 /* Chooses how to launch on the current device, within what `wish` fixes. */

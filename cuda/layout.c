@@ -42,6 +42,35 @@ static void make_meshes(sk_device_plan *made, const sk_plan *plan) {
     }
 }
 
+/* words: (made->word_count), or NULL. */
+static void make_masks(sk_device_plan *made, const sk_plan *plan, sk_mask_word *words) {
+    made->groups = made->word_count = 0;
+    for (int k = 0; k < plan->kind_count; k++) {
+        const sk_kind_plan *kind = &plan->kinds[k];
+        const int groups = (kind->count + 63) / 64;
+        for (int at = 0; words && at < kind->count; at += 32)
+            *words++ = (sk_mask_word){kind->first + at, 2 * made->groups + at / 32,
+                                      (int16_t)SK_MIN(kind->count - at, 32), (int16_t)k, kind->thinks};
+        made->word_count += (kind->count + 31) / 32;
+        made->groups += groups;
+        made->masks[k] = (sk_mask_range){kind->first, kind->first + 64 * groups, made->groups};
+    }
+}
+
+static void note_searches(sk_device_plan *made, const sk_plan *plan) {
+    made->reach_x = (float)(1.0001 * 0x1p24 / plan->space.width);
+    made->reach_y = (float)(1.0001 * 0x1p24 / plan->space.height);
+    made->radius2 = (float)(plan->space.width * plan->space.height / SK_PI);
+    made->looking_kinds = made->touching_kinds = 0;
+    for (int k = 0; k < plan->kind_count; k++) {
+        const sk_kind_plan *kind = &plan->kinds[k];
+        for (const sk_query *query = plan->queries + kind->queries.first;
+             query < plan->queries + kind->queries.end; query++)
+            made->looking_kinds |= (unsigned)(query->neighbours.first != query->neighbours.end) << k;
+        made->touching_kinds |= (unsigned)(kind->contacts.first != kind->contacts.end) << k;
+    }
+}
+
 static bool shares_plan(const sk_match *matches, int w) {
     return w && matches[w].plan->identity == matches[w - 1].plan->identity;
 }
@@ -83,6 +112,11 @@ static brains measure_brains(const sk_match *match, int threads) {
 static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
     sk_device_plan made;
     make_meshes(&made, plan);
+    make_masks(&made, plan, NULL);
+    for (int q = 0; q < plan->query_count; q++)
+        layout->largest_target =
+            SK_MAX(layout->largest_target, plan->kinds[plan->queries[q].target % SK_CORPSES].count);
+    layout->groups = SK_MAX(layout->groups, made.groups);
     for (int k = 0; k < plan->kind_count; k++) layout->full |= plan->kinds[k].layers.count > 0;
     for (int op = 0; op < plan->op_count; op++) layout->full |= !sk_part_is_lean(plan->ops[op].part);
     layout->slots = SK_MAX(layout->slots, plan->slots);
@@ -93,8 +127,8 @@ static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
     layout->words = SK_MAX(layout->words, plan->words);
     layout->scratch_words = SK_MAX(layout->scratch_words, (size_t)plan->slots * (size_t)plan->scratch_rows);
     return take(&layout->up_bytes,
-                SK_ROUND_UP(sizeof made, ALIGNMENT) + (size_t)plan->op_count * sizeof(sk_op) +
-                    (size_t)plan->query_count * sizeof(sk_query),
+                SK_ROUND_UP(sizeof made, ALIGNMENT) + (size_t)made.word_count * sizeof(sk_mask_word) +
+                    (size_t)plan->op_count * sizeof(sk_op) + (size_t)plan->query_count * sizeof(sk_query),
                 ALIGNMENT);
 }
 
@@ -154,12 +188,16 @@ sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, sk_d
         layout = more;
     }
     free(own);
+    if (layout.full) layout.value_rows += SK_WARP_ROWS;
     return layout;
 }
 
 static void pack_plan(const sk_plan *plan, char *up, size_t place, const char *device_up) {
     sk_device_plan *made = (sk_device_plan *)(up + place);
-    const size_t ops = place + SK_ROUND_UP(sizeof *made, ALIGNMENT),
+    made->words = place + SK_ROUND_UP(sizeof *made, ALIGNMENT);
+    make_masks(made, plan, (sk_mask_word *)(up + made->words));
+    note_searches(made, plan);
+    const size_t ops = made->words + (size_t)made->word_count * sizeof(sk_mask_word),
                  queries = ops + (size_t)plan->op_count * sizeof(sk_op);
     made->plan = *plan;
     made->plan.ops = (sk_op *)(device_up + ops);

@@ -3,12 +3,15 @@
 #ifndef SK_CUDA_LAYOUT_H
 #define SK_CUDA_LAYOUT_H
 
-#include "world/world.h"
+#include "world/pairs.h"
 
 SK_BEGIN_C
 
 /* Cells are summed in segments of this many. A segment takes one word more, for its end. */
 enum { SK_SEGMENT = 16 };
+/* In the full kernels a warp's values begin with its rules' lane rows, and a row for its creatures' ranges.
+ */
+enum { SK_WARP_ROWS = SK_LANE_ROWS_OF_RULE + 1 };
 
 /* The cells of one target, and the room for its things. It has no columns if nothing needs them. */
 typedef struct {
@@ -16,11 +19,30 @@ typedef struct {
     int first_cell, end_segment, first_entry;
 } sk_mesh;
 
+/* A kind's slots in the masks, where they make groups of 64. The last group ends at `end_slot`. */
+typedef struct __attribute__((aligned(16))) {
+    int first_slot, end_slot, end_group;
+} sk_mask_range;
+
+/* Up to 32 slots of one kind, which a warp notes in the masks together. */
+typedef struct __attribute__((aligned(16))) {
+    int first_slot, number; /* the latter among the halves of all groups */
+    int16_t count, kind;
+    int thinks;
+} sk_mask_word;
+
 /* Its pointers are the device's. */
 typedef struct {
     sk_plan plan;
     sk_mesh meshes[SK_MOST_TARGETS];
     int segments, entries;
+    sk_mask_range masks[SK_MOST_KINDS];
+    int groups, word_count;
+    size_t words;           /* in `up`: (word_count) of sk_mask_word */
+    float reach_x, reach_y; /* 2^-24ths of the world in a pixel, and a little more */
+    float radius2;          /* of a disc with the world's area */
+    unsigned looking_kinds,
+        touching_kinds; /* a bit for each with rules in SK_ON_NEIGHBOURS or SK_ON_CONTACTS */
 } sk_device_plan;
 
 /* `up` starts with one for each world. */
@@ -57,7 +79,8 @@ SK_RULE sk_device_status *sk_device_statuses(char *down) {
 typedef struct {
     int worlds;
     size_t up_bytes, down_bytes, kept_bytes;
-    int slots, creatures, segments, entries, value_rows;
+    int slots, creatures, segments, entries, groups, value_rows;
+    int largest_target; /* the most slots that a search may have to go through */
     size_t state_words, scratch_words;
     size_t words, network_bytes; /* the first includes the weights of layers */
     bool full;                   /* some world has brains of layers, or a part that is not lean */

@@ -1,296 +1,260 @@
-/* The kernels. Teams take worlds from a queue, and play each for all its ticks. SK_GPU_STATE's also serve
- * SK_GPU_SHARED. */
-#define SK_VALUE_STRIDE SK_WARP
-#include "cuda/index.cuh"
-#include "world/tick.h"
+/* The kernels. Teams take worlds from a queue, and play each for all its ticks. */
+#include "cuda/team.cuh"
 
-#define SK_DEVICE static __device__ __forceinline__
-
-/* A launch ends after about this many cycles, which is under a second, and the host then launches again. */
-#define LAUNCH_CYCLES (1ll << 30)
-
-/* One thread's view of its team and its world. */
-template <sk_gpu_path path> struct member {
-    int rank, size;
-    sk_team_state *team;
-    char *work; /* where its scratch lies */
-    sk_index index;
-    float *values;
-    sk_tick tick;
-    const sk_device_match *match;
-    sk_state home;    /* the world's words in global memory */
-    sk_state weights; /* the same, or their copy, for sk_weights_of and sk_scents_of */
-    const char *networks;
+/* A thread's creature. With a slot of SK_NONE it has none. */
+struct creature {
+    int k, slot;
 };
 
-SK_DEVICE uint32_t *words_of(const sk_job &job, const sk_device_match *match) {
-    return (uint32_t *)((match->brief ? job.kept : job.down) + match->words);
-}
-
-SK_DEVICE const sk_network *network_of(const char *networks, const sk_kind_plan *kind, int slot) {
-    const uint32_t place = ((const uint32_t *)networks)[kind->first_creature + slot - kind->first];
-    return place ? (const sk_network *)(networks + (size_t)place * 8) : NULL;
-}
-
-/* A cooperative launch keeps all blocks resident, so they may wait for each other. The top bit of the count
- * flips when all have arrived, since the first block adds what the others leave short of it. */
-template <sk_gpu_path path> SK_DEVICE void wait_for_team(const sk_job &job, const member<path> &me) {
-    __syncthreads();
-    const unsigned blocks = (unsigned)job.shape.team_blocks;
-    if (path != SK_GPU_TEAMS || blocks == 1) return;
-    if (!threadIdx.x) {
-        unsigned *arrivals = job.arrivals + blockIdx.x / blocks * (SK_LINE_BYTES / sizeof(unsigned));
-        __threadfence();
-        const unsigned before = atomicAdd(arrivals, me.rank ? 1 : 0x80000000u - (blocks - 1));
-        while (!((before ^ *(volatile unsigned *)arrivals) >> 31)) __nanosleep(40);
-        __threadfence();
+/* Numbers the living kind by kind, and with `corpses` each kind's corpses after them. In cells, NEAT's go in
+ * the order of their cells, so that neighbours search alike. Those of layers go by slot there, where their
+ * weights lie side by side. */
+template <sk_kernel_form form>
+SK_DEVICE creature creature_at(const member<form> &me, int number, bool corpses) {
+    const sk_index *index = &me.index;
+    for (int k = 0; k < me.tick.plan->kind_count; k++) {
+        const sk_kind_plan *kind = &me.tick.plan->kinds[k];
+        if (!kind->thinks) continue;
+        const bool by_slot = index->in_cells && kind->layers.count;
+        const int living = by_slot ? kind->count : index->totals[k],
+                  count = living + (corpses ? index->totals[SK_CORPSES + k] : 0);
+        if (number < count)
+            return {k, by_slot           ? kind->first + number
+                       : index->in_cells ? index->entries[index->plan->meshes[k].first_entry + number].slot
+                                         : index->lists[kind->first_creature + number +
+                                                        (number < living ? 0 : kind->count - count)]};
+        number -= count;
     }
-    __syncthreads();
+    return {0, SK_NONE};
 }
 
-template <sk_gpu_path path> SK_DEVICE member<path> join(const sk_job &job) {
-    extern __shared__ __align__(16) char shared[];
-    const sk_shape &shape = job.shape;
-    member<path> me = {};
-    const int blocks = path == SK_GPU_TEAMS ? shape.team_blocks : 1;
-    const int team = (int)blockIdx.x / blocks;
-    me.rank = (int)blockIdx.x % blocks * shape.threads + (int)threadIdx.x;
-    me.size = blocks * shape.threads;
-    char *far = job.far + (size_t)team * shape.far_bytes, *near = path == SK_GPU_TEAMS ? far : shared;
-    me.work = path == SK_GPU_STATE ? near : far;
-    me.team = (sk_team_state *)near;
-    me.index = {NULL,
-                (sk_entry *)(near + shape.entries),
-                (int *)(near + shape.counts),
-                (int *)(near + shape.starts),
-                (int *)(near + shape.places),
-                me.team->totals};
-    const bool values_are_shared = path != SK_GPU_TEAMS || shape.values_are_shared;
-    const unsigned thread = values_are_shared ? threadIdx.x : (unsigned)me.rank;
-    me.values = (float *)((values_are_shared ? shared : far) + shape.values) +
-                (size_t)(thread / SK_WARP) * SK_WARP * (size_t)job.layout.value_rows + thread % SK_WARP;
-    return me;
+/* `slot` and `locals` must outlast the block. */
+template <bool full, sk_kernel_form form>
+SK_DEVICE sk_block block_of(member<form> &me, int k, const int *slot, sk_locals *locals) {
+    asm volatile("" : "+r"(me.tick.stride)); /* or the compiler keeps a register pair for every row */
+    sk_block b = sk_block_of(&me.tick, k, slot, locals);
+    b.backend = &me.index;
+    b.lean = !full;
+    b.values = me.values + ((full ? SK_WARP_ROWS : 0) + b.kind->temporaries) * SK_VALUE_STRIDE;
+    return b;
 }
 
-/* Waits, and then reads the thread's view of the world afresh. */
-template <sk_gpu_path path> SK_DEVICE void barrier(const sk_job &job, member<path> &me) {
-    wait_for_team(job, me);
-    const sk_team_state *team = me.team;
-    me.match = team->match;
-    me.index.meshes = team->plan->meshes;
-    me.home = sk_state_over(team->words, team->slots);
-    const bool shared = path == SK_GPU_STATE && job.shape.path == SK_GPU_SHARED;
-    me.weights = shared ? sk_state_over((uint32_t *)(me.work + job.shape.words), team->slots) : me.home;
-    me.networks = shared ? me.work + job.shape.networks : job.up + me.match->networks;
-    me.tick = {&team->plan->plan,
-               &me.match->keys,
-               &me.team->status,
-               path == SK_GPU_STATE ? (uint32_t *)(me.work + job.shape.words) : team->words,
-               (uint32_t *)(me.work + job.shape.scratch),
-               team->slots,
-               NULL,
-               0,
-               (uint64_t *)(me.work + job.shape.winners),
-               sk_scents_of(&team->plan->plan, me.weights.x)};
-}
-
-#define EACH_OF(i, me, count) for (int i = (me).rank, i##_end = (count); i < i##_end; i += (me).size)
-
-template <sk_gpu_path path> SK_DEVICE sk_state state_of(const member<path> &me) {
-    return sk_state_over(me.tick.rows, me.tick.stride);
-}
-
-/* A thread only touches its own slots here, so that it needs no barrier. */
-template <sk_gpu_path path> SK_DEVICE void enter(const sk_job &job, member<path> &me, bool begun) {
-    const sk_plan *plan = me.tick.plan;
-    const uint32_t *from = begun               ? me.home.x
-                           : me.match->carried ? (const uint32_t *)(job.up + me.match->carried)
-                                               : NULL;
-    if (path == SK_GPU_STATE && job.shape.path == SK_GPU_SHARED) {
-        EACH_OF (word, me, (int)(me.match->network_bytes / 8))
-            ((uint64_t *)me.networks)[word] = ((const uint64_t *)(job.up + me.match->networks))[word];
-        for (size_t word = (size_t)(plan->rows * plan->slots + me.rank); begun && word < plan->words;
-             word += (size_t)me.size)
-            me.weights.x[word] = me.home.x[word];
-    }
-    EACH_OF (word, me, begun ? 0 : plan->scent_words)
-        me.tick.scents[word] = from ? sk_scents_of(plan, (uint32_t *)from)[word] : 0;
-    EACH_OF (slot, me, plan->slots) {
-        const int k = sk_plan_kind_of(plan, slot);
-        const sk_kind_plan *kind = &plan->kinds[k];
-        for (size_t row = 0, at = (size_t)slot; row < (size_t)plan->rows; row++, at += me.tick.stride)
-            me.tick.rows[at] = from ? from[at] : 0;
-        for (size_t row = 0; row < (size_t)plan->scratch_rows; row++)
-            me.tick.scratch[row * me.tick.stride + (size_t)slot] = 0;
-        me.tick.winners[slot] = SK_NO_CLAIM;
-        if (!begun) {
-            const sk_block b = sk_block_of(&me.tick, k, &slot, NULL);
-            const sk_network *network =
-                kind->thinks ? network_of(job.up + me.match->networks, kind, slot) : NULL;
-            sk_begin_weights(kind, &network, 1, sk_weights_of(kind, me.weights, slot));
-            if (sk_begin(&b, network, from)) sk_atomic_add(&me.tick.status->count[k][SK_ALIVE], 1);
-        }
-        sk_index_count(&me.index, plan, k, state_of(me), slot);
-    }
-}
-
-/* The creature that the next thread takes, counting on from kind k, or SK_NONE. NEAT's go in the order of
- * their cells, so that neighbours search alike. Those of layers go by slot, where their weights lie side by
- * side. */
-template <sk_gpu_path path> SK_DEVICE int creature_at(const member<path> &me, int *k, int *number) {
-    for (const sk_plan *plan = me.tick.plan; *k < plan->kind_count; ++*k) {
-        const sk_kind_plan *kind = &plan->kinds[*k];
-        const int count = !kind->thinks ? 0 : kind->layers.count ? kind->count : me.index.totals[*k];
-        if (*number < count)
-            return kind->layers.count ? kind->first + *number
-                                      : me.index.entries[me.index.meshes[*k].first_entry + *number].slot;
-        *number -= count;
-    }
-    return SK_NONE;
-}
-
-template <bool full, sk_gpu_path path> SK_DEVICE void decide(member<path> &me, bool touching) {
-    for (int k = 0, number = me.rank, slot; (slot = creature_at(me, &k, &number)) != SK_NONE;
-         number += me.size) {
-        asm volatile("" : "+r"(me.tick.stride)); /* or the compiler keeps a register pair for every row */
+/* Runs the rules that go through neighbours. A warp may hold several kinds, and all its threads work on the
+ * pairs of one kind after another. */
+template <sk_kernel_form form>
+SK_DEVICE void visit_neighbours(member<form> &me, creature own, bool leads, sk_phase phase) {
+    const uint32_t kinds =
+        phase == SK_ON_CONTACTS ? me.index.plan->touching_kinds : me.index.plan->looking_kinds;
+    for (uint32_t waiting = sk_lanes_where(leads && kinds >> own.k & 1); waiting;) {
+        const int lane = sk_highest_bit(waiting), k = sk_from_lane(own.k, lane),
+                  any = sk_from_lane(own.slot, lane);
+        const bool searches = own.slot != SK_NONE && own.k == k;
+        const int slot = searches ? own.slot : any;
+        waiting &= ~sk_lanes_where(searches);
         sk_locals locals = {};
-        sk_block b = sk_block_of(&me.tick, k, &slot, &locals);
-        const sk_kind_plan *kind = b.kind;
-        if (!sk_is_alive(sk_self(&b), 0)) continue;
-        b.backend = &me.index;
-        b.lean = !full;
-        b.values = me.values + kind->temporaries * SK_VALUE_STRIDE;
+        sk_block b = block_of<true>(me, k, &slot, &locals);
+        if (phase == SK_ON_NEIGHBOURS) sk_take_local_bodies(&b);
+        const sk_op_range queries = phase == SK_ON_CONTACTS ? b.kind->contacts : b.kind->queries;
+        for (int q = queries.first; q < queries.end; q++) {
+            b.n = 1;
+            sk_start_query(&b, q);
+            if (sk_is_empty(b.query->neighbours)) continue;
+            float *ranges = sk_lane_row(&b, SK_LANE_ROWS_OF_RULE);
+            b.n = searches && leads;
+            b.range2 = ranges;
+            *ranges = b.n ? *locals.range2 : -1;
+            sk_visit_neighbours(&b, phase);
+        }
+    }
+}
+
+template <bool full, sk_kernel_form form> SK_DEVICE void think(member<form> &me, creature own, bool leads) {
+    sk_locals locals = {};
+    sk_block b = block_of<full>(me, own.k, &own.slot, &locals);
+    const sk_kind_plan *kind = b.kind;
+    sk_take_local_bodies(&b);
+    for (int q = kind->queries.first; q < kind->queries.end; q++) {
+        b.n = 1;
+        sk_start_query(&b, q);
+        b.n = form != SK_IN_CELLS || leads;
+        if (!full || !sk_is_empty(b.query->nearest)) sk_sense_nearest(&b);
+    }
+    if (form == SK_IN_CELLS && !leads) return;
+    b.n = 1;
+    if (full && kind->layers.count) {
+        float *weights = sk_weights_of(kind, me.weights, own.slot);
+        sk_think_in_layers(&b, weights, (size_t)kind->count);
+        if (kind->learns) sk_learn(&b, weights, (size_t)kind->count);
+    } else {
+        b.outputs = sk_network_run(network_of(me.networks, kind, own.slot), kind->activation, b.values,
+                                   SK_VALUE_STRIDE);
+    }
+    sk_intend(&b);
+}
+
+/* A creature has `searchers` threads, of which the first leads: the others only help it to search. */
+template <bool full, sk_kernel_form form> SK_DEVICE void decide(member<form> &me, bool touching) {
+    const int searchers = me.index.searchers, shift = sk_highest_bit((uint32_t)searchers);
+    for (int number = me.rank;; number += me.size) {
+        creature own = creature_at(me, form == SK_IN_CELLS ? number >> shift : number, false);
+        if (!sk_lanes_where(own.slot != SK_NONE)) return;
+        if (full && form == SK_IN_CELLS && own.slot != SK_NONE && !sk_is_alive(state_of(me), own.slot))
+            own.slot = SK_NONE;
+        const bool leads = own.slot != SK_NONE && !(number & (searchers - 1));
         if (touching) {
-            sk_touch(&b);
+            visit_neighbours(me, own, leads, SK_ON_CONTACTS);
             continue;
         }
-        sk_perceive(&b);
-        if (full && kind->layers.count) {
-            sk_think_in_layers(&b, sk_weights_of(kind, me.weights, slot), (size_t)kind->count);
-            if (kind->learns) sk_learn(&b, sk_weights_of(kind, me.weights, slot), (size_t)kind->count);
-        } else {
-            b.outputs = sk_network_run(network_of(me.networks, kind, slot), kind->activation, b.values,
-                                       SK_VALUE_STRIDE);
+        if (leads) {
+            sk_locals locals = {};
+            const sk_block b = block_of<full>(me, own.k, &own.slot, &locals);
+            sk_sense_self(&b);
         }
-        sk_intend(&b);
+        if (full) {
+            __syncwarp();
+            visit_neighbours(me, own, leads, SK_ON_NEIGHBOURS);
+        }
+        if (own.slot != SK_NONE) think<full>(me, own, leads);
     }
 }
 
-template <bool full, sk_gpu_path path> SK_DEVICE void act(const sk_job &job, member<path> &me) {
-    const sk_plan *plan = me.tick.plan;
-    const int tick = me.tick.status->tick, log_every = me.match->log_every;
-    const bool logged = sk_tick_is_logged(tick, log_every);
-    EACH_OF (target, me, SK_MOST_TARGETS) me.index.totals[target] = 0;
-    EACH_OF (slot, me, plan->slots) {
-        const int k = sk_plan_kind_of(plan, slot);
-        asm volatile("" : "+r"(me.tick.stride));
-        sk_locals locals = {};
-        sk_block b = sk_block_of(&me.tick, k, &slot, &locals);
-        b.lean = !full;
-        if (!b.kind->thinks && sk_plant_changes(&b, 0, tick)) sk_plant_change(&b, 0, tick);
-        if (b.kind->thinks && sk_target_of(plan, k, state_of(me), slot) != SK_NONE) sk_act(&b);
-        sk_index_count(&me.index, plan, k, state_of(me), slot);
-        if (logged)
-            ((sk_tick_sample *)(job.down + me.match->frames))[(size_t)(tick / log_every) * me.tick.stride +
-                                                              (size_t)slot] =
-                sk_sample_of(plan, b.kind, state_of(me), slot);
-    }
+template <bool full, sk_kernel_form form> SK_DEVICE void act(member<form> &me, creature own) {
+    sk_locals locals = {};
+    const sk_block b = block_of<full>(me, own.k, &own.slot, &locals);
+    sk_act(&b);
 }
 
-SK_DEVICE bool is_late(const sk_team_state *team) {
-    return clock64() - team->start > LAUNCH_CYCLES;
+/* Lets a thing with no brain be eaten or return in `tick`. Returns whether it did. */
+template <sk_kernel_form form> SK_DEVICE bool regrow(member<form> &me, int k, int slot, int tick) {
+    const sk_block b = sk_block_of(&me.tick, k, &slot, NULL);
+    const bool changes = sk_plant_changes(&b, 0, tick);
+    if (changes) sk_plant_change(&b, 0, tick);
+    return changes;
 }
 
-SK_DEVICE bool has_contacts(const sk_plan *plan) {
-    bool any = false;
-    for (int k = 0; k < plan->kind_count; k++)
-        any |= plan->kinds[k].contacts.first != plan->kinds[k].contacts.end;
-    return any;
+template <sk_kernel_form form>
+SK_DEVICE void log_slot(const sk_job &job, member<form> &me, int k, int slot, int tick) {
+    sk_tick_sample *frames = (sk_tick_sample *)(job.down + me.match->frames);
+    frames[(size_t)(tick / me.match->log_every) * me.tick.stride + (size_t)slot] =
+        sk_sample_of(me.tick.plan, &me.tick.plan->kinds[k], state_of(me), slot);
 }
 
-template <bool full, sk_gpu_path path> SK_DEVICE void play_ticks(const sk_job &job, member<path> &me) {
+/* Closes the tick that was just `played`, if any, and tells the team whether to stop. */
+template <sk_kernel_form form> SK_DEVICE void close_tick(const sk_job &job, member<form> &me, bool played) {
     sk_team_state *team = me.team;
+    if (played) sk_status_close(me.tick.plan, &team->status);
+    const int interval = me.match->birth_interval;
+    const bool done = team->status.over || team->status.tick >= team->last_tick,
+               pauses = played && (is_late(team) || (interval && team->status.tick % interval == 0));
+    if (pauses && !done) ((sk_launch_status *)job.down)->unfinished = 1;
+    team->stop = done || pauses;
+}
+
+/* From the barrier before the creatures decide until the one before they act. */
+template <bool full, sk_kernel_form form>
+SK_DEVICE void decide_and_touch(const sk_job &job, member<form> &me) {
+    if (full) sk_scents_spread(&me.tick, me.rank, me.size);
+    decide<full>(me, false);
+    barrier(job, me);
+    if (full && me.index.plan->touching_kinds) {
+        decide<full>(me, true);
+        barrier(job, me);
+    }
+    if (full) sk_scents_settle(&me.tick, me.rank, me.size);
+}
+
+template <bool full> SK_DEVICE void play_in_cells(const sk_job &job, member<SK_IN_CELLS> &me) {
     for (bool played = false;; played = true) {
         barrier(job, me);
-        if (me.rank == me.size - 1) { /* the thread least likely to have a segment */
-            if (played) sk_status_close(me.tick.plan, &team->status);
-            const int interval = me.match->birth_interval;
-            const bool done = team->status.over || team->status.tick >= team->saved->last_tick,
-                       pauses = played && (is_late(team) || (interval && team->status.tick % interval == 0));
-            if (pauses && !done) ((sk_launch_status *)job.down)->unfinished = 1;
-            team->stop = done || pauses;
+        if (is_clerk(me)) close_tick(job, me, played);
+        EACH_OF (segment, me, me.index.plan->segments) sk_cells_sum(&me.index, segment);
+        barrier(job, me);
+        if (me.team->stop) return;
+        EACH_OF (slot, me, me.tick.plan->slots) sk_cells_place(&me.index, me.tick.plan, state_of(me), slot);
+        barrier(job, me);
+        decide_and_touch<full>(job, me);
+        const sk_plan *plan = me.tick.plan;
+        const int tick = me.tick.status->tick;
+        const bool logged = sk_tick_is_logged(tick, me.match->log_every);
+        EACH_OF (target, me, SK_MOST_TARGETS) me.index.totals[target] = 0;
+        EACH_OF (slot, me, plan->slots) {
+            const int k = sk_plan_kind_of(plan, slot);
+            if (!plan->kinds[k].thinks)
+                regrow(me, k, slot, tick);
+            else if (sk_target_of(plan, k, state_of(me), slot) != SK_NONE)
+                act<full>(me, {k, slot});
+            sk_cells_count(&me.index, plan, k, state_of(me), slot);
+            if (logged) log_slot(job, me, k, slot, tick);
         }
-        EACH_OF (segment, me, team->plan->segments) sk_index_sum(&me.index, segment);
-        barrier(job, me);
-        if (team->stop) return;
-        EACH_OF (slot, me, me.tick.plan->slots) sk_index_place(&me.index, me.tick.plan, state_of(me), slot);
-        barrier(job, me);
-        if (full) sk_scents_spread(&me.tick, me.rank, me.size);
-        decide<full>(me, false);
-        barrier(job, me);
-        if (full && has_contacts(me.tick.plan)) {
-            decide<full>(me, true);
-            barrier(job, me);
-        }
-        if (full) sk_scents_settle(&me.tick, me.rank, me.size);
-        act<full>(job, me);
     }
 }
 
-/* Takes the next world that has work left in this advance. `stop` then says whether it has begun. */
-SK_DEVICE void take_world(const sk_job &job, sk_team_state *team, bool late) {
-    sk_launch_status *launch = (sk_launch_status *)job.down;
-    team->match = NULL;
-    for (int world; (world = atomicAdd(&launch->next_world, 1)) < job.layout.worlds;) {
-        sk_device_status *saved = sk_device_statuses(job.down) + world;
-        const bool reached = saved->advance == job.advance;
-        if (reached && (saved->status.over || saved->status.tick >= saved->last_tick)) continue;
-        if (late) {
-            launch->unfinished = 1;
-            return;
-        }
-        team->match = (const sk_device_match *)job.up + world;
-        team->plan = (const sk_device_plan *)(job.up + team->match->plan);
-        team->saved = saved;
-        team->words = words_of(job, team->match);
-        team->slots = (unsigned)team->plan->plan.slots;
-        team->status = saved->status;
-        team->stop = saved->advance != 0;
-        for (int target = 0; target < SK_MOST_TARGETS; target++) team->totals[target] = 0;
-        if (!reached)
-            saved->last_tick = saved->status.tick + SK_MIN(job.ticks, INT32_MAX - saved->status.tick);
-        saved->advance = job.advance;
-        return;
+/* Each warp takes 32 slots of a kind at a time. It ends the tick that was just `played` for them, and then
+ * notes them in the masks and lists. */
+template <bool full, sk_kernel_form form>
+SK_DEVICE void index_words(const sk_job &job, member<form> &me, bool played, int tick) {
+    const sk_index *index = &me.index;
+    const sk_plan *plan = me.tick.plan;
+    const bool logged = played && sk_tick_is_logged(tick, me.match->log_every);
+    for (int at = me.rank / SK_WARP; at < index->plan->word_count; at += me.size / SK_WARP) {
+        const sk_mask_word word = ((const sk_mask_word *)(job.up + index->plan->words))[at];
+        const int k = word.kind, slot = sk_lane() < word.count ? word.first_slot + sk_lane() : SK_NONE;
+        const bool moved = word.thinks || !played || (slot != SK_NONE && regrow(me, k, slot, tick));
+        if (logged && slot != SK_NONE) log_slot(job, me, k, slot, tick);
+        if (!sk_lanes_where(moved)) continue;
+        const bool alive = slot != SK_NONE && sk_is_alive(state_of(me), slot),
+                   remains = full && slot != SK_NONE && !alive && sk_remains_of(plan, state_of(me), slot);
+        if (!sk_masks_note(index, word.number, alive, remains)) continue;
+        sk_masks_place(index, word.number, state_of(me), slot);
+        if (!word.thinks) continue;
+        const sk_kind_plan *kind = &plan->kinds[k];
+        const int living = sk_masks_count(index, k, alive);
+        if (alive) index->lists[kind->first_creature + living] = slot;
+        if (!full || !sk_lanes_where(remains)) continue;
+        const int corpse = sk_masks_count(index, SK_CORPSES + k, remains);
+        if (remains) index->lists[kind->first_creature + kind->count - 1 - corpse] = slot;
     }
 }
 
-/* The bound is the most threads that can be resident without spills. */
-template <bool full, sk_gpu_path path>
-static __global__ void __launch_bounds__(full                   ? SK_MOST_BLOCK_THREADS
-                                         : path == SK_GPU_TEAMS ? 512
-                                                                : 640,
-                                         1) play(const sk_job job) {
-    member<path> me = join<path>(job);
-    EACH_OF (word, me, job.layout.segments * (SK_SEGMENT + 1)) me.index.counts[word] = 0;
-    if (me.rank == me.size - 1) {
+/* The lists of one tick are read until the next tick's are begun, so ticks take the two rows of totals in
+ * turn. */
+template <bool full, sk_kernel_form form> SK_DEVICE void play_in_masks(const sk_job &job, member<form> &me) {
+    const int first = me.tick.status->tick;
+    for (int tick = first;; tick++) {
+        barrier(job, me);
+        me.index.totals = me.team->totals[tick % 2u];
+        if (is_clerk(me)) close_tick(job, me, tick > first);
+        index_words<full>(job, me, tick > first, tick - 1);
+        barrier(job, me);
+        if (me.team->stop) return;
+        decide_and_touch<full>(job, me);
+        if (me.rank < SK_MOST_TARGETS) me.team->totals[(tick + 1) % 2u][me.rank] = 0;
+        creature own;
+        for (int number = me.rank; (own = creature_at(me, number, full)).slot != SK_NONE; number += me.size)
+            act<full>(me, own);
+    }
+}
+
+template <bool full, sk_kernel_form form>
+static __global__ void __launch_bounds__(SK_MOST_BLOCK_THREADS, full ? 1 : 2) play(const sk_job job) {
+    member<form> me = join<form>(job);
+    if (form == SK_IN_CELLS) {
+        EACH_OF (word, me, job.layout.segments * (SK_SEGMENT + 1)) me.index.counts[word] = 0;
+    }
+    if (is_clerk(me)) {
         me.team->start = clock64();
         take_world(job, me.team, false);
     }
     for (;;) {
         wait_for_team(job, me);
-        if (!me.team->match) return;
+        if (me.team->world == SK_NONE) return;
         barrier(job, me);
         enter(job, me, me.team->stop);
-        play_ticks<full>(job, me);
-        if (path == SK_GPU_STATE)
-            EACH_OF (word, me,
-                     job.shape.path == SK_GPU_SHARED ? (int)me.tick.plan->words
-                                                     : me.tick.plan->rows * me.tick.plan->slots)
-                me.home.x[word] = me.tick.rows[word];
-        wait_for_team(job, me);
-        if (me.rank != me.size - 1) continue;
-        me.team->saved->status = me.team->status;
-        take_world(job, me.team, is_late(me.team));
+        if constexpr (form == SK_IN_CELLS)
+            play_in_cells<full>(job, me);
+        else
+            play_in_masks<full>(job, me);
+        leave(job, me);
     }
 }
 
@@ -314,14 +278,12 @@ static __global__ void find_outcomes(const sk_job job) {
         (char)sk_state_over(words_of(job, first), (size_t)plan->slots).status[slot];
 }
 
-sk_kernel sk_play_kernel(sk_gpu_path path, bool full) {
-    static const sk_kernel kernels[SK_GPU_PATHS][2] = {
-        {},
-        {play<false, SK_GPU_TEAMS>, play<true, SK_GPU_TEAMS>},
-        {play<false, SK_GPU_BLOCKS>, play<true, SK_GPU_BLOCKS>},
-        {play<false, SK_GPU_STATE>, play<true, SK_GPU_STATE>},
-        {play<false, SK_GPU_STATE>, play<true, SK_GPU_STATE>}};
-    return kernels[path][full];
+sk_kernel sk_play_kernel(sk_kernel_form form, bool full) {
+    static const sk_kernel kernels[SK_KERNEL_FORMS][2] = {
+        {play<false, SK_IN_CELLS>, play<true, SK_IN_CELLS>},
+        {play<false, SK_IN_MASKS>, play<true, SK_IN_MASKS>},
+        {play<false, SK_WITH_STATE>, play<true, SK_WITH_STATE>}};
+    return kernels[form][full];
 }
 
 sk_kernel sk_outcome_kernel(void) {

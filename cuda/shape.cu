@@ -5,7 +5,10 @@
 enum {
     TEAM_THREADS = 128,       /* of a block in a team */
     CREATURES_PER_THREAD = 2, /* in a block that has its world to itself, while there are worlds to spare */
-    BLOCKS_WANTED = 4         /* on a multiprocessor, so that one's barriers hide behind the others */
+    WARPS_WANTED = 24,        /* on a multiprocessor, so that some can run while others wait for memory */
+    FEWEST_WARPS = 16,        /* below which a large world's creatures get more threads each */
+    MOST_SEARCHERS = 4,       /* a search seldom covers more rows of cells */
+    MOST_IN_MASKS = 512       /* slots of a kind that is searched */
 };
 
 static size_t take(size_t *used, size_t bytes) {
@@ -14,25 +17,41 @@ static size_t take(size_t *used, size_t bytes) {
     return place;
 }
 
+static void lay_out_index(sk_shape *shape, const sk_layout *layout, size_t *near) {
+    const size_t row_bytes = (size_t)layout->slots * sizeof(int),
+                 cell_bytes = (size_t)layout->segments * (SK_SEGMENT + 1) * sizeof(int);
+    if (shape->form == SK_IN_CELLS) {
+        shape->entries = take(near, (size_t)layout->entries * sizeof(sk_entry));
+        shape->counts = take(near, cell_bytes);
+        shape->starts = take(near, cell_bytes);
+        shape->places = take(near, row_bytes);
+        return;
+    }
+    shape->groups = take(near, (size_t)layout->groups * sizeof(sk_mask_group));
+    shape->lists = take(near, (size_t)layout->creatures * sizeof(int));
+    if (shape->form == SK_WITH_STATE) return;
+    shape->x = take(near, row_bytes);
+    shape->y = take(near, row_bytes);
+}
+
 static sk_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, int team_blocks,
                         bool values_are_shared) {
     sk_shape shape = {};
     shape.path = path;
+    shape.form = path >= SK_GPU_STATE                                               ? SK_WITH_STATE
+                 : path == SK_GPU_BLOCKS && layout->largest_target <= MOST_IN_MASKS ? SK_IN_MASKS
+                                                                                    : SK_IN_CELLS;
     shape.full = layout->full;
     shape.threads = threads;
     shape.team_blocks = team_blocks;
+    shape.searchers = 1;
     shape.values_are_shared = values_are_shared;
     size_t *near = path == SK_GPU_TEAMS ? &shape.far_bytes : &shape.shared_bytes,
            *work = path >= SK_GPU_STATE ? near : &shape.far_bytes;
-    const size_t slots = (size_t)layout->slots,
-                 cell_bytes = (size_t)layout->segments * (SK_SEGMENT + 1) * sizeof(int);
     const size_t value_bytes = (size_t)threads * (size_t)layout->value_rows * sizeof(float);
     take(near, sizeof(sk_team_state));
-    shape.entries = take(near, (size_t)layout->entries * sizeof(sk_entry));
-    shape.counts = take(near, cell_bytes);
-    shape.starts = take(near, cell_bytes);
-    shape.places = take(near, slots * sizeof(int));
-    shape.winners = take(work, slots * sizeof(uint64_t));
+    lay_out_index(&shape, layout, near);
+    shape.winners = take(work, (size_t)layout->slots * sizeof(uint64_t));
     shape.scratch = take(work, layout->scratch_words * sizeof(uint32_t));
     if (path >= SK_GPU_STATE)
         shape.words =
@@ -49,12 +68,23 @@ static int resident(const sk_shape *shape, const cudaDeviceProp *device, cudaErr
     int blocks = 0;
     if (*status == cudaSuccess && shape->shared_bytes <= device->sharedMemPerBlockOptin)
         *status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-            &blocks, sk_play_kernel(shape->path, shape->full), shape->threads, shape->shared_bytes);
+            &blocks, sk_play_kernel(shape->form, shape->full), shape->threads, shape->shared_bytes);
     return blocks * device->multiProcessorCount;
 }
 
 static int whole_warps(int threads) {
     return SK_MAX(SK_WARP, SK_MIN(SK_ROUND_UP(threads, SK_WARP), SK_MOST_BLOCK_THREADS));
+}
+
+/* With worlds to spare, a block's warps divide the number that is wanted. Otherwise each creature has a
+ * thread. */
+static int threads_for(const sk_layout *layout, const cudaDeviceProp *device) {
+    int threads = whole_warps(layout->creatures);
+    if ((int64_t)layout->worlds * threads <= (int64_t)WARPS_WANTED * SK_WARP * device->multiProcessorCount)
+        return threads;
+    if (layout->creatures > 2 * SK_WARP) threads = whole_warps(layout->creatures / CREATURES_PER_THREAD);
+    while (WARPS_WANTED * SK_WARP % threads) threads += SK_WARP;
+    return threads;
 }
 
 /* Has no teams if it does not fit. */
@@ -70,9 +100,15 @@ static sk_shape in_teams(const sk_layout *layout, int threads, const cudaDeviceP
     sk_shape shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, true);
     if (resident(&shape, device, status) < 2 * device->multiProcessorCount)
         shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, false);
-    const int blocks = resident(&shape, device, status), useful = (layout->creatures + threads - 1) / threads;
+    const int blocks = resident(&shape, device, status);
+    const int64_t creatures = (int64_t)layout->worlds * layout->creatures,
+                  fewest = SK_MIN(blocks * threads, FEWEST_WARPS * SK_WARP * device->multiProcessorCount);
+    int searchers = 1;
+    while (searchers < MOST_SEARCHERS && 3 * creatures * searchers < 2 * fewest) searchers *= 2;
+    const int useful = (layout->creatures * searchers + threads - 1) / threads;
     const int each = device->cooperativeLaunch ? SK_MAX(1, SK_MIN(useful, blocks / layout->worlds)) : 1;
     shape = lay_out(layout, SK_GPU_TEAMS, threads, each, shape.values_are_shared);
+    shape.searchers = searchers;
     shape.teams = blocks / each;
     return shape;
 }
@@ -81,16 +117,13 @@ cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_wis
                             const cudaDeviceProp *device) {
     cudaError_t status = cudaSuccess;
     const int processors = device->multiProcessorCount,
-              wanted = SK_MIN(layout->worlds, BLOCKS_WANTED * processors);
-    const bool any = wish.path == SK_GPU_AUTO, plenty = layout->worlds > BLOCKS_WANTED * processors;
-    const int threads =
-        whole_warps(wish.threads                                ? wish.threads
-                    : plenty && layout->creatures > 2 * SK_WARP ? layout->creatures / CREATURES_PER_THREAD
-                                                                : layout->creatures);
+              threads = wish.threads ? whole_warps(wish.threads) : threads_for(layout, device),
+              wanted = SK_MIN(layout->worlds, WARPS_WANTED * SK_WARP / threads * processors);
     const bool is_large = layout->worlds < processors && layout->creatures > 2 * SK_MOST_BLOCK_THREADS;
     *shape = {};
     for (int path = SK_GPU_SHARED; path >= SK_GPU_BLOCKS; path--)
-        if (wish.path == path || (any && !is_large && shape->teams < wanted))
+        if (wish.path == path || (wish.path == SK_GPU_AUTO && !is_large && shape->teams < wanted &&
+                                  (path == SK_GPU_BLOCKS || layout->largest_target <= MOST_IN_MASKS)))
             *shape = in_blocks(layout, (sk_gpu_path)path, threads, device, &status);
     if (!shape->teams)
         *shape = in_teams(layout, wish.threads ? threads : SK_MIN(threads, TEAM_THREADS), device, &status);

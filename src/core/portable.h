@@ -32,7 +32,7 @@
     for (ptrdiff_t i##_first = 0, i##_end = (n); i##_first < i##_end; i##_first += SK_WIDTH) \
     SK_VECTORISE for (ptrdiff_t i = i##_first; i < i##_first + SK_WIDTH; i++)
 #else
-#define SK_EACH(i, n) for (int i = ((void)(n), 0); i < 1; i++)
+#define SK_EACH(i, n) for (int i = 0, i##_end = (n) > 0; i < i##_end; i++)
 #endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 

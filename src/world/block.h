@@ -67,7 +67,7 @@ typedef struct {
     sk_tick tick;
     const sk_kind_plan *kind;
     int k;
-    int n; /* lanes: a multiple of SK_WIDTH */
+    int n; /* lanes: a multiple of SK_WIDTH. It is 0 in a GPU's thread that only helps others to search */
     uint32_t *rows, *scratch;
     const int *slot;
     const float *body; /* (SK_BODY_PARAMETERS, body_stride) */
@@ -98,17 +98,17 @@ typedef struct {
          i##_left = (int64_t)((uint64_t)i##_left & ((uint64_t)i##_left - 1)))
 #define SK_EACH_OF_WHERE(i, n, condition) SK_EACH_BIT (i, SK_LANES_WHERE(i, n, condition))
 #else
-#define SK_EACH_OF_WHERE(i, n, condition) for (int i = 0; i < 1 && (condition); i++)
+#define SK_EACH_OF_WHERE(i, n, condition) for (int i = 0; i < 1 && (n) > 0 && (condition); i++)
 #endif
 #define SK_EACH_WHERE(i, b, condition) SK_EACH_OF_WHERE (i, (b)->n, condition)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* An operation's constants, as the type that its part gave the planner. */
-#define SK_CONSTANTS(type, op)                                 \
-    ({                                                         \
-        type constants;                                        \
-        memcpy(&constants, (op)->constants, sizeof constants); \
-        constants;                                             \
+#define SK_CONSTANTS(type, op)                                                               \
+    ({                                                                                       \
+        type constants;                                                                      \
+        memcpy(&constants, __builtin_assume_aligned((op)->constants, 16), sizeof constants); \
+        constants;                                                                           \
     })
 
 SK_RULE size_t sk_stride(const sk_block *b) {

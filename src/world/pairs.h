@@ -1,14 +1,19 @@
 /* What SK_EACH_NEIGHBOUR gives a rule: a vector of pairs, each of one of the block's creatures and a thing
  * near it. The pairs come in any order, and a creature may be in several at once. So a rule works on a
- * vector's pairs together, and then adds what it found to their creatures' lanes one by one. */
+ * vector's pairs together, and then adds what it found to their creatures' lanes one by one.
+ *
+ * On a GPU the vector is a warp, whose threads are dealt each other's pairs. All of them must therefore enter
+ * the loop together. Within it, a rule may change a lane's inputs, scratch and SK_LANE_ROWs, but only by the
+ * sk_lane_ functions or under SK_EACH_PAIR_WHERE. */
 #ifndef SK_WORLD_PAIRS_H
 #define SK_WORLD_PAIRS_H
 
 #include "world/block.h"
 
 typedef struct {
-    int lane;        /* the creature's */
-    int slot;        /* the thing's; SK_NONE where a vector is not full, but never in its first pair */
+    int lane;        /* the creature's place in the block's rows of values, and in an SK_LANE_ROW */
+    int column;      /* the same in its rows of state and scratch */
+    int slot;        /* the thing's; SK_NONE where a vector is not full */
     uint32_t dx, dy; /* the thing's coordinates less the creature's */
 } sk_pair;
 
@@ -28,7 +33,11 @@ typedef struct {
 
 SK_RULE sk_pair sk_pair_of(const sk_block *b, const sk_neighbour *other, ptrdiff_t i) {
     (void)b;
-    return (sk_pair){other->lane[i], other->slot[i], other->dx[i], other->dy[i]};
+    return (sk_pair){other->lane[i], other->lane[i], other->slot[i], other->dx[i], other->dy[i]};
+}
+
+SK_RULE float sk_own_parameter(const sk_block *b, sk_pair pair, int parameter) {
+    return sk_body_row(b, parameter)[pair.column];
 }
 
 SK_RULE sk_looker sk_looker_of(const sk_block *b, sk_facing rows, const sk_neighbour *other, ptrdiff_t i) {
@@ -37,24 +46,61 @@ SK_RULE sk_looker sk_looker_of(const sk_block *b, sk_facing rows, const sk_neigh
 }
 #else
 typedef struct {
-    uint32_t x[1], y[1];
-    int slot[1];
+    uint32_t dx, dy;
+    int slot[1], lane, column;
 } sk_neighbour;
 
 SK_RULE sk_pair sk_pair_of(const sk_block *b, const sk_neighbour *other, ptrdiff_t i) {
-    const sk_pair pair = {0, other->slot[i], other->x[i] - *sk_self(b).x, other->y[i] - *sk_self(b).y};
+    (void)b;
+    const sk_pair pair = {other->lane, other->column, other->slot[i], other->dx, other->dy};
     return pair;
 }
 
+/* A body parameter of the pair's creature. With a stride of 1, the whole kind has one body. */
+SK_RULE float sk_own_parameter(const sk_block *b, sk_pair pair, int parameter) {
+    return sk_body_row(b, parameter)[b->body_stride > 1 ? pair.column : 0];
+}
+
 SK_RULE sk_looker sk_looker_of(const sk_block *b, sk_facing rows, const sk_neighbour *other, ptrdiff_t i) {
-    (void)other;
-    const sk_looker looker = {sk_facing_of(b, rows, i), *sk_body_row(b, SK_SIGHT2),
-                              *sk_body_row(b, SK_PER_SIGHT)};
+    const sk_pair pair = sk_pair_of(b, other, i);
+    const sk_looker looker = {sk_facing_of(b, rows, pair.lane), sk_own_parameter(b, pair, SK_SIGHT2),
+                              sk_own_parameter(b, pair, SK_PER_SIGHT)};
     return looker;
 }
 #endif
 
+/* A rule may have up to this many SK_LANE_ROWs, numbered from 0. */
+enum { SK_LANE_ROWS_OF_RULE = 5 };
+enum { SK_MOST_LANE_SUM = 1 << 30 };
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#ifndef SK_IN_WARPS /* cuda/pairs.cuh has these for a warp */
+/* Declares a word for each lane, to gather what its pairs find. */
+#define SK_LANE_ROW(type, name, b, number) SK_LANES_ALIGNED type name[SK_LANES]
+/* A loop over the few pairs for which a condition holds, one by one. */
 #define SK_EACH_PAIR_WHERE(i, condition) SK_EACH_OF_WHERE (i, SK_WIDTH, condition)
+
+/* Adds up to 2^24 to the integer that a word holds, which stops at SK_MOST_LANE_SUM. */
+SK_RULE void sk_lane_add(void *word, int amount) {
+    int sum;
+    memcpy(&sum, word, sizeof sum);
+    sum = SK_MIN(sum + amount, SK_MOST_LANE_SUM);
+    memcpy(word, &sum, sizeof sum);
+}
+SK_RULE void sk_lane_or(int *bits, int more) {
+    *bits |= more;
+}
+SK_RULE void sk_lane_least(float *least, float value) {
+    *least = sk_least(*least, value);
+}
+/* Comes between such a change after the loop and any reading of it. */
+SK_RULE void sk_lanes_settle(void) {}
+/* Whether a flag that the loop sets was set for any of the block's pairs. */
+SK_RULE bool sk_for_any_pair(bool flag) {
+    return flag;
+}
+#endif
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Whether any of SK_WIDTH values is not 0. */
 SK_RULE bool sk_any(const int *values) {

@@ -93,32 +93,48 @@ SK_RULE void sk_start_query(sk_block *b, int number) {
     }
 }
 
-/* Fills the inputs and the bias. */
-SK_RULE void sk_perceive(sk_block *b) {
-    sk_locals *my = b->locals;
+/* The three steps of perceiving. The first fills the bias, and the inputs that need no search. */
+SK_RULE void sk_sense_self(const sk_block *b) {
     float *bias = b->values + (ptrdiff_t)b->kind->inputs * SK_VALUE_STRIDE;
     SK_EACH (i, b->n) bias[i] = 1;
     for (ptrdiff_t input = 0; b->kind->layers.count && input < b->kind->inputs; input++)
         if (b->kind->silent[input]) /* NEAT's networks leave these out */
             SK_EACH (i, b->n) b->values[input * SK_VALUE_STRIDE + i] = 0;
     sk_run_phase(b, SK_ON_SENSING);
-    if (b->kind->local_body_row) {
-        b->body = sk_scratch_floats(b, b->kind->local_body_row);
-        b->body_stride = b->tick.stride;
+}
+
+/* For the rest of the decision, the block has the bodies that its creatures have where they now are. */
+SK_RULE void sk_take_local_bodies(sk_block *b) {
+    if (b->lean || !b->kind->local_body_row) return;
+    b->body = sk_scratch_floats(b, b->kind->local_body_row);
+    b->body_stride = b->tick.stride;
+}
+
+/* For the query under way. */
+SK_RULE void sk_sense_nearest(sk_block *b) {
+    sk_locals *my = b->locals;
+    sk_find_nearest(b);
+    SK_EACH (i, b->n) {
+        const bool found = my->seen.d2[i] <= my->range2[i];
+        my->seen.x[i] &= 0u - found;
+        my->seen.y[i] &= 0u - found;
+        my->seen.d2[i] = sk_pick(found, my->seen.d2[i], SK_FAR);
     }
+    if (b->n) sk_run(b, b->query->nearest, SK_ON_NEAREST);
+}
+
+SK_RULE bool sk_is_empty(sk_op_range ops) {
+    return ops.first == ops.end;
+}
+
+/* Fills the inputs and the bias. No rule depends on whether the neighbours or the nearest come first. */
+SK_RULE void sk_perceive(sk_block *b) {
+    sk_sense_self(b);
+    sk_take_local_bodies(b);
     for (int q = b->kind->queries.first; q < b->kind->queries.end; q++) {
         sk_start_query(b, q);
-        if (!b->lean && b->query->neighbours.first != b->query->neighbours.end)
-            sk_visit_neighbours(b, SK_ON_NEIGHBOURS);
-        if (b->query->nearest.first == b->query->nearest.end) continue;
-        sk_find_nearest(b);
-        SK_EACH (i, b->n) {
-            const bool found = my->seen.d2[i] <= my->range2[i];
-            my->seen.x[i] &= 0u - found;
-            my->seen.y[i] &= 0u - found;
-            my->seen.d2[i] = sk_pick(found, my->seen.d2[i], SK_FAR);
-        }
-        sk_run(b, b->query->nearest, SK_ON_NEAREST);
+        if (!sk_is_empty(b->query->neighbours)) sk_visit_neighbours(b, SK_ON_NEIGHBOURS);
+        if (!sk_is_empty(b->query->nearest)) sk_sense_nearest(b);
     }
 }
 

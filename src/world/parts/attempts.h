@@ -25,9 +25,12 @@ SK_RULE float sk_attempt_distance2(const sk_block *b, const sk_attempt *c, const
 /* Chooses the nearest within reach and within the field, and counts the crowd around it. */
 SK_RULE void sk_attempt_aim(const sk_block *b, const sk_attempt *c) {
     const sk_space space = b->tick.plan->space;
-    SK_LANES_ALIGNED float least[SK_LANES], d2[SK_WIDTH];
-    SK_LANES_ALIGNED int slot[SK_LANES], crowd[SK_LANES];
-    SK_LANES_ALIGNED uint32_t dx[SK_LANES], dy[SK_LANES];
+    SK_LANES_ALIGNED float d2[SK_WIDTH];
+    SK_LANE_ROW(float, least, b, 0);
+    SK_LANE_ROW(int, slot, b, 1);
+    SK_LANE_ROW(int, crowd, b, 2);
+    SK_LANE_ROW(uint32_t, dx, b, 3);
+    SK_LANE_ROW(uint32_t, dy, b, 4);
     bool any = false;
     SK_EACH (i, b->n) least[i] = SK_FAR, slot[i] = SK_NONE, dx[i] = dy[i] = 0, crowd[i] = 1;
     SK_EACH_NEIGHBOUR (other, b) {
@@ -42,14 +45,15 @@ SK_RULE void sk_attempt_aim(const sk_block *b, const sk_attempt *c) {
             any = true;
         }
     }
-    if (!any) return;
+    if (!sk_for_any_pair(any)) return;
     SK_EACH_NEIGHBOUR (other, b)
-        SK_EACH_PAIR_WHERE (i, sk_attempt_distance2(b, c, &space, other, i) <
-                                   sk_looker_of(b, c->facing, other, i).sight2) {
+        SK_EACH_OF_WHERE (i, SK_WIDTH,
+                          sk_attempt_distance2(b, c, &space, other, i) <
+                              sk_looker_of(b, c->facing, other, i).sight2) {
             const sk_pair pair = sk_pair_of(b, other, i);
-            if (slot[pair.lane] != SK_NONE && slot[pair.lane] != pair.slot)
-                crowd[pair.lane] +=
-                    sk_distance2(&space, dx[pair.lane], dy[pair.lane], pair.dx, pair.dy) <= c->confusion2;
+            if (slot[pair.lane] != SK_NONE && slot[pair.lane] != pair.slot &&
+                sk_distance2(&space, dx[pair.lane], dy[pair.lane], pair.dx, pair.dy) <= c->confusion2)
+                sk_lane_add(crowd + pair.lane, 1);
         }
     int *claim = sk_scratch_ints(b, c->rows.slot);
     float *claim_d2 = sk_temporary(b, c->rows.d2);

@@ -22,10 +22,7 @@ typedef struct {
 } sk_eye_finds;
 
 SK_RULE void sk_eye_add(float *sums, const sk_eye_finds *finds) {
-    for (int i = 0; i < SK_WIDTH; i++) {
-        float *sum = sums + finds->place[i];
-        *sum = sk_from_bits((uint32_t)SK_MIN((int)sk_bits(*sum) + finds->amount[i], 1 << 30));
-    }
+    for (int i = 0; i < SK_WIDTH; i++) sk_lane_add(sums + finds->place[i], finds->amount[i]);
 }
 
 /* Fills the cells, out to `range` pixels, or with 0 as far as each can see. Each thing counts in proportion
@@ -66,6 +63,7 @@ SK_RULE void sk_eye_look(const sk_block *b, const sk_op *op, const sk_eye c, flo
         SK_EACH (i, SK_WIDTH) late.place[i] = place[i], late.amount[i] = units[i];
     }
     sk_eye_add(sums, &late);
+    sk_lanes_settle();
     for (ptrdiff_t row = 0; row < cells; row++, sums += SK_VALUE_STRIDE)
         SK_EACH (i, b->n) sums[i] = (float)(int)sk_bits(sums[i]) * SK_EYE_UNIT;
     sk_fan_finish(b, op, &c.fan);
@@ -90,13 +88,13 @@ typedef struct {
     float middle, cells_per_turn, edge;
 } sk_bit_eye;
 
-SK_RULE void sk_eye_set_bits(uint32_t *bits, const sk_eye_finds *finds) {
-    for (int i = 0; i < SK_WIDTH; i++) bits[finds->place[i]] |= (uint32_t)finds->amount[i];
+SK_RULE void sk_eye_set_bits(int *bits, const sk_eye_finds *finds) {
+    for (int i = 0; i < SK_WIDTH; i++) sk_lane_or(bits + finds->place[i], finds->amount[i]);
 }
 
 SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bit_eye c) {
     const sk_space space = b->tick.plan->space;
-    SK_LANES_ALIGNED uint32_t bits[SK_LANES];
+    SK_LANE_ROW(int, bits, b, 0);
     sk_eye_finds late = {{0}, {0}};
     SK_EACH (i, b->n) bits[i] = 0;
     SK_EACH_NEIGHBOUR (other, b) {
@@ -116,11 +114,14 @@ SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bi
         SK_EACH (i, SK_WIDTH) late.place[i] = sk_pair_of(b, other, i).lane, late.amount[i] = (int)bit[i];
     }
     sk_eye_set_bits(bits, &late);
+    sk_lanes_settle();
+    SK_LANES_ALIGNED uint32_t seen[SK_LANES];
+    SK_EACH (i, b->n) seen[i] = (uint32_t)bits[i];
     float *reading = sk_input(b, op, 0);
     for (int cell = 0; c.merges && cell < c.cells; cell++)
-        SK_EACH (i, b->n) bits[i] |= (uint32_t)reading[cell * SK_VALUE_STRIDE + i] << cell;
+        SK_EACH (i, b->n) seen[i] |= (uint32_t)reading[cell * SK_VALUE_STRIDE + i] << cell;
     for (int cell = 0; cell < c.cells; cell++, reading += SK_VALUE_STRIDE)
-        SK_EACH (i, b->n) reading[i] = sk_pick((bits[i] & 1u << cell) == 0, 0, 1);
+        SK_EACH (i, b->n) reading[i] = sk_pick((seen[i] & 1u << cell) == 0, 0, 1);
 }
 
 typedef struct {

@@ -34,7 +34,7 @@ SK_RULE void sk_rays_meet(const sk_block *b, const sk_op *op, const sk_fan *fan,
             const int i = (int)hit % SK_WIDTH, lane = sk_pair_of(b, other, i).lane;
             float *gap = sk_input(b, op, first + (int)hit / SK_WIDTH) + lane;
             if (discs->d2[i] <= b->range2[lane])
-                *gap = sk_least(*gap, along[hit] - sqrtf(fabsf(half_chord2[hit])));
+                sk_lane_least(gap, along[hit] - sqrtf(fabsf(half_chord2[hit])));
         }
     }
 }
@@ -53,7 +53,7 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const int target = b->query->target;
     const bool radii_differ = sk_bodies_differ(b->tick.plan, target);
     SK_LANES_ALIGNED float radius[SK_WIDTH];
-    SK_LANES_ALIGNED int inside[SK_LANES];
+    SK_LANE_ROW(int, inside, b, 0);
     SK_EACH (i, b->n) inside[i] = 0;
     SK_EACH (i, SK_WIDTH) radius[i] = b->tick.plan->kinds[target % SK_CORPSES].body[SK_RADIUS];
     for (int r = 0; !c.fan.merges && r < c.fan.cells; r++) {
@@ -76,9 +76,9 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
             comes[i] = there & !overlaps[i] & sk_rays_may_meet(&c, to, radius[i]);
             discs.radius2[i] = sk_pick(comes[i], radius[i] * radius[i], -1);
         }
-        SK_EACH_PAIR_WHERE (i, overlaps[i]) {
+        SK_EACH_OF_WHERE (i, SK_WIDTH, overlaps[i]) {
             const int lane = sk_pair_of(b, other, i).lane;
-            inside[lane] |= discs.d2[i] <= b->range2[lane];
+            sk_lane_or(inside + lane, discs.d2[i] <= b->range2[lane]);
         }
         if (sk_any(comes)) sk_rays_meet(b, op, &c.fan, other, &discs);
     }

@@ -28,18 +28,20 @@ SK_RULE void sk_solid_touch(const sk_block *b, sk_solid c) {
     const bool moves = b->tick.plan->kinds[target].thinks,
                radii_differ = sk_bodies_differ(b->tick.plan, target);
     const uint32_t *x = (uint32_t *)sk_scratch_ints(b, c.x_row), *y = (uint32_t *)sk_scratch_ints(b, c.y_row);
-    const float *own = sk_body_row(b, SK_RADIUS), radius = b->tick.plan->kinds[target].body[SK_RADIUS];
+    const float radius = b->tick.plan->kinds[target].body[SK_RADIUS];
     SK_EACH_NEIGHBOUR (other, b) {
         SK_LANES_ALIGNED uint32_t my_x[SK_WIDTH], my_y[SK_WIDTH], its_x[SK_WIDTH] = {0},
                                                                   its_y[SK_WIDTH] = {0};
         SK_LANES_ALIGNED float apart[SK_WIDTH];
         SK_LANES_ALIGNED int slot[SK_WIDTH], bumps[SK_WIDTH];
-        SK_EACH (i, SK_WIDTH) slot[i] = other->slot[i] == SK_NONE ? other->slot[0] : other->slot[i];
+        const int any_slot =
+            SK_WIDTH > 1 ? other->slot[0] : *b->slot; /* a vector's first pair is never empty */
+        SK_EACH (i, SK_WIDTH) slot[i] = other->slot[i] == SK_NONE ? any_slot : other->slot[i];
         for (int i = 0; i < SK_WIDTH; i++) {
-            const int me = sk_pair_of(b, other, i).lane;
-            my_x[i] = x[me];
-            my_y[i] = y[me];
-            apart[i] = own[me];
+            const sk_pair pair = sk_pair_of(b, other, i);
+            my_x[i] = x[pair.column];
+            my_y[i] = y[pair.column];
+            apart[i] = sk_own_parameter(b, pair, SK_RADIUS);
         }
         for (int i = 0; moves && i < SK_WIDTH; i++) {
             its_x[i] = *sk_scratch_of(b, slot[i], c.x_row);
@@ -58,7 +60,7 @@ SK_RULE void sk_solid_touch(const sk_block *b, sk_solid c) {
             bumps[i] = (pair.slot != SK_NONE) & (now >= apart2) & (next < apart2);
         }
         for (int i = 0; i < SK_WIDTH; i++)
-            sk_scratch_ints(b, c.blocked_row)[sk_pair_of(b, other, i).lane] |= bumps[i];
+            sk_lane_or(sk_scratch_ints(b, c.blocked_row) + sk_pair_of(b, other, i).column, bumps[i]);
     }
 }
 
