@@ -24,24 +24,4 @@ if(ICONV_LIBRARY)
   link_libraries(${ICONV_LIBRARY})
 endif()
 
-# Clusters and conda environments often lack cJSON, which is small.
-option(SKERRY_DOWNLOAD "Download cJSON if it is not found" OFF)
-if(NOT SKERRY_DOWNLOAD)
-  set(required REQUIRED)
-endif()
-find_path(CJSON_INCLUDE_DIR cjson/cJSON.h ${required})
-find_library(CJSON_LIBRARY cjson ${required})
-add_library(cjson INTERFACE)
-if(NOT CJSON_INCLUDE_DIR OR NOT CJSON_LIBRARY)
-  include(FetchContent)
-  FetchContent_Declare(cjson GIT_REPOSITORY https://github.com/DaveGamble/cJSON.git
-                       GIT_TAG c859b25da02955fef659d658b8f324b5cde87be3 # 1.7.19
-                       SOURCE_DIR ${PROJECT_BINARY_DIR}/downloads/cjson SOURCE_SUBDIR without-its-own-build)
-  FetchContent_MakeAvailable(cjson)
-  set(CJSON_INCLUDE_DIR ${PROJECT_BINARY_DIR}/downloads)
-  set(CJSON_LIBRARY cjson_downloaded)
-  add_library(cjson_downloaded STATIC ${CJSON_INCLUDE_DIR}/cjson/cJSON.c)
-endif()
-target_include_directories(cjson SYSTEM INTERFACE ${CJSON_INCLUDE_DIR})
-target_link_libraries(cjson INTERFACE ${CJSON_LIBRARY})
-
+include(cmake/Cjson.cmake)

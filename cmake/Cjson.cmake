@@ -1,0 +1,37 @@
+# Clusters and conda environments often lack cJSON, which is small enough to build here.
+option(SKERRY_DOWNLOAD "Download cJSON if it is not found" OFF)
+find_path(CJSON_INCLUDE_DIR cjson/cJSON.h)
+find_library(CJSON_LIBRARY cjson)
+if(NOT CJSON_INCLUDE_DIR OR NOT CJSON_LIBRARY)
+  set(cjson_repository https://github.com/DaveGamble/cJSON.git)
+  set(cjson_source "$ENV{CJSON_SOURCE}")
+  if(NOT cjson_source AND SKERRY_DOWNLOAD)
+    # FetchContent would bury a failure in pages of output.
+    execute_process(COMMAND git ls-remote ${cjson_repository} HEAD TIMEOUT 30 RESULT_VARIABLE unreachable
+                    OUTPUT_QUIET ERROR_QUIET)
+    if(NOT unreachable)
+      include(FetchContent)
+      FetchContent_Declare(cjson GIT_REPOSITORY ${cjson_repository}
+                           GIT_TAG c859b25da02955fef659d658b8f324b5cde87be3 # 1.7.19
+                           SOURCE_SUBDIR without-its-own-build)
+      FetchContent_MakeAvailable(cjson)
+      set(cjson_source ${cjson_SOURCE_DIR})
+    endif()
+  endif()
+  if(NOT cjson_source)
+    message(FATAL_ERROR "cJSON was neither found nor downloaded. Copy cJSON.c and cJSON.h from ${cjson_repository} "
+                        "into a folder, and export CJSON_SOURCE=/that/folder.")
+  endif()
+  set(CJSON_INCLUDE_DIR ${PROJECT_BINARY_DIR}/supplied)
+  foreach(name cJSON.c cJSON.h)
+    if(NOT EXISTS ${cjson_source}/${name})
+      message(FATAL_ERROR "CJSON_SOURCE is ${cjson_source}, which has no ${name}.")
+    endif()
+    configure_file(${cjson_source}/${name} ${CJSON_INCLUDE_DIR}/cjson/${name} COPYONLY)
+  endforeach()
+  set(CJSON_LIBRARY cjson_supplied)
+  add_library(cjson_supplied STATIC ${CJSON_INCLUDE_DIR}/cjson/cJSON.c)
+endif()
+add_library(cjson INTERFACE)
+target_include_directories(cjson SYSTEM INTERFACE ${CJSON_INCLUDE_DIR})
+target_link_libraries(cjson INTERFACE ${CJSON_LIBRARY})
