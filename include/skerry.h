@@ -145,6 +145,14 @@ skerry_status skerry_read(skerry_simulation *simulation, const char *name, skerr
 /* The last line of `skerry digest`, so far. */
 skerry_status skerry_digest(skerry_simulation *simulation, uint64_t *digest);
 
+/* Copies. The bytes last until this thread next gets bytes or text from the library, and only the same build
+ * can unpack them. */
+skerry_status skerry_pack(skerry_simulation *simulation, const void **bytes, size_t *size);
+/* The copy is alone, and has the record so far in memory. `options` has no config, settings, folder or comm.
+ */
+skerry_status skerry_unpack(const void *bytes, size_t size, const skerry_options *options,
+                            skerry_simulation **simulation);
+
 /* Worlds */
 
 /* A copy of one island's next generation, to be played by hand. It needs its simulation no further, and only
@@ -153,12 +161,18 @@ typedef struct {
     int tick, is_over;
     double width, height;       /* pixels */
     const skerry_table *states; /* (kind_count): a row for each of a kind's slots, living or not */
+    int is_extinct;             /* it is over because a kind has died out, under stop_on_extinction */
+    const skerry_table
+        *inputs; /* (kind_count): a row for each input of its senses, with its `least` and `most` */
 } skerry_world;
 
 /* At tick 0 of episode 0. *world is NULL unless this succeeds. */
 skerry_status skerry_world_open(skerry_simulation *simulation, int island, skerry_world **world);
 /* NULL is allowed. */
 void skerry_world_close(skerry_world *world);
+/* As skerry_pack and skerry_unpack. The copy is at the same tick, and the same kinds are controlled. */
+skerry_status skerry_world_pack(const skerry_world *world, const void **bytes, size_t *size);
+skerry_status skerry_world_unpack(const void *bytes, size_t size, skerry_world **world);
 /* Back to tick 0. Each episode from 0 has its own draws, also beyond those that the run plays. */
 skerry_status skerry_world_reset(skerry_world *world, int episode);
 /* Plays that many ticks, or up to the episode's end. */
@@ -175,7 +189,7 @@ typedef struct {
  */
 skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry_controls *controls);
 
-/* Records. These functions involve no other rank. */
+/* Stored files. These functions involve no other rank. */
 
 /* One island in one generation of a stored run. Start from {sizeof(skerry_recorded)}. */
 typedef struct {
@@ -194,6 +208,15 @@ skerry_status skerry_replay(const skerry_recorded *at, int count, int episode, i
 /* As `skerry probe` does, it writes a champion's response to the CSV file `output`. */
 skerry_status skerry_probe(const skerry_recorded *at, const char *kind, const char *other, int cells,
                            const char *output);
+
+/* What a run's stored config, as JSON, comes to on one island in one generation, as `skerry check --at`
+ * prints it. The text lasts as the bytes of skerry_pack do. */
+skerry_status skerry_settings(const char *config, int island, int generation, const char **json);
+/* Genome `index` of any file that the setting `founders` reads, as `skerry export` would write it. A negative
+ * index counts from the end. A network of neat-python's is converted for a kind with these three settings.
+ * The text lasts as the bytes of skerry_pack do. */
+skerry_status skerry_read_genome(const char *path, int index, const char *activation_function,
+                                 double sigmoid_slope, int recurrent, const char **json);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

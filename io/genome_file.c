@@ -41,7 +41,7 @@ static sk_genome *read_genome(const loading *l, const cJSON *item) {
         return sk_genome_from_json(item, l->form ? l->form->inputs : SK_NONE,
                                    l->form ? l->form->outputs : SK_NONE, !l->form || sk_form_loops(l->form),
                                    place->file, place->number, place->error);
-    if (!l->form || !l->form->layers.count) return sk_neat_python_read(item, l->kind, place);
+    if (!l->form || !l->form->layers.count) return sk_neat_python_read(item, l->kind, l->form, place);
     sk_genome_refuse(place, item, "it is neat-python's, and those fit only a brain of the sort neat");
     return NULL;
 }
@@ -49,7 +49,7 @@ static sk_genome *read_genome(const loading *l, const cJSON *item) {
 /* Until a second kind turns up, the first may be the file's only one, which serves under any name. */
 static bool is_wanted(loading *l, const cJSON *item) {
     const char *given = cJSON_GetStringValue(sk_json_get(item, "kind")), *name = given ? given : "";
-    if (!l->kind) return true;
+    if (!l->form) return true;
     if (!l->first_kind) l->first_kind = sk_copy_text(name);
     if (!l->mixed && strcmp(name, l->first_kind) != 0) {
         l->mixed = true;

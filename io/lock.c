@@ -193,6 +193,8 @@ void sk_lock_release(sk_lock *lock) {
         sk_lock **place = &held;
         while (*place != lock) place = &(*place)->next;
         *place = lock->next;
+        /* A child that was just forked may not have closed its copy yet. */
+        fcntl(lock->file, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
         close(lock->file);
         free_held();
     }

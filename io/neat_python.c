@@ -24,9 +24,17 @@ typedef struct {
 typedef struct {
     const sk_genome_place *place;
     const sk_kind *kind;
+    const sk_form *form;
+    bool is_recurrent;
     int inputs, outputs;
     sk_buffer nodes, links; /* of node and sk_link */
 } reading;
+
+int sk_neat_python_activation(const char *name) {
+    for (int function = 0; function < SK_COUNT(activations); function++)
+        if (!strcasecmp(name, activations[function].name)) return function;
+    return SK_NONE;
+}
 
 bool sk_neat_python_wrote(const cJSON *object) {
     const cJSON *nodes = sk_json_get(object, "nodes");
@@ -100,11 +108,31 @@ static bool read_node(reading *r, const cJSON *item) {
     return true;
 }
 
+/* A recurrent network lists no node that has no link into it, and such a node stays 0. */
+static void add_silent_outputs(reading *r, const cJSON *topology) {
+    uint64_t outputs;
+    if (!sk_parse_whole(sk_genome_text(topology, "num_outputs"), &outputs) || outputs > SK_MOST_OUTPUTS)
+        return;
+    const bool is_sigmoid = !r->kind || r->kind->life.activation_function == SK_SIGMOID;
+    for (int64_t id = 0; id < (int64_t)outputs; id++) {
+        const node silent = {
+            .id = id, .bias = is_sigmoid ? -SK_MOST_WEIGHT : 0, .output = true, .item = topology};
+        if (find(r, id)) continue;
+        SK_PUT(&r->nodes, silent);
+        r->outputs++;
+    }
+}
+
 static sk_node hidden_id(const reading *r, const node *n) {
     return (sk_node)(r->inputs + 1 + r->outputs + n->id);
 }
 
-/* No link may leave an output here, so an output that feeds others gets a hidden copy that does. */
+static sk_node source_id(const reading *r, const node *n) {
+    return n->output && r->is_recurrent ? (sk_node)(r->inputs + 1 + n->id) : hidden_id(r, n);
+}
+
+/* No link may leave an output of a feed-forward brain here, so an output that feeds others gets a hidden copy
+ * that does. */
 static bool add_link(reading *r, const cJSON *item, sk_node from, const node *to, double weight,
                      bool enabled) {
     if (!(fabs(weight) <= SK_MOST_WEIGHT))
@@ -120,7 +148,7 @@ static bool add_link(reading *r, const cJSON *item, sk_node from, const node *to
     return true;
 }
 
-/* Gives a connection's ends. *source is NULL for an input. */
+/* Gives a connection's ends. *source is NULL for an input, and for a node that stays 0. */
 static bool read_ends(const reading *r, const cJSON *item, int64_t *from, node **source, node **target) {
     int64_t to;
     if (!read_id(r, item, sk_json_get(item, "in") ? "in" : "from", from) ||
@@ -128,7 +156,7 @@ static bool read_ends(const reading *r, const cJSON *item, int64_t *from, node *
         return false;
     *source = find(r, *from);
     *target = find(r, to);
-    if (*target && (*source || (*from < 0 && *from >= -r->inputs))) return true;
+    if (*target && (*source || (*from < 0 ? *from >= -r->inputs : r->is_recurrent))) return true;
     sk_genome_refuse(r->place, item, "a connection from %g to %g names a node that cannot be there",
                      (double)*from, (double)to);
     return false;
@@ -139,15 +167,16 @@ static bool read_links(reading *r, const cJSON *list) {
     node *source, *target;
     for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item)) {
         if (!read_ends(r, item, &from, &source, &target)) return false;
-        if (source) source->feeds = true;
+        if (source) source->feeds = !r->is_recurrent;
     }
     for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item)) {
         double weight;
         bool enabled;
         if (!read_ends(r, item, &from, &source, &target) || !read_real(r, item, "weight", &weight) ||
-            !sk_genome_read_enabled(r->place, item, &enabled) ||
-            !add_link(r, item, source ? hidden_id(r, source) : (sk_node)(-from - 1), target,
-                      weight * target->response, enabled))
+            !sk_genome_read_enabled(r->place, item, &enabled))
+            return false;
+        if ((source || from < 0) && !add_link(r, item, source ? source_id(r, source) : (sk_node)(-from - 1),
+                                              target, weight * target->response, enabled))
             return false;
     }
     const node *nodes = (const node *)r->nodes.data;
@@ -163,12 +192,18 @@ static bool read_links(reading *r, const cJSON *list) {
 static bool read_network(reading *r, const cJSON *object) {
     const cJSON *nodes = sk_json_get(object, "nodes"), *connections = sk_json_get(object, "connections");
     const char *type = sk_genome_text(object, "network_type");
-    if (*type && strcasecmp(type, "feedforward") != 0)
-        return sk_genome_refuse(r->place, object, "its network_type is %s, but must be feedforward", type);
+    r->is_recurrent = !strcasecmp(type, "recurrent");
+    if (*type && !r->is_recurrent && strcasecmp(type, "feedforward") != 0)
+        return sk_genome_refuse(r->place, object,
+                                "its network_type is %s, but must be feedforward or recurrent", type);
+    if (r->is_recurrent && r->kind && !r->kind->neat.recurrent)
+        return sk_genome_refuse(r->place, object,
+                                "its network_type is recurrent, so the kind must be recurrent too");
     if (!connections) return sk_genome_refuse(r->place, object, "it must have the list \"connections\"");
     for (const cJSON *item = sk_json_first(nodes); item; item = sk_json_next(nodes, item))
         if (!read_node(r, item)) return false;
-    const sk_form *form = r->kind ? &r->kind->neat.form : NULL;
+    if (r->is_recurrent) add_silent_outputs(r, sk_json_get(object, "topology"));
+    const sk_form *form = r->form;
     if (form && (r->inputs != form->inputs || r->outputs != form->outputs))
         return sk_genome_refuse(r->place, nodes,
                                 "it has %d inputs and %d outputs, but this kind needs %d and %d", r->inputs,
@@ -176,13 +211,14 @@ static bool read_network(reading *r, const cJSON *object) {
     return read_links(r, connections);
 }
 
-sk_genome *sk_neat_python_read(const cJSON *object, const sk_kind *kind, const sk_genome_place *place) {
-    reading r = {.place = place, .kind = kind};
+sk_genome *sk_neat_python_read(const cJSON *object, const sk_kind *kind, const sk_form *form,
+                               const sk_genome_place *place) {
+    reading r = {.place = place, .kind = kind, .form = form};
     const char *fault = NULL;
     sk_genome *genome =
         read_network(&r, object)
             ? sk_genome_from_links(r.inputs, r.outputs, (const sk_link *)sk_buffer_text(&r.links),
-                                   (int)(r.links.size / sizeof(sk_link)), false, &fault)
+                                   (int)(r.links.size / sizeof(sk_link)), r.is_recurrent, &fault)
             : NULL;
     if (fault) sk_genome_refuse(place, object, "%s", fault);
     sk_buffer_free(&r.nodes);

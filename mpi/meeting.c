@@ -81,18 +81,3 @@ bool sk_ranks_meet(const sk_ranks *ranks, uint64_t subject, const char *action, 
     return true;
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
-
-bool sk_ranks_check_same(const sk_ranks *ranks, const char *name, const char *value, sk_error *error) {
-    sk_buffer first = {0};
-    if (!value) value = "not given";
-    sk_buffer_printf(&first, "%s", value);
-    sk_ranks_share_buffer(ranks, &first);
-    if (strcmp(first.data, value) != 0)
-        sk_fail(
-            error, SK_BAD_INPUT,
-            "%s is %s on rank 0 but %s on rank %d, and these ranks share one run; for a run on each rank, "
-            "give it a communicator of its own, or set SKERRY_MPI=0",
-            name, first.data, value, ranks->rank);
-    sk_buffer_free(&first);
-    return sk_ranks_agree(ranks, error);
-}

@@ -13,7 +13,7 @@ endforeach()
 find_file(german_locale de_DE PATHS /usr/share/i18n/locales REQUIRED)
 
 # The first Python that has the test modules, which may not be the first on the PATH.
-set(modules dendropy h5py ipykernel matplotlib mkdocs mkdocstrings_handlers nbclient networkx onnx pandas pip pymdownx pytest scipy setuptools tqdm wheel ${browser_modules})
+set(modules dendropy h5py ipykernel matplotlib mkdocs mkdocstrings_handlers mpi4py nbclient networkx onnx pandas pip pymdownx pytest scipy setuptools tqdm wheel ${browser_modules})
 set(finds_all "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))")
 foreach(python ${SKERRY_PYTHON} /usr/bin/python3 python3)
   execute_process(COMMAND ${python} -c "${finds_all}" ${modules} RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
@@ -82,7 +82,8 @@ endforeach()
 # What Debian lacks is installed into the build, before the tests that need it.
 add_test(NAME python.requirements WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND ${test_python} -B tests/support/requirements.py)
 set_tests_properties(python.requirements PROPERTIES FIXTURES_SETUP pypi ENVIRONMENT "SKERRY_BUILD=${PROJECT_BINARY_DIR}")
-set_tests_properties(python.brain python.world docs.pages PROPERTIES FIXTURES_REQUIRED pypi)
+set_tests_properties(python.brain python.copies python.environment python.ranks python.world analysis.genome_files
+                     analysis.lineage docs.pages PROPERTIES FIXTURES_REQUIRED pypi)
 
 # The longest start first, so that no core waits for them at the end.
 set_tests_properties(world.agreement cli.resume cli.worlds docs.pages python.requirements PROPERTIES COST 60)

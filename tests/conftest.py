@@ -1,4 +1,20 @@
 import sys
 from pathlib import Path
 
+import pytest
+
 sys.path.insert(0, str(Path(__file__).parent / "support"))
+
+
+@pytest.fixture
+def lose_library(monkeypatch):
+    """Calling it makes the package one that was installed alone."""
+    from skerry import library
+
+    uncached = library.load.__wrapped__
+
+    def lose():
+        monkeypatch.setenv("SKERRY_LIBRARY", "/no/such/libskerry.so")
+        monkeypatch.setattr(library, "load", uncached)
+
+    return lose

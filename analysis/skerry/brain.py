@@ -11,6 +11,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import genome_file
 from .genomes import is_true, listed
 from .tables import Array, RecordError, check_among
 
@@ -49,17 +50,6 @@ def _activations(settings: Mapping[str, Any], nodes: int) -> list[str]:
     return names
 
 
-def _read_genome(path: Path, index: int) -> nx.DiGraph:
-    try:
-        saved = listed(json.loads(path.read_text()))[index]
-        graph = nx.DiGraph()
-        graph.add_nodes_from((node["id"], {"type": node["type"]}) for node in saved["nodes"])
-        graph.add_edges_from((link["in"], link["out"], link) for link in saved["connections"])
-    except (ValueError, LookupError, TypeError) as error:
-        raise RecordError(f"cannot read genome {index} of {path}: {error!r}") from None
-    return graph
-
-
 def _unroll(graph: nx.DiGraph, roles: dict[str, list[int]], settings: Mapping[str, Any]) -> list[int]:
     """The nodes that a brain remembers. Under NEAT each gains an input, where its links then start."""
     if not is_true(settings.get("recurrent")):
@@ -80,7 +70,7 @@ def _unroll(graph: nx.DiGraph, roles: dict[str, list[int]], settings: Mapping[st
 class Brain:
     """Maps inputs (..., inputs) to outputs (..., outputs), in float32. It does not learn.
 
-    `genome` is a graph such as `run.champion` gives, or a file that `skerry export` or `save_genomes` wrote,
+    `genome` is a graph such as `run.champion` gives, or any file that the setting `founders` reads,
     from which `index` picks one. `settings` are its kind's, as from `run.kind_settings`: a genome does not
     hold its activations.
 
@@ -94,12 +84,17 @@ class Brain:
         settings: Mapping[str, Any] | None = None,
         index: int = 0,
     ) -> None:
-        graph = genome.copy() if isinstance(genome, nx.DiGraph) else _read_genome(Path(genome), index)
         settings = settings or {}
+        graph = (
+            genome.copy()
+            if isinstance(genome, nx.DiGraph)
+            else genome_file.read(Path(genome), index, settings)
+        )
         roles: dict[str, list[int]] = {"input": [], "bias": [], "hidden": [], "output": []}
-        for node, role in sorted(graph.nodes(data="type", default="hidden")):
+        for node, role in graph.nodes(data="type", default="hidden"):
             check_among(role, list(roles), "type of node")
             roles[role].append(node)
+        roles["hidden"].sort()  # inputs and outputs go in the order listed, as in the engine
         remembered = _unroll(graph, roles, settings)
         self.memory = len(remembered)
         if not (roles["input"] and roles["output"] and nx.is_directed_acyclic_graph(graph)):

@@ -1,10 +1,13 @@
 """A world as a PettingZoo parallel environment. It needs the extra `pettingzoo`."""
 
+import copy
+import operator
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box
+from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
 from .library import InputError
@@ -12,6 +15,7 @@ from .tables import Array
 from .world import World
 
 EPISODES = 2**31
+STATE_COLUMNS = "alive", "x", "y", "vx", "vy", "heading", "energy"
 
 Step = tuple[dict[str, Array], dict[str, float], dict[str, bool], dict[str, bool], dict[str, dict[str, Any]]]
 
@@ -23,26 +27,54 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     that it has gained since the episode began. A seed is the number of an episode.
     """
 
-    metadata = {"name": "skerry_v0", "render_modes": []}
-    render_mode = None
+    metadata = {"name": "skerry_v0", "render_modes": ["rgb_array"], "render_fps": 25}
 
-    def __init__(self, world: World, kinds: str | Iterable[str]) -> None:
-        self.world, self._episode = world, -1
-        self._controls = {
-            kind: world.control(kind) for kind in ([kinds] if isinstance(kinds, str) else kinds)
-        }
-        self._states = {kind: world.state(kind) for kind in self._controls}
+    def __init__(self, world: World, kinds: str | Iterable[str], render_mode: str | None = None) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise InputError(f"render_mode is {render_mode!r}, but must be 'rgb_array' or None")
+        self.world, self.render_mode, self._episode = world, render_mode, -1
+        self.np_random, _ = seeding.np_random()
+        self._kinds = [kinds] if isinstance(kinds, str) else list(kinds)
+        self._attach()
         self._slots: dict[str, tuple[str, int]] = {}
         self.observation_spaces: dict[str, Box] = {}
         self.action_spaces: dict[str, Box] = {}
+        start = copy.copy(world)
+        start.reset()
         for kind, own in self._controls.items():
-            for slot in range(len(own.inputs)):
+            # A controlled kind has no births, so a slot that starts empty stays empty.
+            for slot in np.flatnonzero(start.state(kind)["alive"]).tolist():
                 agent = f"{kind}_{slot}"
                 self._slots[agent] = kind, slot
-                self.observation_spaces[agent] = Box(-np.inf, np.inf, own.inputs.shape[1:], np.float32)
+                self.observation_spaces[agent] = Box(own.least_inputs, own.most_inputs, dtype=np.float32)
                 self.action_spaces[agent] = Box(own.least, own.most, own.outputs.shape[1:], np.float32)
         self.possible_agents = list(self._slots)
         self.agents: list[str] = []
+        slots = sum(len(state["alive"]) for state in self._states.values())
+        bounds = [0, 0, 0, -1, -1, -np.pi, 0], [1, world.width, world.height, 1, 1, np.pi, np.inf]
+        self.state_space = Box(
+            *(np.tile(np.array(bound, np.float32), slots) for bound in bounds), dtype=np.float32
+        )
+
+    def _attach(self) -> None:
+        """These lie in the world's own memory, so a copy must look them up again."""
+        self._controls = {kind: self.world.control(kind) for kind in self._kinds}
+        self._states = {kind: self.world.state(kind) for kind in self.world.kinds}
+        self._camera: Any = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("_controls", "_states", "_camera")
+        }
+
+    def __setstate__(self, state: Mapping[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._attach()
+
+    def __copy__(self) -> "Environment":
+        return copy.deepcopy(self)
 
     def observation_space(self, agent: str) -> Box:
         return self.observation_spaces[agent]
@@ -51,24 +83,32 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def _column(self, name: str) -> dict[str, Any]:
-        values = {kind: state[name].tolist() for kind, state in self._states.items()}
+        values = {kind: self._states[kind][name].tolist() for kind in self._kinds}
         return {agent: values[self._slots[agent][0]][self._slots[agent][1]] for agent in self.agents}
 
     def _observations(self) -> dict[str, Array]:
-        inputs = {kind: own.inputs.copy() for kind, own in self._controls.items()}
+        """Rounding may take an input just beyond its bound."""
+        inputs = {
+            kind: own.inputs.clip(own.least_inputs, own.most_inputs) for kind, own in self._controls.items()
+        }
         return {agent: inputs[self._slots[agent][0]][self._slots[agent][1]] for agent in self.agents}
 
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Array], dict[str, dict[str, Any]]]:
         """Without a seed it goes on to the next episode."""
-        self._episode = (self._episode + 1 if seed is None else seed) % EPISODES
+        if seed is not None and not isinstance(seed, int | np.integer):
+            raise InputError(f"seed is {seed!r}, but must be a whole number")
+        self._episode = (self._episode + 1 if seed is None else operator.index(seed)) % EPISODES
+        if seed is not None:
+            self.np_random, _ = seeding.np_random(self._episode)
         self.world.reset(self._episode)
         self.agents = self.possible_agents
         self.agents = [agent for agent, alive in self._column("alive").items() if alive]
         return self._observations(), {agent: {} for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> Step:
+        """Death or an extinction terminates an agent, and the episode's last tick truncates it."""
         for agent in self.agents:
             kind, slot = self._slots[agent]
             shape = self.action_spaces[agent].shape
@@ -80,8 +120,24 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         before = self._column("fitness")
         self.world.step()
         rewards = {agent: fitness - before[agent] for agent, fitness in self._column("fitness").items()}
-        dead = {agent: not alive for agent, alive in self._column("alive").items()}
-        cut_off = {agent: self.world.over and not dead[agent] for agent in self.agents}
-        result: Step = self._observations(), rewards, dead, cut_off, {agent: {} for agent in self.agents}
-        self.agents = [agent for agent in self.agents if not dead[agent] and not cut_off[agent]]
+        is_extinct, is_over = self.world.extinct, self.world.over
+        ended = {agent: is_extinct or not alive for agent, alive in self._column("alive").items()}
+        cut_off = {agent: is_over and not ended[agent] for agent in self.agents}
+        result: Step = self._observations(), rewards, ended, cut_off, {agent: {} for agent in self.agents}
+        self.agents = [agent for agent in self.agents if not ended[agent] and not cut_off[agent]]
         return result
+
+    def state(self) -> Array:
+        """`alive`, `x`, `y`, `vx`, `vy`, `heading` and `energy` of every kind's slots; 0 for the dead."""
+        kinds = [np.column_stack([own[name] for name in STATE_COLUMNS]) for own in self._states.values()]
+        rows = np.nan_to_num(np.concatenate(kinds).astype(np.float32))
+        return np.asarray((rows * rows[:, :1]).ravel().clip(self.state_space.low, self.state_space.high))
+
+    def render(self) -> Array | None:
+        """The world as a film shows it: (height, width, 3) bytes. It needs `render_mode="rgb_array"`."""
+        if self.render_mode is None:
+            return None
+        from .camera import Camera
+
+        self._camera = self._camera or Camera(self.world._scenario)
+        return np.asarray(self._camera.shoot(self._states))

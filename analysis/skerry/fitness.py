@@ -1,7 +1,10 @@
 """A user's fitness, as the library calls it."""
 
+import os
+import sys
+import traceback
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -14,6 +17,33 @@ from .tables import frame_of
 
 Function = Callable[[pd.DataFrame], ArrayLike | None]
 Fitness = Function | Mapping[str, Function]
+
+
+def _aligned(given: pd.Series, labels: pd.Index, ids: pd.Index) -> pd.Series:
+    """In the order of the rows, which have these labels and ids. Its position never says whose a value is."""
+    index = given.index
+    if "id" in index.names:
+        index, labels = index.get_level_values("id"), ids
+    elif any(name is not None for name in index.names):
+        raise InputError(
+            f"fitness gave a Series indexed by {index.names}, but it must be by id, or as the rows are"
+        )
+    if len(index) != len(labels) or not labels.isin(index).all():
+        raise InputError(
+            f"fitness gave a Series whose index does not name each of the {len(labels)} rows once: keep the "
+            "rows' index, or index it by id and give the index that name"
+        )
+    return given.set_axis(index).loc[labels]
+
+
+def _end_child(failure: BaseException | None) -> NoReturn:
+    """A child that a fitness function has forked must not go on with its parent's run."""
+    status = failure.code if isinstance(failure, SystemExit) else failure
+    if status is not None and not isinstance(status, int):
+        traceback.print_exception(failure)
+    for stream in sys.stdout, sys.stderr:
+        stream.flush()
+    os._exit(status if isinstance(status, int) else status is not None)
 
 
 class Callback:
@@ -29,6 +59,7 @@ class Callback:
                 raise InputError(f"fitness is {function!r}, but must be a function. Weights go in the config")
         self._functions = [by_kind.get(kind) for kind in kinds]
         self._attributes, self._interrupts = attributes, interrupts
+        self._process = os.getpid()
         self.failure: BaseException | None = None
 
     def __call__(self, _: object, table: Any, fitness: int) -> int:
@@ -40,6 +71,8 @@ class Callback:
                 self._interrupts.at_once = False
         except BaseException as failure:
             self.failure = failure
+        if os.getpid() != self._process:
+            _end_child(self.failure)
         return self.failure is not None
 
     def _assess(self, table: library.Table, fitness: int) -> None:
@@ -48,12 +81,17 @@ class Callback:
         if function is None:
             return
         rows = frame_of("population", [columns], table.about(), self._attributes)
-        index, given = rows.index, function(rows)
+        labels, ids = rows.index.copy(), pd.Index(rows["id"], copy=True)  # the function may change its rows
+        given = function(rows)
         if given is None:
             return
-        if isinstance(given, pd.Series) and len(given) == len(index) and index.isin(given.index).all():
-            given = given.loc[index]  # it may have been sorted
-        values = np.asarray(given, float)
+        if isinstance(given, Mapping | pd.DataFrame):
+            raise InputError(
+                f"fitness gave a {type(given).__name__}, but must give a Series, an array or a list"
+            )
+        if isinstance(given, pd.Series):
+            given = _aligned(given, labels, ids).to_numpy(float, na_value=np.nan)
+        values = np.ma.filled(np.ma.asarray(given, float), np.nan)
         if values.shape != (table.rows,):
             raise InputError(
                 f"fitness gave the shape {values.shape}, not one number for each of {table.rows} rows"

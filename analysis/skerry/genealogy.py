@@ -28,6 +28,11 @@ TIP, FORK, BIRTH, EARLY_FORK = range(4)
 COLUMNS = ["id", "parent_a", "island", "birth"]
 
 
+def _followed(values: Array | pd.Series, last: float) -> Array:
+    """The values and one more, in a type that holds both. The index -1 then gives `last`."""
+    return np.concatenate([values, [last]])
+
+
 def _persists(run: Run, kind: str) -> bool:
     return scenario_of(run).kinds[kind].persists
 
@@ -113,7 +118,7 @@ def events_of(rows: pd.DataFrame, members: pd.DataFrame) -> pd.DataFrame:
     above = place.where(sort != TIP).groupby(events["id"]).shift().groupby(events["id"]).ffill().fillna(-1)
     known = pd.MultiIndex.from_frame(events.loc[sort == FORK, ["id", "time"]])
     origins = pd.MultiIndex.from_arrays([lives[column][sort == BIRTH] for column in ("parent", "born")])
-    above[sort == BIRTH] = np.append(place[sort == FORK], -1)[known.get_indexer(origins)]
+    above[sort == BIRTH] = _followed(place[sort == FORK], -1)[known.get_indexer(origins)]
     return events.assign(island=lives["island"].to_numpy(), above=above.astype(int))
 
 
@@ -165,7 +170,7 @@ def common_ancestors(run: Run, kind: str, generations: Sequence[int]) -> pd.Data
     events = events_of(*_ancestors(run, kind, generations))
     above, ids, times = (events[column].to_numpy() for column in ("above", "id", "time"))
     order = walk(above)
-    rank = np.append(np.argsort(order), -1)  # the last is that of no event, above all roots
+    rank = _followed(np.argsort(order), -1)  # the last is that of no event, above all roots
     tips = events.assign(generation=times - 1, rank=rank[:-1])[events["sort"] == TIP]
     if tips["island"].nunique() > 1:
         tips = pd.concat([tips, tips.assign(island=-1)])
@@ -173,8 +178,8 @@ def common_ancestors(run: Run, kind: str, generations: Sequence[int]) -> pd.Data
     first, places = groups["min"].to_numpy(), order[groups["max"]]
     while (later := rank[places] > first).any():
         places[later] = above[places[later]]
-    rows = groups.index.to_frame(index=False).assign(ancestor=np.append(ids, -1)[places])
-    return rows.assign(generations_back=rows["generation"] + 1 - np.append(times, np.nan)[places])
+    rows = groups.index.to_frame(index=False).assign(ancestor=_followed(ids, -1)[places])
+    return rows.assign(generations_back=rows["generation"] + 1 - _followed(times, np.nan)[places])
 
 
 def _links(rows: pd.DataFrame, members: dict[int, Array]) -> list[Array]:
@@ -213,7 +218,7 @@ def clades(run: Run, kind: str, generations: Sequence[int], founders: int | None
     links = _links(rows, members)
     parents, labels, counts = {-1: -1}, np.empty(0, int), []  # a clade is known by its founder's place
     for step, (peaks, (generation, places)) in enumerate(zip(_peaks(links), members.items(), strict=True)):
-        labels = np.append(labels, -1)[links[step]]
+        labels = _followed(labels, -1)[links[step]]
         if step % -(-len(members) // CLADE_FOUNDINGS) == 0:
             best = np.sort(np.argsort(-peaks, kind="stable")[:founders])
             new = best[(peaks[best] > 1) & ~np.isin(places[best], list(parents))]
@@ -223,6 +228,6 @@ def clades(run: Run, kind: str, generations: Sequence[int], founders: int | None
         counts.append(pd.DataFrame({"generation": generation, "place": held, "count": sizes}))
     every = pd.MultiIndex.from_product([generations, list(parents)], names=["generation", "place"])
     sized = pd.concat(counts).set_index(["generation", "place"]).reindex(every, fill_value=0).reset_index()
-    ids, islands, place = np.append(rows["id"], -1), np.append(rows["island"], -1), sized["place"]
+    ids, islands, place = _followed(rows["id"], -1), _followed(rows["island"], -1), sized["place"]
     sized = sized.assign(clade=ids[place], parent=ids[place.map(parents)], island=islands[place])
     return sized[["generation", "clade", "parent", "island", "count"]]

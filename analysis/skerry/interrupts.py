@@ -1,16 +1,24 @@
-"""Ctrl-C while the library works.
+"""Signals while the library works.
 
-Python runs a signal's handler only between its own instructions, so a thread listens for the signal and
-sets the library's stop flag. The handler is put off, since an exception cannot pass through C.
+Python runs a signal's handler only between its own instructions, so a thread listens for signals and sets
+the library's stop flag. What a signal would have done is put off until the run is saved, since an exception
+cannot pass through C.
 """
 
 import ctypes
+import os
 import signal
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
+from typing import Any
+
+from .library import Stopped
+
+STOPPING = signal.SIGINT, signal.SIGUSR1, signal.SIGTERM, signal.SIGHUP  # as for the command line
+WATCHED = *STOPPING, signal.SIGUSR2, signal.SIGALRM  # the others only if the user handles them
 
 
 class Interrupts:
@@ -18,41 +26,112 @@ class Interrupts:
         self.stop = ctypes.c_int(0)
         self.at_once = False  # set around a user's callback, whose exceptions are caught
 
-    def _listen(self, signals: socket.socket) -> None:
-        while number := signals.recv(1):
-            if number[0] == signal.SIGINT:
-                self.stop.value = signal.SIGINT
-
     @contextmanager
     def deferred(self) -> Iterator[None]:
-        """Within this Ctrl-C sets `stop`, and afterwards it does what it would have done."""
-        usual = signal.getsignal(signal.SIGINT)
-        if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        """Within this a signal that would end the work sets `stop`, and afterwards it takes effect."""
+        if threading.current_thread() is not threading.main_thread():
             yield
             return
-        pending = []
-
-        def handle(number: int, frame: FrameType | None) -> None:
-            if self.at_once:
-                usual(number, frame)
-            else:
-                pending.append(number)
-
-        signals, wakeup = socket.socketpair()
-        wakeup.setblocking(False)
-        listener = threading.Thread(target=self._listen, args=[signals], daemon=True)
-        listener.start()
-        signal.signal(signal.SIGINT, handle)
-        usual_wakeup = signal.set_wakeup_fd(wakeup.fileno())
+        watch = _Watch(self)
         try:
             yield
         finally:
-            signal.set_wakeup_fd(usual_wakeup)
-            wakeup.shutdown(socket.SHUT_WR)
-            listener.join()
-            wakeup.close()
-            signals.close()
-            self.stop.value = 0
-            signal.signal(signal.SIGINT, usual)
-            if pending:
-                usual(signal.SIGINT, None)
+            watch.end()
+
+
+class _Watch:
+    """The handlers and the listening thread of one call of the library."""
+
+    def __init__(self, interrupts: Interrupts) -> None:
+        self._interrupts = interrupts
+        found = {number: signal.getsignal(number) for number in WATCHED}
+        self._usual: dict[int, Any] = {
+            number: handler
+            for number, handler in found.items()
+            if callable(handler) or (handler is signal.SIG_DFL and number in STOPPING)
+        }
+        # The user's own handlers run as soon as Python does, and stop the run only by raising.
+        self._stopping = {
+            n for n, handler in self._usual.items() if n == signal.SIGINT or not callable(handler)
+        }
+        self._pending: list[int] = []
+        self._failure: BaseException | None = None
+        self._signals, self._wakeup = socket.socketpair()
+        self._wakeup.setblocking(False)
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+        for number in self._usual:
+            signal.signal(number, self._handle)
+        self._usual_wakeup = signal.set_wakeup_fd(self._wakeup.fileno())
+        _watches.append(self)
+
+    def _listen(self) -> None:
+        while number := self._signals.recv(1):
+            if number[0] in self._stopping:
+                self._interrupts.stop.value = number[0]
+
+    def _handle(self, number: int, frame: FrameType | None) -> None:
+        usual = self._usual[number]
+        if callable(usual) and self._interrupts.at_once:
+            usual(number, frame)
+        elif number in self._stopping:
+            self._pending.append(number)
+            self._interrupts.stop.value = number
+        else:
+            try:
+                usual(number, frame)
+            except BaseException as failure:
+                self._failure, self._interrupts.stop.value = failure, number
+
+    def _restore_handlers(self) -> None:
+        _watches.remove(self)
+        for number, usual in self._usual.items():
+            if signal.getsignal(number) == self._handle:  # a callback may have set another
+                signal.signal(number, usual)
+
+    def abandon(self) -> None:
+        """In a forked child, whose sockets are its parent's too."""
+        signal.set_wakeup_fd(self._usual_wakeup)
+        self._restore_handlers()
+
+    def end(self) -> None:
+        if self not in _watches:
+            return
+        signal.set_wakeup_fd(self._usual_wakeup)
+        self._wakeup.shutdown(socket.SHUT_WR)
+        self._listener.join()
+        self._restore_handlers()
+        self._wakeup.close()
+        self._signals.close()
+        self._interrupts.stop.value = 0
+        if self._failure:
+            raise self._failure
+        for number in dict.fromkeys(self._pending):
+            if number != signal.SIGUSR1:
+                signal.raise_signal(number)
+        if signal.SIGUSR1 in self._pending:
+            raise Stopped("SIGUSR1 asked the run to stop; a run with an output is saved, and can be resumed")
+
+
+# A child that is forked during a run, as a Pool in a fitness function is, must get its own signals, and must
+# not pass them on to its parent. They wait until it has the usual handlers back.
+
+_watches: list[_Watch] = []
+_forking = threading.local()
+
+
+def _before_fork() -> None:
+    _forking.mask = signal.pthread_sigmask(signal.SIG_BLOCK, WATCHED if _watches else [])
+
+
+def _after_fork() -> None:
+    signal.pthread_sigmask(signal.SIG_SETMASK, _forking.mask)
+
+
+def _in_child() -> None:
+    while _watches:
+        _watches[-1].abandon()
+    _after_fork()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_in_child)

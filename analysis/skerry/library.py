@@ -3,17 +3,20 @@
 import ctypes
 import functools
 import os
+import shutil
+import sys
 from ctypes import POINTER, c_char_p, c_double, c_float, c_int, c_int64, c_size_t, c_uint, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from h5py._objects import phil as hdf5_lock
 
 from .tables import Array
 
 FILE = "libskerry.so.0"
 BAD_INPUT, STOPPED = 2, 75
-RESUME, RESUME_IF_EXISTS = 1, 2
+RESUME, RESUME_IF_EXISTS, ALONE = 1, 2, 16
 TO_THE_END = -1
 TYPES = ["int8", "int32", "int64", "uint64", "float32", "float64"]
 
@@ -22,12 +25,16 @@ class SimulationError(RuntimeError):
     """The library failed."""
 
 
+class NoLibrary(SimulationError):
+    """The package was installed without it."""
+
+
 class InputError(SimulationError, ValueError):
     """It refused a config or an argument."""
 
 
 class Stopped(SimulationError):
-    """A run stopped early on request, as by a STOP file. It can go on."""
+    """A run stopped early on request, as by a STOP file or SIGUSR1. It can go on."""
 
 
 class Column(ctypes.Structure):
@@ -111,6 +118,19 @@ class Options(ctypes.Structure):
         ("progress", Progress),
         ("progress_seconds", c_double),
         ("context", c_void_p),
+        ("comm", c_void_p),
+    ]
+
+
+class Recorded(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("record", c_char_p),
+        ("generation", c_int),
+        ("island", c_int),
+        ("backend", c_char_p),
+        ("threads", c_int),
+        ("stop", POINTER(c_int)),
     ]
 
 
@@ -121,6 +141,8 @@ class World(ctypes.Structure):
         ("width", c_double),
         ("height", c_double),
         ("states", POINTER(Table)),
+        ("is_extinct", c_int),
+        ("inputs", POINTER(Table)),
     ]
 
 
@@ -149,7 +171,21 @@ CHECKED: dict[str, list[Any]] = {
     "world_reset": [POINTER(World), c_int],
     "world_step": [POINTER(World), c_int],
     "world_control": [POINTER(World), c_char_p, POINTER(Controls)],
+    "pack": [c_void_p, POINTER(c_void_p), POINTER(c_size_t)],
+    "unpack": [c_char_p, c_size_t, POINTER(Options), POINTER(c_void_p)],
+    "world_pack": [POINTER(World), POINTER(c_void_p), POINTER(c_size_t)],
+    "world_unpack": [c_char_p, c_size_t, POINTER(POINTER(World))],
+    "replay": [POINTER(Recorded), c_int, c_int, c_int, c_int, c_char_p],
+    "probe": [POINTER(Recorded), c_char_p, c_char_p, c_int, c_char_p],
+    "settings": [c_char_p, c_int, c_int, POINTER(c_char_p)],
+    "read_genome": [c_char_p, c_int, c_char_p, c_double, c_int, POINTER(c_char_p)],
 }
+
+# h5py may share the library's copy of HDF5, which allows one thread at a time, so the two share h5py's lock.
+LOCK = [ctypes.CFUNCTYPE(None)(method) for method in (hdf5_lock.acquire, hdf5_lock.release)]
+os.register_at_fork(
+    before=hdf5_lock.acquire, after_in_parent=hdf5_lock.release, after_in_child=hdf5_lock.release
+)
 
 
 def whole(name: str, value: Any, least: int = 0) -> int:
@@ -159,6 +195,20 @@ def whole(name: str, value: Any, least: int = 0) -> int:
     return int(value)
 
 
+def encoded(text: str | os.PathLike[str] | None) -> bytes | None:
+    """C would take a null character for the end."""
+    if text is not None and b"\0" in os.fsencode(text):
+        raise InputError(f"{text!r} holds a null character")
+    return None if text is None else os.fsencode(text)
+
+
+def packed(pack: Any, handle: Any) -> bytes:
+    """What skerry_pack or skerry_world_pack gives."""
+    address, size = c_void_p(), c_size_t()
+    pack(handle, address, size)
+    return view(address.value, size.value, "uint8").tobytes()
+
+
 def _check(status: int, *_: object) -> int:
     if status and status != STOPPED:
         cause = os.fsdecode(load().skerry_error()).strip()
@@ -166,10 +216,25 @@ def _check(status: int, *_: object) -> int:
     return status
 
 
+def _beside(program: str | Path) -> list[Path]:
+    """Where a build or an install that has this program has the library."""
+    found = shutil.which(program)
+    if found is None:
+        return []
+    folder = Path(found).resolve().parent
+    return [folder / FILE, *folder.parent.glob(f"lib*/{FILE}")]
+
+
 def _find() -> str:
     package = Path(__file__).resolve().parent
-    near = [package / FILE, package.parents[1] / "build" / FILE]
-    found = [str(path) for path in near if path.exists()]
+    places = [
+        *_beside(os.environ.get("SKERRY_PROGRAM", "")),
+        package / FILE,
+        package.parents[1] / "build" / FILE,
+        *_beside(Path(sys.executable).with_name("skerry")),
+        *_beside("skerry"),
+    ]
+    found = [str(path) for path in places if path.exists()]
     return os.environ.get("SKERRY_LIBRARY") or [*found, FILE][0]
 
 
@@ -177,15 +242,16 @@ def _find() -> str:
 def load() -> ctypes.CDLL:
     try:
         library = ctypes.CDLL(_find())
-    except OSError as error:
-        raise SimulationError(
-            f"cannot load Skerry's library: {error}. To run simulations, pip install the whole repository, "
-            f"or set SKERRY_LIBRARY to a build's {FILE}"
+        functions = {name: getattr(library, f"skerry_{name}") for name in CHECKED}  # an older one lacks some
+    except (OSError, AttributeError) as error:
+        raise NoLibrary(
+            f"cannot load Skerry's library: {error}. To run or replay simulations, "
+            f"pip install the whole repository, or set SKERRY_LIBRARY to a build's {FILE}"
         ) from None
-    for name, arguments in CHECKED.items():
-        function = getattr(library, f"skerry_{name}")
-        function.argtypes, function.errcheck = arguments, _check
+    for name, function in functions.items():
+        function.argtypes, function.errcheck = CHECKED[name], _check
     library.skerry_world_close.argtypes, library.skerry_world_close.restype = [POINTER(World)], None
     library.skerry_error.restype = c_char_p
     library.skerry_describe.argtypes, library.skerry_describe.restype = [c_void_p], POINTER(Info)
+    library.skerry_set_lock(*LOCK)
     return library

@@ -152,7 +152,7 @@ def phylogeny(run: Run, id: int | None, both_parents: bool) -> pd.DataFrame:
     standard = pd.DataFrame(
         {
             "id": rows["id"],
-            "ancestor_list": [f"[{ancestors}]" for ancestors in lists],
+            "ancestor_list": [f"[{ancestors or 'none'}]" for ancestors in lists],
             "origin_time": rows["born"],
             "destruction_time": end.where(gone),
         }

@@ -74,7 +74,9 @@ def _draw_tree(ax: Axes, rows: pd.DataFrame, generation: int, palette: Array) ->
             LineCollection(ends.reshape(-1, 2, 2), colors=shades, lw=1.1, capstyle="projecting")
         )
     moved = (sort == genealogy.BIRTH) & events["id"].isin(rows["id"][rows["birth"] == "migrant"])
-    ax.scatter(times[moved], height[moved], 24, colours[moved], ">", edgecolors="black", lw=0.6, zorder=3)
+    ax.scatter(
+        times[moved], height[moved], 24, colours[moved], marker=">", edgecolors="black", lw=0.6, zorder=3
+    )
     start = times[forks].min() if len(forks) and (above < 0).sum() == 1 else times.min()
     margin = 0.04 * (generation + 1 - start)
     ax.set(xlim=(start - margin, generation + 1), ylim=(len(tips), -1), xlabel="generation", yticks=[])

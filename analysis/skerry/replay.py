@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import program
+from . import engine
 from .run import Run
 from .scenario import scenario_of
 from .tables import BLOCK
@@ -66,11 +66,7 @@ def _replayed(
 ) -> pd.DataFrame:
     with TemporaryDirectory(prefix="skerry-") as scratch:
         folder = Path(scratch, "replay")
-        program.call(
-            *("replay", run._file(), "--generation", generations.start, "--count", len(generations)),
-            *("--island", island, "--episode", episode, "--every", every, "--output", folder),
-            *["--food"] * food,
-        )
+        engine.replay(run._file(), generations, island, episode, every, food, folder)
         return _ticks_in(Run(folder), {})
 
 

@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from . import genetics, genomes, lineage, old_formats, program
+from . import engine, genetics, genomes, lineage, old_formats
 from .brain import Brain
 from .tables import NothingToDraw, RecordError, attributes_of, check_among, read_table, snapshot
 
@@ -125,7 +125,7 @@ class Run:
         return read_table(self.path, name, columns, where)
 
     def _file(self) -> Path:
-        """For the program to play generations again from."""
+        """For the library to play generations again from."""
         return self.path
 
     def _generations(self, wanted: int | slice | Iterable[int]) -> Iterable[int]:
@@ -279,10 +279,7 @@ class Run:
         self, kind: str, other: str, generation: int = -1, island: int = 0, cells: int = 40
     ) -> pd.DataFrame:
         """A champion's outputs and first move, with one of the kind `other` at each place around it."""
-        where = "--generation", self.chosen(generation, 1)[0], "--island", island
-        return program.table(
-            "probe", self._file(), "--kind", kind, "--other", other, "--cells", cells, *where
-        )
+        return engine.probe(self._file(), self.chosen(generation, 1)[0], island, kind, other, cells)
 
     def behaviour(
         self,

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import colorsys
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import program
+from . import engine
 from .tables import Array
 
 if TYPE_CHECKING:
@@ -96,26 +93,10 @@ def _zone(settings: Mapping[str, Any]) -> Zone:
     return Zone((x, y), radius, (width, height), bool(settings.get("outside")), effect)
 
 
-def _without_files(value: Any) -> Any:
-    """Only founding reads them, so they may be gone."""
-    if isinstance(value, dict):
-        kept = (key for key in value if key.rpartition(".")[2] not in ("founders", "file"))
-        return {key: _without_files(value[key]) for key in kept}
-    return [_without_files(item) for item in value] if isinstance(value, list) else value
-
-
-def _scheduled(run: Run, island: int, generation: int) -> dict[str, Any]:
-    with TemporaryDirectory(prefix="skerry-") as scratch:
-        config = Path(scratch, "config.json")
-        config.write_text(json.dumps(_without_files(run.config)))
-        where = "--island", island, "--at", generation, "--ranks", run.config["islands"]
-        return dict(json.loads(program.call("check", config, *where)))
-
-
 def scenario_of(run: Run, island: int = 0, generation: int | None = None) -> Scenario:
     """Without a generation, it is the world apart from any schedule."""
     if generation is not None and run.config.get("schedule"):
-        world = _scheduled(run, island, generation)
+        world = engine.settings(run.config, island, generation)
     else:
         world = run.island_settings(island)
     thinking = {kind["name"] for kind in world["kinds"] if kind["brain"] != "none"}

@@ -51,8 +51,6 @@ def read_csv(path: str | PathLike[str], needs: Iterable[str] = ()) -> pd.DataFra
     for column in needs:
         if column not in frame:
             raise RecordError(f"{path} has no column {column}")
-    if "ancestor_list" in frame:  # as earlier versions of the ALife standard spelt it
-        frame["ancestor_list"] = frame["ancestor_list"].replace("[none]", "[]")
     return frame.assign(**{column: frame[column].map(_unguard) for column in _texts(frame)})
 
 

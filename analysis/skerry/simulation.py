@@ -2,11 +2,14 @@
 
 import contextlib
 import ctypes
+import functools
 import itertools
 import json
+import multiprocessing
 import os
+import sys
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,15 +18,20 @@ import numpy as np
 import pandas as pd
 
 from . import library
+from .access import Access
 from .fitness import Callback, Fitness
 from .interrupts import Interrupts
-from .library import InputError, Stopped
+from .library import InputError, Stopped, encoded
 from .progress import SECONDS_BETWEEN_UPDATES, Display
 from .run import Run
+from .scenario import scenario_of
 from .tables import RecordError, frame_of
 from .world import World
 
 FilePath = str | PathLike[str]
+
+FIRST_PROCESS = os.getpid()
+NOT_COPIED = {"_access", "_closer", "_display", "_handle", "_info", "_interrupts"}
 
 
 def _plain(value: Any) -> Any:
@@ -43,15 +51,21 @@ def _text(value: Any) -> str:
     return json.dumps(value, default=_plain, ensure_ascii=False, indent=1)
 
 
-def _bytes(text: FilePath | None) -> bytes | None:
-    if text is not None and b"\0" in os.fsencode(text):
-        raise InputError(f"{text!r} holds a null character")
-    return None if text is None else os.fsencode(text)
-
-
 def _folder(path: FilePath | None) -> bytes | None:
     """The library would follow a later change of directory."""
-    return None if path is None else _bytes(Path(path).expanduser().absolute())
+    return None if path is None else encoded(Path(path).expanduser().absolute())
+
+
+def _address_of(comm: object) -> int:
+    mpi = sys.modules.get("mpi4py.MPI")
+    if mpi is None or not isinstance(comm, mpi.Comm):
+        raise InputError(f"comm is {comm!r}, but must be a communicator of mpi4py")
+    return int(mpi._addressof(comm))
+
+
+def _is_worker() -> bool:
+    """A worker inherits the launcher's variables from a rank, but is none itself."""
+    return os.getpid() != FIRST_PROCESS or multiprocessing.parent_process() is not None
 
 
 class Simulation(Run):
@@ -59,7 +73,8 @@ class Simulation(Run):
 
     `settings` are laid over the config, as by --set. Without `output` the record is kept in memory.
     `resume` continues the run in `output`, if there is one. `start_from` is like --from.
-    Under mpirun every rank makes the same calls in the same order.
+    Under mpirun the ranks share the run, or those of `comm`, from mpi4py. They make the same calls in the
+    same order. A copy or a pickle is independent: it is on one rank, with its record in memory.
     """
 
     def __init__(
@@ -74,36 +89,52 @@ class Simulation(Run):
         start_from: FilePath | None = None,
         backend: str = "auto",
         threads: int = 0,
+        comm: object = None,
     ) -> None:
         if not isinstance(config, str | PathLike | Mapping | None):
             raise InputError(
                 f"the config is {config!r}, but must be a path, a dict or a shipped config's name"
             )
         own = {key: value for key, value in (("seed", seed), ("islands", islands)) if value is not None}
-        changes = [_bytes(f"{key}={_text(value)}") for key, value in {**(settings or {}), **own}.items()]
-        self._library, self._display, self._interrupts = library.load(), Display(), Interrupts()
-        options = library.Options(
-            size=ctypes.sizeof(library.Options),
-            config=None if config is None else _bytes(_text(config)),
+        changes = [encoded(f"{key}={_text(value)}") for key, value in {**(settings or {}), **own}.items()]
+        resuming = library.RESUME if config is None and start_from is None else library.RESUME_IF_EXISTS
+        self._machine = {"backend": encoded(backend), "threads": library.whole("threads", threads)}
+        self._original: tuple[Path, int] | None = (
+            None  # a copy's record on file, and how far it is this one's
+        )
+        self._open(
+            library.load().skerry_open,
+            config=None if config is None else encoded(_text(config)),
             settings=(ctypes.c_char_p * (len(changes) + 1))(*changes),
             output=_folder(output),
             from_=_folder(start_from),
-            backend=_bytes(backend),
-            threads=library.whole("threads", threads),
-            flags=(library.RESUME if config is None and start_from is None else library.RESUME_IF_EXISTS)
-            * bool(resume),
+            flags=resuming * bool(resume) | library.ALONE * (comm is None and _is_worker()),
+            comm=None if comm is None else _address_of(comm),
+        )
+
+    def _start_closed(self) -> None:
+        self._access, self._handle = Access("simulation"), ctypes.c_void_p()
+        self._display, self._interrupts = Display(), Interrupts()
+
+    def _open(self, open_with: Callable[[library.Options, ctypes.c_void_p], int], **given: Any) -> None:
+        self._start_closed()
+        options = library.Options(
+            size=ctypes.sizeof(library.Options),
             stop=ctypes.pointer(self._interrupts.stop),
             message=library.Message(self._display.message),
             progress=library.Progress(self._display.progress),
             progress_seconds=SECONDS_BETWEEN_UPDATES,
+            **self._machine,
+            **given,
         )
-        self._handle = ctypes.c_void_p()
         with self._interrupts.deferred():
-            self._library.skerry_open(options, self._handle)
-            self._info: library.Info = self._library.skerry_describe(self._handle).contents
-            # The library calls into `options` until it is closed. Ranks cannot close at a time that the
-            # garbage collector picks, but each `run` has saved.
-            self._closer = weakref.finalize(self, _close, self._handle, options, self._info.ranks == 1)
+            if open_with(options, self._handle) == library.STOPPED:
+                raise Stopped("the run was asked to stop while it was being opened")
+            self._info: library.Info = library.load().skerry_describe(self._handle).contents
+            # The library calls into `options` until it is closed.
+            self._closer = weakref.finalize(
+                self, _drop, self._handle, options, self._access, self._info.ranks
+            )
         self.rank: int = self._info.rank
         self.ranks: int = self._info.ranks
         self.output = Path(os.fsdecode(self._info.output)) if self._info.output else None
@@ -114,6 +145,21 @@ class Simulation(Run):
         self._refresh()
         self._display.warn()
 
+    def __getstate__(self) -> tuple[dict[str, Any], bytes | None]:
+        with self._access.held():
+            plain = {name: value for name, value in vars(self).items() if name not in NOT_COPIED}
+            if self._handle and self._is_on_file():
+                plain["_original"] = self.path, self.generation
+            return plain, library.packed(library.load().skerry_pack, self._handle) if self._handle else None
+
+    def __setstate__(self, state: tuple[dict[str, Any], bytes | None]) -> None:
+        plain, packed = state
+        vars(self).update(plain)
+        if packed is None:
+            self._start_closed()
+        else:
+            self._open(functools.partial(library.load().skerry_unpack, packed, len(packed)))
+
     def _refresh(self) -> None:
         self.generation: int = self._info.generation
         self.finished = bool(self._info.is_finished)
@@ -123,10 +169,13 @@ class Simulation(Run):
     def __repr__(self) -> str:
         return f"<skerry simulation of seed {self.seed} at generation {self.generation}>"
 
-    def _open_handle(self) -> ctypes.c_void_p:
-        if not self._handle:
-            raise InputError("the simulation is closed")
-        return self._handle
+    @contextlib.contextmanager
+    def _held(self, to_run: bool = False) -> Iterator[ctypes.c_void_p]:
+        """The handle, which no other thread may use or close in the meantime."""
+        with self._access.held(to_run):
+            if not self._handle:
+                raise InputError("the simulation is closed")
+            yield self._handle
 
     def run(
         self, generations: int | None = None, *, fitness: Fitness | None = None, progress: bool | None = None
@@ -136,30 +185,37 @@ class Simulation(Run):
         `fitness` takes one population's rows and gives a number for each, or None to keep the config's.
         A dict gives kinds their own functions.
 
-        After Ctrl-C, or any other exception, it stands between two generations and can go on.
+        After Ctrl-C, SIGUSR1 or any exception, it stands between two generations and can go on.
         """
-        handle, most = self._open_handle(), self.config["max_generations"]
+        skerry, most = library.load(), self.config["max_generations"]
         more = library.TO_THE_END if generations is None else library.whole("generations", generations)
         total = more if generations is not None else most - self.generation if most else None
         callback = None if fitness is None else Callback(fitness, self._attributes, self._interrupts)
         pointer = library.Fitness(callback) if callback else library.Fitness()
-        with self._interrupts.deferred(), self._display.bar(self._info, total, progress):
-            self._library.skerry_set_fitness(handle, pointer, None)
+        with (
+            self._held(to_run=True) as handle,
+            self._interrupts.deferred(),
+            self._display.bar(self._info, total, progress),
+        ):
+            skerry.skerry_set_fitness(handle, pointer, None)
             try:
-                status = self._library.skerry_run(handle, more)
+                status = skerry.skerry_run(handle, more)
             except library.SimulationError as error:
                 with contextlib.suppress(library.SimulationError):  # it may be saving that failed
-                    self._library.skerry_save(handle)
+                    skerry.skerry_save(handle)
                 raise (callback and callback.failure or error) from None
             finally:
                 self._refresh()
-            self._library.skerry_save(handle)
+            skerry.skerry_save(handle)
         if status == library.STOPPED:
             raise Stopped(f"the run was asked to stop, and stands at generation {self.generation}")
 
     def world(self, island: int = 0, episode: int = 0) -> World:
         """An episode of the island's next generation, at tick 0."""
-        world = World(self._open_handle(), island, self.kinds)
+        opened = ctypes.POINTER(library.World)()
+        with self._held() as handle:
+            library.load().skerry_world_open(handle, library.whole("island", island), opened)
+            world = World(opened, scenario_of(self, island, self.generation))
         if episode:
             world.reset(episode)
         return world
@@ -168,15 +224,17 @@ class Simulation(Run):
     def digest(self) -> str:
         """The last line of `skerry digest`, so far."""
         value = ctypes.c_uint64()
-        self._library.skerry_digest(self._open_handle(), value)
+        with self._held() as handle:
+            library.load().skerry_digest(handle, value)
         return f"{value.value:016x}"
 
     def close(self) -> None:
         """Merges the record into one file, and frees the simulation. With `output`, it can still be read."""
-        closer = self._closer.detach()
-        if closer:
-            with self._interrupts.deferred():
-                _close(self._handle, closer, True)
+        with self._access.held():
+            if self._handle:
+                with self._interrupts.deferred():
+                    _callbacks = self._closer.detach()
+                    _close(self._handle)
 
     def __enter__(self) -> "Simulation":
         return self
@@ -191,23 +249,28 @@ class Simulation(Run):
         return self.output is not None and self.path.exists()
 
     def _file(self) -> Path:
+        if self._original and self._original[1] == self.generation:
+            return self._original[0]
         if self.output is None:
             raise RecordError("that plays generations again, which needs a simulation with an `output`")
         return self.path
 
-    def _table(self, name: str) -> library.Table:
+    @contextlib.contextmanager
+    def _table(self, name: str) -> Iterator[library.Table]:
+        """It lasts only until the library's next read."""
         table = library.Table()
-        try:
-            self._library.skerry_read(self._open_handle(), _bytes(name), table)
-        except InputError as error:
-            raise RecordError(str(error)) from None
-        return table
+        with contextlib.ExitStack() as holding:
+            try:
+                library.load().skerry_read(holding.enter_context(self._held()), encoded(name), table)
+            except InputError as error:
+                raise RecordError(str(error)) from None
+            yield table
 
     def _read(self, name: str, columns: Sequence[str] | None, where: Mapping[str, Any]) -> pd.DataFrame:
         if self._is_on_file():
             return super()._read(name, columns, where)
-        table = self._table(name)
-        return frame_of(name, [table.views()], table.about(), self._attributes, columns, where)
+        with self._table(name) as table:
+            return frame_of(name, [table.views()], table.about(), self._attributes, columns, where)
 
     @property
     def attributes(self) -> dict[str, Any]:
@@ -216,18 +279,28 @@ class Simulation(Run):
     def columns(self, name: str) -> pd.DataFrame:
         if self._is_on_file():
             return super().columns(name)
-        return pd.DataFrame.from_dict(self._table(name).about(), orient="index")
+        with self._table(name) as table:
+            return pd.DataFrame.from_dict(table.about(), orient="index")
 
     def last_row(self, name: str) -> dict[str, Any]:
         if self._is_on_file():
             return super().last_row(name)
-        table = self._table(name)
-        if not table.rows:
-            raise RecordError(f"{self.path} has no rows in {name}")
-        return {column: values[-1].item() for column, values in table.views().items()}
+        with self._table(name) as table:
+            if not table.rows:
+                raise RecordError(f"{self.path} has no rows in {name}")
+            return {column: values[-1].item() for column, values in table.views().items()}
 
 
-def _close(handle: ctypes.c_void_p, _callbacks: object, is_safe: bool) -> None:
-    if is_safe:
-        address, handle.value = handle.value, None
-        library.load().skerry_close(address)
+def _close(handle: ctypes.c_void_p) -> None:
+    address, handle.value = handle.value, None
+    library.load().skerry_close(address)
+
+
+def _drop(handle: ctypes.c_void_p, _callbacks: object, access: Access, ranks: int) -> None:
+    """Ranks cannot close at a time that the garbage collector picks, but each `run` has saved.
+
+    At the interpreter's exit, a daemon thread may still be running it.
+    """
+    with contextlib.suppress(InputError), access.held():
+        if ranks == 1:
+            _close(handle)

@@ -42,6 +42,7 @@ static const sk_part clock_part = {.help = "Two: the cosine and sine of its age,
                                    .settings = &clock_section,
                                    .settings_size = sizeof(clock_settings),
                                    .ports = clock_ports,
+                                   .bounds = sk_signed_bounds,
                                    .plan = plan_clock};
 #endif
 #endif

@@ -18,6 +18,11 @@ typedef struct {
     double range;       /* of those, in pixels; 0 for its sight */
 } sk_ports;
 
+/* What a sense's inputs never go beyond, but for rounding. */
+typedef struct {
+    float least, most;
+} sk_bounds;
+
 enum {
     SK_LOOKS = 1,       /* a sense that may be given a kind */
     SK_NEEDS_KIND = 2,  /* one that must */
@@ -27,6 +32,16 @@ enum {
     SK_TAKES_SUMS = 32, /* one whose outputs have no activation */
     SK_CONSTANT = 64    /* a sense that tells nothing, and may stand in for any other of its width */
 };
+
+/* The two usual values of a part's `bounds`. */
+static inline sk_bounds sk_unit_bounds(const void *own) {
+    (void)own;
+    return (sk_bounds){0, 1};
+}
+static inline sk_bounds sk_signed_bounds(const void *own) {
+    (void)own;
+    return (sk_bounds){-1, 1};
+}
 
 struct sk_planner;
 
@@ -39,6 +54,8 @@ typedef struct sk_part {
     /* `own` is what `settings` filled. Without this function a sense has one input, and a part of the body no
      * output. */
     sk_ports (*ports)(const sk_kind *kind, const void *own);
+    /* For a sense; NULL if it has none. */
+    sk_bounds (*bounds)(const void *own);
     /* Adds its fields and operations for one kind. A part of the body is asked for every kind. */
     void (*plan)(struct sk_planner *planner, const void *own);
     /* For a sense, or NULL: refuses what its settings' ranges do not. `item` is the sense's, for the line. */

@@ -87,3 +87,24 @@ void sk_cursor_get(sk_cursor *cursor, void *bytes, size_t size) {
     else
         memset(bytes, 0, size);
 }
+
+void sk_buffer_put_sized(sk_buffer *buffer, const void *bytes, size_t size) {
+    SK_PUT(buffer, size);
+    sk_buffer_put(buffer, bytes, size);
+}
+
+sk_cursor sk_cursor_take_sized(sk_cursor *cursor) {
+    size_t size;
+    SK_GET(cursor, size);
+    return sk_cursor_take(cursor, size);
+}
+
+void sk_buffer_put_text(sk_buffer *buffer, const char *text) {
+    sk_buffer_put_sized(buffer, text, strlen(text) + 1);
+}
+
+const char *sk_cursor_take_text(sk_cursor *cursor) {
+    const sk_cursor text = sk_cursor_take_sized(cursor);
+    cursor->failed |= !text.left || text.data[text.left - 1];
+    return cursor->failed ? "" : text.data;
+}

@@ -41,6 +41,12 @@ void sk_cursor_get(sk_cursor *cursor, void *bytes, size_t size);
 /* The next `size` bytes as a cursor of their own. */
 sk_cursor sk_cursor_take(sk_cursor *cursor, size_t size);
 
+/* Bytes or text with their size before them. What is taken points into the cursor's bytes. */
+void sk_buffer_put_sized(sk_buffer *buffer, const void *bytes, size_t size);
+sk_cursor sk_cursor_take_sized(sk_cursor *cursor);
+void sk_buffer_put_text(sk_buffer *buffer, const char *text);
+const char *sk_cursor_take_text(sk_cursor *cursor);
+
 #define SK_PUT(buffer, value) sk_buffer_put(buffer, &(value), sizeof(value))
 #define SK_GET(cursor, value) sk_cursor_get(cursor, &(value), sizeof(value))
 

@@ -146,6 +146,58 @@ sk_island sk_rounds_undone(const sk_island *island) {
     return undone;
 }
 
+void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes) {
+    const sk_island *island = rounds->island;
+    SK_PUT(bytes, island->next_id);
+    SK_PUT(bytes, rounds->births.last_tick);
+    sk_buffer_put_sized(bytes, rounds->alive.data, rounds->alive.size);
+    for (int k = 0; k < island->plan.kind_count; k++) {
+        const sk_population *population = &island->populations[k];
+        const sk_kind_rounds *own = &rounds->kinds[k];
+        if (!island->plan.kinds[k].thinks) continue;
+        SK_PUT(bytes, population->count);
+        for (int seat = 0; seat < population->count; seat++)
+            sk_individual_pack(&population->members[seat], bytes);
+        sk_buffer_put_sized(bytes, own->lifetimes.data, own->lifetimes.size);
+        SK_PUT(bytes, own->held);
+        sk_buffer_put(bytes, own->holders, (size_t)own->held * sizeof *own->holders);
+    }
+}
+
+static void unpack_buffer(sk_buffer *buffer, sk_cursor *bytes) {
+    const sk_cursor contents = sk_cursor_take_sized(bytes);
+    buffer->size = 0;
+    sk_buffer_put(buffer, contents.data, contents.left);
+}
+
+static void unpack_kind(sk_rounds *rounds, int k, sk_cursor *bytes) {
+    sk_island *island = rounds->island;
+    sk_population *population = &island->populations[k];
+    sk_kind_rounds *own = &rounds->kinds[k];
+    int count;
+    SK_GET(bytes, count);
+    sk_individual *members = SK_NEW(sk_individual, count);
+    for (int seat = 0; seat < count; seat++)
+        members[seat] = sk_individual_unpack(bytes, &island->scenario->kinds[k].neat.form);
+    free_members(population->members, population->count);
+    sk_population_seat(population, members, count);
+    unpack_buffer(&own->lifetimes, bytes);
+    SK_GET(bytes, own->held);
+    sk_cursor_get(bytes, own->holders, (size_t)own->held * sizeof *own->holders);
+    for (int slot = 0; slot < own->held && !bytes->failed; slot++)
+        if (own->holders[slot] >= own->first_count)
+            rounds->networks[island->plan.kinds[k].first_creature + slot] =
+                sk_plan_compile(&island->plan, k, members[own->holders[slot]].genome, NULL);
+}
+
+void sk_rounds_unpack(sk_rounds *rounds, sk_cursor *bytes) {
+    SK_GET(bytes, rounds->island->next_id);
+    SK_GET(bytes, rounds->births.last_tick);
+    unpack_buffer(&rounds->alive, bytes);
+    for (int k = 0; k < rounds->island->plan.kind_count; k++)
+        if (rounds->island->plan.kinds[k].thinks) unpack_kind(rounds, k, bytes);
+}
+
 void sk_rounds_measure(const sk_island *island, const sk_world *world) {
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_rounds *own = &island->rounds->kinds[k];

@@ -45,6 +45,10 @@ void sk_rounds_end(sk_island *island);
 /* A shallow copy of an island that has not been scored, as it was before any rounds. */
 sk_island sk_rounds_undone(const sk_island *island);
 
+/* What the rounds so far have changed. It unpacks into the same island's rounds, just after their restart. */
+void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes);
+void sk_rounds_unpack(sk_rounds *rounds, sk_cursor *bytes);
+
 /* Completes the lifetimes of those who hold slots in the played world. */
 void sk_rounds_measure(const sk_island *island, const sk_world *world);
 

@@ -5,6 +5,7 @@
 
 #include <omp.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { VERIFIED_TICKS = 8, CREATURES_PER_MULTIPROCESSOR = 1000 };
 
@@ -30,6 +31,18 @@ static void read_environment(sk_machine *machine, sk_error *error) {
     machine->gpu_path = (sk_gpu_path)wanted_path;
 }
 
+/* CUDA cannot be used in a child of a process that has used it. */
+static int count_gpus(const char **why) {
+    static pid_t user;
+    if (user && user != getpid()) {
+        *why = "this process was forked from one that had used the GPU";
+        return 0;
+    }
+    const int devices = sk_gpu_count(why);
+    if (devices) user = getpid();
+    return devices;
+}
+
 static void choose_backend(sk_machine *machine, const char *name, sk_error *error) {
     const int wanted = name ? find_name(sk_backend_names, SK_AUTO + 1, name) : SK_AUTO;
     machine->why = "as asked";
@@ -37,7 +50,7 @@ static void choose_backend(sk_machine *machine, const char *name, sk_error *erro
     if (wanted < 0)
         sk_fail(error, SK_BAD_INPUT, "--backend is %s, but must be auto, cpu, cuda or reference", name);
     if (wanted != SK_CUDA && wanted != SK_AUTO) return;
-    const int devices = sk_gpu_count(&machine->why);
+    const int devices = count_gpus(&machine->why);
     if (devices && sk_gpu_describe(machine->device = sk_node_device(&machine->place, devices), &machine->gpu,
                                    &machine->why)) {
         machine->backend = SK_CUDA;

@@ -1,6 +1,6 @@
 /* skerry.h: opening a simulation, on the ranks that the caller means. */
+#include "library/agreement.h"
 #include "library/simulation.h"
-#include "mpi/meeting.h"
 
 #include <string.h>
 
@@ -34,21 +34,6 @@ static bool is_json(const char *config) {
     return config && config[strspn(config, " \t\r\n")] == '{' && !sk_file_exists(config);
 }
 
-/* Rank 0 alone reads and names files, so another rank's names would be passed over without a word. */
-static bool check_same_request(const sk_ranks *ranks, const skerry_options *options, sk_error *error) {
-    const unsigned flags = options->flags;
-    const char *config = is_json(options->config) ? "given in full" : options->config;
-    const char *resume = flags & SKERRY_RESUME             ? "needed"
-                         : flags & SKERRY_RESUME_IF_EXISTS ? "allowed"
-                                                           : NULL;
-    return sk_ranks_meet(ranks, flags & (SKERRY_DATED_OUTPUT | SKERRY_EVERY_GENERATION), "opens a simulation",
-                         error) &&
-           sk_ranks_check_same(ranks, "the config", config, error) &&
-           sk_ranks_check_same(ranks, "the output", options->output, error) &&
-           sk_ranks_check_same(ranks, "the run to start from", options->from, error) &&
-           sk_ranks_check_same(ranks, "a resume", resume, error);
-}
-
 typedef struct {
     const skerry_options *options;
     sk_run *run;
@@ -59,8 +44,10 @@ static void open_run(void *argument, sk_error *error) {
     sk_request request = {0};
     const sk_ranks *ranks =
         sk_options_read(o->options, &request.options, error) ? ranks_meant(&request.options, error) : NULL;
-    if (!ranks || !check_same_request(ranks, &request.options, error)) return;
     const char *config = request.file = request.options.config;
+    if (!ranks || !sk_agreement_check_options(ranks, &request.options,
+                                              is_json(config) ? "given in full" : config, error))
+        return;
     const sk_node_place place = sk_node_find_in_job(ranks);
     cJSON *tree = NULL;
     if (is_json(config))

@@ -26,12 +26,20 @@ typedef struct {
 char **sk_changes_list(const sk_changes *changes);
 void sk_changes_free_list(char **list);
 
+/* What a copy of a simulation starts from. */
+typedef struct {
+    const char *config, *parent; /* JSON; the second may be "" */
+    int first_generation, end_generation;
+    sk_cursor islands; /* each packed, with its size before it */
+} sk_original;
+
 /* Everything is borrowed. */
 typedef struct {
-    skerry_options options;     /* but for its `config` */
-    const cJSON *tree;          /* the config; NULL takes that of the run resumed or started from */
-    const char *file;           /* what messages call it */
-    const sk_node_place *place; /* as in sk_machine_wish */
+    skerry_options options;      /* but for its `config` */
+    const cJSON *tree;           /* the config; NULL takes that of the run resumed or started from */
+    const char *file;            /* what messages call it */
+    const sk_node_place *place;  /* as in sk_machine_wish */
+    const sk_original *original; /* for a copy; else NULL */
 } sk_request;
 
 /* Collective: rank 0 reads the file, or else the shipped config of that name, and all parse it. NULL on

@@ -8,6 +8,8 @@
 #include "io/folder.h"
 #include "io/founders.h"
 #include "io/replay.h"
+#include "library/agreement.h"
+#include "library/copy.h"
 #include "library/estimate.h"
 #include "library/launch.h"
 #include "library/mend.h"
@@ -236,7 +238,9 @@ static void replay_island(sk_run *run, sk_reader *reader, const origin *from, in
 
 static bool populate(sk_run *run, const origin *from, sk_error *error) {
     const sk_config *config = run->metadata.config;
-    if (*from->path.text) {
+    if (run->request->original) {
+        sk_copy_populate(run);
+    } else if (*from->path.text) {
         sk_reader reader;
         sk_reader_open(&reader, from->path.text, error);
         for (int i = 0; i < run->island_count && !error->count; i++) {
@@ -297,6 +301,7 @@ static bool open_folder(sk_run *run, bool resumed, sk_error *error) {
 
 static bool plan(sk_run *run, bool resumed, origin *from, sk_error *error) {
     const sk_request *request = run->request;
+    if (request->original) return sk_copy_plan(run, error);
     if (resumed) return plan_resumed(run, from, error);
     if (run->options.flags & SKERRY_RESUME)
         return sk_fail(
@@ -319,7 +324,8 @@ bool sk_run_start(sk_run *run, sk_error *error) {
     run->recording.record = (sk_record){
         .ranks = run->ranks, .folder = in_memory ? NULL : run->folder.text, .metadata = &run->metadata};
     bool ok = plan(run, resumed, &from, error);
-    ok = sk_ranks_agree(run->ranks, error) && ok && claim_resources(run, error) &&
+    ok = sk_ranks_agree(run->ranks, error) && ok &&
+         sk_agreement_check_config(run->ranks, run->metadata.config, error) && claim_resources(run, error) &&
          (in_memory || plan_room(run, resumed, error)) && populate(run, &from, error) &&
          (in_memory || open_folder(run, resumed, error));
     sk_metadata_free(&from.metadata);
@@ -328,7 +334,7 @@ bool sk_run_start(sk_run *run, sk_error *error) {
     sk_note(sk_run_messages(run), "%s %s: seed %" PRIu64 ", %d island%s on %d rank%s, from generation %d",
             resumed ? "resuming" : "running", in_memory ? "in memory" : run->folder.text, config->seed,
             config->islands, config->islands > 1 ? "s" : "", run->ranks->size,
-            run->ranks->size > 1 ? "s" : "", from.generation);
+            run->ranks->size > 1 ? "s" : "", run->metadata.end_generation);
     return true;
 }
 

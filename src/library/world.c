@@ -2,33 +2,16 @@
 #include "core/memory.h"
 #include "cpu/cpu.h"
 #include "island/rounds.h"
+#include "library/bounds.h"
 #include "library/simulation.h"
-#include "library/state.h"
+#include "library/stepper.h"
 #include "world/probe.h"
-
-typedef struct {
-    float *inputs, *outputs;
-    float *bounded; /* the outputs as the backend gets them */
-} controlled;
-
-typedef struct {
-    skerry_world shown;
-    sk_config *config;
-    sk_island island;
-    sk_backend *backend;
-    bool is_reference;
-    int number;            /* of the island's world whose creatures it has */
-    const sk_world *world; /* the backend's */
-    skerry_table states[SK_MOST_KINDS];
-    sk_state_table tables[SK_MOST_KINDS];
-    controlled kinds[SK_MOST_KINDS]; /* zeroed for those that their brains drive */
-} stepper;
 
 static int sensed_by(const sk_kind_plan *kind) {
     return kind->inputs - kind->memory;
 }
 
-static void sense(const stepper *s, int k) {
+static void sense(const sk_stepper *s, int k) {
     const sk_kind_plan *kind = &s->island.plan.kinds[k];
     const size_t bytes = (size_t)sensed_by(kind) * sizeof(float);
     float values[SK_MOST_VALUES];
@@ -41,30 +24,64 @@ static void sense(const stepper *s, int k) {
     }
 }
 
-static void refresh(stepper *s) {
+/* Whether the episode's rules end it, whatever its length. */
+static bool ends_by_extinction(const sk_plan *plan, const sk_world_status *status) {
+    for (int k = 0; k < plan->kind_count && plan->stop_on_extinction; k++)
+        if (plan->kinds[k].thinks && !status->count[k][SK_ALIVE]) return true;
+    return false;
+}
+
+void sk_stepper_refresh(sk_stepper *s) {
     s->world = s->backend->read(s->backend, NULL);
     s->shown.tick = s->world->status.tick;
     s->shown.is_over = s->world->status.over;
+    s->shown.is_extinct = s->shown.is_over && ends_by_extinction(&s->island.plan, &s->world->status);
     for (int k = 0; k < s->island.plan.kind_count; k++) {
         s->states[k] = sk_state_table_fill(&s->tables[k], &s->island, s->number, k, s->world);
         if (s->kinds[k].inputs) sense(s, k);
     }
 }
 
-static void load(stepper *s, int episode) {
+static void load(sk_stepper *s, int episode) {
     const sk_island *island = &s->island;
     const int worlds = island->scenario->worlds;
+    s->episode = episode;
     s->number = episode < worlds ? episode : episode % (worlds / island->scenario->episodes);
     sk_match match = sk_island_lone_match(island, s->number);
     match.keys =
         sk_keys_make(s->config->seed, island->index, island->generation, episode, island->plan.kind_count);
     s->backend->load(s->backend, &match, 1);
-    refresh(s);
+    sk_stepper_refresh(s);
+}
+
+static skerry_table bounds_of(const sk_kind *kind, sk_state_table *table) {
+    sk_bounds_collect(kind, &table->rows);
+    return sk_table_publish(&sk_bounds_table, &table->rows, &table->columns, &table->values);
+}
+
+sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int threads, int episode) {
+    sk_stepper *s = SK_NEW(sk_stepper, 1);
+    sk_error error = {0};
+    s->config = sk_config_parse(config, "the config", &error);
+    if (!s->config || !sk_island_unpack(&s->island, s->config, island))
+        sk_fatal("an island's own state does not unpack");
+    s->shown = (skerry_world){.width = s->island.scenario->grid_width,
+                              .height = s->island.scenario->grid_height,
+                              .states = s->states,
+                              .inputs = s->inputs};
+    for (int k = 0; k < s->island.plan.kind_count; k++)
+        s->inputs[k] = bounds_of(&s->island.scenario->kinds[k], &s->bounds[k]);
+    s->is_reference = isa == SK_NONE;
+    s->threads = threads;
+    s->backend = s->is_reference ? sk_reference_create() : sk_cpu_create((sk_isa)isa, threads);
+    sk_island_compile(&s->island, threads);
+    load(s, episode);
+    return s;
 }
 
 /* The caller's arguments. */
 typedef struct {
-    stepper *stepper;
+    sk_stepper *stepper;
     int number;
     const char *name;
     skerry_controls *controls;
@@ -82,21 +99,10 @@ static void open_world(sk_run *run, void *argument, sk_error *error) {
     if (place >= 0 && place < run->island_count) sk_island_pack(&run->islands[place], &bytes);
     sk_ranks_gather(run->ranks, &bytes);
     sk_ranks_share_buffer(run->ranks, &bytes);
-    stepper *s = SK_NEW(stepper, 1);
-    s->config = sk_config_parse(run->progress.info.config, "the config", error);
-    if (!s->config ||
-        !sk_island_unpack(&s->island, s->config, (sk_cursor){.data = bytes.data, .left = bytes.size}))
-        sk_fatal("an island's own state does not unpack");
+    r->stepper = sk_stepper_create(
+        run->progress.info.config, (sk_cursor){.data = bytes.data, .left = bytes.size},
+        run->machine.backend == SK_REFERENCE ? SK_NONE : (int)run->machine.isa, run->machine.threads, 0);
     sk_buffer_free(&bytes);
-    s->shown = (skerry_world){.width = s->island.scenario->grid_width,
-                              .height = s->island.scenario->grid_height,
-                              .states = s->states};
-    s->is_reference = run->machine.backend == SK_REFERENCE;
-    s->backend =
-        s->is_reference ? sk_reference_create() : sk_cpu_create(run->machine.isa, run->machine.threads);
-    sk_island_compile(&s->island, run->machine.threads);
-    load(s, 0);
-    r->stepper = s;
 }
 
 skerry_status skerry_world_open(skerry_simulation *simulation, int island, skerry_world **world) {
@@ -107,11 +113,12 @@ skerry_status skerry_world_open(skerry_simulation *simulation, int island, skerr
 }
 
 void skerry_world_close(skerry_world *world) {
-    stepper *s = (stepper *)world;
+    sk_stepper *s = (sk_stepper *)world;
     if (!s) return;
     s->backend->destroy(s->backend);
     for (int k = 0; k < SK_MOST_KINDS; k++) {
         sk_state_table_free(&s->tables[k]);
+        sk_state_table_free(&s->bounds[k]);
         free(s->kinds[k].inputs);
         free(s->kinds[k].outputs);
         free(s->kinds[k].bounded);
@@ -130,16 +137,16 @@ static void reset(void *argument, sk_error *error) {
 }
 
 skerry_status skerry_world_reset(skerry_world *world, int episode) {
-    return sk_call_concurrent(reset, &(request){.stepper = (stepper *)world, .number = episode});
+    return sk_call_concurrent(reset, &(request){.stepper = (sk_stepper *)world, .number = episode});
 }
 
 static float least_output(const sk_kind_plan *kind) {
     return sk_unsigned(sk_signing_of(kind->output_activation), -1);
 }
 
-static bool bound_outputs(const stepper *s, int k, sk_error *error) {
+static bool bound_outputs(const sk_stepper *s, int k, sk_error *error) {
     const sk_kind_plan *kind = &s->island.plan.kinds[k];
-    const controlled *own = &s->kinds[k];
+    const sk_controlled *own = &s->kinds[k];
     const int function = kind->output_activation.function;
     const float most = function == SK_RELU || function == SK_LINEAR ? 0x1p20f : 1,
                 least = least_output(kind) * most;
@@ -154,23 +161,36 @@ static bool bound_outputs(const stepper *s, int k, sk_error *error) {
 
 static void step(void *argument, sk_error *error) {
     const request *r = argument;
-    stepper *s = r->stepper;
+    sk_stepper *s = r->stepper;
     if (r->number < 0) sk_fail(error, SK_BAD_INPUT, "ticks is %d, but cannot be negative", r->number);
     for (int k = 0; k < s->island.plan.kind_count; k++) bound_outputs(s, k, error);
     if (error->count) return;
     s->backend->advance(s->backend, r->number, NULL);
-    refresh(s);
+    sk_stepper_refresh(s);
 }
 
 skerry_status skerry_world_step(skerry_world *world, int ticks) {
-    return sk_call_concurrent(step, &(request){.stepper = (stepper *)world, .number = ticks});
+    return sk_call_concurrent(step, &(request){.stepper = (sk_stepper *)world, .number = ticks});
 }
 
-static void move_to_reference(stepper *s) {
+static void move_to_reference(sk_stepper *s) {
     sk_backend *reference = sk_reference_take_over(s->world);
     s->backend->destroy(s->backend);
     s->backend = reference;
     s->is_reference = true;
+}
+
+void sk_stepper_control(sk_stepper *s, int k) {
+    const sk_kind_plan *kind = &s->island.plan.kinds[k];
+    const size_t inputs = (size_t)kind->count * (size_t)sensed_by(kind),
+                 outputs = (size_t)kind->count * (size_t)kind->outputs;
+    sk_controlled *own = &s->kinds[k];
+    if (!own->inputs)
+        *own = (sk_controlled){SK_NEW(float, inputs), SK_NEW(float, outputs), SK_NEW(float, outputs)};
+    if (!s->is_reference) move_to_reference(s);
+    sk_reference_override(s->backend, k, own->bounded);
+    if (s->island.rounds)
+        s->island.rounds->passed_over |= 1u << k; /* the caller knows creatures by their slots */
 }
 
 static int find_thinker(const sk_scenario *scenario, const char *name, sk_error *error) {
@@ -182,25 +202,18 @@ static int find_thinker(const sk_scenario *scenario, const char *name, sk_error 
 
 static void control(void *argument, sk_error *error) {
     const request *r = argument;
-    stepper *s = r->stepper;
+    sk_stepper *s = r->stepper;
     const int k = find_thinker(s->island.scenario, r->name, error);
     if (k == SK_NONE) return;
     const sk_kind_plan *kind = &s->island.plan.kinds[k];
-    const size_t inputs = (size_t)kind->count * (size_t)sensed_by(kind),
-                 outputs = (size_t)kind->count * (size_t)kind->outputs;
-    controlled *own = &s->kinds[k];
-    if (!own->inputs)
-        *own = (controlled){SK_NEW(float, inputs), SK_NEW(float, outputs), SK_NEW(float, outputs)};
-    if (!s->is_reference) move_to_reference(s);
-    sk_reference_override(s->backend, k, own->bounded);
-    if (s->island.rounds)
-        s->island.rounds->passed_over |= 1u << k; /* the caller knows creatures by their slots */
-    refresh(s);
+    const sk_controlled *own = &s->kinds[k];
+    sk_stepper_control(s, k);
+    sk_stepper_refresh(s);
     *r->controls = (skerry_controls){kind->count, sensed_by(kind), kind->outputs, least_output(kind),
                                      1,           own->inputs,     own->outputs};
 }
 
 skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry_controls *controls) {
     return sk_call_concurrent(control,
-                              &(request){.stepper = (stepper *)world, .name = kind, .controls = controls});
+                              &(request){.stepper = (sk_stepper *)world, .name = kind, .controls = controls});
 }

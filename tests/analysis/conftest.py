@@ -1,4 +1,3 @@
-import os
 import shutil
 import signal
 import subprocess
@@ -10,8 +9,7 @@ import h5py
 import program
 import pytest
 
-sys.path.insert(0, str(program.ROOT / "analysis"))
-os.environ["SKERRY_PROGRAM"] = str(program.SKERRY)
+sys.path[:0] = [str(program.ROOT / "analysis"), str(program.PYPI)]
 
 SEED = 2**64 - 59  # no double holds it
 LOGGED = {**program.SMALL, "seed": SEED, "islands": 3, "tick_log_enabled": True, "diversity_interval": 4}

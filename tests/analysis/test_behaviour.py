@@ -108,15 +108,15 @@ def twins(tmp_path_factory):
     return [skerry.open_run(program.run(folder / str(n), world | {"tick_log_interval": n})) for n in (1, 7)]
 
 
-def test_a_replay_gives_the_ticks_that_a_run_would_have_logged(twins, monkeypatch):
+def test_a_replay_gives_the_ticks_that_a_run_would_have_logged(twins, lose_library):
     logged, thin = twins
     wanted = logged.table("ticks", [1, 2, 3, 4, 5, 6, 10], 1)
     pd.testing.assert_frame_equal(thin.replay([10, *range(1, 7)], 1), wanted)
     thirds = wanted[(wanted["generation"] == 10) & (wanted["tick"] % 3 == 0)].reset_index(drop=True)
     pd.testing.assert_frame_equal(thin.replay(-2, 1, every=3), thirds)
-    monkeypatch.setenv("SKERRY_PROGRAM", "/no/such/skerry")
+    lose_library()
     pd.testing.assert_frame_equal(logged.replay(10, 1, every=3), thirds)
-    with pytest.raises(skerry.RecordError, match="SKERRY_PROGRAM is /no/such/skerry"):
+    with pytest.raises(skerry.RecordError, match="library: /no/such/libskerry.so"):
         thin.replay()
 
 

@@ -126,7 +126,8 @@ def test_a_network_of_neat_python_computes_what_it_did_there(tmp_path, activatio
     [
         ('"sigmoid"', '"gauss"', "activation is gauss, but the kind's activation_function is sigmoid"),
         ('"sum"', '"max"', "aggregation is max"),
-        ('"feedforward"', '"recurrent"', "network_type is recurrent"),
+        ('"feedforward"', '"recurrent"', "network_type is recurrent, so the kind must be"),
+        ('"feedforward"', '"ctrnn"', "network_type is ctrnn"),
         ('"output"', '"hidden"', "it has 15 inputs and 1 outputs, but this kind needs 15 and 2"),
         ('"from": -15', '"from": -16', "from -16 to 1 names a node"),
         ('"from": -7', '"from": 17', "cycle"),

@@ -1,6 +1,5 @@
 """Ancestry in worlds that persist, and in runs that branch."""
 
-import json
 import shutil
 
 import h5py
@@ -8,6 +7,7 @@ import pandas as pd
 import program
 import pytest
 import skerry
+from phylotrackpy.systematics import Systematics
 from program import SMALL
 
 LASTING = SMALL | {"generation_ticks": 15, "islands": 2, "attack_range": 4}
@@ -30,7 +30,7 @@ def test_the_living_have_their_place_in_a_world_that_persists(lasting):
     assert prey["destruction_time"].fillna(12).to_dict() == (seen.max() + 1).to_dict()
     living = prey[prey["destruction_time"].isna()]
     assert len(living) == run.table("generations", -1, kinds="prey")["alive"].sum() > 0
-    assert ((tree["ancestor_list"] == "[]") == (tree["birth"] == "founder")).all()
+    assert ((tree["ancestor_list"] == "[none]") == (tree["birth"] == "founder")).all()
     line = run.ancestry(living["origin_time"].idxmax())
     assert list(line["parent_a"]) == [*line["id"][1:], -1] and len(line) > 3
     assert list(line["death"] == "none") == list(line["id"].isin(living.index))
@@ -62,6 +62,10 @@ def test_a_record_with_no_births_warns_and_goes_on(tmp_path):
     assert skerry.open_run(folder).births.equals(skerry.open_run(whole).table("births", range(end, end + 3)))
 
 
-def test_the_old_spelling_of_no_ancestors_reads_as_the_new(tmp_path):
-    (tmp_path / "old.csv").write_text("id,ancestor_list\n0,[none]\n1,[0]\n")
-    assert list(map(json.loads, skerry.read_csv(tmp_path / "old.csv")["ancestor_list"])) == [[], [0]]
+def test_phylotrackpy_loads_a_phylogeny(finished, tmp_path):
+    rows = skerry.open_run(finished).phylogeny(both_parents=False)
+    skerry.write_csv(rows, tmp_path / "tree.csv")
+    tracker = Systematics(str)
+    tracker.load_from_file(str(tmp_path / "tree.csv"), "id", True)
+    assert (tracker.get_num_taxa(), tracker.get_num_roots()) == (len(rows), 3 * 26)
+    assert list(skerry.read_csv(tmp_path / "tree.csv")["ancestor_list"]) == list(rows["ancestor_list"])

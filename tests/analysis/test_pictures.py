@@ -117,13 +117,13 @@ def test_a_mistake_is_named(finished, capsys, command, words, message):
     assert stop.value.code == 2 and message in capsys.readouterr().err
 
 
-def test_a_report_suits_its_world_and_says_what_needs_the_program(lasting, tmp_path, monkeypatch):
-    monkeypatch.setenv("SKERRY_PROGRAM", "/no/such/skerry")
+def test_a_report_suits_its_world_and_says_what_needs_the_library(lasting, tmp_path, lose_library):
+    lose_library()
     page = skerry.report.write(lasting, tmp_path / "r.html").read_text()
     assert all(f"<h2>{title}</h2>" in page for title in ("Counts", "Phase", "Traits", "Tree"))
     assert (
         "<h2>Migration" not in page
-        and "Not drawn: response, world, trajectories, occupancy, behaviour: SKERRY_" in page
+        and "Not drawn: response, world, trajectories, occupancy, behaviour: cannot load" in page
     )
 
 

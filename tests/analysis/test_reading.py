@@ -31,8 +31,8 @@ def test_tables_hold_the_records_values_with_names_for_codes(finished):
             ("traits", "births", "given_fitness", "alleles", "markers", "signals", "counts")
         )
         for column, values in stored.items():
-            assert list(run[name][column]) == list(
-                np.take(names[column], values) if column in names else values
+            np.testing.assert_array_equal(
+                run[name][column], np.take(names[column], values) if column in names else values
             )
     assert run.ticks.attrs["units"]["x"] == "pixels" == run.columns("ticks").loc["x", "units"]
 
@@ -148,7 +148,7 @@ def test_a_phylogeny_follows_the_alife_standard(finished, tmp_path):
     assert (tree["destruction_time"].fillna(12).sort_index() == everyone["generation"].max() + 1).all()
     assert tree["destruction_time"].isna().sum() == 3 * 26
     for id, row in everyone.first().iterrows():
-        listed = json.loads(tree.loc[id, "ancestor_list"]) or [-1]
+        listed = json.loads(tree.loc[id, "ancestor_list"].replace("none", "-1"))
         assert listed[0] == row["parent_a"] and {*listed, -1} == {row["parent_a"], row["parent_b"], -1}
 
 

@@ -1,16 +1,16 @@
 """Runs a user's script in a process of its own, with or without mpirun."""
 
 import sys
-import textwrap
+from textwrap import dedent
 
-from program import ROOT, SMALL, skerry
+from program import PYPI, ROOT, SMALL, skerry
 
-PATH = {"PYTHONPATH": str(ROOT / "analysis")}
+PATH = {"PYTHONPATH": f"{ROOT / 'analysis'}:{PYPI}"}
 
 
 def write(folder, text):
     path = folder / "script.py"
-    path.write_text(f"import skerry\nSMALL = {SMALL!r}\n{textwrap.dedent(text)}")
+    path.write_text(f"import skerry\nSMALL = {SMALL!r}\n{dedent(text)}")
     return path
 
 

@@ -158,7 +158,7 @@ def test_a_target_ends_the_run_in_the_generation_that_meets_it_until_it_is_raise
     best = skerry.open_run(typed).table("generations", kinds="prey").groupby("generation").best_fitness.max()
     record = best[:11].idxmax()
     out = program.run(
-        tmp_path / "out", weighed(), "--set", f"kinds.prey.target_fitness={best[record]!r}", ranks=2
+        tmp_path / "out", weighed(), "--set", f"kinds.prey.target_fitness={float(best[record])!r}", ranks=2
     )
     assert "target_fitness is reached" in program.skerry("run", "--resume", out).stdout
     assert record > 0 and skerry.open_run(out).span == range(record + 1)

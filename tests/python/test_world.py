@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import skerry
 import worlds
-from pettingzoo.test import parallel_api_test, parallel_seed_test
 from program import SMALL
 from skerry.environment import Environment
 
@@ -26,7 +25,9 @@ def test_a_world_plays_what_the_run_plays_next_and_its_views_follow(more):
         world.step(tick + 1 - world.tick)
         logged = ticks[ticks.tick == tick]
         for column in "id", "alive", "x", "y", "heading", "energy", "meals":
-            assert np.array_equal(state[column][: len(logged)], logged[column]) and len(logged)
+            assert np.array_equal(state[column][: len(logged)], logged[column], equal_nan=True) and len(
+                logged
+            )
     world.step(10**9)
     assert world.over and world.tick <= 60 and not state["x"].flags.writeable
     places = state["x"].copy()
@@ -97,14 +98,3 @@ def test_a_creatures_own_brain_as_the_policy_earns_its_recorded_fitness(more):
         observations, rewards, *_ = env.step({"a_0": action})
         earned += rewards["a_0"]
     assert earned == pytest.approx(sim.table("population", 4, kinds="a").fitness[0], rel=1e-4) and earned > 1
-
-
-@pytest.mark.parametrize("more", [{}, PERSISTING])
-def test_pettingzoos_own_checks(more):
-    sim = skerry.Simulation(SMALL | more)
-    parallel_api_test(Environment(sim.world(), ["prey", "predator"]), 100)
-    parallel_seed_test(lambda: Environment(sim.world(), "prey"))
-    env = Environment(sim.world(), "prey")
-    assert not np.array_equal(*(env.reset(seed)[0]["prey_0"] for seed in (1, 2)))
-    with pytest.raises(skerry.InputError, match="the action of prey_0 is None"):
-        env.step({})

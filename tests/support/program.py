@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -16,7 +17,7 @@ BUILD = Path(os.environ.get("SKERRY_BUILD", ROOT / "build"))
 SKERRY = BUILD / "skerry"
 EMULATED = BUILD / "tests" / "skerry-emulated"  # with an emulated card
 CLASSIC = ROOT / "configs" / "classic.json"
-PYPI = BUILD / "pypi"  # where requirements.py installs
+PYPI = BUILD / "pypi" / sys.implementation.cache_tag  # where requirements.py installs
 os.environ["SKERRY_LIBRARY"] = str(BUILD / "libskerry.so.0")
 
 # Launchers that share a folder race: one removes it as another makes it.

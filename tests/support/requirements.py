@@ -10,8 +10,13 @@ PACKAGES = [
     "cloudpickle==3.1.3",
     "Farama-Notifications==0.0.6",
     "gymnasium==1.4.0",
+    "joblib==1.6.0",
+    "neat-python==2.0.0",
     "onnxruntime==1.32.0",
     "pettingzoo==1.28.0",
+    "phylotrackpy==0.2.4",
+    "SuperSuit==3.11.0",
+    "tinyscaler==1.2.8",
     "typing_extensions==4.16.0",
 ]
 

@@ -19,6 +19,8 @@ static void plan_age(sk_planner *p, const void *own) {
 }
 
 static const sk_part age_part = {
-    .help = "Its age over `max_age`, or without that over `generation_ticks`, up to 1", .plan = plan_age};
+    .help = "Its age over `max_age`, or without that over `generation_ticks`, up to 1",
+    .bounds = sk_unit_bounds,
+    .plan = plan_age};
 #endif
 #endif

@@ -68,12 +68,24 @@ static void plan_constant(sk_planner *p, const void *own) {
     }
 }
 
+/* They lie apart, so that an input can be scaled by them. */
+static sk_bounds constant_bounds(const void *own) {
+    const cJSON *list = ((const sk_constant_settings *)own)->values;
+    sk_bounds bounds = {0, 1};
+    double value;
+    for (const cJSON *one = sk_json_first(list); one && constant_value(one, &value);
+         one = sk_json_next(list, one))
+        bounds = (sk_bounds){fminf(bounds.least, (float)value), fmaxf(bounds.most, (float)value)};
+    return bounds;
+}
+
 static const sk_part constant_part = {
     .help = "One for each of `values`, which never change. It holds the place of a sense that is knocked out",
     .flags = SK_CONSTANT,
     .settings = &constant_section,
     .settings_size = sizeof(sk_constant_settings),
     .ports = constant_ports,
+    .bounds = constant_bounds,
     .plan = plan_constant,
     .check = check_constant};
 #endif

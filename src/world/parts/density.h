@@ -29,6 +29,7 @@ static void plan_density(sk_planner *p, const void *own) {
 
 static const sk_part density_part = {.help = "How many of `kind` are in sight, over `density_cap`, up to 1",
                                      .flags = SK_LOOKS | SK_NEEDS_KIND,
+                                     .bounds = sk_unit_bounds,
                                      .plan = plan_density};
 #endif
 #endif

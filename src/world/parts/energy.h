@@ -18,6 +18,7 @@ static void plan_energy(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_SENSING, NULL, per_initial);
 }
 
-static const sk_part energy_part = {.help = "Its energy over `initial_energy`, up to 1", .plan = plan_energy};
+static const sk_part energy_part = {
+    .help = "Its energy over `initial_energy`, up to 1", .bounds = sk_unit_bounds, .plan = plan_energy};
 #endif
 #endif

@@ -174,12 +174,17 @@ static void plan_eye(sk_planner *p, const void *own) {
     if (sk_is_reward(c.sums.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 
+static sk_bounds eye_bounds(const void *own) {
+    return (sk_bounds){0, ((const sk_view *)own)->binary ? 1 : 0x1p30f * SK_EYE_UNIT};
+}
+
 static const sk_part eye_part = {.help = "One for each of `cells`, which tile the field of view. Each of "
                                          "`kind` in a cell adds 1 - distance / sight",
                                  .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
                                  .settings = &sk_view_settings,
                                  .settings_size = sizeof(sk_view),
                                  .ports = eye_ports,
+                                 .bounds = eye_bounds,
                                  .plan = plan_eye};
 #endif
 #endif

@@ -24,6 +24,7 @@ static void plan_gain(sk_planner *p, const void *own) {
 
 static const sk_part gain_part = {
     .help = "The energy that it gained or lost in the last tick, apart from its drain, cut to [-1, 1]",
+    .bounds = sk_signed_bounds,
     .plan = plan_gain};
 #endif
 #endif

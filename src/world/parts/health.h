@@ -17,6 +17,7 @@ static void plan_health(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_SENSING, NULL, row);
 }
 
-static const sk_part health_part = {.help = "The share of its health that it has left", .plan = plan_health};
+static const sk_part health_part = {
+    .help = "The share of its health that it has left", .bounds = sk_unit_bounds, .plan = plan_health};
 #endif
 #endif

@@ -111,6 +111,7 @@ static const sk_part nearest_part = {
     .help = "The nearest of `kind` in sight, as `sensors` says. One that steers senses it from its heading",
     .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
     .ports = nearest_ports,
+    .bounds = sk_signed_bounds,
     .plan = plan_nearest};
 #endif
 #endif

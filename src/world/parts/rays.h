@@ -128,6 +128,7 @@ static const sk_part rays_part = {.help =
                                   .settings = &sk_view_settings,
                                   .settings_size = sizeof(sk_view),
                                   .ports = rays_ports,
+                                  .bounds = sk_unit_bounds,
                                   .plan = plan_rays};
 #endif
 #endif

@@ -64,6 +64,7 @@ static const sk_part signal_part = {.help = "One for each of `cells`, as an eye 
                                     .settings = &signal_settings,
                                     .settings_size = sizeof(sk_listening),
                                     .ports = signal_ports,
+                                    .bounds = eye_bounds,
                                     .plan = plan_signal,
                                     .check = check_signal};
 #endif

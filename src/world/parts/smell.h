@@ -56,11 +56,18 @@ static void plan_smell(sk_planner *p, const void *own) {
     if (!strcmp(p->scenario->kinds[c.kind].name, p->sense->kind_name)) SK_ADD(p, SK_ON_SENSING, NULL, c);
 }
 
+/* Two contrasts of 1, turned by 45 degrees. */
+static sk_bounds smell_bounds(const void *own) {
+    (void)own;
+    return (sk_bounds){-sqrtf(2), sqrtf(2)};
+}
+
 static const sk_part smell_part = {
     .help = "The scent s of `kind` in its cell, as s / (1 + s), and along x and y the difference of the "
             "cells on either side over their sum. One that steers senses those from its heading",
     .flags = SK_LOOKS | SK_NEEDS_KIND,
     .ports = smell_ports,
+    .bounds = smell_bounds,
     .plan = plan_smell,
     .check = check_smell};
 #endif

@@ -12,6 +12,7 @@ SK_RULE void sk_speed_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
 
 #ifdef SK_PLANNING
 static const sk_part speed_part = {.help = "The length of its last move, over its top speed",
+                                   .bounds = sk_unit_bounds,
                                    .plan = sk_plan_plain_sense};
 #endif
 #endif

@@ -22,6 +22,7 @@ static sk_ports velocity_ports(const sk_kind *kind, const void *own) {
 
 static const sk_part velocity_part = {.help = "Its last move along x and y, over its top speed",
                                       .ports = velocity_ports,
+                                      .bounds = sk_signed_bounds,
                                       .plan = sk_plan_plain_sense};
 #endif
 #endif

@@ -27,6 +27,7 @@ static sk_ports walls_ports(const sk_kind *kind, const void *own) {
 static const sk_part walls_part = {.help = "Its distance to the left, right, top and bottom walls, as "
                                            "fractions of the world. It needs the `boundary_mode` `clamp`",
                                    .ports = walls_ports,
+                                   .bounds = sk_unit_bounds,
                                    .plan = sk_plan_plain_sense};
 #endif
 #endif

@@ -1,0 +1,70 @@
+"""What only the engine can compute from stored files. The library does it, with no other rank."""
+
+import ctypes
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from . import library
+from .interrupts import Interrupts
+from .library import encoded, whole
+from .sheets import read_csv
+from .tables import RecordError
+
+
+@contextmanager
+def _reading() -> Iterator[ctypes.CDLL]:
+    """To one who reads a record, any failure is the record's."""
+    try:
+        yield library.load()
+    except library.Stopped:
+        raise
+    except library.SimulationError as error:
+        raise RecordError(str(error)) from None
+
+
+def _play_again(function: Any, record: Path, generation: int, island: int, *arguments: object) -> None:
+    interrupts = Interrupts()
+    at = library.Recorded(
+        size=ctypes.sizeof(library.Recorded),
+        record=encoded(record),
+        generation=whole("generation", generation),
+        island=whole("island", island),
+        stop=ctypes.pointer(interrupts.stop),
+    )
+    with interrupts.deferred():
+        status = function(at, *arguments)
+    if status == library.STOPPED:
+        raise library.Stopped("the replay was asked to stop")
+
+
+def replay(
+    record: Path, generations: range, island: int, episode: int, every: int, food: bool, output: Path
+) -> None:
+    """As `skerry replay`."""
+    with _reading() as skerry:
+        ticks = len(generations), whole("episode", episode), whole("every", every), bool(food)
+        _play_again(skerry.skerry_replay, record, generations.start, island, *ticks, encoded(output))
+
+
+def probe(record: Path, generation: int, island: int, kind: str, other: str, cells: int) -> pd.DataFrame:
+    """As `skerry probe`."""
+    with _reading() as skerry, TemporaryDirectory(prefix="skerry-") as scratch:
+        table = Path(scratch, "table.csv")
+        asked = encoded(kind), encoded(other), whole("cells", cells), encoded(table)
+        _play_again(skerry.skerry_probe, record, generation, island, *asked)
+        return read_csv(table)
+
+
+def settings(config: Any, island: int, generation: int) -> dict[str, Any]:
+    """An island's, with its overrides and the schedule applied, as `skerry check --at` prints them."""
+    text = ctypes.c_char_p()
+    with _reading() as skerry:
+        where = whole("island", island), whole("generation", generation)
+        skerry.skerry_settings(json.dumps(config).encode(), *where, text)
+    return dict(json.loads(text.value or b""))

@@ -1,0 +1,49 @@
+"""A Series from a fitness function reaches the members that it names, or is refused."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import skerry
+from program import SMALL
+
+WORLD = SMALL | {"elites": 3}  # whose ids are not in the rows' order
+
+
+def changing_its_rows(rows):
+    rows.index = rows.index[::-1]
+    rows["id"] = 0
+    return rows.distance.set_axis(rows.index[::-1])
+
+
+@pytest.mark.parametrize(
+    "fitness",
+    [
+        lambda rows: rows.groupby("id").distance.sum(),
+        lambda rows: rows.groupby(["island", "id"]).distance.sum(),
+        lambda rows: rows.set_index("id").distance.sort_values(),
+        lambda rows: rows.distance.sample(frac=1, random_state=1).astype("Float64"),
+        changing_its_rows,
+    ],
+)
+def test_each_member_gets_its_own_value(fitness):
+    sim = skerry.Simulation(WORLD)
+    sim.run(6, fitness=fitness)
+    rows = sim.population
+    assert np.array_equal(rows.fitness, rows.distance)
+    assert not rows.groupby(["generation", "kind"], observed=True).id.is_monotonic_increasing.all()
+
+
+@pytest.mark.parametrize(
+    ("fitness", "cause"),
+    [
+        (lambda rows: pd.Series(dict(zip(rows.id, rows.distance, strict=True))), "give the index that name"),
+        (lambda rows: rows.distance[1:], "each of the 6 rows once"),
+        (lambda rows: rows.distance.iloc[[0] * len(rows)], "each of the 6 rows once"),
+        (lambda rows: rows.set_index("distance").meals, "indexed by .'distance'."),
+        (lambda rows: dict(zip(rows.id, rows.distance, strict=True)), "gave a dict"),
+        (lambda rows: np.ma.masked_array(rows.distance, rows.index == 2), "gave nan for row 2"),
+    ],
+)
+def test_values_that_name_no_members_are_refused(fitness, cause):
+    with pytest.raises(skerry.InputError, match=cause):
+        skerry.Simulation(WORLD).run(3, fitness=fitness)
