@@ -8,6 +8,7 @@ typedef struct {
     sk_individual child; /* owns its genome */
     bool placed;         /* at x and y; otherwise it appears anywhere */
     uint32_t x, y;
+    float energy; /* that its parent gave it, or 0 for the kind's initial_energy */
 } sk_birth;
 
 /* A world in the midst of its generation. */
@@ -26,6 +27,7 @@ static inline void sk_birth_place(const sk_birth *birth, sk_state state, int slo
     state.status[slot] = birth->placed ? SK_UNBORN_HERE : SK_UNBORN;
     state.x[slot] = birth->x;
     state.y[slot] = birth->y;
+    state.earned[slot] = birth->energy;
 }
 
 #endif

@@ -40,7 +40,8 @@ SK_RULE void sk_be_born(const sk_block *b, const float *body) {
     const sk_state self = sk_self(b);
     if (*self.status == SK_UNBORN) sk_appear(b, 0, b->tick.keys->placing[b->k], 0, 0);
     *self.vx = *self.vy = *self.distance = 0;
-    *self.earned = sk_least(b->kind->initial_energy, body[SK_MAX_ENERGY]);
+    const bool endowed = *self.status == SK_UNBORN_HERE && *self.earned > 0; /* by its parent */
+    *self.earned = sk_least(endowed ? *self.earned : b->kind->initial_energy, body[SK_MAX_ENERGY]);
     *self.age = *self.meals = 0;
     *self.status = SK_ALIVE;
     *self.due = b->kind->first_spawn;
