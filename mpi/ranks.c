@@ -34,7 +34,7 @@ static bool has_launcher(bool parallel) {
  * launcher ends them. */
 static void leave_at_exit(int status, void *unused) {
     (void)unused;
-    if (!status && !abandoned) sk_ranks_leave();
+    if ((!status || status == SK_STOPPED) && !abandoned) sk_ranks_leave();
 }
 
 static void start_mpi(void) {

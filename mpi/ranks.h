@@ -31,7 +31,8 @@ const sk_ranks *sk_ranks_of(const MPI_Comm *comm, sk_error *error);
 bool sk_ranks_check_caller(const sk_ranks *ranks, sk_error *error);
 /* Whether this process is a forked child. It is then no rank, whatever its parent is. */
 bool sk_ranks_is_forked(void);
-/* Ends MPI if it was started here. An exit with status 0 does so too, unless the ranks have been abandoned.
+/* Ends MPI if it was started here. An exit with status 0 or 75 does so too, unless the ranks have been
+ * abandoned.
  */
 void sk_ranks_leave(void);
 /* Notes that this rank has left the others in the middle of a collective call. */

@@ -18,10 +18,9 @@ class Camera:
     def __init__(self, scenario: Scenario) -> None:
         pixels = 2 * np.ceil(scenario.size / scenario.size.max() * LONGER_SIDE / 2)  # video needs even sides
         figure = Figure(figsize=tuple((pixels + 0.5) / DPI), dpi=DPI)
-        self._canvas, self._picture = (
-            FigureCanvasAgg(figure),
-            Picture(figure.add_axes((0, 0, 1, 1)), scenario),
-        )
+        ax = figure.add_axes((0, 0, 1, 1))
+        self._canvas, self._picture = FigureCanvasAgg(figure), Picture(ax, scenario)
+        ax.set_axis_off()
 
     def shoot(self, states: Mapping[str, Mapping[str, Array]]) -> Array:
         """`states` has each kind's, as from `World.state`. It gives (height, width, 3) bytes."""

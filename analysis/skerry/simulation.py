@@ -240,7 +240,8 @@ class Simulation(Run):
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if failure is None or self.ranks == 1:  # the other ranks may not have failed, and would not close
+        # Ranks stop together. After any other failure the rest may be waiting elsewhere, and would not close.
+        if failure is None or issubclass(failure, Stopped) or self.ranks == 1:
             self.close()
 
     # What Run reads from its file.

@@ -1,6 +1,7 @@
 """Simulations under mpirun, where ranks may disagree, work alone, or share a communicator."""
 
 import ctypes
+import json
 
 import program
 import pytest
@@ -155,6 +156,26 @@ def test_unsaved_rows_come_from_all_ranks_or_the_read_fails(right, tmp_path):
         say(sim.digest)
     """
     assert launch(tmp_path, script) == [right[7]] * 2
+
+
+def test_sigusr1_on_one_rank_stops_and_closes_the_run_on_all(tmp_path):
+    script = """
+        import signal
+
+        def fitness(rows):
+            if rank == 1 and rows.generation[0] == 2:
+                os.kill(os.getpid(), signal.SIGUSR1)
+
+        try:
+            with skerry.Simulation(WORLD | {"max_generations": 0}, output="run") as sim:
+                sim.run(fitness=fitness)
+        except skerry.Stopped:
+            say(sim.generation)
+            raise SystemExit(75)
+    """
+    said = launch(tmp_path, script, status=75)
+    assert said == [str(len(skerry.open_run(tmp_path / "run").span))] * 2
+    assert json.loads((tmp_path / "run/status.json").read_text())["state"] == "stopped"
 
 
 def test_the_options_of_a_program_built_before_comm_are_still_taken():
