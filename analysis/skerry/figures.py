@@ -365,10 +365,10 @@ def sweep(source: pd.DataFrame | str | PathLike[str], column: str | None = None,
         for n, treatment in enumerate(treatments):
             own = over[(over["kind"] == kind) & (over["treatment"] == treatment)]
             look, last = style(n if over_time else 0), own.iloc[-1]
-            end.errorbar(
-                last["mean"], n, xerr=last["high"] - last["mean"], fmt="o", color=look["color"], capsize=3
-            )
-            if not last["seeds"]:
+            if last["seeds"]:
+                reach = None if np.isnan(last["high"]) else last["high"] - last["mean"]
+                end.errorbar(last["mean"], n, xerr=reach, fmt="o", color=look["color"], capsize=3)
+            else:
                 end.text(0.5, n, "died out", transform=end.get_yaxis_transform(), ha="center", va="center")
             if course:
                 course.plot(own["generation"], own["mean"], label=literal(treatment), **look)

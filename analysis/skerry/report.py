@@ -144,7 +144,9 @@ def _facts(run: Run) -> list[str]:
 
 def summary(run: Run) -> str:
     """What a notebook shows for a run."""
-    draw = figures.counts if scenario_of(run).persists else figures.fitness
+    draw: Callable[[Run], Figure] = figures.fitness
+    if scenario_of(run).persists:
+        draw = figures.counts
     image = _image(draw(run), draw.__name__.capitalize()) if run.span else ""
     return "\n".join([*_facts(run), image]).replace("h2>", "h4>")
 

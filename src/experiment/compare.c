@@ -95,6 +95,7 @@ typedef struct {
 } totals;
 
 static void add_score(totals *sum, sk_score score) {
+    if (!score.count) return;
     sum->values[SK_FITNESS] += score.fitness;
     sum->values[SK_MEALS] += score.meals;
     sum->values[SK_AGE] += score.age;
@@ -110,6 +111,7 @@ static void add_score(totals *sum, sk_score score) {
  */
 static void take_means(const totals *sum, const sk_scenario *kinds, int k, unsigned foods, double *values) {
     const bool hunts = sk_scenario_hunts(kinds, k), has_choice = foods & (foods - 1);
+    if (sum->episodes == 0) return;
     values[SK_FITNESS] = sum->values[SK_FITNESS] / sum->episodes;
     values[SK_ENERGY] = sum->values[SK_ENERGY] / sum->episodes;
     for (int m = SK_MEALS_BY_FOOD; m < SK_MEASURE_COUNT && has_choice; m++)

@@ -19,7 +19,12 @@ bool sk_tournament_play(sk_tournament *t, const sk_ranks *ranks, sk_backend *bac
 
 sk_score sk_tournament_score(const sk_tournament *t, const sk_trial *trial, int episode) {
     const size_t world = trial->lineup * (size_t)t->rules.episodes + (size_t)episode;
-    return ((const sk_score *)t->scores.data)[world * (size_t)t->kinds->kind_count + (size_t)trial->kind];
+    sk_score score =
+        ((const sk_score *)t->scores.data)[world * (size_t)t->kinds->kind_count + (size_t)trial->kind];
+    if (score.count) return score;
+    score.meals = score.age = score.alive = score.energy = score.fitness = NAN; /* it had died out */
+    for (int target = 0; target < SK_MOST_TARGETS; target++) score.meals_of[target] = NAN;
+    return score;
 }
 
 unsigned sk_tournament_foods(const sk_tournament *t, int kind) {

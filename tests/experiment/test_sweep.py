@@ -195,6 +195,10 @@ def test_two_runs_get_no_interval_and_moonais_flags_work(study):
     assert "seed: 1 -> 2" in said and "gives no interval" in said and "*" not in said
     assert skerry("--compare", a, b).stdout == skerry("--compare-b", b, "--compare-a", a).stdout == said
     assert "give two runs" in skerry("--compare", a, status=2).stderr
+    assert "--episodes goes only with --against" in skerry("compare", a, b, "--episodes", 8, status=2).stderr
+    assert (
+        "is a sweep, and methods describes one run" in skerry("describe", "methods", study, status=2).stderr
+    )
     assert "not a sweep's folder" in skerry("compare", a, status=2).stderr
     assert "the nearest is plain" in skerry("compare", study, "--baseline", "plan", status=2).stderr
 
