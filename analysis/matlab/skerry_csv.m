@@ -16,16 +16,21 @@ cells = textscan(handle, repmat('%q', 1, numel(names)), 'Delimiter', ',', 'White
 fclose(handle);
 
 texts = {'treatment', 'baseline', 'path', 'digest', 'error', 'kind', 'run', 'opponent_run', 'world_run', ...
-    'knocked_out'};
+    'knocked_out', 'trait', 'patch', 'prey'};
+if any(strcmp(names, 'patch'))
+    texts{end + 1} = 'species'; % a run's have numbers, and a forecast's names
+end
+fields = matlab.lang.makeUniqueStrings(matlab.lang.makeValidName(regexprep(names, '^''', '', 'once')));
 rows = struct();
 for c = 1:numel(names)
     column = cells{c};
     column(end + 1:numel(cells{1}), 1) = {''}; % an empty last cell may be left off
     numbers = str2double(column);
-    if any(strcmp(names{c}, texts)) || any(isnan(numbers) & ~cellfun(@isempty, column))
-        rows.(matlab.lang.makeValidName(names{c})) = regexprep(column, '^''', '', 'once');
+    is_name = ~isempty(regexp(names{c}, '\.(kind|looks_like|name)$', 'once')); % as a sweep's factor
+    if is_name || any(strcmp(names{c}, texts)) || any(isnan(numbers) & ~cellfun(@isempty, column))
+        rows.(fields{c}) = regexprep(column, '^''', '', 'once');
     else
-        rows.(matlab.lang.makeValidName(names{c})) = numbers;
+        rows.(fields{c}) = numbers;
     end
 end
 end

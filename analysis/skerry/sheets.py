@@ -9,16 +9,10 @@ import pandas as pd
 
 from .tables import RecordError
 
-TEXT_COLUMNS = (
-    "treatment",
-    "path",
-    "digest",
-    "error",
-    "kind",
-    "run",
-    "opponent_run",
-    "world_run",
-    "knocked_out",
+# The columns that hold users' names, which may look like numbers. A sweep's factor is one by its last word.
+TEXT_COLUMNS = re.compile(
+    r"treatment|baseline|path|digest|error|kind|trait|run|opponent_run|world_run|knocked_out|patch|prey"
+    r"|.*\.(kind|looks_like|name)"
 )
 # Before 3.1, pandas rounds the last digits unless it is asked not to.
 EXACT = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
@@ -39,13 +33,16 @@ def _texts(frame: pd.DataFrame) -> list[str]:
 def read_csv(path: str | PathLike[str], needs: Iterable[str] = ()) -> pd.DataFrame:
     """Reads any of Skerry's CSV files with exact numbers, and with names as they were given."""
     try:
+        columns = pd.read_csv(path, nrows=0).columns
+        texts = [column for column in columns if TEXT_COLUMNS.fullmatch(column)]
+        texts += ["species"] * ("patch" in columns)  # a run's have numbers, and a forecast's names
         frame = pd.read_csv(
             path,
-            dtype={"seed": "uint64", **dict.fromkeys(TEXT_COLUMNS, str)},
+            dtype={"seed": "uint64", **dict.fromkeys(texts, str)},
             keep_default_na=False,  # a kind may be called NA
             na_values=[""],
             **EXACT,
-        )
+        ).rename(columns=_unguard)
     except (OSError, ValueError) as error:
         raise RecordError(f"cannot read {path}: {error}") from None
     for column in needs:
@@ -56,4 +53,5 @@ def read_csv(path: str | PathLike[str], needs: Iterable[str] = ()) -> pd.DataFra
 
 def write_csv(frame: pd.DataFrame, path: str | PathLike[str]) -> None:
     """Writes a table, such as a phylogeny, so that its text stays text in a spreadsheet."""
-    frame.assign(**{column: frame[column].map(_guard) for column in _texts(frame)}).to_csv(path, index=False)
+    guarded = frame.assign(**{column: frame[column].map(_guard) for column in _texts(frame)})
+    guarded.rename(columns=_guard).to_csv(path, index=False)
