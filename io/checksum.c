@@ -9,23 +9,29 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return sk_hash_bytes(hash, text, strlen(text));
 }
 
-static inline uint64_t sum_values(uint64_t salt, const char *values, size_t size, int64_t count) {
-    uint64_t sum = 0;
-    for (int64_t i = 0; i < count; i++) {
+/* Each value is multiplied by a key for its row, and the product's halves are folded. That is a third of
+ * sk_hash's work, which shows where every tick is logged. */
+static inline uint64_t sum_values(uint64_t salt, int64_t first, const char *values, size_t size,
+                                  int64_t count) {
+    const uint64_t stride = UINT64_C(0x9e3779b97f4a7c15), mask = UINT64_C(0xbf58476d1ce4e5b9);
+    uint64_t sum = 0, key = salt + (uint64_t)first * stride;
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; i++, key += stride) {
         uint64_t value = 0;
         memcpy(&value, values + (size_t)i * size, size);
-        sum += sk_hash(salt + (uint64_t)i, value);
+        const __uint128_t product = (__uint128_t)(value ^ mask) * key;
+        sum += (uint64_t)product ^ (uint64_t)(product >> 64);
     }
     return sum;
 }
 
 uint64_t sk_checksum_values(const sk_table *table, const sk_column *column, int64_t first, int64_t count,
                             const void *values) {
-    const uint64_t salt = hash_text(hash_text(0, table->name), column->name) + (uint64_t)first;
+    const uint64_t salt = hash_text(hash_text(0, table->name), column->name);
     switch (sk_type_size(column->type)) { /* a constant size makes each copy one move */
-    case 1: return sum_values(salt, values, 1, count);
-    case 4: return sum_values(salt, values, 4, count);
-    default: return sum_values(salt, values, 8, count);
+    case 1: return sum_values(salt, first, values, 1, count);
+    case 4: return sum_values(salt, first, values, 4, count);
+    default: return sum_values(salt, first, values, 8, count);
     }
 }
 

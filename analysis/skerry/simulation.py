@@ -207,6 +207,7 @@ class Simulation(Run):
             finally:
                 self._refresh()
             skerry.skerry_save(handle)
+        self._display.warn()
         if status == library.STOPPED:
             raise Stopped(f"the run was asked to stop, and stands at generation {self.generation}")
 

@@ -166,6 +166,14 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
         sk_ranks_agree(run->ranks, error);
     }
     if (run->loop.stop == SK_STOP_FILE) drop_stop_file(run); /* or it could not go on */
+    if (run->loop.stop != SK_STOP_DISK || has_failed(run)) return;
+    if (more != SKERRY_TO_THE_END)
+        run->outcome = SK_STOPPED; /* or a loop of short calls would fill the disk */
+    if (run->outcome == SK_STOPPED)
+        sk_warning(sk_run_messages(run),
+                   "the disk of %s has little more room than merging the record will take; make room, or "
+                   "move the folder",
+                   run->folder.text);
 }
 
 skerry_status skerry_run(skerry_simulation *simulation, int generations) {

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -118,6 +119,20 @@ def test_a_run_with_no_limit_stops_while_it_can_still_be_merged(tmp_path, mock, 
     skerry("--resume", folder, "-g", end, env=small)
     assert 8e6 < (folder / "run.h5").stat().st_size < 20e6
     assert digests(folder) == digests(run(tmp_path / "unbroken", WORDY, "-g", end))
+
+
+def test_so_does_a_loop_of_short_calls_in_python(tmp_path, mock):
+    script = f"import skerry\nwith skerry.Simulation({WORDY}, output='run') as sim:\n"
+    script += "  for _ in range(200): sim.run(1)"
+    env = ENVIRONMENT | disk(mock, tmp_path, 8) | {"PYTHONPATH": str(ROOT / "analysis")}
+    said = subprocess.run(
+        [sys.executable, "-B", "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True
+    ).stderr
+    assert (
+        "Stopped" in said
+        and "make room" in said
+        and status(tmp_path / "run")["reason"] == "the disk is nearly full"
+    )
 
 
 def test_the_estimate_allows_for_growing_genomes(tmp_path):

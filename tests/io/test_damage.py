@@ -4,11 +4,28 @@ import random
 import shutil
 import signal
 import subprocess
+import sys
 
 import h5py
 import numpy as np
 import pytest
-from program import ENVIRONMENT, SMALL, attributes, command, digests, run, running, skerry, table, wait_for
+from program import (
+    ENVIRONMENT,
+    ROOT,
+    SMALL,
+    attributes,
+    command,
+    digests,
+    run,
+    running,
+    skerry,
+    table,
+    wait_for,
+)
+
+sys.path.insert(0, str(ROOT / "analysis"))
+
+from skerry import RecordError, Simulation, open_run
 
 WORLD = SMALL | {
     "islands": 3,
@@ -184,6 +201,27 @@ def test_a_branch_is_mended_from_its_first_state_and_not_without_it(tmp_path):
     assert "5 to 13 cannot be played again" in said and "--from" in said
     assert (folder / "run.h5").read_bytes() == b"lost"
     skerry("--from", folder, "-g", 20, "--output", tmp_path / "on")
+
+
+@pytest.mark.parametrize("is_noted", [True, False], ids=["noted", "as in format 2"])
+def test_generations_whose_fitness_a_callback_gave_are_not_made_up(tmp_path, is_noted):
+    with Simulation(WORLD, output=tmp_path) as simulation:
+        simulation.run(fitness=lambda rows: -rows.distance, progress=False)
+    if not is_noted:
+        with h5py.File(tmp_path / "checkpoint.h5", "r+") as file:
+            file.attrs["launches"] = file.attrs["launches"].replace("given_fitness", "other")
+            del file.attrs["checksum"]
+    flip(tmp_path / "run.h5", "ticks/x")
+    damaged = (tmp_path / "run.h5").read_bytes()
+    said = skerry("--resume", tmp_path, status=2).stderr
+    assert ("a callback gave" if is_noted else "do not lead to") in said and "/ticks fails" in said
+    assert (tmp_path / "run.h5").read_bytes() == damaged and not list(tmp_path.glob("parts/*"))
+
+
+def test_python_refuses_a_part_that_is_another(stopped):
+    shutil.copy(*parts_of(stopped)[:2])
+    with pytest.raises(RecordError, match="not the part that its name says"):
+        open_run(stopped)
 
 
 def test_a_stop_while_it_mends_is_saved(tmp_path):

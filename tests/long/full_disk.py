@@ -1,28 +1,45 @@
 """A disk that really fills up. It mounts a small tmpfs, so it needs root."""
 
+import contextlib
 import subprocess
-import time
 
 import pytest
-from program import SMALL, digests, run, skerry, write_config
+from program import ENVIRONMENT, SMALL, attributes, command, digests, run, skerry, wait_for, write_config
 
-WORLD = SMALL | {"islands": 4, "max_generations": 300, "checkpoint_interval": 40}
+WORLD = SMALL | {"islands": 4, "max_generations": 0, "checkpoint_interval": 40}
+
+
+@pytest.fixture
+def disk(tmp_path):
+    folder = tmp_path / "disk"
+    folder.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=30m", "tmpfs", folder], check=True)
+    yield folder
+    subprocess.run(["umount", folder], check=True)
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
-@pytest.mark.parametrize("kilobytes", [8, 500, 2500, 7000], ids=["start", "first part", "midway", "merge"])
-def test_a_full_disk_ends_the_job_and_it_resumes_with_room(tmp_path, ranks, kilobytes):
-    disk = tmp_path / "disk"
-    disk.mkdir()
-    line = (write_config(tmp_path / "c.json", WORLD), "--output", disk / "run", "--resume-if-exists")
-    subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={kilobytes}k", "tmpfs", disk], check=True)
-    try:
-        began = time.time()
-        said = skerry(*line, ranks=ranks, status=1).stderr
-        print(f"{time.time() - began:.1f} s: {said.splitlines()[0]}")
-        assert time.time() - began < 30 and said.count("skerry: ") == 1 and "No space left on device" in said
-        subprocess.run(["mount", "-o", "remount,size=100m", disk], check=True)
-        skerry(*line, ranks=2)
-        assert digests(disk / "run") == digests(run(tmp_path / "plain", WORLD))
-    finally:
-        subprocess.run(["umount", disk], check=True)
+def test_a_run_stops_while_its_record_can_still_be_merged(tmp_path, disk, ranks):
+    folder = disk / "run"
+    skerry(write_config(tmp_path / "c.json", WORLD), "--output", folder, ranks=ranks, status=75)
+    end = attributes(folder)["end_generation"]
+    skerry("--resume", folder, "-g", end)
+    print(f"{end} generations, {(folder / 'run.h5').stat().st_size / 1e6:.1f} MB")
+    assert digests(folder) == digests(run(tmp_path / "plain", WORLD, "-g", end))
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_a_disk_that_another_fills_ends_the_job_and_it_resumes_with_room(tmp_path, disk, ranks):
+    folder = disk / "run"
+    line = command(write_config(tmp_path / "c.json", WORLD), "-q", "--output", folder, ranks=ranks)
+    with subprocess.Popen(line, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as job:
+        wait_for((folder / "run.h5").exists)
+        while job.poll() is None:
+            with contextlib.suppress(OSError), open(disk / "other", "ab", buffering=0) as other:
+                other.write(bytes(1 << 24))
+        said = job.stderr.read()
+    assert job.returncode == 1 and said.count("skerry: ") == 1 and "No space left on device" in said
+    (disk / "other").unlink()
+    end = attributes(folder)["end_generation"] + 50
+    skerry("--resume", folder, "-g", end, ranks=2)
+    assert digests(folder) == digests(run(tmp_path / "plain", WORLD, "-g", end))

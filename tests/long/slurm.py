@@ -120,3 +120,16 @@ def test_a_job_that_finishes_no_generation_is_not_requeued(slurm, tmp_path):
     wait_until(lambda: not slurm("squeue", "--noheader"))
     assert "No generation was finished" in (tmp_path / "log").read_text()
     assert "Restarts=0" in slurm("scontrol", "show", "job", job)
+
+
+def test_a_rank_that_dies_ends_the_job_without_pmix(slurm, tmp_path):
+    program = tmp_path / "ranks"
+    program.write_text('#!/bin/sh\n[ "$1 $SLURM_PROCID" = "run 0" ] && exec sleep 600\nexit 1\n')
+    program.chmod(0o755)
+    sizes = ["--ntasks=2", "--cpus-per-task=1", "--time=20", f"--output={tmp_path}/log"]
+    own = f"--export=ALL,SKERRY={program},SKERRY_SRUN=--mpi=none"
+    job = slurm(
+        "sbatch", "--parsable", own, *sizes, ROOT / "jobs" / "skerry.slurm", "c.json", tmp_path / "run"
+    )
+    wait_until(lambda: not slurm("squeue", "--noheader"))
+    assert "JobState=FAILED" in slurm("scontrol", "show", "job", job)
