@@ -70,8 +70,9 @@ sk_node_place sk_node_find(const sk_ranks *ranks) {
 
 /* The first of these variables that is set. NULL ends them. */
 static int launcher_number(const char *const *names) {
-    while (*names && !getenv(*names)) names++;
-    return *names ? (int)strtol(getenv(*names), NULL, 10) : 0;
+    const char *text = NULL;
+    while (*names && !text) text = getenv(*names++);
+    return text ? (int)strtol(text, NULL, 10) : 0;
 }
 
 sk_node_place sk_node_find_in_job(const sk_ranks *ranks) {
@@ -79,7 +80,7 @@ sk_node_place sk_node_find_in_job(const sk_ranks *ranks) {
     static const char *const numbers[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID",
                                           NULL};
     sk_node_place place = sk_node_find(ranks);
-    const int size = launcher_number(sizes), rank = launcher_number(numbers);
+    const int told = launcher_number(sizes), size = SK_MAX(told, 1), rank = launcher_number(numbers);
     place.job_rank = SK_MAX(rank, place.rank);
     if (size <= place.size) return place;
     const int cores = (int)SK_MIN((double)sysconf(_SC_NPROCESSORS_ONLN), cores_allowed());

@@ -18,7 +18,7 @@ export PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1
 "$python" -m pip install --quiet --no-compile --upgrade numpy pandas matplotlib h5py networkx scipy tqdm dendropy onnx pytest pytest-xdist
 "$python" -B tests/support/requirements.py
 # This also compiles what is imported, for the tests' own processes.
-"$python" -c 'import h5py, matplotlib.figure, networkx, numpy, pandas, pytest, scipy.spatial
+PYTHONDONTWRITEBYTECODE='' "$python" -c 'import h5py, matplotlib.pyplot, networkx, numpy, pandas, pytest, scipy.spatial
 print(*(f"{module.__name__} {module.__version__}" for module in (numpy, pandas, matplotlib)), sep=", ")'
 
 # These test Octave, Jupyter and MPI, and not what is newer here.
