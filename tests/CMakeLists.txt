@@ -79,6 +79,8 @@ foreach(file ${tests})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
+target_sources(library.library PRIVATE $<TARGET_OBJECTS:sk_library>) # ahead of the cuda backend
+
 # What Debian lacks is installed into the build, before the tests that need it.
 add_test(NAME python.requirements WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND ${test_python} -B tests/support/requirements.py)
 set_tests_properties(python.requirements PROPERTIES FIXTURES_SETUP pypi ENVIRONMENT "SKERRY_BUILD=${PROJECT_BINARY_DIR}")
