@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import h5py
 import program
 import pytest
 import scripts
@@ -193,6 +195,22 @@ def test_sigusr1_cuts_a_long_generation_short_and_the_status_says_why(tmp_path):
             sim.run()
     assert json.loads((tmp_path / "status.json").read_text())["reason"] == "signal"
     assert sim.generation == 0 and signal.getsignal(signal.SIGUSR1) is signal.SIG_DFL
+
+
+def test_ctrl_c_ends_a_replay(tmp_path):
+    """The record's config is made endless, so that nothing else could end it."""
+    endless = {"energy_drain_per_tick": 0, "stop_on_extinction": False, "episodes": 50, "max_generations": 1}
+    folder = program.run(tmp_path / "run", SMALL | endless | {"generation_ticks": 61})
+    with h5py.File(folder / "run.h5", "r+") as record:
+        record.attrs["config"] = re.sub(r"(generation_ticks\W+)61", r"\g<1>10000000", record.attrs["config"])
+
+    def interrupt():
+        program.wait_for(lambda: signal.getsignal(signal.SIGINT) is not signal.default_int_handler)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        skerry.open_run(folder).replay(every=10**6)
 
 
 def test_the_users_own_handler_stops_a_run_only_by_raising(tmp_path):

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 
 import program
 import pytest
@@ -100,6 +101,8 @@ def test_a_communicator_chooses_who_shares_a_run(right, tmp_path):
         f"1:{second} 1:{seventh} 1:{first}",
     ]
     program.skerry("replay", tmp_path / "run0", "--island", 1)
+    (lone,) = json.loads(program.attributes(tmp_path / "run1")["launches"])
+    assert lone["threads"] <= max(os.cpu_count() // 3, 1)  # it leaves the other ranks their cores
 
 
 def test_one_rank_alone_reads_replays_draws_and_starts_workers(right, tmp_path):
@@ -156,6 +159,25 @@ def test_unsaved_rows_come_from_all_ranks_or_the_read_fails(right, tmp_path):
         say(sim.digest)
     """
     assert launch(tmp_path, script) == [right[7]] * 2
+
+
+def test_a_record_too_large_for_every_rank_is_read_by_all_together(tmp_path):
+    script = """
+        import resource
+
+        long = {"tick_log_enabled": True, "generation_ticks": 20000, "stop_on_extinction": False}
+        still = {"tick_log_interval": 1, "energy_drain_per_tick": 0, "attack_range": 0.001}
+        sim = skerry.Simulation(WORLD | long | still, threads=1)
+        resource.setrlimit(resource.RLIMIT_DATA, (8 * 10**8, -1))
+        sim.run(1)
+        assert rank or sim.digest
+        sim.run(2)
+        with pytest.raises(skerry.InputError, match="still with the ranks"):
+            sim.world() if rank else sim.digest
+        say(*sim.table("generations").generation)
+    """
+    said = launch(tmp_path, script, env={"OPENBLAS_NUM_THREADS": "1"})
+    assert said == ["0 0 0 0 1 1 1 1 2 2 2 2"] * 2
 
 
 def test_sigusr1_on_one_rank_stops_and_closes_the_run_on_all(tmp_path):

@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import shutil
 import signal
 import threading
 import time
@@ -172,6 +173,18 @@ def test_the_cuda_backend_gives_the_same_digest(typed, tmp_path):
 def test_without_the_library_the_error_says_how_to_get_it(tmp_path):
     done = scripts.run(tmp_path, "skerry.Simulation(SMALL)", {"SKERRY_LIBRARY": "/nowhere.so"}, status=1)
     assert "pip install the whole repository" in done.stderr
+
+
+@pytest.mark.parametrize("variable", ["PATH", "SKERRY_PROGRAM"])
+def test_the_package_alone_finds_the_library_that_was_installed_with_the_program(typed, tmp_path, variable):
+    shutil.copytree(program.ROOT / "analysis/skerry", tmp_path / "skerry")
+    for folder, name in ("bin", "skerry"), ("lib64", "libskerry.so.0"):
+        (tmp_path / "prefix" / folder).mkdir(parents=True)
+        shutil.copy(program.BUILD / name, tmp_path / "prefix" / folder)
+    place = tmp_path / "prefix/bin" / ("" if variable == "PATH" else "skerry")
+    script = f"print(len(skerry.open_run({str(typed)!r}).replay(every=1000)), skerry.library.load())"
+    done = scripts.run(tmp_path, script, {"SKERRY_LIBRARY": "", variable: str(place)})
+    assert done.stdout.startswith("26 ") and "prefix/lib64" in done.stdout
 
 
 def test_in_memory_behaviour_comes_from_logged_ticks_or_asks_for_an_output(tmp_path):
