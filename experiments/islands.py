@@ -38,6 +38,7 @@ def balance(lab: Lab) -> None:
     kind = {
         "name": "haploid",
         "count": 1000,
+        "speed": 0,
         "breeding": "roulette",
         "senses": {"sense": "energy"},
         "traits": trait,
@@ -73,14 +74,13 @@ def adaptation(lab: Lab) -> None:
         "count": 40,
         "speed": 3,
         "senses": [{"sense": "nearest", "kind": food} for food in foods],
-        "diet": [{"kind": food, "reach": 6} for food in foods],
+        "diet": [{"kind": food, "reach": 6, "energy": 0} for food in foods],
         "fitness": {"meals.red": 1, "meals.green": -1},
     }
     config = {
         "kinds": [grazer, *({"name": food, "count": 40, "respawn_rate": 0.2} for food in foods)],
         "overrides": {"islands": "1", "set": {"kinds.grazer.fitness": {"meals.red": -1, "meals.green": 1}}},
         "migration": {"rate": 0.01},
-        "sensors": "vector",
         "grid_width": 400,
         "grid_height": 400,
         "generation_ticks": 100,

@@ -129,7 +129,7 @@ def moonai(lab: Lab) -> None:
 
 
 def structure(lab: Lab) -> None:
-    others = lab.sweep("settings").query("treatment == 'target_species'"), lab.sweep("moonai")
+    others = lab.sweep("settings").query("treatment == 'share_by_mean'"), lab.sweep("moonai")
     runs = pd.concat([lab.sweep("arms-race"), others[0], others[1].query("treatment == 'baseline'")])
 
     def last(folders: Iterable[Path], table: str, kind: int) -> pd.DataFrame:

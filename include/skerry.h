@@ -81,6 +81,7 @@ typedef struct {
     /* As last measured, and on rank 0 alone. */
     double steps_per_second, seconds_left;               /* the second is negative if it is unknown */
     const double *best_fitness, *mean_fitness, *species; /* (kind_count); NaN for a kind with no brain */
+    const double *alive; /* (kind_count), per island, of a kind that persists; NaN for any other */
 } skerry_info;
 
 enum {

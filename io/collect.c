@@ -145,7 +145,7 @@ static void add_species_and_champion(sk_rows *rows, const sk_island *island, int
     for (const sk_species *s = population->species; s < population->species + population->species_count; s++)
         *row++ = (sk_species_row){key, s->id, s->size, s->stagnation, s->mean_fitness, s->best_fitness};
     if (!population->count) return;
-    const sk_individual *best = sk_population_nth_best(population, 0);
+    const sk_individual *best = sk_island_nth_best(island, k, 0);
     const sk_heritage *heritage = &best->genome->heritage;
     *(sk_champion_row *)sk_rows_add(rows, SK_CHAMPIONS, 1) = (sk_champion_row){key,
                                                                                population->inputs,

@@ -100,7 +100,7 @@ static void list_members(const sk_export *export, int index, sk_buffer *list) {
                         sk_replay_play(export->record, &driver);
     for (int k = choice->kinds.first; played && k <= choice->kinds.last && k < SK_MOST_KINDS; k++)
         for (int n = 0; n < island.populations[k].count; n++) {
-            const sk_individual *member = sk_population_nth_best(&island.populations[k], n);
+            const sk_individual *member = sk_island_nth_best(&island, k, n);
             const saved one = {{island.generation, index, (int8_t)k},
                                member->id,
                                member->fitness,

@@ -95,6 +95,7 @@ class Info(ctypes.Structure):
         ("best_fitness", POINTER(c_double)),
         ("mean_fitness", POINTER(c_double)),
         ("species", POINTER(c_double)),
+        ("alive", POINTER(c_double)),
     ]
 
 

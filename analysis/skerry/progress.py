@@ -35,8 +35,13 @@ class Display:
         if self._bar is None:
             return
         info = pointer.contents
-        means = zip(info.kinds[: info.kind_count], info.mean_fitness[: info.kind_count], strict=True)
-        self._bar.set_postfix({kind.decode(): mean for kind, mean in means if not math.isnan(mean)}, False)
+        shown = {}
+        for k, kind in enumerate(info.kinds[: info.kind_count]):
+            if not math.isnan(info.alive[k]):
+                shown[f"{kind.decode()} alive"] = info.alive[k]
+            elif not math.isnan(info.mean_fitness[k]):
+                shown[kind.decode()] = info.mean_fitness[k]
+        self._bar.set_postfix(shown, False)
         self._bar.update(info.generation - self._first_generation - self._bar.n)
 
     @contextmanager

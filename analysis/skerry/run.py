@@ -30,11 +30,6 @@ def names(given: str | Iterable[str] | None) -> list[str] | None:
     return None if given is None else [given] if isinstance(given, str) else list(given)
 
 
-def _changed(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A change to None takes a setting out."""
-    return {key: value for key, value in {**settings, **changes}.items() if changes.get(key, key) is not None}
-
-
 class Run:
     """Holds no file open: each read sees the record as it then stands, also while the run goes on."""
 
@@ -79,8 +74,8 @@ class Run:
         for group in json.loads(self.attributes.get("island_settings", "[]")):
             if island in group["islands"]:
                 own = group["settings"]["kinds"]
-                kinds = [_changed(kind, own[kind["name"]]) for kind in settings["kinds"]]
-                return _changed(settings, group["settings"] | {"kinds": kinds})
+                kinds = [kind | own[kind["name"]] for kind in settings["kinds"]]
+                return {**settings, **group["settings"], "kinds": kinds}
         return settings
 
     def kind_settings(self, kind: str, island: int = 0) -> dict[str, Any]:

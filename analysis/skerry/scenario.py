@@ -107,11 +107,11 @@ def scenario_of(run: Run, island: int = 0, generation: int | None = None) -> Sce
         struck = {blow["kind"] for blow in own.get("attacks", [])}
         role = name in thinking, bool(struck or eaten & thinking)
         kinds[name] = Kind(
-            seats=int(max(own["count"], own.get("max_count", 0))),
+            seats=int(max(own["count"], own.get("max_count") or 0)),
             brain=own["brain"],
             breeding=own.get("breeding", "neat"),
-            sight=float(own.get("vision_range", world["vision_range"])),
-            radius=float(own.get("radius", 0)),
+            sight=float(own.get("vision_range") or world["vision_range"]),
+            radius=float(own.get("radius") or 0),
             victims=frozenset((struck | eaten) & thinking),
             colour=_colour(*role, roles.count(role)),
             signals=int(own.get("signals", 0)),
@@ -119,4 +119,4 @@ def scenario_of(run: Run, island: int = 0, generation: int | None = None) -> Sce
         roles.append(role)
     size = np.array([float(world["grid_width"]), float(world["grid_height"])])
     wraps, ticks = world["boundary_mode"] == "wrap", int(world["generation_ticks"])
-    return Scenario(size, wraps, ticks, kinds, tuple(map(_zone, world.get("zones", []))))
+    return Scenario(size, wraps, ticks, kinds, tuple(map(_zone, world.get("zones") or [])))

@@ -2,22 +2,20 @@
 
 #include "cli/say.h"
 
-/* A generation there may be a few ticks, in which nothing can show. */
-static void note_short_matches(const sk_tournament *t) {
+enum { LEAST_MATCH_TICKS = 500 };
+
+/* Where a world persists a generation may be a few ticks, in which nothing can show. */
+static void lengthen_short_matches(sk_tournament *t) {
     for (const sk_lineup *lineup = t->lineups; lineup < t->lineups + t->lineup_count; lineup++) {
         const sk_scenario *world =
             sk_config_island(t->rules.runs[lineup->world_run].metadata.config, lineup->world);
-        if (!sk_scenario_persists(world)) continue;
-        sk_warn("note: this world persists, but a match starts it afresh and plays only %d ticks, with no "
-                "births; "
-                "--ticks N plays longer",
-                world->generation_ticks);
-        return;
+        if (sk_scenario_persists(world) && world->generation_ticks < LEAST_MATCH_TICKS)
+            t->rules.ticks = LEAST_MATCH_TICKS;
     }
 }
 
 bool sk_hold_tournament(sk_tournament *t, const sk_ranks *ranks, const sk_machine *machine, sk_error *error) {
-    if (!t->rules.ticks && !ranks->rank) note_short_matches(t);
+    if (!t->rules.ticks) lengthen_short_matches(t);
     sk_island sample;
     sk_island_found(&sample, t->rules.runs[0].metadata.config, 0);
     sk_machine_announce(machine, sk_say_messages,

@@ -20,6 +20,8 @@ static void print_progress(void *context, const skerry_info *info) {
     for (int k = 0; k < info->kind_count; k++)
         if (info->species[k] == 0 && isnan(info->mean_fitness[k]))
             sk_buffer_printf(&line, " | %s extinct", info->kinds[k]);
+        else if (!isnan(info->alive[k])) /* its fitness is a lifetime's total, which rises with age alone */
+            sk_buffer_printf(&line, " | %s %.0f alive", info->kinds[k], info->alive[k]);
         else if (!isnan(info->species[k]))
             sk_buffer_printf(&line, " | %s fitness %.2f, best %.2f, %.3g species", info->kinds[k],
                              info->mean_fitness[k], info->best_fitness[k], info->species[k]);

@@ -62,6 +62,26 @@ static void section_only_with(const sk_reading *reading, const cJSON *object, co
         only_with(reading, object, section->settings[i].name, allowed, needs);
 }
 
+/* Old formats took 0 for these, which gives a world in which nothing can happen. */
+static void require(const sk_reading *reading, const sk_scenario *scenario, const cJSON *object,
+                    const char *key, const char *hint) {
+    if (scenario->format >= SK_EXPANDED_FORMAT && cJSON_IsObject(object) && !sk_json_get(object, key))
+        sk_reading_fail(reading, object, "%s is missing: %s", key, hint);
+}
+
+static bool has_trait_for(const sk_kind *kind, int effect) {
+    for (int t = 0; t < kind->neat.form.trait_count; t++)
+        if (kind->neat.form.traits[t].sets == effect) return true;
+    return false;
+}
+
+static bool needs_energy(const sk_kind *kind) {
+    bool spends = kind->life.energy_drain_per_tick > 0 || kind->body.move_cost > 0 ||
+                  has_trait_for(kind, SK_SETS_DRAIN);
+    for (int t = 0; t < kind->neat.form.trait_count; t++) spends |= kind->neat.form.traits[t].cost > 0;
+    return spends || kind->breeding == SK_BREED_SPAWN;
+}
+
 static void read_diet(const sk_reading *outer, const sk_scenario *scenario, sk_kind *kind) {
     const sk_reading reading = sk_reading_within(outer, "diet");
     unsigned listed = 0;
@@ -70,6 +90,8 @@ static void read_diet(const sk_reading *outer, const sk_scenario *scenario, sk_k
         sk_settings_load(&reading, &sk_meal_settings, item, &meal);
         sk_time_step_apply(&reading, item, &sk_meal_settings, scenario->time_step, &meal);
         only_with(&reading, item, "energy", !meal.refill, "a meal that does not refill");
+        if (!meal.refill && needs_energy(kind))
+            require(&reading, scenario, item, "energy", "give what one meal is worth, or 0 for nothing");
         if ((meal.kind = find_target(&reading, scenario, item, meal.kind_name, meal.corpses)) == SK_NONE)
             continue;
         if (listed >> meal.kind & 1)
@@ -98,10 +120,7 @@ static void read_attacks(const sk_reading *outer, const sk_scenario *scenario, s
 }
 
 static bool has_size(const sk_kind *kind) {
-    bool sized = kind->body.radius > 0;
-    for (int t = 0; t < kind->neat.form.trait_count; t++)
-        sized |= kind->neat.form.traits[t].sets == SK_SETS_RADIUS;
-    return sized;
+    return kind->body.radius > 0 || has_trait_for(kind, SK_SETS_RADIUS);
 }
 
 static bool has_key(const sk_part *part, const char *key) {
@@ -244,6 +263,7 @@ void sk_traits_read(const sk_reading *outer, double time_step, sk_kind *kind) {
         sk_trait *trait = &form->traits[form->trait_count++];
         trait->name = "?";
         sk_settings_load(&reading, &sk_trait_settings, item, trait);
+        if (!trait->step) trait->step = SK_MAX(trait->levels / 8, 1);
         check_trait(&reading, item, time_step, trait);
         for (const sk_trait *other = form->traits; other < trait; other++)
             if (!strcmp(other->name, trait->name) || (trait->sets && other->sets == trait->sets))
@@ -271,6 +291,9 @@ static void check_thoughtless(const sk_reading *reading, const cJSON *item, cons
 static void check_thinker(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
                           const sk_kind *kind) {
     if (!kind->sense_count) sk_reading_fail(reading, item, "senses is missing: a brain needs at least one");
+    if (!has_trait_for(kind, SK_SETS_SPEED))
+        require(reading, scenario, item, "speed",
+                "give its top speed in pixels per tick, or 0 if it is to stand still");
     if (!kind->count) sk_reading_fail(reading, item, "count must be at least 1 for a kind with a brain");
     if (kind->respawn_rate > 0)
         sk_reading_fail(reading, item, "respawn_rate goes only with a kind with no brain");
@@ -285,6 +308,34 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
         rewarded |= kind->senses[i].turn_reward != 0 || kind->senses[i].move_reward != 0;
     if (kind->learning.learning_rate > 0 && kind->brain != SK_BRAIN_NEAT && !rewarded)
         sk_reading_fail(reading, item, "learning_rate needs a sense with a turn_reward or a move_reward");
+}
+
+static void settle_spawning(const sk_reading *reading, const cJSON *item, sk_kind *kind) {
+    sk_spawning *spawning = &kind->spawning;
+    const double most = kind->body.max_energy > 0 ? kind->body.max_energy : SK_BIG;
+    if (isnan(spawning->spawn_cost)) spawning->spawn_cost = SK_MIN(kind->life.initial_energy, most) / 2;
+    if (isnan(spawning->spawn_min_energy))
+        spawning->spawn_min_energy = SK_MIN(1.5 * spawning->spawn_cost, SK_BIG);
+    if (kind->breeding != SK_BREED_SPAWN || spawning->child_energy != SK_CHILD_GETS_PAID) return;
+    if ((float)spawning->spawn_cost == 0)
+        sk_reading_fail(reading, item,
+                        "spawn_cost is 0, so a child would have no energy; the child_energy initial gives it "
+                        "some for nothing");
+    if (spawning->spawn_min_energy > most && !has_trait_for(kind, SK_SETS_STAMINA))
+        sk_reading_fail(reading, item,
+                        "spawn_min_energy is %g, which is above max_energy, so it could never have a child",
+                        spawning->spawn_min_energy);
+}
+
+void sk_kind_check_regrowth(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
+                            int k) {
+    bool used_up = false;
+    for (const sk_kind *eater = scenario->kinds; eater < scenario->kinds + scenario->kind_count; eater++)
+        for (int m = 0; m < eater->diet_count; m++)
+            used_up |= eater->diet[m].kind == k && eater->diet[m].used_up;
+    if (used_up && !sk_kind_thinks(&scenario->kinds[k]))
+        require(reading, scenario, item, "respawn_rate",
+                "give the chance per tick that an eaten one returns, or 0 for never");
 }
 
 void sk_kind_assemble(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
@@ -307,6 +358,10 @@ void sk_kind_assemble(const sk_reading *reading, const sk_scenario *scenario, co
     section_only_with(reading, item, &sk_persistence_settings, sk_kind_persists(kind),
                       "the breedings spawn and replace");
     only_with(reading, item, "regrow_lost_species", kind->breeding != SK_BREED_SPAWN, "the breeding replace");
+    settle_spawning(reading, item, kind);
+    kind->fitness_counts = kind->breeding != SK_BREED_SPAWN || sk_json_get(item, "rank_by") ||
+                           kind->persistence.after_extinction == SK_REGROW_FROM_ELITES ||
+                           !isnan(kind->life.target_fitness) || scenario->format < SK_EXPANDED_FORMAT;
     if (kind->body.solid && !has_size(kind)) sk_reading_fail(reading, item, "solid needs a radius above 0");
     if (sk_kind_thinks(kind))
         check_thinker(reading, scenario, item, kind);

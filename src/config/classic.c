@@ -2,6 +2,15 @@
 
 #include "config/dotted.h"
 
+const sk_preset sk_classic_presets[] = {
+    {&sk_life_settings, "sensors", "polar"},
+    {&sk_kind_settings, "motion", "direct"},
+    {&sk_life_settings, "fitness_survival_weight", "1"},
+    {&sk_neat_settings, "disable_inherit_rate", "0.75"},
+    {&sk_neat_settings, "species_share", "mean"},
+    {0},
+};
+
 /* The kinds that MoonAI's flat keys stand for. Senses follow the order of its sensor vector. */
 static cJSON *classic_kinds(const sk_reading *reading, const sk_classic *c) {
     static const char creature[] =

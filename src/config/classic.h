@@ -10,6 +10,9 @@ static inline bool sk_classic_is_meant(const cJSON *tree) {
     return !cJSON_IsArray(kinds) && !sk_json_get(kinds, "name");
 }
 
+/* MoonAI's senses, motion, fitness and breeding, which its kinds take as their defaults. */
+extern const sk_preset sk_classic_presets[];
+
 /* Leaves the scenario's tree with a list of kinds, made from the shorthand where it has none. */
 const cJSON *sk_classic_list_kinds(const sk_reading *reading, sk_scenario *scenario);
 

@@ -119,7 +119,11 @@ sk_config *sk_config_read(const cJSON *tree, const char *file, int islands, uint
     for (const cJSON *item = sk_json_first(overrides); item; item = sk_json_next(overrides, item))
         if (!apply_override(config, &reading, item, &values)) break;
     check_delays(config, &reading);
-    if (error->count == errors_before) sk_schedule_read(&reading, config);
+    sk_idle idle = {0};
+    for (int s = 0; s < config->scenario_count && error->count == errors_before; s++)
+        sk_idle_note(&idle, config->scenarios[s]);
+    if (error->count == errors_before) sk_schedule_read(&reading, config, &idle);
+    sk_idle_refuse(&idle, &reading);
     if (error->count == errors_before) return config;
     sk_config_free(config);
     return NULL;

@@ -188,8 +188,7 @@ static cJSON *differences(const cJSON *base, const cJSON *own) {
         if (!sk_json_same(item, sk_json_get(base, item->string)))
             cJSON_AddItemToObject(changed, item->string, cJSON_Duplicate(item, true));
     for (const cJSON *item = base->child; item; item = item->next)
-        if (!sk_json_get(own, item->string))
-            cJSON_AddItemToObject(changed, item->string, cJSON_CreateRaw("null"));
+        if (!sk_json_get(own, item->string)) cJSON_AddItemToObject(changed, item->string, cJSON_CreateNull());
     return changed;
 }
 

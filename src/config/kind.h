@@ -17,6 +17,9 @@ enum { SK_BRAIN_NEAT, SK_BRAIN_NONE, SK_BRAIN_LAYERS, SK_BRAIN_COMPOSITE };
 enum { SK_BREED_NEAT, SK_BREED_ROULETTE, SK_BREED_SPAWN, SK_BREED_REPLACE, SK_BREED_WRIGHT_FISHER };
 enum { SK_CREDIT_INDIVIDUAL, SK_CREDIT_GROUP };
 enum { SK_STAY_EXTINCT, SK_REGROW_AFRESH, SK_REGROW_FROM_ELITES };
+enum { SK_CHILD_GETS_PAID, SK_CHILD_GETS_INITIAL };
+enum { SK_RANK_BY_RATE, SK_RANK_BY_TOTAL };
+enum { SK_SHARE_BY_WINS, SK_SHARE_BY_MEAN };
 enum { SK_MUTATE_GAUSSIAN, SK_MUTATE_UNIFORM, SK_MUTATE_SCALE };
 enum { SK_ISOLATED, SK_RING, SK_TORUS, SK_STAR, SK_FULL, SK_RANDOM_SOURCES, SK_EDGES };
 enum { SK_SELECT_BEST, SK_SELECT_RANDOM, SK_SELECT_TOURNAMENT };
@@ -30,11 +33,12 @@ typedef struct {
     double initial_weight_range, add_node_rate, add_connection_rate, toggle_rate;
     double delete_connection_rate, delete_node_rate;
     int add_connection_tries, max_hidden_nodes;
-    double crossover_rate, disable_inherit_rate, interspecies_rate, survival_fraction;
+    double crossover_rate, disable_inherit_rate, interspecies_rate,
+        survival_fraction; /* the second may be NaN */
     int tournament_size, elites, elite_min_species_size;
     double compatibility_threshold, c1_excess, c2_disjoint, c3_weight;
     bool normalise_distance;
-    int target_species, max_species, stagnation_limit;
+    int target_species, max_species, species_share, stagnation_limit;
     int markers;
     double marker_mutation_rate;
     sk_form form; /* follows from the kind's other settings */
@@ -78,13 +82,14 @@ typedef struct {
 } sk_learning;
 
 typedef struct {
-    int max_count, spawn_interval, spawn_delay;
+    int max_count, spawn_interval, spawn_delay, child_energy;
+    bool spawn_across_zones;
     double spawn_min_energy, spawn_cost, spawn_distance;
 } sk_spawning;
 
 typedef struct {
-    int after_extinction, species_max_age;
-    bool regrow_lost_species;
+    int rank_by, after_extinction, species_max_age;
+    bool regrow_lost_species, room_for_migrants;
 } sk_persistence;
 
 typedef struct {
@@ -150,6 +155,7 @@ typedef struct {
     sk_life life;
     const struct cJSON *fitness_json; /* without it, the weights in `life` count */
     sk_fitness_weights fitness;
+    bool fitness_counts; /* false where it would select nothing, and the config has not asked for a ranking */
     sk_body body;
     sk_learning learning;
     sk_spawning spawning;
@@ -158,6 +164,11 @@ typedef struct {
     sk_migration migration;
     double own[64]; /* the settings of its motion and of the parts of its body */
 } sk_kind;
+
+/* Ends a message that begins "... goes only with". */
+#define SK_FITNESS_NEEDS                                                                                \
+    "a kind that fitness selects. Under spawn it changes no birth; state rank_by to have it pick only " \
+    "champions and migrants"
 
 static inline bool sk_kind_thinks(const sk_kind *kind) {
     return kind->brain != SK_BRAIN_NONE;

@@ -10,11 +10,14 @@ static const sk_preset format_2[] = {
     {&sk_life_settings, "sensors", "polar"},
     {&sk_life_settings, "fitness_survival_weight", "1"},
     {&sk_neat_settings, "disable_inherit_rate", "0.75"},
-    {&sk_neat_settings, "compatibility_threshold", "3"},
-    {&sk_neat_settings, "target_species", "0"},
+    {&sk_neat_settings, "species_share", "mean"},
     {&sk_kind_settings, "motion", "direct"},
     {&sk_spawning_settings, "spawn_min_energy", "0"},
     {&sk_spawning_settings, "spawn_cost", "0"},
+    {&sk_spawning_settings, "child_energy", "initial"},
+    {&sk_spawning_settings, "spawn_across_zones", "true"},
+    {&sk_persistence_settings, "rank_by", "total"},
+    {&sk_persistence_settings, "room_for_migrants", "false"},
     {&sk_trait_settings, "step", "1"},
     {0},
 };
@@ -25,7 +28,7 @@ const sk_preset *sk_migrate_defaults(int format) {
 
 /* Those formats marked no config, but wrote every setting of the top. No person types all of these. */
 bool sk_migrate_is_old(const cJSON *tree) {
-    static const char *const always[] = {"archive_interval", "diversity_interval",     "tick_log_food",
+    static const char *const always[] = {"archive_interval", "diversity_interval",     "tick_log_enabled",
                                          "hall_interval",    "mutation_floor",         "add_connection_tries",
                                          "split_bias_links", "elite_min_species_size", "normalise_distance"};
     for (int i = 0; i < SK_COUNT(always); i++)
@@ -40,7 +43,7 @@ void sk_migrate_config(const sk_reading *reading, cJSON *tree) {
     if (given && !cJSON_IsObject(given)) return;
     sk_migration migration = {0};
     sk_settings_default(&sk_migration_settings, &migration);
-    sk_migration_read(reading, given, &migration);
+    sk_migration_read(reading, given, true, &migration);
     if (reading->error->count > errors_before) return;
     cJSON *complete = cJSON_CreateObject();
     sk_settings_write(&sk_migration_settings, &migration, complete);

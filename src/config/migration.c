@@ -43,7 +43,8 @@ void sk_migration_read_edges(const sk_reading *top, sk_migration *migration, int
     sort_edges(migration, islands);
 }
 
-void sk_migration_read(const sk_reading *outer, const cJSON *object, sk_migration *migration) {
+void sk_migration_read(const sk_reading *outer, const cJSON *object, bool has_count,
+                       sk_migration *migration) {
     sk_reading reading = sk_reading_within(outer, "migration");
     if (!object ||
         !sk_settings_check_keys(&reading, (const sk_section *[]){&sk_migration_settings, NULL}, object))
@@ -55,6 +56,8 @@ void sk_migration_read(const sk_reading *outer, const cJSON *object, sk_migratio
         if (!sk_json_get(object, "select")) migration->select = SK_SELECT_RANDOM;
         if (!sk_json_get(object, "replace")) migration->replace = SK_REPLACE_RANDOM;
     }
+    if (sk_json_get(object, "rate") && migration->rate == 0 && !has_count && !sk_json_get(object, "count"))
+        migration->count = 0;
     if (sk_json_get(object, "edges") && !sk_json_get(object, "topology")) migration->topology = SK_EDGES;
     if (migration->topology == SK_EDGES && !migration->edges_json)
         sk_reading_fail(&reading, sk_json_get(object, "topology"),

@@ -16,6 +16,14 @@ static bool has_sense(const sk_kind *kind, const char *name) {
     return false;
 }
 
+/* Whether the part of the body that has this key takes any outputs. */
+static bool has_outputs_with(const sk_kind *kind, const char *key) {
+    for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++)
+        if ((*part)->settings && sk_setting_find((*part)->settings, key))
+            return sk_output_ports(kind, *part).width > 0;
+    return false;
+}
+
 static bool is_among(const char *key, const char *keys) {
     const size_t length = strlen(key);
     for (const char *at = keys; length && (at = strstr(at + 1, key));)
@@ -55,7 +63,8 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
          by_species || kind->breeding == SK_BREED_ROULETTE ||
              kind->persistence.after_extinction == SK_REGROW_FROM_ELITES,
          "the breedings neat and roulette, or the after_extinction elites"},
-        {" elite_min_species_size stagnation_limit ", by_species, "the breeding neat"},
+        {" elite_min_species_size species_share stagnation_limit ", by_species, "the breeding neat"},
+        {" stagnation_limit ", kind->neat.species_share == SK_SHARE_BY_MEAN, "the species_share mean"},
         {" add_node_rate split_bias_links add_connection_rate add_connection_tries toggle_rate "
          "delete_connection_rate delete_node_rate max_hidden_nodes disable_inherit_rate c1_excess "
          "c2_disjoint "
@@ -67,6 +76,9 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
         {" trait_mutation_rate ", kind->neat.form.trait_count > 0, "a kind that has traits"},
         {" sensors ", has_sense(kind, "nearest"), "the sense nearest"},
         {" density_cap ", has_sense(kind, "density"), "the sense density"},
+        {" signal_cost ", has_outputs_with(kind, "signals"), "a kind that has signals"},
+        {" mark_cells mark_spread mark_fade mark_cost ", has_outputs_with(kind, "marks"),
+         "a kind that marks"},
         {" attack attack_cost ", kind->attack_count > 0, "a kind that has attacks"},
         {" health healing defence ", struck, "a kind that another attacks"},
         {" nutrients ", eaten, "a kind that is in a diet"},

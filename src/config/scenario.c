@@ -19,8 +19,22 @@ static void read_shared(const sk_reading *reading, const cJSON *object, sk_life 
     sk_settings_read(reading, &sk_neat_settings, object, neat);
 }
 
+/* No fixed threshold suits all worlds, so by default NEAT steers it. The classic kinds and old formats do
+ * not. */
+static void aim_for_species(const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
+    if (kind->brain != SK_BRAIN_NEAT || kind->breeding != SK_BREED_NEAT || scenario->has_classic_kinds ||
+        scenario->format < SK_EXPANDED_FORMAT)
+        return;
+    for (const char *const *key = SK_CHOICES("compatibility_threshold", "target_species"); *key; key++)
+        if (sk_json_get(item, *key) || sk_json_get(scenario->tree, *key)) return;
+    kind->neat.compatibility_threshold = 0.5;
+    kind->neat.target_species = 4;
+}
+
 /* A kind's own settings, over those that it inherits from the top. */
-static void read_kind(const sk_reading *reading, const cJSON *item, double step, sk_kind *kind) {
+static void read_kind(const sk_reading *reading, const cJSON *item, const sk_scenario *scenario,
+                      sk_kind *kind) {
+    const double step = scenario->time_step;
     const struct {
         const sk_section *section;
         void *target;
@@ -52,10 +66,13 @@ static void read_kind(const sk_reading *reading, const cJSON *item, double step,
                 sk_time_step_apply(reading, item, (*part)->settings, step, sk_part_settings(kind, *part));
         }
     read_shared(reading, item, &kind->life, &kind->neat);
+    aim_for_species(scenario, item, kind);
     sk_time_step_apply(reading, item, &sk_life_settings, step, &kind->life);
     kind->neat.form.counts_depth =
         kind->neat.mutation_halflife > 0 || kind->learning.learning_lineage_halflife > 0;
-    sk_migration_read(reading, kind->migration_json, &kind->migration);
+    sk_migration_read(reading, kind->migration_json,
+                      scenario->format < SK_EXPANDED_FORMAT || sk_json_get(scenario->migration_json, "count"),
+                      &kind->migration);
     sk_traits_read(reading, step, kind);
 }
 
@@ -101,7 +118,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
         readings[count] = sk_reading_within(&outer, name ? name : sk_word_real(count).text);
         scenario->kinds[count] = (sk_kind){
             .life = scenario->top.life, .neat = scenario->top.neat, .migration = scenario->top.migration};
-        read_kind(&readings[count], items[count] = item, scenario->time_step, &scenario->kinds[count]);
+        read_kind(&readings[count], items[count] = item, scenario, &scenario->kinds[count]);
         for (int other = 0; name && other < count; other++)
             if (!strcmp(scenario->kinds[other].name, name))
                 sk_reading_fail(top, item, "kinds lists %s twice", name);
@@ -113,6 +130,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
         sk_migration_read_edges(top, &kind->migration, islands);
         brains += sk_kind_thinks(kind);
     }
+    for (int k = 0; k < count; k++) sk_kind_check_regrowth(&readings[k], scenario, items[k], k);
     count_worlds(readings, items, scenario);
     if (!brains) sk_reading_fail(top, list, "kinds must list at least one kind with a brain");
     if (!scenario->hall_of_fame && (scenario->hall_shared || scenario->hall_draw != SK_DRAW_EVENLY))
@@ -121,6 +139,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
     if (scenario->hall_of_fame && (scenario->episodes < 2 || brains < 2))
         sk_reading_fail(top, sk_json_get(scenario->tree, "hall_of_fame"),
                         "hall_of_fame needs at least two episodes, and two kinds with a brain");
+    if (scenario->birth_interval == SK_NONE) scenario->birth_interval = sk_scenario_persists(scenario);
     if (scenario->birth_interval && !sk_scenario_persists(scenario))
         sk_reading_fail(top, sk_json_get(scenario->tree, "birth_interval"),
                         "birth_interval needs a kind whose breeding is spawn or replace");
@@ -144,13 +163,16 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
     scenario->has_classic_kinds = sk_classic_is_meant(tree);
     sk_reading reading = *outer;
     reading.presets = sk_migrate_defaults(scenario->format);
+    if (!reading.presets && scenario->has_classic_kinds) reading.presets = sk_classic_presets;
+    scenario->birth_interval = SK_NONE;
     sk_settings_assume(&reading, &sk_world_settings, scenario);
     sk_settings_read(&reading, &sk_world_settings, tree, scenario);
     sk_settings_assume(&reading, &sk_life_settings, &scenario->top.life);
     sk_settings_assume(&reading, &sk_neat_settings, &scenario->top.neat);
     sk_settings_assume(&reading, &sk_migration_settings, &scenario->top.migration);
     read_shared(&reading, tree, &scenario->top.life, &scenario->top.neat);
-    sk_migration_read(&reading, scenario->migration_json, &scenario->top.migration);
+    sk_migration_read(&reading, scenario->migration_json, scenario->format < SK_EXPANDED_FORMAT,
+                      &scenario->top.migration);
     read_kinds(&reading, scenario, islands);
     sk_zones_read(&reading, scenario);
     return scenario;
@@ -245,6 +267,29 @@ const char *sk_scenario_misfit(const sk_scenario *a, const sk_scenario *b) {
         if (sk_kind_persists(one) != sk_kind_persists(other)) return "whether a kind persists";
         const char *misfit = form_misfit(&one->neat.form, &other->neat.form);
         if (misfit) return misfit;
+    }
+    return NULL;
+}
+
+static bool is_new_file(const char *before, const char *after) {
+    return after && (!before || strcmp(before, after) != 0);
+}
+
+const char *sk_scenario_founding_change(const sk_scenario *a, const sk_scenario *b) {
+    for (int k = 0; k < a->kind_count; k++) {
+        const sk_kind *one = &a->kinds[k], *other = &b->kinds[k];
+        if (other->breeding == SK_BREED_SPAWN && one->count != other->count)
+            return "the count of a kind that spawns";
+        if (is_new_file(one->founders, other->founders)) return "founders";
+        for (int p = 0; p < other->part_count; p++)
+            if (is_new_file(one->parts[p].file, other->parts[p].file)) return "the file of a part";
+        const bool founds_again =
+            other->persistence.after_extinction != SK_STAY_EXTINCT || other->persistence.regrow_lost_species;
+        for (int t = 0; t < other->neat.form.trait_count && !founds_again; t++) {
+            const sk_trait *was = &one->neat.form.traits[t], *is = &other->neat.form.traits[t];
+            if (is->first_level != SK_NONE && (was->first_level == SK_NONE || was->initial != is->initial))
+                return "the initial value of a trait";
+        }
     }
     return NULL;
 }

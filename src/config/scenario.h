@@ -18,5 +18,7 @@ bool sk_islands_mark(const sk_reading *reading, const char *owner, const cJSON *
 
 /* What keeps a genome of `a` from working in `b`, or NULL if every one would. */
 const char *sk_scenario_misfit(const sk_scenario *a, const sk_scenario *b);
+/* Of scenarios that fit each other: a setting that `b` changes though only founding reads it, or NULL. */
+const char *sk_scenario_founding_change(const sk_scenario *a, const sk_scenario *b);
 
 #endif

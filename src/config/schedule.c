@@ -1,5 +1,6 @@
 #include "config/schedule.h"
 
+#include "config/migrate.h"
 #include "config/scenario.h"
 #include "core/hash.h"
 #include "core/memory.h"
@@ -94,6 +95,10 @@ static sk_scenario *make_scenario(const sk_reading *reading, const sk_config *co
     if (!misfit && reading->error->count == errors_before) misfit = layout_misfit(base, scenario);
     if (!misfit && reading->error->count == errors_before) misfit = timing_misfit(base, scenario);
     if (misfit) sk_reading_fail(reading, config->schedule_json, "a schedule cannot change %s", misfit);
+    if (reading->error->count == errors_before && base->format >= SK_EXPANDED_FORMAT &&
+        (misfit = sk_scenario_founding_change(base, scenario)))
+        sk_reading_fail(reading, config->schedule_json,
+                        "a schedule cannot change %s, which only founding reads", misfit);
     if (reading->error->count > errors_before)
         sk_reading_fail(reading, config->schedule_json,
                         "schedule leads to that in generation %d, on island %d", generation, island);
@@ -208,6 +213,7 @@ static double slots_of(const sk_scenario *scenario) {
 typedef struct {
     const sk_reading *reading;
     sk_config *config;
+    sk_idle *idle;
     sk_buffer stamps; /* of the scenarios that were checked */
     int64_t work;
     double most_slots;
@@ -229,6 +235,7 @@ static void check_generation(checker *c, int generation) {
         SK_PUT(&c->stamps, stamp);
         sk_scenario *scenario = make_scenario(c->reading, c->config, island, generation);
         c->work += VALUES_AT_THE_TOP + sk_json_values(scenario->tree);
+        if (c->reading->error->count == errors_before) sk_idle_note(c->idle, scenario);
         if (slots_of(scenario) > c->most_slots) {
             c->most_slots = slots_of(scenario);
             c->config->schedule.busiest = generation;
@@ -238,8 +245,8 @@ static void check_generation(checker *c, int generation) {
 }
 
 /* Between two listed generations each value is constant or moves evenly, so both ends stand for all. */
-static void check(const sk_reading *reading, sk_config *config) {
-    checker c = {reading, config, {0}, 0, slots_of(config->scenarios[0])};
+static void check(const sk_reading *reading, sk_config *config, sk_idle *idle) {
+    checker c = {reading, config, idle, {0}, 0, slots_of(config->scenarios[0])};
     const int horizon = horizon_of(&config->schedule), errors_before = reading->error->count;
     for (int64_t first = 0, next;
          first <= horizon && c.work < VALUES_CHECKED && reading->error->count == errors_before;
@@ -252,7 +259,7 @@ static void check(const sk_reading *reading, sk_config *config) {
     sk_buffer_free(&c.stamps);
 }
 
-void sk_schedule_read(const sk_reading *reading, sk_config *config) {
+void sk_schedule_read(const sk_reading *reading, sk_config *config, sk_idle *idle) {
     sk_schedule *schedule = &config->schedule;
     const cJSON *list = config->schedule_json;
     const int errors_before = reading->error->count;
@@ -263,7 +270,7 @@ void sk_schedule_read(const sk_reading *reading, sk_config *config) {
         }
         read_change(reading, item, config->islands, &schedule->changes[schedule->count++]);
     }
-    if (schedule->count && reading->error->count == errors_before) check(reading, config);
+    if (schedule->count && reading->error->count == errors_before) check(reading, config, idle);
 }
 
 void sk_schedule_free(sk_schedule *schedule) {

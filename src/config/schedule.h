@@ -4,7 +4,7 @@
 #define SK_CONFIG_SCHEDULE_H
 
 #include "config/config.h"
-#include "config/setting.h"
+#include "config/idle.h"
 
 /* Owns the scenarios that a schedule has made. Zeroed is empty. */
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
 const sk_scenario *sk_schedule_at(const sk_config *config, int island, int generation, sk_scheduled *held);
 void sk_scheduled_free(sk_scheduled *held);
 
-/* Reads and checks the schedule of a config that is otherwise sound. */
-void sk_schedule_read(const sk_reading *reading, sk_config *config);
+/* Reads and checks the schedule of a config that is otherwise sound, and shows `idle` what it checks. */
+void sk_schedule_read(const sk_reading *reading, sk_config *config, sk_idle *idle);
 void sk_schedule_free(sk_schedule *schedule);
 
 #endif

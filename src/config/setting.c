@@ -127,8 +127,10 @@ void sk_settings_assume(const sk_reading *reading, const sk_section *section, vo
 
 static void read_one(const sk_reading *reading, const sk_setting *setting, const cJSON *item, void *field) {
     const char *text = cJSON_IsTrue(item) ? "true" : cJSON_IsFalse(item) ? "false" : item->valuestring;
-    if (setting->type == SK_VALUES ||
-        (setting->type == SK_NESTED && (cJSON_IsObject(item) || cJSON_IsArray(item)))) {
+    if (setting->flags & SK_OPTIONAL && cJSON_IsNull(item)) {
+        *(double *)field = NAN;
+    } else if (setting->type == SK_VALUES ||
+               (setting->type == SK_NESTED && (cJSON_IsObject(item) || cJSON_IsArray(item)))) {
         *(const cJSON **)field = item;
     } else if (!text || !store(setting, text, field)) {
         sk_buffer allowed = {0};
@@ -186,7 +188,9 @@ void sk_settings_load(const sk_reading *reading, const sk_section *section, cons
 static cJSON *value_of(const sk_setting *setting, const void *field) {
     switch (setting->type) {
     case SK_INT: return sk_json_real(*(const int *)field);
-    case SK_REAL: return isnan(*(const double *)field) ? NULL : sk_json_real(*(const double *)field);
+    case SK_REAL:
+        if (!isnan(*(const double *)field)) return sk_json_real(*(const double *)field);
+        return setting->flags & SK_HARMLESS ? NULL : cJSON_CreateNull();
     case SK_SEED: return sk_json_whole(*(const uint64_t *)field);
     case SK_BOOL: return cJSON_CreateBool(*(const bool *)field);
     case SK_CHOICE: return cJSON_CreateString(setting->choices[*(const int *)field]);

@@ -20,7 +20,7 @@ typedef enum {
 enum {
     SK_ABOVE_LEAST = 1, /* `least` itself is not allowed */
     SK_REQUIRED = 2,
-    SK_OPTIONAL = 16, /* a real with no default, which is NaN until it is given */
+    SK_OPTIONAL = 16, /* a real with no default, which is NaN until it is given, or if it is null */
     SK_HARMLESS = 4,  /* changes no result, so a resume may change it */
 
     /* How a kind's setting follows `time_step`. */

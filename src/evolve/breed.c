@@ -36,21 +36,52 @@ static bool breeds(const sk_population *population, const sk_species *species, c
 }
 
 /* A species' total shared fitness is its mean fitness, here shifted so that no member's is negative.
- * Where that leaves nothing to tell species apart, they keep their sizes. */
-static void share_seats(const sk_population *population, const sk_neat *neat, int *seats) {
-    const int count = population->species_count;
+ * Where that leaves nothing to tell species apart, they keep their sizes. weights: (species), all 0. */
+static void weigh_by_mean(const sk_population *population, const sk_neat *neat, double *weights) {
     const double worst = sk_population_nth_best(population, population->count - 1)->fitness,
                  floor = SK_MIN(worst, 0);
-    double *weights = SK_NEW(double, count), sum = 0;
-    int top = 0, largest = 0;
-    for (int s = 0; s < count; s++) {
+    double sum = 0;
+    for (int s = 0; s < population->species_count; s++) {
         const sk_species *species = &population->species[s];
-        if (holds_champion(population, species)) top = s;
         if (breeds(population, species, neat) && species->best_fitness > floor)
             sum += weights[s] = SK_MAX(species->mean_fitness - floor, 0);
     }
-    for (int s = 0; s < count && sum == 0; s++)
+    for (int s = 0; s < population->species_count && sum == 0; s++)
         weights[s] = breeds(population, &population->species[s], neat) ? population->species[s].size : 0;
+}
+
+static double power(double base, int exponent) {
+    double result = 1;
+    for (; exponent; exponent >>= 1, base *= base) result *= exponent & 1 ? base : 1;
+    return result;
+}
+
+/* By its members' chances to win a tournament within the whole population, so that selection is as strong
+ * between species as within them. */
+static void weigh_by_wins(const sk_population *population, const sk_neat *neat, double *weights) {
+    const int fit = sk_fit_to_breed(population->count, neat);
+    double *chances = SK_NEW(double, population->count), none_better = 1;
+    for (int rank = 0; rank < fit; rank++) {
+        const double all_worse = power((double)(fit - rank - 1) / fit, neat->tournament_size);
+        chances[population->ranked[rank]] = none_better - all_worse;
+        none_better = all_worse;
+    }
+    for (int s = 0; s < population->species_count; s++)
+        for (int i = 0; i < population->species[s].size; i++)
+            weights[s] += chances[population->grouped[population->species[s].first + i]];
+    free(chances);
+}
+
+static void share_seats(const sk_population *population, const sk_neat *neat, int *seats) {
+    const int count = population->species_count;
+    double *weights = SK_NEW(double, count);
+    int top = 0, largest = 0;
+    for (int s = 0; s < count; s++)
+        if (holds_champion(population, &population->species[s])) top = s;
+    if (count == 1)
+        *weights = 1;
+    else
+        (neat->species_share == SK_SHARE_BY_MEAN ? weigh_by_mean : weigh_by_wins)(population, neat, weights);
     sk_apportion(weights, count, population->count, seats);
     for (int s = 0; s < count; s++)
         if (seats[s] > seats[largest]) largest = s;

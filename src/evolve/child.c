@@ -33,8 +33,7 @@ void sk_child_make(sk_individual *child, const sk_individual *a, const sk_indivi
 }
 
 static int tournament(sk_pool pool, const sk_neat *neat, sk_rng *rng) {
-    const int fit = SK_MIN((int)(neat->survival_fraction * pool.count) + 1, pool.count);
-    return pool.seats[sk_rng_least_below(rng, fit, neat->tournament_size)];
+    return pool.seats[sk_rng_least_below(rng, sk_fit_to_breed(pool.count, neat), neat->tournament_size)];
 }
 
 sk_parents sk_parents_by_tournament(sk_pool kin, sk_pool all, const sk_neat *neat, sk_rng *rng) {

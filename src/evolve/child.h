@@ -27,4 +27,9 @@ typedef struct {
 /* Winners of tournaments among `kin`. The second may come from `all` instead. */
 sk_parents sk_parents_by_tournament(sk_pool kin, sk_pool all, const sk_neat *neat, sk_rng *rng);
 
+/* How many of the best of `count` may be parents. */
+static inline int sk_fit_to_breed(int count, const sk_neat *neat) {
+    return SK_MIN((int)(neat->survival_fraction * count) + 1, count);
+}
+
 #endif

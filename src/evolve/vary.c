@@ -33,8 +33,11 @@ sk_genome *sk_vary_cross(const sk_genome *fitter, const sk_genome *other, const 
         const uint32_t swapped = -(coins & 1 & !(any_frozen && sk_layers_freeze(&neat->form.layers, i))),
                        weight = sk_bits(ours->weight);
         child->links[i].weight = sk_from_bits(weight ^ ((weight ^ sk_bits(theirs->weight)) & swapped));
-        if (!(ours->enabled & theirs++->enabled))
-            child->links[i].enabled = !sk_rng_chance(rng, neat->disable_inherit_rate);
+        if (!(ours->enabled & theirs->enabled))
+            child->links[i].enabled = isnan(neat->disable_inherit_rate)
+                                          ? (swapped ? theirs : ours)->enabled
+                                          : !sk_rng_chance(rng, neat->disable_inherit_rate);
+        theirs++;
     }
     if (child->heritage.trait_count) coins = sk_rng_word(rng);
     for (int t = 0; t < child->heritage.trait_count; t++)

@@ -77,9 +77,10 @@ static void bring_senses(sk_kind *kind, const sk_kind *home) {
 
 /* Where the world has more or fewer teams than the population, members are taken at even steps. Those of a
  * kind that is dealt move on in each episode. */
-static const sk_genome *member_for(const sk_population *population, const sk_kind *kind, sk_side side,
+static const sk_genome *member_for(const sk_island *island, int k, const sk_kind *kind, sk_side side,
                                    int team, int episode) {
-    if (side.sort == SK_SIDE_CHAMPION) return sk_population_nth_best(population, 0)->genome;
+    const sk_population *population = &island->populations[k];
+    if (side.sort == SK_SIDE_CHAMPION) return sk_island_nth_best(island, k, 0)->genome;
     const int64_t first = (int64_t)team * population->count / sk_kind_teams(kind);
     return population->members[(first + (sk_kind_is_dealt(kind) ? episode : 0)) % population->count].genome;
 }
@@ -105,7 +106,7 @@ static bool seat_kind(host *h, stage *s, const sk_scenario *world, int k, const 
     for (int i = 0; i < seats; i++) {
         sk_rng rng = sk_rng_make(key, 0, i / kind->team);
         sk_genome *genome =
-            island ? sk_genome_copy(member_for(&island->populations[k], kind, side, i / kind->team, episode))
+            island   ? sk_genome_copy(member_for(island, k, kind, side, i / kind->team, episode))
             : script ? sk_genome_copy(script)
                      : sk_vary_found(kind->neat.form.inputs, plan->outputs, &kind->neat, &rng);
         if (is_cut) s->links_cut[k] += sk_knock_out_apply(&cut, genome);

@@ -1,6 +1,6 @@
 #include "experiment/benchmark.h"
 
-#include "config/settings.h"
+#include "config/classic.h"
 
 #define KEY(field) #field, offsetof(sk_benchmark, field)
 /* clang-format off */
@@ -18,10 +18,11 @@ static const sk_setting keys[] = {
 static const sk_section section = {"A benchmark task", keys, SK_COUNT(keys)};
 
 bool sk_benchmark_read(sk_benchmark *benchmark, const cJSON *tree, const char *file, sk_error *error) {
-    const sk_reading reading = {.file = file, .error = error};
+    const sk_reading reading = {
+        .file = file, .error = error, .presets = sk_classic_presets}; /* the paper's too */
     *benchmark = (sk_benchmark){0};
     sk_settings_default(&section, benchmark);
-    sk_settings_default(&sk_neat_settings, &benchmark->neat);
+    sk_settings_assume(&reading, &sk_neat_settings, &benchmark->neat);
     if (!sk_settings_check_keys(&reading, (const sk_section *[]){&section, &sk_neat_settings, NULL}, tree))
         return false;
     sk_settings_read(&reading, &section, tree, benchmark);

@@ -66,14 +66,19 @@ static void say_unless_inherited(const model *m, const sk_form *form, int sets, 
 
 static void say_entity(const model *m, const sk_kind *kind) {
     const sk_form *form = &kind->neat.form;
-    SAY(m, "%d", kind->count);
-    if (kind->breeding == SK_BREED_SPAWN) SAY(m, " at first, and at most %d", sk_kind_seats(kind));
+    if (kind->breeding != SK_BREED_SPAWN)
+        SAY(m, "%d", kind->count);
+    else if (m->run->parent)
+        SAY(m, "as many at first as the earlier run left, and at most %d", sk_kind_seats(kind));
+    else
+        SAY(m, "%d at first, and at most %d", kind->count, sk_kind_seats(kind));
     say_unless_inherited(m, form, SK_SETS_SPEED, "a top speed", kind->speed, "pixels a tick");
     say_unless_inherited(m, form, SK_SETS_SIGHT, "a range of sight", kind->life.vision_range, "pixels");
     say_unless_inherited(m, form, SK_SETS_DRAIN, "a loss of energy", kind->life.energy_drain_per_tick,
                          "a tick");
-    SAY(m, ". Each starts with an energy of %g. Its brain is a %s neural network, of %s.",
-        kind->life.initial_energy, form->memory ? "recurrent" : "feed-forward",
+    SAY(m, ". %s starts with an energy of %g. Its brain is a %s neural network, of %s.",
+        kind->breeding == SK_BREED_SPAWN ? "A founder" : "Each", kind->life.initial_energy,
+        form->memory ? "recurrent" : "feed-forward",
         form->layers.count ? "fixed shape" : "evolving shape (NEAT)");
     for (const sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
         SAY(m, " It inherits ");
@@ -120,15 +125,21 @@ static void say_breeding(const model *m, const sk_kind *kind) {
     const sk_neat *neat = &kind->neat;
     const sk_migration *migration = &kind->migration;
     if (!neat->evolve) {
-        SAY(m, "does not evolve.");
+        SAY(m, sk_kind_persists(kind) ? "children are exact copies, so no new variation arises, but the "
+                                        "founders' lines are still selected."
+                                      : "does not evolve.");
         return;
     }
     switch (kind->breeding) {
     case SK_BREED_NEAT:
         SAY(m,
-            "species (at most %d) share a new generation by their mean fitness. Each keeps its best %d, and "
+            "species (%s %d) share a new generation by %s. Each keeps its best %d, and "
             "its parents win tournaments of %d.",
-            neat->max_species, neat->elites, neat->tournament_size);
+            neat->target_species ? "with a threshold that aims for" : "at most",
+            SK_MIN(neat->target_species ? neat->target_species : INT32_MAX, neat->max_species),
+            neat->species_share == SK_SHARE_BY_MEAN ? "their mean fitness"
+                                                    : "their members' chances to win a tournament among all",
+            neat->elites, neat->tournament_size);
         break;
     case SK_BREED_ROULETTE:
         SAY(m, "a new generation keeps the best %d, and its parents are drawn in proportion to fitness.",
@@ -140,6 +151,9 @@ static void say_breeding(const model *m, const sk_kind *kind) {
             "one with an energy of at least %g has a child, at a cost of %g and no more often than every %d "
             "ticks.",
             kind->spawning.spawn_min_energy, kind->spawning.spawn_cost, kind->spawning.spawn_interval);
+        SAY(m, kind->spawning.child_energy == SK_CHILD_GETS_PAID
+                   ? " The child starts with the energy that its parent paid."
+                   : " The child starts with a founder's energy.");
         break;
     default:
         SAY(m, "each of the dead is replaced by a child of the living, who compete in tournaments of %d.",

@@ -73,12 +73,12 @@ void sk_response_write(const sk_island *island, int k, int other, int cells, sk_
     plan_pair(&plan, island->scenario, k, other);
     const sk_kind_plan *kind = &plan.kinds[k], *theirs = &plan.kinds[other];
     sk_network **networks = SK_NEW(sk_network *, plan.creatures);
-    const sk_genome *champion = sk_population_nth_best(&island->populations[k], 0)->genome;
+    const sk_genome *champion = sk_island_nth_best(island, k, 0)->genome;
     networks[kind->first_creature] = sk_plan_compile(&plan, k, champion, NULL);
     if (theirs->thinks) {
         const sk_population *population = &island->populations[other];
         sk_rng rng = sk_rng_make(0, 0, 0);
-        sk_genome *genome = population->count ? sk_genome_copy(sk_population_nth_best(population, 0)->genome)
+        sk_genome *genome = population->count ? sk_genome_copy(sk_island_nth_best(island, other, 0)->genome)
                                               : sk_vary_found(population->inputs, theirs->outputs,
                                                               &island->scenario->kinds[other].neat, &rng);
         networks[theirs->first_creature + (other == k)] = sk_plan_compile(&plan, other, genome, NULL);

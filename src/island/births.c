@@ -3,6 +3,9 @@
 #include "core/memory.h"
 #include "evolve/child.h"
 #include "island/fitness.h"
+#include "island/rounds.h"
+
+#include <float.h>
 
 typedef struct {
     sk_island *island;
@@ -20,11 +23,11 @@ static bool is_free(const breeders *m, int slot) {
     return sk_target_of(m->plan, m->breeding->kind, m->state, slot) == SK_NONE;
 }
 
-/* Up to `enough`. */
+/* The slots that children may take, up to `enough`. */
 static int count_free(const breeders *m, int enough) {
-    int count = 0;
+    int count = m->round ? -m->island->rounds->kinds[m->breeding->kind].kept_free : 0;
     for (int slot = 0; slot < m->slots && count < enough; slot++) count += is_free(m, slot);
-    return count;
+    return SK_MAX(count, 0);
 }
 
 static sk_birth *add_birth(const breeders *m) {
@@ -42,6 +45,25 @@ static void make_child(const breeders *m, sk_individual *child, sk_parents paren
     sk_child_make(child, &members[parents.a], &members[parents.b], &m->kind->neat, rng);
 }
 
+/* Whether a blocked zone lies on the way from a parent to its child, which is (across, down) long. The way is
+ * tried in steps no longer than a move, so that a wall that holds the parent holds the child. */
+static bool way_is_barred(const breeders *m, int slot, float across, float down) {
+    enum { FEWEST_STEPS = 64, MOST_STEPS = 4096 };
+    const unsigned barred = m->plan->kinds[m->breeding->kind].barred;
+    const double distance = m->kind->spawning.spawn_distance;
+    if (!barred || distance == 0) return false;
+    const double speed = sk_body_of(m->plan, &m->plan->kinds[m->breeding->kind], m->state, slot, SK_SPEED);
+    const int steps = speed > 0 ? (int)SK_MIN(FEWEST_STEPS + distance / speed, MOST_STEPS) : MOST_STEPS;
+    for (int step = 1; step < steps; step++) {
+        const float share = (float)step / (float)steps;
+        if (sk_zones_hold(m->plan, barred,
+                          sk_step_along(m->plan->space.walls, m->state.x[slot], across * share),
+                          sk_step_along(m->plan->space.walls, m->state.y[slot], down * share)))
+            return true;
+    }
+    return false;
+}
+
 static void spawn_from(const breeders *m, int slot) {
     const sk_space *space = &m->plan->space;
     const sk_spawning *spawning = &m->kind->spawning;
@@ -53,13 +75,18 @@ static void spawn_from(const breeders *m, int slot) {
     birth->placed = true;
     birth->x = sk_step_along(space->walls, m->state.x[slot], across);
     birth->y = sk_step_along(space->walls, m->state.y[slot], down);
-    if (sk_zones_hold(m->plan, m->plan->kinds[m->breeding->kind].barred, birth->x, birth->y)) {
+    if (sk_zones_hold(m->plan, m->plan->kinds[m->breeding->kind].barred, birth->x, birth->y) ||
+        (!spawning->spawn_across_zones && way_is_barred(m, slot, across, down))) {
         birth->x = m->state.x[slot];
         birth->y = m->state.y[slot];
     }
     const int parent = sk_island_holder(m->island, m->breeding->kind, slot);
     make_child(m, &birth->child, (sk_parents){parent, parent}, &rng);
-    m->state.earned[slot] -= (float)spawning->spawn_cost;
+    float cost = (float)spawning->spawn_cost;
+    if (spawning->child_energy == SK_CHILD_GETS_PAID)
+        birth->energy = cost =
+            SK_MIN(cost, sk_energy_of(m->plan, &m->plan->kinds[m->breeding->kind], m->state, slot));
+    m->state.earned[slot] -= cost;
     m->state.due[slot] = m->state.age[slot] + spawning->spawn_interval;
     if (m->round)
         SK_PUT(&m->round->world->match.births->changed,
@@ -71,10 +98,14 @@ static void spawn(const breeders *m) {
     const sk_kind_plan *kind = &m->plan->kinds[m->breeding->kind];
     const int held = sk_island_seated(m->island, m->breeding->kind);
     int *ready = sk_resize(NULL, (size_t)held, sizeof *ready), count = 0;
+    /* One that has paid all that it had lives until the next tick, with nothing to give. */
+    const double least = m->kind->spawning.child_energy == SK_CHILD_GETS_PAID
+                             ? SK_MAX(m->kind->spawning.spawn_min_energy, FLT_MIN)
+                             : m->kind->spawning.spawn_min_energy;
     for (int slot = 0; slot < held; slot++) {
         ready[count] = slot;
         count += (m->state.status[slot] == SK_ALIVE) & (m->state.age[slot] >= m->state.due[slot]) &
-                 (sk_energy_of(m->plan, kind, m->state, slot) >= m->kind->spawning.spawn_min_energy);
+                 (sk_energy_of(m->plan, kind, m->state, slot) >= least);
     }
     sk_rng lots = sk_child_rng(m->breeding, SK_NONE);
     for (int i = 0, room = count_free(m, count); i < count && room; i++) {
@@ -126,12 +157,14 @@ static int species_in(const breeders *m, int slot) {
 
 /* A child takes the place of the one that it replaces, and comes from its species while any of that lives. */
 static void replace(const breeders *m) {
-    if (!count_free(m, 1)) return;
+    int room = count_free(m, m->slots);
+    if (!room) return;
     int *seats = sk_resize(NULL, (size_t)m->slots, sizeof *seats);
     const sk_pool all = rank_the_living(m, seats);
     sk_buffer known = {0};
-    for (int slot = 0; slot < m->slots; slot++) {
+    for (int slot = 0; room; slot++) {
         if (!is_free(m, slot)) continue;
+        room--;
         const bool had_one = m->state.status[slot] != SK_VACANT;
         const kinship *kin = had_one ? kin_of(m, &known, all, species_in(m, slot)) : NULL;
         const bool has_kin = kin && kin->count;
@@ -162,7 +195,7 @@ static void regrow(const breeders *m) {
             SK_PUT(m->births, founder);
             continue;
         }
-        const sk_individual *parent = sk_population_nth_best(m->population, i % elites);
+        const sk_individual *parent = sk_island_nth_best(m->island, m->breeding->kind, i % elites);
         sk_rng rng = sk_child_rng(m->breeding, i);
         sk_child_make(&add_birth(m)->child, parent, parent, neat, &rng);
     }

@@ -82,6 +82,7 @@ void sk_island_free(sk_island *island) {
         free(island->results[k].outcomes);
         free(island->results[k].deaths);
         free(island->results[k].links);
+        free(island->results[k].by_rate);
     }
     sk_island_forget_given(island);
     sk_outbox_free(&island->outbox);
@@ -201,6 +202,7 @@ void sk_island_score(sk_island *island, const sk_world *worlds, int threads) {
         }
         free(own);
         sk_population_rank(population, &scenario->kinds[k].neat, threads);
+        sk_island_rank_by_rate(island, k);
         island->best[k] = population->count ? sk_population_nth_best(population, 0)->fitness : NAN;
     }
     sk_rivals_score(island, worlds);

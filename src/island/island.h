@@ -16,6 +16,7 @@ typedef struct {
     sk_outcome *outcomes;
     int8_t *deaths; /* its status as its first world ended */
     int *links;     /* those enabled */
+    int *by_rate;   /* seats, from best to worst, where the kind ranks so */
 } sk_results;
 
 /* Zeroed is safe to free. */
@@ -78,6 +79,11 @@ void sk_island_forget_given(sk_island *island);
 void sk_island_score(sk_island *island, const sk_world *worlds, int threads);
 /* Moves on to the next generation. */
 void sk_island_breed(sk_island *island, int threads);
+
+/* Once the island is scored: a kind's champion, or the nth after it, as its `rank_by` has them. */
+const sk_individual *sk_island_nth_best(const sk_island *island, int kind, int n);
+/* The part of scoring that this needs. */
+void sk_island_rank_by_rate(sk_island *island, int kind);
 
 /* Whether a kind met its target_fitness in the last generation scored. */
 bool sk_island_is_on_target(const sk_island *island);

@@ -17,12 +17,12 @@ const sk_individual *sk_migrate_choose(const sk_island *source, const sk_route *
     const sk_kind *kind = &source->scenario->kinds[route->kind];
     if (!population->count) return NULL;
     if (!route->is_sample && kind->migration.select == SK_SELECT_BEST)
-        return sk_population_nth_best(population, route->pick % population->count);
+        return sk_island_nth_best(source, route->kind, route->pick % population->count);
     sk_rng rng = rng_for(source, route->kind, route->is_sample ? SK_FOR_SAMPLING : SK_FOR_LEAVING,
                          route->destination, route->pick);
     int draws =
         !route->is_sample && kind->migration.select == SK_SELECT_TOURNAMENT ? kind->neat.tournament_size : 1;
-    return sk_population_nth_best(population, sk_rng_least_below(&rng, population->count, draws));
+    return sk_island_nth_best(source, route->kind, sk_rng_least_below(&rng, population->count, draws));
 }
 
 typedef struct {
@@ -50,6 +50,18 @@ static vacancy *vacancies_of(const sk_island *island, int kind, int *count) {
     return seats;
 }
 
+/* A population that a schedule grows gains clones of its members. Where a migrant replaces one of those
+ * members before it has lived, it will be in no row, so its clones take its place as its parents' children.
+ */
+static void pass_on_parents(sk_population *population, const sk_individual *lost) {
+    for (sk_individual *one = population->members; one < population->members + population->count; one++) {
+        if (one->parent_a != lost->id) continue;
+        one->parent_a = lost->parent_a;
+        one->parent_b = lost->parent_b;
+        one->birth = lost->birth;
+    }
+}
+
 void sk_migrate_admit(sk_island *island, int kind, sk_migrant *arrivals, int count) {
     if (!count) return;
     int free_seats;
@@ -62,6 +74,8 @@ void sk_migrate_admit(sk_island *island, int kind, sk_migrant *arrivals, int cou
         const int place = added ? island->populations[kind].count - 1 : seats[taken++].seat;
         sk_individual *seat = &island->populations[kind].members[place];
         if (island->carried) sk_persist_welcome(island, kind, place);
+        if (!added && island->config->schedule.count && seat->born == island->generation)
+            pass_on_parents(&island->populations[kind], seat);
         free(seat->genome);
         *seat = (sk_individual){.id = arrivals[i].id = sk_breeding_next_id(&breeding),
                                 .parent_a = original->id,

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "island/births.h"
 #include "island/fitness.h"
+#include "island/route.h"
 
 static void free_members(sk_individual *members, int count) {
     for (int i = 0; i < count; i++) free(members[i].genome);
@@ -105,6 +106,10 @@ void sk_rounds_begin(sk_island *island) {
         rounds->kinds[k] = (sk_kind_rounds){.first_members = population->members,
                                             .first_count = population->count,
                                             .holders = SK_NEW(int, island->plan.kinds[k].count)};
+        const sk_kind *kind = &island->scenario->kinds[k];
+        if (sk_kind_persists(kind) && kind->persistence.room_for_migrants)
+            rounds->kinds[k].kept_free =
+                sk_routes_count_arrivals(island->config, island->generation, island->index, k);
         population->members = NULL;
         population->count = 0;
     }

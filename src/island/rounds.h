@@ -24,6 +24,7 @@ typedef struct {
     sk_buffer lifetimes; /* sk_lifetime, by seat */
     int *holders;        /* (slots): the seat of the latest in each, or SK_NONE */
     int held;            /* slots up to the last that has had one */
+    int kept_free;       /* slots that births leave to the migrants who arrive after this generation */
 } sk_kind_rounds;
 
 struct sk_rounds {

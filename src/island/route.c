@@ -113,3 +113,18 @@ void sk_routes_list(const sk_config *config, int generation, sk_buffer *routes) 
     sk_scheduled_free(&scheduled);
     free(picks);
 }
+
+int sk_routes_count_arrivals(const sk_config *config, int generation, int destination, int k) {
+    const int departure = generation - sk_config_delay(config);
+    if (departure < 0) return 0;
+    int *picks = SK_NEW(int, config->islands);
+    sk_scheduled scheduled = {0};
+    sk_buffer routes = {0};
+    const sk_kind *kind = &sk_schedule_at(config, destination, departure, &scheduled)->kinds[k];
+    list_migrants(config, kind, departure, destination, k, picks, &routes);
+    const int count = (int)(routes.size / sizeof(sk_route));
+    sk_buffer_free(&routes);
+    sk_scheduled_free(&scheduled);
+    free(picks);
+    return count;
+}

@@ -17,5 +17,7 @@ typedef struct {
  * ordered by destination and kind, with a kind's migrants before its samples. An island's own settings decide
  * what arrives on it. */
 void sk_routes_list(const sk_config *config, int generation, sk_buffer *routes);
+/* How many of them are migrants of one kind to one island. */
+int sk_routes_count_arrivals(const sk_config *config, int generation, int destination, int kind);
 
 #endif

@@ -48,6 +48,11 @@ static bool assess_population(sk_callback *callback, sk_island *island, int k, c
                      "between %g and %g",
                      fitness[i], i, name, island->index, -MOST_FITNESS, MOST_FITNESS);
     }
+    if (ok && changed && !island->scenario->kinds[k].fitness_counts)
+        ok = sk_fail(
+            &callback->error, SK_BAD_INPUT,
+            "the fitness callback changed the fitness of %s, but that goes only with " SK_FITNESS_NEEDS,
+            name);
     if (ok && changed)
         island->given[k] = fitness;
     else

@@ -189,6 +189,14 @@ static bool plan_branch(sk_run *run, origin *from, sk_error *error) {
                              : sk_scenario_misfit(parent->scenarios[0], config->scenarios[0]);
     if (misfit)
         sk_fail(error, SK_BAD_INPUT, "--from cannot change %s: the saved populations would not fit", misfit);
+    const char *unread = NULL;
+    for (int island = 0; !misfit && !unread && island < config->islands; island++)
+        unread =
+            sk_scenario_founding_change(sk_config_island(parent, island), sk_config_island(config, island));
+    if (unread)
+        sk_fail(error, SK_BAD_INPUT,
+                "--from cannot change %s, which only founding reads: the saved populations go on as they are",
+                unread);
     if (config->max_generations && config->max_generations <= from->generation)
         sk_fail(error, SK_BAD_INPUT,
                 "the new run starts at generation %d, and --generations is the total: give more than %d",

@@ -21,6 +21,7 @@ static void add_kinds(const skerry_info *info, cJSON *list) {
         add_number(kind, "best_fitness", info->best_fitness[k], !isnan(info->best_fitness[k]));
         add_number(kind, "mean_fitness", info->mean_fitness[k], !isnan(info->mean_fitness[k]));
         add_number(kind, "species", info->species[k], true);
+        if (!isnan(info->alive[k])) add_number(kind, "alive", info->alive[k], true);
         cJSON_AddItemToArray(list, kind);
     }
 }
@@ -79,10 +80,11 @@ void sk_progress_begin(sk_run *run) {
                             .seconds_left = -1,
                             .best_fitness = p->best_fitness,
                             .mean_fitness = p->mean_fitness,
-                            .species = p->species};
+                            .species = p->species,
+                            .alive = p->alive};
     for (int k = 0; k < p->info.kind_count; k++) {
         p->kinds[k] = config->scenarios[0]->kinds[k].name;
-        p->best_fitness[k] = p->mean_fitness[k] = p->species[k] = NAN;
+        p->best_fitness[k] = p->mean_fitness[k] = p->species[k] = p->alive[k] = NAN;
     }
     for (int t = 0, count = 0; t < SK_TABLE_COUNT; t++)
         if (t != SK_ARCHIVE) p->tables[count++] = sk_tables[t].name;
@@ -146,6 +148,8 @@ static void report(void *context, const sk_metrics *metrics) {
         p->best_fitness[k] = metrics->kinds[k].best_fitness;
         p->mean_fitness[k] = metrics->kinds[k].mean_fitness;
         p->species[k] = metrics->kinds[k].species;
+        if (sk_kind_persists(&run->metadata.config->scenarios[0]->kinds[k]))
+            p->alive[k] = metrics->kinds[k].alive;
     }
     if (caller_is_due(run) || (run->options.progress && done == last)) {
         p->told = p->measured;
@@ -181,11 +185,6 @@ void sk_progress_end(sk_run *run) {
     file_status(run, failed ? "failed" : p->info.is_finished ? "finished" : "stopped", failed ? "" : ending);
     if (failed || !sk_run_has_folder(run)) return;
     if (!p->info.is_finished) {
-        if (run->loop.stop == SK_STOP_DISK)
-            sk_warning(to,
-                       "the disk of %s has little more room than merging the record will take; make room, or "
-                       "move the folder",
-                       run->folder.text);
         char *folder = sk_shell_quote(run->folder.text);
         sk_note(to, "stopped after %d generations (%s) and saved; continue with: skerry run --resume %s",
                 p->info.generation, ending, folder);

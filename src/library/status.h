@@ -12,7 +12,8 @@
 typedef struct {
     skerry_info info;
     const char *kinds[SK_MOST_KINDS], *tables[SK_TABLE_COUNT];
-    double best_fitness[SK_MOST_KINDS], mean_fitness[SK_MOST_KINDS], species[SK_MOST_KINDS];
+    double best_fitness[SK_MOST_KINDS], mean_fitness[SK_MOST_KINDS], species[SK_MOST_KINDS],
+        alive[SK_MOST_KINDS];
     sk_metrics metrics;
     sk_room room;
     int first_generation, filed_checkpoint;

@@ -89,9 +89,16 @@ static void note_standings(sk_driver *driver, const sk_island *island) {
     for (int k = 0; k < SK_MOST_KINDS; k++) {
         const sk_population *population = &island->populations[k];
         if (!population->count) continue;
-        sk_standing standing = {sk_population_nth_best(population, 0)->fitness, 0, k, population->count,
-                                population->species_count};
-        for (int i = 0; i < population->count; i++) standing.sum += population->members[i].fitness;
+        sk_standing standing = {sk_population_nth_best(population, 0)->fitness,
+                                0,
+                                k,
+                                population->count,
+                                population->species_count,
+                                0};
+        for (int i = 0; i < population->count; i++) {
+            standing.sum += population->members[i].fitness;
+            standing.alive += island->results[k].deaths[i] == SK_ALIVE;
+        }
         SK_PUT(&driver->standings, standing);
     }
 }

@@ -15,7 +15,7 @@ enum { SK_MOST_BATCHES = 2 };
 /* A scored population, in short. */
 typedef struct {
     double best, sum; /* of fitness */
-    int kind, count, species;
+    int kind, count, species, alive;
 } sk_standing;
 
 /* Sets `given` on the islands of a batch that has been played. After false the generation must be dropped. */

@@ -36,6 +36,7 @@ sk_metrics sk_metrics_unpack(const sk_buffer *shares, int islands) {
             kind->best_fitness = SK_MAX(members[one.kind] > 0 ? kind->best_fitness : -DBL_MAX, one.best);
             kind->mean_fitness += one.sum;
             kind->species += one.species;
+            kind->alive += one.alive;
             members[one.kind] += one.count;
         }
     }
@@ -44,6 +45,7 @@ sk_metrics sk_metrics_unpack(const sk_buffer *shares, int islands) {
         metrics.kinds[k].mean_fitness /= SK_MAX(members[k], 1);
         if (members[k] == 0) metrics.kinds[k].mean_fitness = metrics.kinds[k].best_fitness = NAN;
         metrics.kinds[k].species /= islands;
+        metrics.kinds[k].alive /= islands;
     }
     return metrics;
 }

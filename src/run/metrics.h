@@ -6,7 +6,7 @@
 
 typedef struct {
     double best_fitness, mean_fitness; /* over all islands; NaN where it has died out */
-    double species;                    /* per island */
+    double species, alive;             /* per island */
 } sk_kind_metrics;
 
 typedef struct {

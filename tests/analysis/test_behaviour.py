@@ -157,9 +157,9 @@ def test_threats_are_those_that_eat_the_living_or_strike(tmp_path):
     body = {"count": 2, "speed": 1, "senses": {"sense": "energy"}, "corpse_ticks": 5}
     kinds = [
         body | {"name": "deer"},
-        body | {"name": "crow", "diet": {"kind": "deer", "corpses": "True", "reach": 1}},
+        body | {"name": "crow", "diet": {"kind": "deer", "corpses": "True", "reach": 1, "energy": 1}},
         body | {"name": "stag", "attacks": {"kind": "deer", "reach": 1}},
-        body | {"name": "wolf", "diet": [{"kind": "deer", "reach": 1}]},
+        body | {"name": "wolf", "diet": [{"kind": "deer", "reach": 1, "energy": 1}]},
     ]
     run = skerry.open_run(
         program.run(tmp_path / "run", {"kinds": kinds, "max_generations": 1, "generation_ticks": 1})

@@ -22,7 +22,7 @@ def grazer(name, food, **more):
     return kind | {"max_age": 150, "senses": [{"sense": "nearest", "kind": food}], "diet": [diet]} | more
 
 
-TRAIT = {"name": "girth", "sets": "speed", "least": 2, "most": 4}
+TRAIT = {"name": "girth", "sets": "radius", "least": 2, "most": 4}
 WORLD = {
     "grid_width": 200,
     "grid_height": 200,

@@ -21,6 +21,8 @@ WORLD = SMALL | {
 WORLD |= {"tick_log_enabled": True, "tick_log_interval": 99, "tournament_size": 6}
 WORLD["migration"] = {"interval": 5, "count": 1}
 LASTING = {"attack_range": 25, "kinds": {"prey": {"breeding": "replace", "after_extinction": "elites"}}}
+LASTING["birth_interval"] = 0
+LASTING["kinds"]["prey"]["rank_by"] = "total"  # so that lines often meet
 ANY_TICK = {"birth_interval": 1, "tick_log_interval": 1, "attack_range": 35}
 
 

@@ -10,8 +10,9 @@ import skerry
 from phylotrackpy.systematics import Systematics
 from program import SMALL
 
-LASTING = SMALL | {"generation_ticks": 15, "islands": 2, "attack_range": 4}
+LASTING = SMALL | {"birth_interval": 0, "generation_ticks": 15, "islands": 2, "attack_range": 4}
 LASTING["kinds"] = {"prey": {"breeding": "spawn", "max_count": 60, "spawn_interval": 20, "max_age": 70}}
+LASTING["kinds"]["prey"] |= {"spawn_cost": 0, "child_energy": "initial"}
 
 
 @pytest.fixture(scope="module")

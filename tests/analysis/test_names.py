@@ -18,7 +18,6 @@ def swept(tmp_path_factory):
     folder = tmp_path_factory.mktemp("names") / "sweep"
     grazer = {
         "count": 5,
-        "speed": 3,
         "senses": [{"sense": "nearest", "kind": FOODS[0]}],
         "diet": [{"kind": food, "reach": 9, "energy": 5} for food in FOODS],
         "traits": [{"name": "02", "sets": "speed", "least": 1, "most": 3}],

@@ -15,7 +15,7 @@ from skerry import cli, figures
 
 RED, CYAN = (230, 0, 0), (0, 191, 230)
 SPEED = {"name": "pace", "sets": "speed", "least": 1, "most": 4, "step": 30}
-LASTING = SMALL | {"generation_ticks": 6, "attack_range": 6}
+LASTING = SMALL | {"birth_interval": 0, "generation_ticks": 6, "attack_range": 6}
 LASTING["kinds"] = {"prey": {"breeding": "spawn", "max_count": 60, "spawn_interval": 20, "traits": SPEED}}
 
 

@@ -8,7 +8,8 @@
 enum { MOST = 200 };
 
 static sk_config *brain(const char *shape) {
-    return config_from("{'kinds': {'name': 'a', 'count': 1, 'senses': [{'sense': 'energy'}, {'sense': 'age'},"
+    return config_from("{'kinds': {'name': 'a', 'count': 1, 'speed': 0, 'motion': 'direct', 'senses': "
+                       "[{'sense': 'energy'}, {'sense': 'age'},"
                        " {'sense': 'velocity'}], %s}}",
                        shape);
 }

@@ -70,7 +70,7 @@ def test_it_covers_each_shipped_world_small_and_large():
         ("--scale 0", "--scale is 0"),
         ("--world nowhere", "nowhere"),
         ("--networks old", "young or grown"),
-        ("--world classic --scale 1000000", "prey_count is 150000000"),
+        ("--world classic --scale 1000000", "prey.count is 150000000"),
         ("--world classic --scale 9999 --islands 9999", "memory"),
     ],
 )

@@ -62,7 +62,7 @@ def test_it_says_when_births_come(tmp_path):
 
 def test_a_kinds_name_stays_text(tmp_path):
     name = "[a](b)|*c*`d`_e_\n# f"
-    kinds = [{"name": name, "count": 3, "senses": [{"sense": "nearest", "kind": name}]}]
+    kinds = [{"name": name, "count": 3, "speed": 1, "senses": [{"sense": "nearest", "kind": name}]}]
     page = markdown.markdown(described(tmp_path, {"kinds": kinds}, "-g", 1), extensions=["tables"])
     shown = name.replace("\n", " ")
     assert f"<h3><em>{shown}</em></h3>" in page and f"<td>{shown}</td>" in page and "<a " not in page

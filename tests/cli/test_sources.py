@@ -18,6 +18,7 @@ def frame(folder, name):
 def steerer(**kind):
     """Its outputs are 0: it neither turns nor pushes under `raw`, and does both fully under `signed`."""
     kind = {"name": "a", "count": 1, "senses": {"sense": "energy"}, "motion": "steer", **kind}
+    kind |= {} if "traits" in kind or "speed" in kind else {"speed": 0}
     return LOGGED | {"initial_weight_range": 0, "activation_function": "relu", "kinds": [kind]}
 
 
@@ -33,7 +34,7 @@ def test_a_life_is_the_same_at_a_finer_time_step(tmp_path, step):
     legs = {"name": "legs", "sets": "speed", "least": 0, "most": 8, "initial": 8, "cost": 3}
     body = {"energy_drain_per_tick": 2, "move_cost": 8, "max_age": 8, "traits": legs}
     world = steerer(start_speed=4, min_speed=2, acceleration=0.5, turn=10, **body)
-    folder = run(tmp_path / "run", world | {"time_step": step})
+    folder = run(tmp_path / "run", world | {"time_step": step, "stop_on_extinction": True})
     life, headings = frame(folder, "population").iloc[0], np.unwrap(table(folder, "ticks")["heading"])
     distance = (3 - step / 4) * 4 + 2 * 4  # a tick brakes before it moves
     assert (life.age, life.distance) == pytest.approx((8 / step, distance))
@@ -44,8 +45,11 @@ def test_a_life_is_the_same_at_a_finer_time_step(tmp_path, step):
 
 def test_food_returns_as_soon_at_a_finer_time_step(tmp_path):
     """The eaters clear the world, and die, in the first tick."""
-    eater = {"name": "a", "count": 1500, "senses": {"sense": "energy"}, "initial_energy": 1e-3}
-    kinds = [eater | {"diet": {"kind": "b", "reach": 50}}, {"name": "b", "count": 1500, "respawn_rate": 0.75}]
+    eater = {"name": "a", "count": 1500, "speed": 0, "senses": {"sense": "energy"}, "initial_energy": 1e-3}
+    kinds = [
+        eater | {"diet": {"kind": "b", "reach": 50, "energy": 0}},
+        {"name": "b", "count": 1500, "respawn_rate": 0.75},
+    ]
     world = LOGGED | {"kinds": kinds, "time_step": 0.5, "generation_ticks": 3, "stop_on_extinction": False}
     food = frame(run(tmp_path / "run", world | {"tick_log_food": True}), "ticks").query("kind == 1")
     gone = (1 - food.alive).groupby(food.tick).sum().to_numpy()
@@ -61,6 +65,7 @@ def test_learning_fades_along_a_lineage(tmp_path):
     """A lone clone takes one step a generation, from weights near 0, so its bias moves by the rate."""
     sense = {"sense": "nearest", "kind": "food", "move_reward": 1}
     kind = {"name": "a", "count": 1, "senses": sense, "layers": 2, "breeding": "roulette", "elites": 0}
+    kind |= {"speed": 0, "motion": "direct", "sensors": "polar"}
     kind |= {"learning_rate": 1e-3, "mutation_rate": 0, "initial_weight_range": 0, "vision_range": 1e4}
     world = {"seed": 1, "generation_ticks": 1, "max_generations": 7}
 
@@ -78,7 +83,7 @@ def test_learning_fades_along_a_lineage(tmp_path):
 def test_those_with_no_living_kin_may_give_way_to_founders(tmp_path, regrow):
     cells = json.loads((ROOT / "configs" / "cells.json").read_text()) | {"seed": 1, "max_generations": 12}
     cells["kinds"][0] |= {"regrow_lost_species": regrow, "corpse_ticks": 1, "after_extinction": "nothing"}
-    cells["kinds"][0] |= {"compatibility_threshold": 1.5}
+    cells["kinds"][0] |= {"compatibility_threshold": 1.5, "elites": 1}
     folder = run(tmp_path / "run", cells)
     lives, births, species = (frame(folder, name) for name in ("population", "births", "species"))
     dead = lives.groupby(["generation", "species"]).size().rename("dead")
@@ -108,12 +113,13 @@ def test_food_is_in_the_ticks_when_asked_for_and_changes_nothing_else(tmp_path):
 def test_the_disk_estimate_fits_a_world_far_below_its_max_count(tmp_path):
     """Each has one child at the age of 40, and dies at 60, so the count stays near the first."""
     kind = {"name": "a", "count": 100, "max_count": 3000, "senses": {"sense": "energy"}, "breeding": "spawn"}
-    kind |= {"spawn_interval": 40, "max_age": 60}
+    kind |= {"speed": 0, "spawn_interval": 40, "max_age": 60, "spawn_cost": 0, "child_energy": "initial"}
     folder = run(
-        tmp_path / "run", {"seed": 1, "kinds": [kind], "generation_ticks": 10, "max_generations": 500}
+        tmp_path / "run",
+        {"seed": 1, "kinds": [kind], "generation_ticks": 10, "max_generations": 500, "birth_interval": 0},
     )
     said = skerry("check", folder / "config.json").stderr
-    first, most = (float(size) * 1e6 for size in re.findall(r"disk: [^\n]*?about ([\d.]+) MB", said))
+    first, *_, most = (float(size) * 1e6 for size in re.findall(r"disk: [^\n]*?about ([\d.]+) MB", said))
     assert first == pytest.approx((folder / "run.h5").stat().st_size, rel=0.25) and most > 4 * first
 
 

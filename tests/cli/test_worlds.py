@@ -135,7 +135,15 @@ def test_no_two_solid_creatures_newly_overlap(tmp_path):
         settings |= {"tick_log_enabled": True, "tick_log_interval": 1}
         folder = run(
             tmp_path / str(solid),
-            {**settings, "kinds": {**kind, "senses": {"sense": "nearest", "kind": "a"}}},
+            {
+                **settings,
+                "kinds": {
+                    **kind,
+                    "senses": {"sense": "nearest", "kind": "a"},
+                    "motion": "direct",
+                    "sensors": "polar",
+                },
+            },
         )
         places = frame(folder, "ticks")[["x", "y"]].to_numpy().reshape(80, 60, 2)
         gaps = np.linalg.norm((places[:, :, None] - places[:, None] + 50) % 100 - 50, axis=3)
@@ -147,7 +155,8 @@ def test_no_two_solid_creatures_newly_overlap(tmp_path):
 
 def lone(**kind):
     kind = {"name": "a", "count": 1, "senses": {"sense": "energy"}, "breeding": "spawn", **kind}
-    return {"seed": 1, "generation_ticks": 10, "max_generations": 50, "kinds": [kind]}
+    kind = {"speed": 0, "child_energy": "initial", "spawn_cost": 0} | kind
+    return {"seed": 1, "birth_interval": 0, "generation_ticks": 10, "max_generations": 50, "kinds": [kind]}
 
 
 def test_spawning_follows_its_timer_its_price_and_its_limit(tmp_path):
@@ -204,7 +213,7 @@ def grazer(**kind):
         "name": "a",
         "count": 30,
         "speed": 3,
-        "diet": {"kind": "food", "reach": 10},
+        "diet": {"kind": "food", "reach": 10, "energy": 0},
         "senses": [EYE],
         **kind,
     }
@@ -234,8 +243,8 @@ def test_a_reward_teaches_to_approach_or_to_avoid(tmp_path, motion, sense):
             **{"layers": [2], **motion}, senses=taught, learning_rate=0.5, sensors="vector", evolve=False
         )
         settings["kinds"][0]["diet"] = []
-        settings["kinds"][1]["diet"] = {"kind": "a", "reach": 10, "used_up": False}
-        settings["kinds"][1] |= {"senses": {"sense": "energy"}, "count": 25, "respawn_rate": 0}
+        settings["kinds"][1]["diet"] = {"kind": "a", "reach": 10, "energy": 0, "used_up": False}
+        settings["kinds"][1] |= {"senses": {"sense": "energy"}, "count": 25, "speed": 0, "respawn_rate": 0}
         return (
             frame(run(tmp_path / str(reward), settings), "generations").query("kind == 1").mean_meals.iloc[-1]
         )
@@ -353,15 +362,15 @@ def test_the_other_commands_take_any_world(tmp_path, name):
         "--output",
         tmp_path / "t.csv",
     )
-    assert pd.read_csv(tmp_path / "t.csv").age.between(1, 20).all()
+    ages, persists = pd.read_csv(tmp_path / "t.csv").age, name in ("box", "cells")
+    assert ages.between(1, 500 if persists else 20).all() and (ages.max() > 20) == persists
     for form in "csv", "h5", "moonai":
         skerry("export", folder, "--format", form, "--output", tmp_path / form)
     skerry("replay", tmp_path / "h5")
     skerry("run", "--from", folder, "--set", "grid_width=900", "-g", 14, "--output", tmp_path / "wider")
     first = json.loads((folder / "config.json").read_text())["kinds"][0]["name"]
-    skerry(
-        "run", "--from", folder, "--set", f"kinds.{first}.count=7", "-g", 14, "--output", tmp_path / "fewer"
-    )
+    fewer = "kinds.prey.max_count=60" if name == "box" else f"kinds.{first}.count=7"
+    skerry("run", "--from", folder, "--set", fewer, "-g", 14, "--output", tmp_path / "fewer")
 
 
 @pytest.mark.parametrize("view", [{"angle": 90}, {"angle": 360, "binary": True}])
@@ -369,6 +378,7 @@ def test_rays_meet_corpses_that_are_larger_than_the_living_alike_on_each_backend
     dying = {
         "name": "a",
         "count": 30,
+        "speed": 0,
         "radius": 40,
         "max_age": 5,
         "corpse_ticks": 100,

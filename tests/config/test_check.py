@@ -8,6 +8,7 @@ import pytest
 from program import CLASSIC, skerry
 
 MOONAI_DEFAULTS = json.loads(CLASSIC.read_text()) | {"max_generations": 0}
+del MOONAI_DEFAULTS["stop_on_extinction"]  # which is our own
 
 
 @pytest.fixture

@@ -64,7 +64,7 @@ def test_what_is_written_out_decides_whatever_was_typed(resolve, path):
     """So it will when defaults have changed, and the typed text comes to something else."""
     stored = json.loads(skerry("check", path).stdout)
     assert resolve(stored) == stored
-    other = json.loads(stored["typed"]) | {"mutation_rate": 0.77, "vision_range": 7, "grid_width": 5000}
+    other = json.loads(stored["typed"]) | {"initial_weight_range": 0.77, "grid_width": 5000}
     assert settings(resolve(stored | {"typed": json.dumps(other)})) == settings(stored)
     if "prey_count" not in stored:
         assert settings(resolve(settings(stored))) == settings(stored)

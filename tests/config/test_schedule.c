@@ -44,8 +44,9 @@ START_TEST(a_ramp_rounds_only_whole_settings) {
 
 START_TEST(a_food_named_like_a_whole_setting_keeps_its_fractions) {
     sk_config *config = config_from(
-        "{'kinds': [{'name': 'cells', 'count': 1}, {'name': 'a', 'count': 1, 'senses': {'sense': 'energy'},"
-        " 'diet': {'kind': 'cells', 'reach': 1}, 'fitness': {'meals.cells': 1}}], 'schedule': "
+        "{'kinds': [{'name': 'cells', 'count': 1, 'respawn_rate': 0}, {'name': 'a', 'count': 1, 'speed': 1, "
+        "'senses': {'sense': 'energy'},"
+        " 'diet': {'kind': 'cells', 'reach': 1, 'energy': 1}, 'fitness': {'meals.cells': 1}}], 'schedule': "
         "{'setting':"
         " 'kinds.a.fitness.meals.cells', 'generations': [0, 4], 'values': [3, 4], 'ramp': true}}");
     sk_scheduled held = {0};

@@ -5,9 +5,10 @@
 #include "support/support.h"
 
 static sk_config *kind_with(const char *settings) {
-    return config_from("{'mutation_rate': 1, 'weight_replace_rate': 0, 'kinds': {'name': 'a', 'count': 1,"
-                       " 'senses': {'sense': 'walls'}, 'layers': [300, 2], %s}}",
-                       settings);
+    return config_from(
+        "{'mutation_rate': 1, 'weight_replace_rate': 0, 'kinds': {'name': 'a', 'count': 1,"
+        " 'speed': 0, 'senses': {'sense': 'constant', 'values': [0, 0, 0, 0]}, 'layers': [300, 2], %s}}",
+        settings);
 }
 
 static sk_genome *uniform(const sk_neat *neat, float weight, int level) {
@@ -110,8 +111,8 @@ START_TEST(weights_mutate_as_often_and_as_far_as_asked) {
 }
 
 START_TEST(a_trait_steps_either_way_within_its_levels) {
-    sk_config *config =
-        kind_with("'mutation_rate': 0, 'trait_mutation_rate': 1, 'traits': {'name': 'x', 'levels': 6}");
+    sk_config *config = kind_with(
+        "'weight_mutation_chance': 0, 'trait_mutation_rate': 1, 'traits': {'name': 'x', 'levels': 6}");
     const sk_neat *neat = &config->scenarios[0]->kinds[0].neat;
     int reached[7] = {0};
     for (int i = 0; i < 100; i++) {

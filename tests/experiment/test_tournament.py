@@ -247,13 +247,11 @@ def test_a_knock_out_shows_the_sense_that_a_brain_relies_on(adapted, play):
     assert red["nearest red"] < 0.6 * min(red[""], red["nearest blue"])
 
 
-def test_a_match_in_a_world_that_persists_says_how_short_it_is_and_can_be_longer(play, tmp_path):
+def test_a_match_in_a_world_that_persists_lasts_long_enough_to_show_something(play, tmp_path):
     folder = run(
         tmp_path / "run", SMALL | {"generation_ticks": 5, "kinds": {"prey": {"breeding": "replace"}}}
     )
-    for command in ("tournament", folder), ("compare", folder, folder, "--against", "scripted"):
-        assert "plays only 5 ticks" in skerry(*command, "--output", tmp_path / command[0]).stderr
-        assert "ticks" not in skerry(*command, "--ticks", 9, "--output", tmp_path / f"{command[0]}9").stderr
+    assert {row["ticks"] for row in play(folder, "-g", 0)} == {"500"}
     longer = play(folder, "--ticks", 12, "-g", 0)
     assert {row["ticks"] for row in longer} == {"12"}
     assert longer == play(folder, "--ticks", 12, "-g", 0, "--backend", "cuda", program=EMULATED)
@@ -261,7 +259,10 @@ def test_a_match_in_a_world_that_persists_says_how_short_it_is_and_can_be_longer
 
 def test_knocking_out_memory_cuts_the_links_from_the_last_tick(play, tmp_path):
     kinds = {"predator": {"layers": [3, 2]}, "prey": {"add_node_rate": 1, "max_hidden_nodes": 4}}
-    folder = run(tmp_path / "run", SMALL | {"recurrent": True, "kinds": kinds, "max_generations": 4})
+    folder = run(
+        tmp_path / "run",
+        SMALL | {"recurrent": True, "add_node_rate": 1, "kinds": kinds, "max_generations": 4},
+    )
     rows = play(folder, "-g", "last", "--entrant", "champion", "--knock-out", "memory")
     links = where(table(folder, "champion_links"), generation=3, kind=1, enabled=1)
     remembered = (links["from_node"] > 15).sum()

@@ -40,6 +40,7 @@ def test_pettingzoos_own_checks(config):
 
 def test_extinction_terminates_and_only_the_last_tick_truncates():
     crowded = SMALL | {"prey_count": 2, "predator_count": 30, "grid_width": 100, "grid_height": 100}
+    crowded["stop_on_extinction"] = True
     env = make(crowded, "predator")
     _, _, terminated, truncated, _ = play_out(env)
     assert list(terminated.values()) == [True] * 30 and not any(truncated.values())

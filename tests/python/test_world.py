@@ -40,6 +40,9 @@ def test_births_go_on_in_a_world_that_is_stepped_and_reset_but_not_in_a_controll
     kind = {
         "count": 1,
         "max_count": 9,
+        "speed": 0,
+        "spawn_cost": 1,
+        "child_energy": "initial",
         "senses": {"sense": "energy"},
         "breeding": "spawn",
         "spawn_interval": 4,
@@ -57,7 +60,7 @@ def test_births_go_on_in_a_world_that_is_stepped_and_reset_but_not_in_a_controll
 
 
 def test_a_controlled_kind_moves_as_told_from_where_it_stood():
-    world = skerry.Simulation(worlds.world()).world()
+    world = skerry.Simulation(worlds.world(motion="direct")).world()
     world.step(3)
     state = world.state("a")
     x, y = state["x"].copy(), state["y"].copy()

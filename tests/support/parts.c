@@ -158,10 +158,16 @@ static void add_breeding(maker *m) {
     add_number(m->text, "add_connection_rate", AMONG(0.05, 1));
     add_number(m->text, "delete_node_rate", AMONG(0, 0.2));
     add_number(m->text, "delete_connection_rate", AMONG(0, 1));
+    add_word(m->text, rng, "species_share", "wins mean");
+    add_number(m->text, "target_species", AMONG(0, 3));
+    add_number(m->text, "compatibility_threshold", AMONG(0.2, 3));
+    if (sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'disable_inherit_rate': null, ");
     add_number(m->text, "evolve", AMONG(0, 1, 1, 1, 1));
     if (breeding < SK_BREED_SPAWN) return;
     m->persists = true;
     add_word(m->text, rng, "after_extinction", "nothing afresh elites");
+    add_number(m->text, "room_for_migrants", AMONG(0, 1));
+    add_word(m->text, rng, "rank_by", "rate total");
     add_number(m->text, "species_max_age", AMONG(0, 0, 3));
     if (breeding == SK_BREED_REPLACE) {
         add_number(m->text, "regrow_lost_species", AMONG(0, 1));
@@ -169,7 +175,10 @@ static void add_breeding(maker *m) {
     }
     add_number(m->text, "max_count", AMONG(0, 50, 70));
     add_number(m->text, "spawn_interval", AMONG(1, 15));
-    add_number(m->text, "spawn_cost", AMONG(0, 20));
+    const double cost = AMONG(0, 20, 70);
+    add_number(m->text, "spawn_cost", cost);
+    add_word(m->text, rng, "child_energy", cost > 0 ? "paid initial" : "initial");
+    add_number(m->text, "spawn_across_zones", AMONG(0, 1));
     add_number(m->text, "spawn_distance", AMONG(0, 10));
 }
 
@@ -220,6 +229,7 @@ sk_config *random_parts(int seed) {
     sk_rng rolled = sk_rng_make((uint64_t)seed, 1, 0), *rng = &rolled;
     sk_buffer text = {0};
     maker m = {.text = &text, .rng = rng, .kinds = 1 + sk_rng_below(rng, 4)};
+    add_number(&text, "format", 2); /* under which a setting that does nothing is let be */
     add_number(&text, "seed", seed + 1);
     add_number(&text, "grid_width", AMONG(40, 200, 400));
     add_number(&text, "grid_height", AMONG(30, 150, 300));

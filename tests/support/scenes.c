@@ -45,6 +45,7 @@ static void add_web_kind(sk_buffer *text, sk_rng *rng, int k, int kinds) {
 sk_config *random_config(int seed) {
     sk_rng rolled = sk_rng_make((uint64_t)seed, 0, 0), *rng = &rolled;
     sk_buffer text = {0};
+    add_number(&text, "format", 2); /* under which a setting that does nothing is let be */
     add_number(&text, "seed", seed + 1);
     add_number(&text, "grid_width", AMONG(3, 90, 400, 800, 800, 2500, 1e9));
     add_number(&text, "grid_height", AMONG(2, 70, 300, 600, 600, 1500));

@@ -1,4 +1,5 @@
-/* Worlds that are set up by hand: 1024 pixels a side, with relu brains whose weights are all 0 at first. */
+/* Worlds that are set up by hand: 1024 pixels a side, with relu brains whose weights are all 0 at first.
+ * They are worked out for the defaults of format 2, such as polar senses and direct motion. */
 #ifndef SK_TESTS_STAGE_H
 #define SK_TESTS_STAGE_H
 
@@ -25,7 +26,7 @@ static inline SK_PRINTF(2, 3) scene *stage_world(int backend, const char *format
     va_end(values);
     s->config = config_from(
         "{'grid_width': 1024, 'grid_height': 1024, 'initial_weight_range': 0, 'activation_function': 'relu',"
-        " 'stop_on_extinction': false, 'energy_drain_per_tick': 1, %s}",
+        " 'format': 2, 'stop_on_extinction': false, 'energy_drain_per_tick': 1, %s}",
         text.data);
     sk_buffer_free(&text);
     sk_island_found(&s->island, s->config, 0);

@@ -176,7 +176,7 @@ def test_hunters_are_warm_and_prey_cool_in_any_order_and_all_have_the_figures_co
 
     body = {"count": 30, "speed": 2, "senses": [{"sense": "energy"}]}
     kinds = [body | {"name": "hare"}, body | {"name": "vole"}]
-    kinds.append(body | {"name": "fox", "diet": [{"kind": "hare", "reach": 5}]})
+    kinds.append(body | {"name": "fox", "diet": [{"kind": "hare", "reach": 5, "energy": 5}]})
     kinds.append(body | {"name": "stag", "attacks": [{"kind": "hare", "reach": 5}]})
     kinds += [{"name": name, "count": 1} for name in ("grass", "clover")]
     world = {"kinds": kinds, "compatibility_threshold": 0.1, "generation_ticks": 5, "seed": 1}

@@ -123,7 +123,7 @@ START_TEST(starving_ends_a_life_and_extinction_an_episode) {
     const double places[][2] = {{0, 0}, {500, 300}};
     for (int stops = 0; stops < 2; stops++) {
         scene *s = stage(_i, 1, 1, 0,
-                         stops ? "'initial_energy': 2" : "'initial_energy': 2, 'stop_on_extinction': false");
+                         stops ? "'initial_energy': 2, 'stop_on_extinction': true" : "'initial_energy': 2");
         play(s, places, SK_COUNT(places), 30);
         ck_assert(s->world.state.status[0] == SK_STARVED && s->world.state.age[0] == 20);
         ck_assert_int_eq(s->world.status.tick, stops ? 20 : 30);

@@ -13,8 +13,8 @@ typedef struct {
 static void sense(const char *sense, double range, point me, double turns, const point *things, int count,
                   float *values) {
     sk_config *config =
-        config_from("{'grid_width': 4, 'grid_height': 4, 'vision_range': %.17g, 'kinds': ["
-                    "{'name': 'me', 'count': 1, 'motion': 'steer', 'senses': {'kind': 'it', %s}},"
+        config_from("{'grid_width': 4, 'format': 2, 'grid_height': 4, 'vision_range': %.17g, 'kinds': ["
+                    "{'name': 'me', 'count': 1, 'speed': 0, 'motion': 'steer', 'senses': {'kind': 'it', %s}},"
                     "{'name': 'it', 'count': %d, 'radius': 0.1}]}",
                     range, sense, count);
     sk_island island;

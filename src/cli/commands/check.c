@@ -82,7 +82,7 @@ static void describe_speciation(const sk_kind *kind) {
         neat->normalise_distance && !neat->target_species && neat->max_species > 1 &&
         founders + unmatched < neat->compatibility_threshold)
         sk_warn("note: %s will probably stay one species: its founders are about %.2g apart, and "
-                "compatibility_threshold is %g; set target_species, as configs/species.json does",
+                "compatibility_threshold is %g; set target_species, as configs/arms-race.json does",
                 kind->name, founders, neat->compatibility_threshold);
 }
 

@@ -90,6 +90,8 @@ static void describe(const cJSON *status) {
     for (const cJSON *kind = cJSON_GetArrayItem(sk_json_get(status, "kinds"), 0); kind; kind = kind->next)
         if (cJSON_IsNull(sk_json_get(kind, "mean_fitness")))
             sk_say("%s: extinct", text(kind, "name"));
+        else if (sk_json_get(kind, "alive"))
+            sk_say("%s: %.0f alive per island", text(kind, "name"), number(kind, "alive"));
         else
             sk_say("%s: mean fitness %.2f, best %.2f, %.3g species per island", text(kind, "name"),
                    number(kind, "mean_fitness"), number(kind, "best_fitness"), number(kind, "species"));

@@ -114,7 +114,8 @@ static sk_status tournament(const sk_ranks *ranks, sk_arguments arguments, sk_er
         {"--world", NULL, "DIR", "Play all matches in this run's worlds, and against its unevolved",
          .text = &w.world},
         {"--episodes", NULL, "N", "Episodes per match; 8 by default", .whole = &w.rules.episodes},
-        {"--ticks", NULL, "N", "Ticks in an episode; by default the world's generation_ticks",
+        {"--ticks", NULL, "N",
+         "Ticks in an episode; by default generation_ticks, and at least 500 where the world persists",
          .whole = &w.rules.ticks},
         {"--knock-out", NULL, "WHAT",
          "Also play each entrant without a sense, an input, a node or memory; senses is each sense in turn. "

@@ -1,0 +1,45 @@
+/* Who stands for a population: its champion, and those who come next. */
+#include "core/memory.h"
+#include "island/island.h"
+
+typedef struct {
+    double rate;
+    int64_t id;
+    int seat;
+} standing;
+
+static int by_rate_then_youth(const void *left, const void *right) {
+    const standing *a = left, *b = right;
+    return a->rate != b->rate ? SK_ORDER(b->rate, a->rate) : SK_ORDER(b->id, a->id);
+}
+
+static bool ranks_by_rate(const sk_island *island, int k) {
+    const sk_kind *kind = &island->scenario->kinds[k];
+    return sk_kind_persists(kind) && kind->persistence.rank_by == SK_RANK_BY_RATE;
+}
+
+/* The young count as of the mean age, or one lucky meal would make a champion. */
+void sk_island_rank_by_rate(sk_island *island, int k) {
+    const sk_population *population = &island->populations[k];
+    sk_results *results = &island->results[k];
+    const int count = population->count;
+    if (!ranks_by_rate(island, k) || !count) return;
+    double ages = 0;
+    for (int i = 0; i < count; i++) ages += results->outcomes[i].age;
+    const double least_age = SK_MAX(ages / count, 1);
+    standing *order = SK_NEW(standing, count);
+    for (int i = 0; i < count; i++) {
+        const sk_individual *one = &population->members[i];
+        order[i] = (standing){one->fitness / SK_MAX((double)results->outcomes[i].age, least_age), one->id, i};
+    }
+    qsort(order, (size_t)count, sizeof *order, by_rate_then_youth);
+    results->by_rate = sk_resize(results->by_rate, (size_t)count, sizeof(int));
+    for (int i = 0; i < count; i++) results->by_rate[i] = order[i].seat;
+    free(order);
+}
+
+const sk_individual *sk_island_nth_best(const sk_island *island, int k, int n) {
+    const sk_population *population = &island->populations[k];
+    return ranks_by_rate(island, k) ? &population->members[island->results[k].by_rate[n]]
+                                    : sk_population_nth_best(population, n);
+}
