@@ -67,15 +67,12 @@ struct sk_window {
 };
 
 /* With no rows left at the start, its one run has all of the target. */
-SK_DEVICE sk_window sk_window_around(const sk_block *b, float pixels) {
+SK_DEVICE sk_window sk_window_within(const sk_block *b, sk_box box) {
     const sk_index *index = sk_index_of(b);
-    const sk_device_plan *plan = index->plan;
-    const sk_mesh *mesh = &plan->meshes[b->query->target];
-    const int total = index->totals[b->query->target], searcher = sk_lane() & (index->searchers - 1),
-              walls = plan->plan.space.walls;
+    const sk_mesh *mesh = &index->plan->meshes[b->query->target];
+    const int total = index->totals[b->query->target], searcher = sk_lane() & (index->searchers - 1);
     if (total <= SK_LISTED) return {mesh->first_entry, mesh->first_entry + (searcher ? 0 : total)};
-    const sk_span across = sk_span_around(*sk_self(b).x, walls, pixels * plan->reach_x, mesh->cols),
-                  down = sk_span_around(*sk_self(b).y, walls, pixels * plan->reach_y, mesh->rows);
+    const auto [across, down] = sk_spans_of(b, box, mesh->cols, mesh->rows);
     const int col = across.first + (across.first < 0 ? mesh->cols : 0), width = across.end - across.first;
     return {0, 0, col, width, col, down.first + searcher, width, down.end - down.first - searcher};
 }
@@ -129,7 +126,8 @@ SK_DEVICE sk_best sk_cells_nearest(const sk_block *b, float pixels, float sight2
     const uint32_t x = *sk_self(b).x, y = *sk_self(b).y;
     uint64_t least = sk_rank(SK_FAR, SK_NONE);
     int place = SK_NONE, count = 0;
-    for (sk_window window = sk_window_around(b, pixels); sk_window_has_more(b, &window);)
+    for (sk_window window = sk_window_within(b, {pixels, pixels, pixels, pixels});
+         sk_window_has_more(b, &window);)
 #pragma unroll 1
         for (; window.at < window.end; window.at++) {
             const sk_entry other = index->entries[window.at];

@@ -44,7 +44,7 @@ typedef struct {
     cudaDeviceProp properties;
     size_t budget;
     cudaStream_t stream;
-    arena host_up, host_down, up, down, kept, far;
+    arena host_up, host_down, up, down, far;
     sk_buffer turns, matches, placed, worlds; /* turn, sk_match, sk_device_match and sk_world */
     int turn_count, current;
     sk_job job;
@@ -138,12 +138,11 @@ static void send_turn(gpu *self, const turn *t) {
     SK_CUDA(sk_shape_choose(&job->shape, &t->layout, self->wish, &self->properties));
     reserve(self, &self->host_up, t->layout.up_bytes);
     reserve(self, &self->up, t->layout.up_bytes);
-    reserve(self, &self->down, t->layout.down_bytes);
-    reserve(self, &self->kept, t->layout.kept_bytes);
+    job->kept = SK_ROUND_UP(t->layout.down_bytes, SK_LINE_BYTES);
+    reserve(self, &self->down, job->kept + t->layout.kept_bytes);
     reserve(self, &self->far, arrival_bytes(&job->shape) + (size_t)job->shape.teams * job->shape.far_bytes);
     job->up = self->up.data;
     job->down = self->down.data;
-    job->kept = self->kept.data;
     job->arrivals = (unsigned *)self->far.data;
     job->far = self->far.data + arrival_bytes(&job->shape);
     sk_layout_pack(&t->layout, matches_of(self, t), placed_of(self, t), self->host_up.data, self->up.data,
@@ -290,8 +289,7 @@ static void destroy(sk_backend *backend) {
     gpu *self = (gpu *)backend;
     SK_CUDA(cudaSetDevice(self->device));
     SK_CUDA(cudaStreamSynchronize(self->stream));
-    arena *const arenas[] = {&self->host_up, &self->host_down, &self->up,
-                             &self->down,    &self->kept,      &self->far};
+    arena *const arenas[] = {&self->host_up, &self->host_down, &self->up, &self->down, &self->far};
     for (int i = 0; i < SK_COUNT(arenas); i++) release(self, arenas[i]);
     SK_CUDA(cudaStreamDestroy(self->stream));
     sk_buffer_free(&self->turns);

@@ -10,14 +10,13 @@
 struct sk_index {
     bool in_cells; /* a constant in each kernel, which so has the code of only one index */
     const sk_device_plan *plan;
-    int *totals; /* (SK_MOST_TARGETS): the things of each; in masks, only of the kinds that think */
+    float *warp_rows; /* its own lane's word in the first of SK_WARP_ROWS */
 
     sk_mask_group *groups;
-    uint32_t *x, *y; /* (slots) */
-    int *lists; /* (creatures): in each kind's stretch, its living from the front and its corpses from the
-                   back */
+    sk_point *points; /* (slots) */
 
     sk_entry *entries;
+    int *totals;          /* (SK_MOST_TARGETS): the entries of each */
     int *counts, *starts; /* (segments, SK_SEGMENT + 1); the counts are all 0 after each sum */
     int *places;          /* (slots): each one's place within its cell */
     int searchers;        /* adjacent threads that search for one creature: a power of 2 */
@@ -27,25 +26,58 @@ SK_DEVICE const sk_index *sk_index_of(const sk_block *b) {
     return (const sk_index *)b->backend;
 }
 
+SK_DEVICE sk_point sk_point_of(const sk_block *b, int slot) {
+    const sk_index *index = sk_index_of(b);
+    const sk_state all = sk_state_over(b->tick.rows, b->tick.stride);
+    return index->in_cells ? sk_point{all.x[slot], all.y[slot]} : index->points[slot];
+}
+
+/* Pixels from a creature to the sides of the box that it searches. */
+struct sk_box {
+    float left, right, up, down;
+};
+
+/* The box around the part of a lane's range that is not behind the query's field of view. */
+SK_DEVICE sk_box sk_box_in_view(const sk_block *b, ptrdiff_t lane) {
+    const float range = sqrtf(fabsf(b->range2[lane])), behind = b->query->behind;
+    if (behind >= SK_FAR) return {range, range, range, range};
+    const sk_vector facing = sk_facing_of(b, b->query->facing, lane);
+    const float back_x = sk_least(fmaf(range, fabsf(facing.y), behind), range),
+                back_y = sk_least(fmaf(range, fabsf(facing.x), behind), range);
+    return {facing.x > 0 ? back_x : range, facing.x > 0 ? range : back_x, facing.y > 0 ? back_y : range,
+            facing.y > 0 ? range : back_y};
+}
+
 /* Cells or stripes along one axis, from `first` to before `end`. On a torus they may run over either side,
  * but never meet. */
 struct sk_span {
     int first, end;
 };
 
-/* Those within `reach` of a coordinate. The reach is in 2^-24ths of the world, and gains a margin for
- * rounding.
+/* `back` and `on` are pixels, and `scale` turns them into 2^-24ths of the world. 3 more cover the rounding.
  */
-SK_DEVICE sk_span sk_span_around(uint32_t coordinate, int walls, float reach, int parts) {
-    const int at = (int)(coordinate << walls >> 8), units = (int)sk_least(reach + 3, 0x1p24f);
-    const int first = (int)((int64_t)(at - units) * parts >> 24),
-              end = (int)((int64_t)(at + units) * parts >> 24) + 1;
+SK_DEVICE sk_span sk_span_around(uint32_t coordinate, int walls, float back, float on, float scale,
+                                 int parts) {
+    const int at = (int)(coordinate << walls >> 8), low = at - (int)sk_least(fmaf(back, scale, 3), 0x1p24f),
+              high = at + (int)sk_least(fmaf(on, scale, 3), 0x1p24f);
+    const int first = parts == SK_STRIPES ? low >> 19 : (int)((int64_t)low * parts >> 24),
+              end = (parts == SK_STRIPES ? high >> 19 : (int)((int64_t)high * parts >> 24)) + 1;
     return {walls ? SK_MAX(first, 0) : first, SK_MIN(end, walls ? parts : first + parts)};
 }
 
-/* Up to 64 things that lie together in an index: bit n of `low` and then of `high` is the thing at `first` +
- * n.
- */
+struct sk_spans {
+    sk_span across, down;
+};
+
+SK_DEVICE sk_spans sk_spans_of(const sk_block *b, sk_box box, int cols, int rows) {
+    const sk_scales scales = sk_index_of(b)->plan->scales;
+    const sk_point at = sk_point_of(b, *b->slot);
+    return {sk_span_around(at.x, scales.walls, box.left, box.right, scales.x, cols),
+            sk_span_around(at.y, scales.walls, box.up, box.down, scales.y, rows)};
+}
+
+/* Up to 64 things that lie together in an index: bit n of `low` and then of `high` is the thing at
+ * `first` + n. */
 struct sk_things {
     int first;
     uint32_t low, high;

@@ -20,24 +20,34 @@ typedef struct {
     sk_mask present[2]; /* the living, and the corpses */
 } sk_mask_group;
 
+typedef struct __attribute__((aligned(8))) {
+    uint32_t x, y;
+} sk_point;
+
 /* A thing in the cells: one 16-byte load. */
 typedef struct __attribute__((aligned(16))) {
     uint32_t x, y;
     int slot, unused;
 } sk_entry;
 
+/* The world that a team has in hand. Threads read this again whenever they need it, and so keep no registers
+ * for it. From places, unlike from pointers, the compiler knows that memory is global. */
+typedef struct __attribute__((aligned(16))) {
+    int number;     /* SK_NONE when none is left */
+    unsigned plan;  /* so many 16 bytes into `up` */
+    unsigned words; /* so many lines into `down`, which `kept` follows */
+    unsigned slots;
+} sk_world_place;
+
 /* What the threads of a team tell each other. A team is the blocks that play one world together. */
 typedef struct {
+    sk_world_place world;
     sk_world_status status;
-    int totals[2][SK_MOST_TARGETS];
-    int stop;
+    int totals[SK_MOST_TARGETS]; /* of the cells */
+    int deciding, acting;        /* with masks: how many of the roster do each */
+    int played;                  /* with masks: the last tick of this launch, or SK_NONE */
+    int last_tick, stop;
     long long start; /* the clock of the thread that decides when to stop */
-    /* The world in hand. Threads read these again after each barrier, and so keep no registers for them. */
-    size_t plan;     /* in `up`. From places, unlike pointers, the compiler knows that memory is global */
-    ptrdiff_t words; /* from `down`, even if they lie in `kept` */
-    int world;       /* SK_NONE when none is left */
-    int last_tick;
-    unsigned slots;
 } sk_team_state;
 
 /* What a kernel is compiled for. */
@@ -58,7 +68,7 @@ typedef struct {
     int searchers; /* threads for each creature */
     size_t shared_bytes, far_bytes;
     size_t entries, counts, starts, places; /* in `near`, after the sk_team_state: the cells, */
-    size_t groups, x, y, lists;             /* or else the masks */
+    size_t groups, points, roster;          /* or else the masks */
     size_t winners, scratch;                /* in `near` from SK_GPU_STATE on, and otherwise in `far` */
     size_t words, networks;                 /* in `near`, where the path has them there */
     size_t values;                          /* in shared memory if they fit, and otherwise in `far` */
@@ -70,7 +80,8 @@ typedef struct {
     sk_layout layout;
     sk_shape shape;
     const char *up;
-    char *down, *kept, *far;
+    char *down, *far;
+    size_t kept;        /* its place after `down`, with which it shares an arena */
     unsigned *arrivals; /* for each team, a cache line that counts blocks at its barriers; 0 at first */
     int advance, ticks; /* its number, from 1, and the ticks that it adds */
 } sk_job;

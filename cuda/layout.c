@@ -17,18 +17,22 @@ static size_t take(size_t *used, size_t bytes, size_t alignment) {
     return place;
 }
 
-/* Creatures are always indexed, since they decide in the order of their cells. */
-static bool is_indexed(const sk_plan *plan, int target) {
-    bool indexed = target < plan->kind_count && plan->kinds[target].thinks;
-    for (int q = 0; q < plan->query_count; q++) indexed |= plan->queries[q].target == target;
-    return indexed;
+static bool is_searched(const sk_plan *plan, int target) {
+    for (int q = 0; q < plan->query_count; q++)
+        if (plan->queries[q].target == target) return true;
+    return false;
+}
+
+/* Creatures always have cells, since they decide in the order of those. */
+static bool has_cells(const sk_plan *plan, int target) {
+    return (target < plan->kind_count && plan->kinds[target].thinks) || is_searched(plan, target);
 }
 
 static void make_meshes(sk_device_plan *made, const sk_plan *plan) {
     made->segments = made->entries = 0;
     for (int target = 0; target < SK_MOST_TARGETS; target++) {
         sk_mesh mesh = {.first_cell = made->segments * SK_SEGMENT, .first_entry = made->entries};
-        if (is_indexed(plan, target)) {
+        if (has_cells(plan, target)) {
             const int count = plan->kinds[target % SK_CORPSES].count;
             const double cells = SK_MAX(count / PER_CELL, 1),
                          side = sqrt(plan->space.width * plan->space.height / cells);
@@ -42,32 +46,43 @@ static void make_meshes(sk_device_plan *made, const sk_plan *plan) {
     }
 }
 
-/* words: (made->word_count), or NULL. */
-static void make_masks(sk_device_plan *made, const sk_plan *plan, sk_mask_word *words) {
-    made->groups = made->word_count = 0;
+static void add_masks(sk_device_plan *made, const sk_plan *plan, bool of_creatures, sk_mask_word *words) {
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
-        const int groups = (kind->count + 63) / 64;
+        const int groups =
+            is_searched(plan, k) || is_searched(plan, SK_CORPSES + k) ? (kind->count + 63) / 64 : 0;
+        if (kind->thinks != of_creatures) continue;
         for (int at = 0; words && at < kind->count; at += 32)
-            *words++ = (sk_mask_word){kind->first + at, 2 * made->groups + at / 32,
-                                      (int16_t)SK_MIN(kind->count - at, 32), (int16_t)k, kind->thinks};
-        made->word_count += (kind->count + 31) / 32;
+            words[made->words + at / 32] = (sk_mask_word){kind->first + at, kind->first + kind->count,
+                                                          groups ? 2 * made->groups + at / 32 : SK_NONE, k};
+        made->words += (kind->count + 31) / 32;
         made->groups += groups;
-        made->masks[k] = (sk_mask_range){kind->first, kind->first + 64 * groups, made->groups};
+        made->masks[k] = (sk_mask_range){kind->first, kind->first + 64 * groups, made->groups, kind->count};
     }
 }
 
+/* words: (made->words), or NULL. */
+static void make_masks(sk_device_plan *made, const sk_plan *plan, sk_mask_word *words) {
+    made->groups = made->words = 0;
+    add_masks(made, plan, true, words);
+    made->creature_words = made->words;
+    add_masks(made, plan, false, words);
+}
+
 static void note_searches(sk_device_plan *made, const sk_plan *plan) {
-    made->reach_x = (float)(1.0001 * 0x1p24 / plan->space.width);
-    made->reach_y = (float)(1.0001 * 0x1p24 / plan->space.height);
-    made->radius2 = (float)(plan->space.width * plan->space.height / SK_PI);
-    made->looking_kinds = made->touching_kinds = 0;
+    const sk_space *space = &plan->space;
+    made->scales =
+        (sk_scales){(float)(1.0001 * 0x1p24 / space->width), (float)(1.0001 * 0x1p24 / space->height),
+                    space->walls, (float)(space->width * space->height / SK_PI)};
+    made->looking_kinds = made->seeking_kinds = made->touching_kinds = 0;
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
         for (const sk_query *query = plan->queries + kind->queries.first;
-             query < plan->queries + kind->queries.end; query++)
-            made->looking_kinds |= (unsigned)(query->neighbours.first != query->neighbours.end) << k;
-        made->touching_kinds |= (unsigned)(kind->contacts.first != kind->contacts.end) << k;
+             query < plan->queries + kind->queries.end; query++) {
+            made->looking_kinds |= (unsigned)!sk_is_empty(query->neighbours) << k;
+            made->seeking_kinds |= (unsigned)!sk_is_empty(query->nearest) << k;
+        }
+        made->touching_kinds |= (unsigned)!sk_is_empty(kind->contacts) << k;
     }
 }
 
@@ -116,6 +131,7 @@ static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
     for (int q = 0; q < plan->query_count; q++)
         layout->largest_target =
             SK_MAX(layout->largest_target, plan->kinds[plan->queries[q].target % SK_CORPSES].count);
+    for (int q = 0; q < plan->query_count; q++) layout->full |= plan->queries[q].target >= SK_CORPSES;
     layout->groups = SK_MAX(layout->groups, made.groups);
     for (int k = 0; k < plan->kind_count; k++) layout->full |= plan->kinds[k].layers.count > 0;
     for (int op = 0; op < plan->op_count; op++) layout->full |= !sk_part_is_lean(plan->ops[op].part);
@@ -127,7 +143,7 @@ static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
     layout->words = SK_MAX(layout->words, plan->words);
     layout->scratch_words = SK_MAX(layout->scratch_words, (size_t)plan->slots * (size_t)plan->scratch_rows);
     return take(&layout->up_bytes,
-                SK_ROUND_UP(sizeof made, ALIGNMENT) + (size_t)made.word_count * sizeof(sk_mask_word) +
+                sizeof made + (size_t)made.words * sizeof(sk_mask_word) +
                     (size_t)plan->op_count * sizeof(sk_op) + (size_t)plan->query_count * sizeof(sk_query),
                 ALIGNMENT);
 }
@@ -194,10 +210,9 @@ sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, sk_d
 
 static void pack_plan(const sk_plan *plan, char *up, size_t place, const char *device_up) {
     sk_device_plan *made = (sk_device_plan *)(up + place);
-    made->words = place + SK_ROUND_UP(sizeof *made, ALIGNMENT);
-    make_masks(made, plan, (sk_mask_word *)(up + made->words));
+    make_masks(made, plan, (sk_mask_word *)(made + 1));
     note_searches(made, plan);
-    const size_t ops = made->words + (size_t)made->word_count * sizeof(sk_mask_word),
+    const size_t ops = place + sizeof *made + (size_t)made->words * sizeof(sk_mask_word),
                  queries = ops + (size_t)plan->op_count * sizeof(sk_op);
     made->plan = *plan;
     made->plan.ops = (sk_op *)(device_up + ops);

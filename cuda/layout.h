@@ -9,9 +9,10 @@ SK_BEGIN_C
 
 /* Cells are summed in segments of this many. A segment takes one word more, for its end. */
 enum { SK_SEGMENT = 16 };
-/* In the full kernels a warp's values begin with its rules' lane rows, and a row for its creatures' ranges.
+/* In the full kernels a warp's values begin with these rows: its rules' lane rows, and how far its creatures
+ * look.
  */
-enum { SK_WARP_ROWS = SK_LANE_ROWS_OF_RULE + 1 };
+enum { SK_RANGE2_ROW = SK_LANE_ROWS_OF_RULE, SK_SIGHT2_ROW, SK_PER_SIGHT_ROW, SK_WARP_ROWS };
 
 /* The cells of one target, and the room for its things. It has no columns if nothing needs them. */
 typedef struct {
@@ -21,15 +22,21 @@ typedef struct {
 
 /* A kind's slots in the masks, where they make groups of 64. The last group ends at `end_slot`. */
 typedef struct __attribute__((aligned(16))) {
-    int first_slot, end_slot, end_group;
+    int first_slot, end_slot, end_group, count;
 } sk_mask_range;
 
 /* Up to 32 slots of one kind, which a warp notes in the masks together. */
 typedef struct __attribute__((aligned(16))) {
-    int first_slot, number; /* the latter among the halves of all groups */
-    int16_t count, kind;
-    int thinks;
+    int first_slot, end_slot; /* the latter of its whole kind */
+    int number;               /* among the halves of all groups; SK_NONE if the kind is not searched */
+    int kind;
 } sk_mask_word;
+
+typedef struct __attribute__((aligned(16))) {
+    float x, y;    /* 2^-24ths of the world in a pixel, and a little more */
+    int walls;     /* as in its space */
+    float radius2; /* of a disc with the world's area */
+} sk_scales;
 
 /* Its pointers are the device's. */
 typedef struct {
@@ -37,12 +44,14 @@ typedef struct {
     sk_mesh meshes[SK_MOST_TARGETS];
     int segments, entries;
     sk_mask_range masks[SK_MOST_KINDS];
-    int groups, word_count;
-    size_t words;           /* in `up`: (word_count) of sk_mask_word */
-    float reach_x, reach_y; /* 2^-24ths of the world in a pixel, and a little more */
-    float radius2;          /* of a disc with the world's area */
-    unsigned looking_kinds,
-        touching_kinds; /* a bit for each with rules in SK_ON_NEIGHBOURS or SK_ON_CONTACTS */
+    int groups;
+    /* Its sk_mask_words follow it: first those of the kinds that think, and then those of
+     * the kinds with no brain. */
+    int creature_words, words;
+    sk_scales scales;
+    unsigned looking_kinds;  /* a bit for each that has rules in SK_ON_NEIGHBOURS, */
+    unsigned touching_kinds; /* in SK_ON_CONTACTS, */
+    unsigned seeking_kinds;  /* and in SK_ON_NEAREST */
 } sk_device_plan;
 
 /* `up` starts with one for each world. */

@@ -14,19 +14,27 @@ SK_DEVICE float sk_rough_root_of_ratio(float a, float b) {
 }
 
 SK_DEVICE sk_entry sk_thing_at(const sk_index *index, int place) {
-    return index->in_cells ? index->entries[place] : sk_entry{index->x[place], index->y[place], place, 0};
+    if (place == SK_NONE) return {0, 0, SK_NONE, 0};
+    if (index->in_cells) return index->entries[place];
+    const sk_point point = index->points[place];
+    return {point.x, point.y, place, 0};
+}
+
+/* How many things a target has. Masks do not count corpses, so this may then be too many. */
+SK_DEVICE int sk_things_of(const sk_block *b, unsigned target) {
+    if (sk_index_of(b)->in_cells) return sk_index_of(b)->totals[target];
+    const int living = b->tick.status->count[target % SK_CORPSES][SK_ALIVE];
+    return b->lean || target < SK_CORPSES ? living : b->tick.plan->kinds[target % SK_CORPSES].count - living;
 }
 
 /* It looks close by first, and further only if that could change the answer. */
 SK_DEVICE void sk_find_nearest(const sk_block *b) {
     const sk_index *index = sk_index_of(b);
-    const int target = b->query->target, enough = b->query->enough,
-              total = index->in_cells || target >= SK_CORPSES ? index->totals[target]
-                                                              : b->tick.status->count[target][SK_ALIVE];
+    const int enough = b->query->enough, total = sk_things_of(b, (unsigned)b->query->target);
     const float sight2 = *sk_body_row(b, SK_SIGHT2), range = sqrtf(*b->locals->range2);
     sk_best best = {SK_FAR, SK_NONE, 0};
     float pixels = sk_rough_root_of_ratio(
-        index->plan->radius2 * sk_most(SK_FIRST_SEARCH, 2.f * (float)enough), (float)total);
+        index->plan->scales.radius2 * sk_most(SK_FIRST_SEARCH, 2.f * (float)enough), (float)total);
     if (1.25f * pixels > range || (index->in_cells && total <= SK_LISTED)) pixels = range;
     while (total) {
         best = index->in_cells ? sk_cells_nearest(b, pixels, sight2) : sk_masks_nearest(b, pixels, sight2);
@@ -34,8 +42,7 @@ SK_DEVICE void sk_find_nearest(const sk_block *b) {
         pixels = sk_least(range, best.count >= enough && best.place != SK_NONE ? 1.001f * sqrtf(best.d2)
                                                                                : 3 * pixels + 0x1p-60f);
     }
-    const sk_entry nearest =
-        best.place == SK_NONE ? sk_entry{0, 0, SK_NONE, 0} : sk_thing_at(index, best.place);
+    const sk_entry nearest = sk_thing_at(index, best.place);
     b->locals->seen = {{nearest.x}, {nearest.y}, {best.d2}, {best.count}, {nearest.slot}};
 }
 

@@ -1,7 +1,6 @@
 /* The loop over neighbours that tick.h asks for. Each thread finds some of its creature's neighbours in the
  * index, and the warp then deals all those pairs out evenly, so that one crowded creature leaves no thread
- * idle.
- */
+ * idle. */
 #ifndef SK_CUDA_PAIRS_CUH
 #define SK_CUDA_PAIRS_CUH
 
@@ -9,34 +8,38 @@
 
 /* Pairs are numbered lane by lane, and a thread is dealt a stretch of them. */
 struct sk_deal {
-    sk_mask_box box; /* where its creature's next neighbours come from: one of these two */
+    /* Where its creature's next neighbours come from. With masks, those are in the groups before `found`, and
+     * in a box of stripes that takes a byte for each side. */
+    uint32_t box;
     sk_window window;
-    bool searches;
-    sk_things found;  /* for its own creature */
-    uint32_t finders; /* the lanes that found any */
-    int turns;        /* pairs left for each thread */
-    int finder;       /* the lane whose pairs it is working on */
-    uint64_t left;    /* of those */
+    sk_things found;    /* for its own creature */
+    uint32_t finders;   /* the lanes that found any */
+    int turns;          /* pairs left for each thread */
+    int finder;         /* the lane whose pairs it is working on */
+    uint32_t low, high; /* those that are left */
 };
 
-/* The lane of the creature that a lane searches for. */
-SK_DEVICE int sk_creature_lane(const sk_index *index, int lane) {
-    return index->in_cells ? lane & -index->searchers : lane;
-}
-
-SK_DEVICE float sk_searched_range2(const sk_block *b) {
-    return b->range2[sk_creature_lane(sk_index_of(b), sk_lane()) - sk_lane()];
+/* From this thread's lane to that of the creature which `lane` searches for. */
+SK_DEVICE int sk_to_creature(const sk_block *b, int lane) {
+    const sk_index *index = sk_index_of(b);
+    return (index->in_cells ? lane & -index->searchers : lane) - sk_lane();
 }
 
 SK_DEVICE sk_deal sk_deal_start(const sk_block *b) {
     __syncwarp();
     sk_deal deal = {};
-    const float range2 = sk_searched_range2(b), range = sqrtf(sk_most(range2, 0));
-    deal.searches = range2 >= 0;
-    if (!sk_index_of(b)->in_cells)
-        deal.box = sk_masks_around(b, range);
-    else if (deal.searches)
-        deal.window = sk_window_around(b, range);
+    const int lane = sk_to_creature(b, sk_lane());
+    if (sk_index_of(b)->in_cells) {
+        if (b->range2[lane] >= 0) deal.window = sk_window_within(b, sk_box_in_view(b, lane));
+        return deal;
+    }
+    const sk_mask_range range = sk_masks_of_target(b);
+    deal.found.first = range.end_slot;
+    deal.box = SK_STRIPES << 24 | SK_STRIPES << 8;
+    if (range.count == 1) return deal; /* one turn takes all the pairs, so a smaller box would save nothing */
+    const auto [across, down] = sk_spans_of(b, sk_box_in_view(b, lane), SK_STRIPES, SK_STRIPES);
+    deal.box = __byte_perm(__byte_perm(across.first, across.end, 0x40),
+                           __byte_perm(down.first, down.end, 0x40), 0x5410);
     return deal;
 }
 
@@ -44,76 +47,84 @@ SK_DEVICE sk_deal sk_deal_start(const sk_block *b) {
 SK_DEVICE bool sk_deal_find(const sk_block *b, sk_deal *deal) {
     if (sk_index_of(b)->in_cells) {
         const bool more = sk_window_has_more(b, &deal->window);
-        deal->found = sk_window_sift(b, &deal->window, sk_searched_range2(b));
+        deal->found = sk_window_sift(b, &deal->window, b->range2[sk_to_creature(b, sk_lane())]);
         return sk_lanes_where(more);
     }
-    if (!sk_masks_have_more(b, &deal->box)) return false;
-    deal->found = sk_masks_next(b, &deal->box);
-    if (!deal->searches) deal->found.low = deal->found.high = 0;
+    const sk_mask_range range = sk_masks_of_target(b);
+    const int first = deal->found.first - 64;
+    if (first < range.first_slot) return false;
+    const int box = (int)sk_afresh(deal->box);
+    deal->found =
+        sk_masks_within(b, sk_index_of(b)->groups + (range.end_group - ((range.end_slot - first) >> 6)),
+                        first, {{(int8_t)box, (int8_t)(box >> 8)}, {(int8_t)(box >> 16), box >> 24}});
+    if (!b->n) deal->found.low = deal->found.high = 0;
     return true;
 }
 
-SK_DEVICE uint64_t sk_found_by(const sk_block *b, const sk_deal *deal, int lane) {
-    const uint64_t high = sk_index_of(b)->in_cells ? 0 : sk_from_lane(deal->found.high, lane);
-    return high << 32 | sk_from_lane(deal->found.low, lane);
-}
-
-/* Keeps the lowest `count` of the bits that are set. */
-SK_DEVICE uint64_t sk_lowest_bits(uint64_t bits, int count) {
-    const bool reaches_high = __popc((uint32_t)bits) < count;
-    const uint32_t word = (uint32_t)(reaches_high ? bits >> 32 : bits);
+/* Keeps the lowest `count` of the pairs that are left, at least one. */
+SK_DEVICE void sk_deal_cut(sk_deal *deal, int count) {
+    const int in_high = count - __popc(deal->low);
+    const uint32_t word = in_high > 0 ? deal->high : deal->low;
     uint32_t dropped = ~0u;
-    count -= reaches_high ? __popc((uint32_t)bits) : 0;
 #pragma unroll
     for (int step = 16; step; step /= 2)
-        if (__popc(word & ~(dropped << step)) < count) dropped <<= step;
-    const uint32_t kept = word & ~(dropped << 1);
-    return reaches_high ? (uint64_t)kept << 32 | (uint32_t)bits : kept;
+        if (__popc(word & ~(dropped << step)) < (in_high > 0 ? in_high : count)) dropped <<= step;
+    deal->high = in_high > 0 ? word & ~(dropped << 1) : 0;
+    deal->low = in_high > 0 ? deal->low : word & ~(dropped << 1);
 }
 
 /* Finds more pairs and shares them out. A thread starts at the last pair of its stretch, and works down. */
 SK_DEVICE bool sk_deal_out(const sk_block *b, sk_deal *deal) {
+    int own;
     do {
         if (!sk_deal_find(b, deal)) return __syncwarp(), false;
-        deal->finders = sk_lanes_where(deal->found.low | deal->found.high);
-    } while (!deal->finders);
-    const int own = __popc(deal->found.low) + __popc(deal->found.high), end = sk_sum_up_to_lane(own),
-              total = sk_from_lane(end, SK_WARP - 1);
+        own = __popc(deal->found.low) + __popc(deal->found.high);
+    } while (!(deal->finders = sk_lanes_where(own)));
+    if (!sk_lanes_where(own > 1)) { /* each keeps its own */
+        deal->turns = 1, deal->finder = own ? sk_lane() : 0;
+        deal->low = deal->found.low, deal->high = deal->found.high;
+        return true;
+    }
+    const int end = sk_sum_up_to_lane(own), total = sk_from_lane(end, SK_WARP - 1);
     deal->turns = (int)((unsigned)(total + SK_WARP - 1) / SK_WARP);
     const int last = total - sk_lane() * deal->turns; /* counting from 1 */
     deal->finder = 0;
 #pragma unroll
     for (int step = SK_WARP / 2; step; step /= 2)
         if (sk_from_lane(end, deal->finder + step - 1) < last) deal->finder += step;
-    const int before = sk_from_lane(end - own, deal->finder);
-    deal->left = sk_lowest_bits(sk_found_by(b, deal, deal->finder), last - before);
-    if (last <= 0) deal->left = 0;
+    deal->low = sk_from_lane(deal->found.low, deal->finder);
+    deal->high = sk_index_of(b)->in_cells ? 0 : sk_from_lane(deal->found.high, deal->finder);
+    sk_deal_cut(deal, last - sk_from_lane(end - own, deal->finder));
+    if (last <= 0) deal->low = deal->high = 0;
     return true;
 }
 
 /* Gives every thread its next pair, or an empty one. */
 SK_DEVICE bool sk_deal_next(const sk_block *b, sk_deal *deal, sk_neighbour *other) {
-    if (!deal->turns && !sk_deal_out(b, deal)) return false;
     const sk_index *index = sk_index_of(b);
-    const uint32_t lower = deal->finders & ((1u << deal->finder) - 1);
-    const bool moves_on = !deal->left && lower;
+    if (deal->turns) {
+        const uint32_t lower = deal->finders & ~(~0u << deal->finder);
+        const bool moves_on = !(deal->low | deal->high) && lower;
+        deal->finder = moves_on ? sk_highest_bit(lower) : deal->finder;
+        const uint32_t low = sk_from_lane(deal->found.low, deal->finder),
+                       high = index->in_cells ? 0 : sk_from_lane(deal->found.high, deal->finder);
+        if (moves_on) deal->low = low, deal->high = high;
+    } else if (!sk_deal_out(b, deal)) {
+        return false;
+    }
     deal->turns--;
-    deal->finder = moves_on ? sk_highest_bit(lower) : deal->finder;
-    const uint64_t fresh = sk_found_by(b, deal, deal->finder), left = moves_on ? fresh : deal->left;
-    const int bit =
-        left >> 32 ? 32 + sk_highest_bit((uint32_t)(left >> 32)) : sk_highest_bit((uint32_t)left | 1);
-    deal->left = left & ~(1ull << bit);
-    /* An empty pair is the first finder's, with the first thing of its group, so that it can be read. */
-    const int finder = left ? deal->finder : sk_highest_bit(deal->finders),
-              first = index->in_cells ? sk_from_lane(deal->found.first, finder) : deal->found.first,
-              creature = sk_from_lane(*b->slot, finder);
-    const sk_entry thing = sk_thing_at(index, first + bit);
-    const uint32_t x = index->in_cells ? b->tick.rows[creature] : index->x[creature],
-                   y = index->in_cells ? b->tick.rows[b->tick.stride + creature] : index->y[creature];
-    *other = {thing.x - x,
-              thing.y - y,
-              {left ? thing.slot : SK_NONE},
-              sk_creature_lane(index, finder) - sk_lane(),
+    const bool is_high = !index->in_cells && deal->high;
+    const uint32_t word = is_high ? deal->high : deal->low;
+    const int bit = sk_highest_bit(word | 1), creature = sk_from_lane(*b->slot, deal->finder),
+              first = index->in_cells ? sk_from_lane(deal->found.first, deal->finder) : deal->found.first;
+    deal->high &= ~(1u << bit);
+    deal->low &= is_high ? ~0u : ~(1u << bit);
+    const sk_entry thing = sk_thing_at(index, word ? first + bit + (is_high ? 32 : 0) : SK_NONE);
+    const sk_point from = sk_point_of(b, creature);
+    *other = {thing.x - from.x,
+              thing.y - from.y,
+              {thing.slot},
+              sk_to_creature(b, deal->finder),
               creature - *b->slot};
     return true;
 }
@@ -122,13 +133,27 @@ SK_DEVICE bool sk_deal_next(const sk_block *b, sk_deal *deal, sk_neighbour *othe
     for (sk_deal deal = sk_deal_start(b), *once = &deal; once; once = NULL) \
         for (sk_neighbour other[1]; sk_deal_next(b, &deal, other);)
 
-/* The rest is pairs.h's interface for changing a lane. Lane rows lie before the temporaries, and after the
- * row of ranges. */
-SK_DEVICE float *sk_lane_row(const sk_block *b, int number) {
-    return sk_temporary(b, b->kind->temporaries + number);
+/* The rest is what pairs.h leaves to a warp. */
+SK_DEVICE float *sk_warp_row(const sk_block *b, int number) {
+    return sk_index_of(b)->warp_rows + number * SK_VALUE_STRIDE;
 }
 
-#define SK_LANE_ROW(type, name, b, number) type *const name = (type *)sk_lane_row(b, number)
+/* Tells the warp how far the thread's creature looks in the query under way, if it has one. */
+SK_DEVICE void sk_share_ranges(sk_block *b) {
+    float *range2 = sk_warp_row(b, SK_RANGE2_ROW);
+    __syncwarp();
+    *range2 = b->n ? *b->range2 : -1;
+    *sk_warp_row(b, SK_SIGHT2_ROW) = *sk_body_row(b, SK_SIGHT2);
+    *sk_warp_row(b, SK_PER_SIGHT_ROW) = *sk_body_row(b, SK_PER_SIGHT);
+    b->range2 = range2;
+}
+
+SK_DEVICE sk_looker sk_looker_of(const sk_block *b, sk_facing rows, const sk_neighbour *other, ptrdiff_t) {
+    return {sk_facing_of(b, rows, other->lane), sk_warp_row(b, SK_SIGHT2_ROW)[other->lane],
+            sk_warp_row(b, SK_PER_SIGHT_ROW)[other->lane]};
+}
+
+#define SK_LANE_ROW(type, name, b, number) type *const name = (type *)sk_warp_row(b, number)
 
 #define SK_EACH_PAIR_WHERE(i, condition)                                             \
     for (uint32_t i = 0, waiting = sk_lanes_where(condition); waiting; __syncwarp()) \

@@ -28,10 +28,8 @@ static void lay_out_index(sk_shape *shape, const sk_layout *layout, size_t *near
         return;
     }
     shape->groups = take(near, (size_t)layout->groups * sizeof(sk_mask_group));
-    shape->lists = take(near, (size_t)layout->creatures * sizeof(int));
-    if (shape->form == SK_WITH_STATE) return;
-    shape->x = take(near, row_bytes);
-    shape->y = take(near, row_bytes);
+    shape->points = take(near, (size_t)layout->slots * sizeof(sk_point));
+    shape->roster = take(near, (size_t)layout->creatures * sizeof(int));
 }
 
 static sk_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, int team_blocks,
@@ -113,18 +111,37 @@ static sk_shape in_teams(const sk_layout *layout, int threads, const cudaDeviceP
     return shape;
 }
 
+static int warps_of(const sk_shape *shape, int worlds) {
+    return SK_MIN(shape->teams, worlds) * shape->threads / SK_WARP;
+}
+
+/* A block for each world, with as much of the world in shared memory as leaves the warps that are wanted.
+ * Where even the least does not, smaller blocks may pack better. */
+static sk_shape in_best_blocks(const sk_layout *layout, int threads, bool may_shrink,
+                               const cudaDeviceProp *device, cudaError_t *status) {
+    const int wanted = SK_MIN(layout->worlds, WARPS_WANTED * SK_WARP / threads * device->multiProcessorCount);
+    sk_shape shape = {};
+    for (int path = layout->largest_target <= MOST_IN_MASKS ? SK_GPU_SHARED : SK_GPU_BLOCKS;
+         path >= SK_GPU_BLOCKS && shape.teams < wanted; path--)
+        shape = in_blocks(layout, (sk_gpu_path)path, threads, device, status);
+    if (shape.teams >= wanted || !may_shrink) return shape;
+    const sk_shape smaller = in_blocks(layout, SK_GPU_BLOCKS, whole_warps(threads / 2), device, status);
+    if (warps_of(&smaller, layout->worlds) > warps_of(&shape, layout->worlds)) shape = smaller;
+    const bool is_starved = shape.teams < layout->worlds &&
+                            warps_of(&shape, layout->worlds) < FEWEST_WARPS * device->multiProcessorCount;
+    return shape.form == SK_IN_CELLS && is_starved ? sk_shape{} : shape;
+}
+
 cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_wish wish,
                             const cudaDeviceProp *device) {
     cudaError_t status = cudaSuccess;
-    const int processors = device->multiProcessorCount,
-              threads = wish.threads ? whole_warps(wish.threads) : threads_for(layout, device),
-              wanted = SK_MIN(layout->worlds, WARPS_WANTED * SK_WARP / threads * processors);
-    const bool is_large = layout->worlds < processors && layout->creatures > 2 * SK_MOST_BLOCK_THREADS;
+    const int threads = wish.threads ? whole_warps(wish.threads) : threads_for(layout, device);
+    const bool is_large =
+        layout->worlds < 2 * device->multiProcessorCount && layout->creatures > 2 * SK_MOST_BLOCK_THREADS;
     *shape = {};
-    for (int path = SK_GPU_SHARED; path >= SK_GPU_BLOCKS; path--)
-        if (wish.path == path || (wish.path == SK_GPU_AUTO && !is_large && shape->teams < wanted &&
-                                  (path == SK_GPU_BLOCKS || layout->largest_target <= MOST_IN_MASKS)))
-            *shape = in_blocks(layout, (sk_gpu_path)path, threads, device, &status);
+    if (wish.path >= SK_GPU_BLOCKS) *shape = in_blocks(layout, wish.path, threads, device, &status);
+    if (wish.path == SK_GPU_AUTO && !is_large)
+        *shape = in_best_blocks(layout, threads, !wish.threads, device, &status);
     if (!shape->teams)
         *shape = in_teams(layout, wish.threads ? threads : SK_MIN(threads, TEAM_THREADS), device, &status);
     shape->teams = SK_MIN(shape->teams, layout->worlds);

@@ -14,6 +14,7 @@ template <sk_kernel_form form> struct member {
     sk_team_state *team;
     char *work; /* where its scratch lies */
     sk_index index;
+    int *roster; /* (creatures): see play_in_masks */
     float *values;
     sk_tick tick;
     const sk_device_match *match;
@@ -34,7 +35,7 @@ template <sk_kernel_form form> SK_DEVICE bool is_clerk(const member<form> &me) {
 }
 
 SK_DEVICE uint32_t *words_of(const sk_job &job, const sk_device_match *match) {
-    return (uint32_t *)((match->brief ? job.kept : job.down) + match->words);
+    return (uint32_t *)(job.down + (match->brief ? job.kept : 0) + match->words);
 }
 
 SK_DEVICE const sk_network *network_of(const char *networks, const sk_kind_plan *kind, int slot) {
@@ -58,58 +59,66 @@ template <sk_kernel_form form> SK_DEVICE void wait_for_team(const sk_job &job, c
     __syncthreads();
 }
 
-template <sk_kernel_form form> SK_DEVICE member<form> join(const sk_job &job) {
+template <sk_kernel_form form>
+SK_DEVICE member<form> join(const sk_job &job, unsigned block, unsigned thread) {
     extern __shared__ __align__(16) char shared[];
     const sk_shape &shape = job.shape;
     member<form> me = {};
     const int blocks = form == SK_IN_CELLS ? shape.team_blocks : 1;
-    const int team = (int)blockIdx.x / blocks;
-    me.rank = (int)blockIdx.x % blocks * shape.threads + (int)threadIdx.x;
+    me.rank = (int)(block % blocks * shape.threads + thread);
     me.size = blocks * shape.threads;
-    char *far = job.far + (size_t)team * shape.far_bytes,
+    char *far = job.far + (size_t)(block / blocks) * shape.far_bytes,
          *near = form == SK_IN_CELLS && shape.path == SK_GPU_TEAMS ? far : shared;
     me.work = form == SK_WITH_STATE ? near : far;
     me.team = (sk_team_state *)near;
     me.index.in_cells = form == SK_IN_CELLS;
-    me.index.totals = me.team->totals[0];
+    me.index.totals = me.team->totals;
     me.index.groups = (sk_mask_group *)(near + shape.groups);
-    me.index.x = (uint32_t *)(near + (form == SK_WITH_STATE ? shape.words : shape.x));
-    me.index.y = (uint32_t *)(near + shape.y);
-    me.index.lists = (int *)(near + shape.lists);
+    me.index.points = (sk_point *)(near + shape.points);
+    me.roster = (int *)(near + shape.roster);
     me.index.entries = (sk_entry *)(near + shape.entries);
     me.index.counts = (int *)(near + shape.counts);
     me.index.starts = (int *)(near + shape.starts);
     me.index.places = (int *)(near + shape.places);
     me.index.searchers = form == SK_IN_CELLS ? shape.searchers : 1;
-    const bool values_are_shared = form != SK_IN_CELLS || shape.values_are_shared;
-    const unsigned thread = values_are_shared ? threadIdx.x : (unsigned)me.rank;
-    me.values = (float *)((values_are_shared ? shared : far) + shape.values) +
-                (size_t)(thread / SK_WARP) * SK_WARP * (size_t)job.layout.value_rows + thread % SK_WARP;
+    if (form != SK_IN_CELLS || shape.values_are_shared)
+        me.values =
+            (float *)(shared + ((unsigned)shape.values +
+                                4 * (thread / SK_WARP * SK_WARP * (job.layout.value_rows - 1) + thread)));
+    else
+        me.values =
+            (float *)(far + shape.values) + (size_t)(me.rank - sk_lane()) * job.layout.value_rows + sk_lane();
+    me.index.warp_rows = me.values;
     return me;
 }
 
-/* Waits, and then reads the thread's view of the world afresh. */
-template <sk_kernel_form form> SK_DEVICE void barrier(const sk_job &job, member<form> &me) {
-    wait_for_team(job, me);
-    const sk_team_state *team = me.team;
-    me.match = (const sk_device_match *)job.up + team->world;
-    me.index.plan = (const sk_device_plan *)(job.up + team->plan);
-    me.home = sk_state_over((uint32_t *)(job.down + team->words), team->slots);
+/* Works out the thread's view of the world afresh, so that no registers need hold it in between. In a team of
+ * several blocks a thread's own place takes a division, and so is kept. */
+template <sk_kernel_form form> SK_DEVICE void look(const sk_job &job, member<form> &me) {
+    if (form != SK_IN_CELLS) me = join<form>(job, sk_afresh(blockIdx.x), sk_afresh(threadIdx.x));
+    const sk_world_place world = me.team->world;
+    me.match = (const sk_device_match *)job.up + world.number;
+    me.index.plan = (const sk_device_plan *)(job.up + (size_t)world.plan * 16);
+    me.home = sk_state_over((uint32_t *)(job.down + (size_t)world.words * SK_LINE_BYTES), world.slots);
     uint32_t *copy = (uint32_t *)(me.work + job.shape.words);
     const bool shared = form == SK_WITH_STATE && job.shape.path == SK_GPU_SHARED;
-    me.weights = shared ? sk_state_over(copy, team->slots) : me.home;
+    me.weights = shared ? sk_state_over(copy, world.slots) : me.home;
     me.networks = shared ? me.work + job.shape.networks : job.up + me.match->networks;
     me.tick = {&me.index.plan->plan,
                &me.match->keys,
                &me.team->status,
                form == SK_WITH_STATE ? copy : me.home.x,
                (uint32_t *)(me.work + job.shape.scratch),
-               team->slots,
+               world.slots,
                NULL,
                0,
                (uint64_t *)(me.work + job.shape.winners),
                sk_scents_of(&me.index.plan->plan, me.weights.x)};
-    if (form == SK_WITH_STATE) me.index.y = state_of(me).y;
+}
+
+template <sk_kernel_form form> SK_DEVICE void barrier(const sk_job &job, member<form> &me) {
+    wait_for_team(job, me);
+    look(job, me);
 }
 
 SK_DEVICE bool is_late(const sk_team_state *team) {
@@ -119,7 +128,7 @@ SK_DEVICE bool is_late(const sk_team_state *team) {
 /* Takes the next world that has work left in this advance. `stop` then says whether it has begun. */
 SK_DEVICE void take_world(const sk_job &job, sk_team_state *team, bool late) {
     sk_launch_status *launch = (sk_launch_status *)job.down;
-    team->world = SK_NONE;
+    team->world.number = SK_NONE;
     for (int world; (world = atomicAdd(&launch->next_world, 1)) < job.layout.worlds;) {
         sk_device_status *saved = sk_device_statuses(job.down) + world;
         const sk_device_match *match = (const sk_device_match *)job.up + world;
@@ -129,14 +138,13 @@ SK_DEVICE void take_world(const sk_job &job, sk_team_state *team, bool late) {
             launch->unfinished = 1;
             return;
         }
-        team->world = world;
-        team->plan = match->plan;
-        team->words = (char *)words_of(job, match) - job.down;
-        team->slots = (unsigned)((const sk_plan *)(job.up + match->plan))->slots;
+        team->world = {world, (unsigned)(match->plan / 16),
+                       (unsigned)((size_t)((char *)words_of(job, match) - job.down) / SK_LINE_BYTES),
+                       (unsigned)((const sk_plan *)(job.up + match->plan))->slots};
         team->status = saved->status;
+        team->played = SK_NONE;
         team->stop = saved->advance != 0;
-        for (int target = 0; target < SK_MOST_TARGETS; target++)
-            team->totals[0][target] = team->totals[1][target] = 0;
+        for (int target = 0; target < SK_MOST_TARGETS; target++) team->totals[target] = 0;
         if (!reached)
             saved->last_tick = saved->status.tick + SK_MIN(job.ticks, INT32_MAX - saved->status.tick);
         saved->advance = job.advance;
@@ -166,21 +174,25 @@ template <sk_kernel_form form> SK_DEVICE void enter(const sk_job &job, member<fo
     EACH_OF (word, me, begun ? 0 : plan->scent_words)
         me.tick.scents[word] = from ? sk_scents_of(plan, (uint32_t *)from)[word] : 0;
     EACH_OF (slot, me, plan->slots) {
-        const int k = sk_plan_kind_of(plan, slot);
-        const sk_kind_plan *kind = &plan->kinds[k];
         for (size_t row = 0, at = (size_t)slot; row < (size_t)plan->rows; row++, at += me.tick.stride)
             me.tick.rows[at] = from ? from[at] : 0;
         for (size_t row = 0; row < (size_t)plan->scratch_rows; row++)
             me.tick.scratch[row * me.tick.stride + (size_t)slot] = 0;
         me.tick.winners[slot] = SK_NO_CLAIM;
+    }
+    EACH_OF (slot, me, plan->slots) {
+        look(job, me);
+        const int k = sk_plan_kind_of(me.tick.plan, slot);
+        const sk_kind_plan *kind = &me.tick.plan->kinds[k];
         if (!begun) {
             const sk_block b = sk_block_of(&me.tick, k, &slot, NULL);
             const sk_network *network =
                 kind->thinks ? network_of(job.up + me.match->networks, kind, slot) : NULL;
             sk_begin_weights(kind, &network, 1, sk_weights_of(kind, me.weights, slot));
-            if (sk_begin(&b, network, from)) sk_atomic_add(&me.tick.status->count[k][SK_ALIVE], 1);
+            if (sk_begin(&b, network, me.match->carried))
+                sk_atomic_add(&me.tick.status->count[k][SK_ALIVE], 1);
         }
-        if (form == SK_IN_CELLS) sk_cells_count(&me.index, plan, k, state_of(me), slot);
+        if (form == SK_IN_CELLS) sk_cells_count(&me.index, me.tick.plan, k, state_of(me), slot);
     }
 }
 
@@ -192,7 +204,7 @@ template <sk_kernel_form form> SK_DEVICE void leave(const sk_job &job, member<fo
             me.home.x[word] = me.tick.rows[word];
     wait_for_team(job, me);
     if (!is_clerk(me)) return;
-    sk_device_statuses(job.down)[me.team->world].status = me.team->status;
+    sk_device_statuses(job.down)[me.team->world.number].status = me.team->status;
     take_world(job, me.team, is_late(me.team));
 }
 

@@ -55,4 +55,14 @@ SK_DEVICE int sk_take_highest_bit(uint32_t *bits) {
     return bit;
 }
 
+/* Functions of three words, bit by bit. Each is one instruction, whose last operand is its table of truth. */
+template <int table> SK_DEVICE uint32_t sk_logic(uint32_t a, uint32_t b, uint32_t c) {
+    uint32_t result;
+    asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(table));
+    return result;
+}
+#define sk_majority sk_logic<0xe8>
+#define sk_odd_of sk_logic<0x96>
+#define sk_all_of sk_logic<0x80>
+
 #endif

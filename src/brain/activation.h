@@ -20,21 +20,24 @@ SK_RULE float sk_activated(sk_activation activation, float sum) {
                                              : sk_clamp(sum, SK_MOST_SUM) + 0.f;
 }
 
-SK_RULE void sk_activate_as(int function, float slope, float *sums, int n) {
+SK_RULE void sk_activate_as(int function, float slope, float *sums, int rows, ptrdiff_t stride, int n) {
     const sk_activation activation = {function, slope};
-    SK_EACH (i, n) sums[i] = sk_activated(activation, sums[i]);
+    SK_UNROLL_ON_GPU(1)
+    for (; rows; rows--, sums += stride)
+        SK_EACH (i, n) sums[i] = sk_activated(activation, sums[i]);
 }
 
-/* Turns n sums into values, in place. Each function has its own loop, which so has no branch. */
-SK_RULE void sk_activate(sk_activation activation, float *sums, int n) {
+/* Turns n sums in each of some rows into values, in place. Each function has its own loop, which so has no
+ * branch. */
+SK_RULE void sk_activate(sk_activation activation, float *sums, int rows, ptrdiff_t stride, int n) {
     if (activation.function == SK_SIGMOID)
-        sk_activate_as(SK_SIGMOID, activation.slope, sums, n);
+        sk_activate_as(SK_SIGMOID, activation.slope, sums, rows, stride, n);
     else if (activation.function == SK_TANH)
-        sk_activate_as(SK_TANH, activation.slope, sums, n);
+        sk_activate_as(SK_TANH, activation.slope, sums, rows, stride, n);
     else if (activation.function == SK_RELU)
-        sk_activate_as(SK_RELU, activation.slope, sums, n);
+        sk_activate_as(SK_RELU, activation.slope, sums, rows, stride, n);
     else
-        sk_activate_as(SK_LINEAR, activation.slope, sums, n);
+        sk_activate_as(SK_LINEAR, activation.slope, sums, rows, stride, n);
 }
 
 /* The slope of the function where it gave `value`. */

@@ -9,15 +9,28 @@
 /* The sums of this many nodes are kept together: they read the same values, and hide each other's latency. */
 enum { SK_NODES_AT_ONCE = 4 };
 
+/* So many rows further on. A GPU takes one instruction for it, and cannot then be tempted to keep a pair of
+ * registers for every distance. */
+SK_RULE const float *sk_rows_on(const float *from, size_t stride, unsigned rows) {
+#ifdef __CUDA_ARCH__
+    if (rows) asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(from) : "r"((unsigned)stride), "r"(rows * 4));
+    return from;
+#else
+    return from + rows * stride;
+#endif
+}
+
 /* Adds `terms` terms to the sums of `nodes` nodes, whose weights are `apart` floats apart. */
 SK_RULE const float *sk_dense_add(float (*sums)[2 * SK_WIDTH], int nodes, int lanes, size_t apart,
                                   const float *weights, size_t weight_stride, const float *values,
                                   ptrdiff_t stride, int terms) {
-    for (; terms; terms--, weights += weight_stride, values += stride) {
+    SK_UNROLL_ON_GPU(2)
+    for (; terms; terms--, weights = sk_rows_on(weights, weight_stride, 1), values += stride) {
         SK_UNROLL
-        for (int node = 0; node < nodes; node++)
-            SK_EACH (i, lanes)
-                sums[node][i] = fmaf(weights[(size_t)node * apart + (size_t)i], values[i], sums[node][i]);
+        for (int node = 0; node < nodes; node++) {
+            const float *row = sk_rows_on(weights, apart, (unsigned)node);
+            SK_EACH (i, lanes) sums[node][i] = fmaf(row[i], values[i], sums[node][i]);
+        }
     }
     return weights;
 }
@@ -25,7 +38,7 @@ SK_RULE const float *sk_dense_add(float (*sums)[2 * SK_WIDTH], int nodes, int la
 /* The sums of some nodes of a layer, from its `first` on, for one or two vectors of lanes. */
 SK_RULE void sk_dense_sum(const sk_layer *layer, int first, int nodes, int lanes, int bias,
                           const float *weights, size_t weight_stride, float *values, ptrdiff_t stride) {
-    const size_t apart = (size_t)(layer->inputs + 1 + layer->sources) * weight_stride;
+    const size_t apart = (size_t)(layer->inputs + 1 + layer->sources) * sk_afresh(weight_stride);
     float sums[SK_NODES_AT_ONCE][2 * SK_WIDTH];
     SK_UNROLL
     for (int node = 0; node < nodes; node++)
@@ -63,8 +76,7 @@ SK_RULE void sk_dense_run(const sk_layers *layers, int inputs, float slope, cons
             sk_dense_sums(&layer, 2 * SK_WIDTH, inputs, weights + lane, weight_stride, values + lane, stride);
         if (lane < n)
             sk_dense_sums(&layer, SK_WIDTH, inputs, weights + lane, weight_stride, values + lane, stride);
-        for (int node = layer.first; node < layer.first + layer.size; node++)
-            sk_activate(activation, values + node * stride, n);
+        sk_activate(activation, values + layer.first * stride, layer.size, stride, n);
     }
 }
 

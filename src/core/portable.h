@@ -44,6 +44,29 @@
 #define SK_UNROLL _Pragma("GCC unroll 10")
 #endif
 
+/* For a short loop, which a GPU's compiler would unroll so far as to cost registers, and more than it saves.
+ */
+#ifdef __CUDA_ARCH__
+#define SK_PRAGMA(words) _Pragma(#words)
+#define SK_UNROLL_ON_GPU(times) SK_PRAGMA(unroll times)
+#else
+#define SK_UNROLL_ON_GPU(times)
+#endif
+
+/* The same integer, but a GPU's compiler cannot know that. It then works out again what follows from the
+ * integer, where it would otherwise work all that out before a loop, and keep it in registers throughout. */
+#ifdef __CUDA_ARCH__
+template <class T> SK_RULE T sk_afresh(T value) {
+    if constexpr (sizeof value == 8)
+        asm volatile("" : "+l"(value));
+    else
+        asm volatile("" : "+r"(value));
+    return value;
+}
+#else
+#define sk_afresh(value) (value)
+#endif
+
 #ifdef __cplusplus
 #define SK_BEGIN_C extern "C" {
 #define SK_END_C }

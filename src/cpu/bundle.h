@@ -58,7 +58,7 @@ SK_RULE float *sk_bundle_run(const sk_bundle_store *store, sk_bundle bundle, con
         const int steps = *code++;
         float *sums[SK_LANES / SK_WIDTH];
         for (int step = 0; step < steps; step++) sums[step] = sk_bundle_step(&code, &weights, values);
-        for (int step = 0; step < steps; step++) sk_activate(activation, sums[step], SK_WIDTH);
+        for (int step = 0; step < steps; step++) sk_activate(activation, sums[step], 1, 0, SK_WIDTH);
     }
     return values + (ptrdiff_t)(kind->inputs + 1 + bundle.hidden) * SK_LANES;
 }

@@ -112,7 +112,7 @@ typedef struct {
     })
 
 SK_RULE size_t sk_stride(const sk_block *b) {
-    return SK_LANES > 1 ? (unsigned)SK_LANES : b->tick.stride;
+    return SK_LANES > 1 ? (unsigned)SK_LANES : sk_afresh(b->tick.stride);
 }
 
 SK_RULE sk_state sk_self(const sk_block *b) {
@@ -131,7 +131,8 @@ SK_RULE int *sk_scratch_ints(const sk_block *b, int row) {
     return (int *)(b->scratch + (unsigned)row * sk_stride(b));
 }
 SK_RULE const float *sk_body_row(const sk_block *b, int parameter) {
-    return b->body + (unsigned)parameter * (size_t)(SK_LANES > 1 ? (unsigned)SK_LANES : b->body_stride);
+    return b->body +
+           (unsigned)parameter * (size_t)(SK_LANES > 1 ? (unsigned)SK_LANES : sk_afresh(b->body_stride));
 }
 SK_RULE float *sk_input(const sk_block *b, const sk_op *op, int n) {
     return b->values + (ptrdiff_t)(op->input + n) * SK_VALUE_STRIDE;

@@ -25,7 +25,7 @@ SK_RULE void sk_appear(const sk_block *b, ptrdiff_t i, uint64_t key, int tick, u
     uint32_t x = 0, y = 0;
     for (int tries = 0; tries < SK_PLACING_TRIES; tries++, number += 2) {
         const sk_draw draw =
-            sk_random_draw(key, b->tick.keys->generation, tick, b->slot[i] - kind->first, number);
+            sk_random_draw(sk_afresh(key), b->tick.keys->generation, tick, b->slot[i] - kind->first, number);
         x = draw.word[0] >> plan->space.walls;
         y = draw.word[1] >> plan->space.walls;
         if (kind->homes) {

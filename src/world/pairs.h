@@ -61,12 +61,14 @@ SK_RULE float sk_own_parameter(const sk_block *b, sk_pair pair, int parameter) {
     return sk_body_row(b, parameter)[b->body_stride > 1 ? pair.column : 0];
 }
 
+#ifndef SK_IN_WARPS
 SK_RULE sk_looker sk_looker_of(const sk_block *b, sk_facing rows, const sk_neighbour *other, ptrdiff_t i) {
-    const sk_pair pair = sk_pair_of(b, other, i);
-    const sk_looker looker = {sk_facing_of(b, rows, pair.lane), sk_own_parameter(b, pair, SK_SIGHT2),
-                              sk_own_parameter(b, pair, SK_PER_SIGHT)};
+    (void)other;
+    const sk_looker looker = {sk_facing_of(b, rows, i), *sk_body_row(b, SK_SIGHT2),
+                              *sk_body_row(b, SK_PER_SIGHT)};
     return looker;
 }
+#endif
 #endif
 
 /* A rule may have up to this many SK_LANE_ROWs, numbered from 0. */

@@ -30,22 +30,30 @@ typedef struct __attribute__((aligned(16))) {
     int input; /* a sense's first; for a part of the body, its first output */
 } sk_op;
 
-typedef struct {
+typedef struct __attribute__((aligned(8))) {
     int first, end;
 } sk_op_range;
+
+SK_RULE bool sk_is_empty(sk_op_range ops) {
+    return ops.first == ops.end;
+}
 
 /* The temporaries that hold a creature's heading as a unit vector. */
 typedef struct {
     int x, y;
 } sk_facing;
 
-/* One search that a kind makes each tick, and the operations that share it. A creature's range is `within`
- * pixels, or its own sight plus `beyond_sight` if that is more. */
+/* How far a creature searches: `within` pixels, or its own sight plus `beyond_sight` if that is more. */
+typedef struct {
+    float within, beyond_sight;
+    float longest2; /* the longest range of any member, squared */
+} sk_reach;
+
+/* One search that a kind makes each tick, and the operations that share it. */
 typedef struct {
     int target;
-    float within, beyond_sight;
-    float range2; /* the longest range of any member, squared */
-    int enough;   /* a count at which counting may stop; 0 where none is wanted */
+    sk_reach range, nearest_range; /* for all its operations, and for those of SK_ON_NEAREST */
+    int enough;                    /* a count at which counting may stop; 0 where none is wanted */
     float behind; /* pixels: neighbours further back along `facing` may be left out. SK_FAR where none may */
     sk_facing facing; /* both 0 where no operation gave it */
     sk_op_range nearest, neighbours;
@@ -69,6 +77,7 @@ typedef struct {
     int first_creature; /* its place among the kinds that think */
     bool thinks, learns;
     bool faces;          /* its heading is kept, in the plan's heading_row */
+    bool silences;       /* it has layers, which read even silent inputs, and some inputs are silent */
     bool varies;         /* its members' bodies differ */
     int inputs, outputs; /* of its networks */
     int memory;          /* the last of those inputs: see sk_form */
@@ -173,8 +182,8 @@ SK_RULE int sk_plan_values(const sk_kind_plan *kind, int hidden) {
 }
 
 /* The square of one creature's range. The margin covers rounding. */
-SK_RULE float sk_query_range2(const sk_query *query, float sight2) {
-    const float range = 1.0001f * sk_most(sqrtf(sight2) + query->beyond_sight, query->within);
+SK_RULE float sk_reach_squared(const sk_reach *of, float sight2) {
+    const float range = 1.0001f * sk_most(sqrtf(sight2) + of->beyond_sight, of->within);
     return range * range;
 }
 

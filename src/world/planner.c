@@ -84,7 +84,9 @@ void sk_planner_add(sk_planner *p, sk_phase phase, const sk_search *search, cons
 }
 
 void sk_planner_silence(sk_planner *p, int first, int count) {
-    for (int i = first; i < first + count; i++) p->plan->kinds[p->k].silent[p->input + i] = true;
+    sk_kind_plan *kind = &p->plan->kinds[p->k];
+    for (int i = first; i < first + count; i++) kind->silent[p->input + i] = true;
+    kind->silences |= count && kind->layers.count;
 }
 
 float sk_planner_largest(const sk_planner *p, int kind, int parameter) {
@@ -180,10 +182,12 @@ static sk_op_range collect(sk_planner *p, sk_phase phase, sk_query *query) {
         const entry *e = &entries[i];
         if (e->kind != p->k || e->phase != phase || e->search.target != query->target) continue;
         plan->ops[plan->op_count++] = e->op;
-        query->within = SK_MAX(query->within, e->search.within);
+        query->range.within = SK_MAX(query->range.within, e->search.within);
         query->enough = SK_MAX(query->enough, e->search.enough);
-        if (e->search.in_sight) query->beyond_sight = SK_MAX(query->beyond_sight, e->search.beyond_sight);
+        if (e->search.in_sight)
+            query->range.beyond_sight = SK_MAX(query->range.beyond_sight, e->search.beyond_sight);
     }
+    query->range.longest2 = sk_reach_squared(&query->range, sk_planner_largest(p, p->k, SK_SIGHT2));
     return (sk_op_range){first, plan->op_count};
 }
 
@@ -192,7 +196,7 @@ static sk_op_range collect(sk_planner *p, sk_phase phase, sk_query *query) {
 static void narrow(const sk_planner *p, sk_phase phase, sk_query *query) {
     const sk_space *space = &p->plan->space;
     const entry *entries = (const entry *)p->ops.data;
-    const float range = sqrtf(query->range2);
+    const float range = sqrtf(query->range.longest2);
     for (size_t i = 0; i < p->ops.size / sizeof *entries; i++) {
         const sk_search *search = &entries[i].search;
         if (entries[i].kind != p->k || entries[i].phase != phase || search->target != query->target) continue;
@@ -210,11 +214,11 @@ static sk_op_range collect_queries(sk_planner *p, bool contacts) {
     const int first = plan->query_count;
     for (int target = 0; target < SK_MOST_TARGETS; target++) {
         const int before = plan->op_count;
-        sk_query query = {.target = target, .beyond_sight = -SK_FAR};
+        sk_query query = {.target = target, .range.beyond_sight = -SK_FAR};
         if (!contacts) query.nearest = collect(p, SK_ON_NEAREST, &query);
+        query.nearest_range = query.range;
         query.neighbours = collect(p, contacts ? SK_ON_CONTACTS : SK_ON_NEIGHBOURS, &query);
         if (plan->op_count == before) continue;
-        query.range2 = sk_query_range2(&query, sk_planner_largest(p, p->k, SK_SIGHT2));
         narrow(p, contacts ? SK_ON_CONTACTS : SK_ON_NEIGHBOURS, &query);
         plan->queries = sk_resize(plan->queries, (size_t)plan->query_count + 1, sizeof query);
         plan->queries[plan->query_count++] = query;

@@ -22,8 +22,9 @@ SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase);
 
 /* The phase is a constant wherever this is called, so only the rules that join it are built. */
 SK_RULE void sk_run(const sk_block *b, sk_op_range ops, sk_phase phase) {
-    for (const sk_op *op = b->tick.plan->ops + ops.first, *end = b->tick.plan->ops + ops.end; op < end; op++)
-        sk_apply(b, op, phase);
+    if (sk_is_empty(ops)) return;
+    const sk_op *op = b->tick.plan->ops + ops.first;
+    for (int left = ops.end - ops.first; left; left--) sk_apply(b, op++, phase);
 }
 
 SK_RULE void sk_run_phase(const sk_block *b, sk_phase phase) {
@@ -81,16 +82,16 @@ SK_RULE void sk_begin_weights(const sk_kind_plan *kind, const sk_network *const 
 }
 #endif
 
-SK_RULE void sk_start_query(sk_block *b, int number) {
-    const sk_query query = *(b->query = &b->tick.plan->queries[number]);
+/* Works out how far each lane searches. */
+SK_RULE void sk_set_ranges(sk_block *b, const sk_reach range) {
     const sk_state self = sk_self(b);
     const float *sight2 = sk_body_row(b, SK_SIGHT2);
     float *range2 = b->locals->range2;
     b->range2 = range2;
     if (b->kind->varies) {
-        SK_EACH (i, b->n) range2[i] = sk_pick(sk_is_alive(self, i), sk_query_range2(&query, sight2[i]), -1);
+        SK_EACH (i, b->n) range2[i] = sk_pick(sk_is_alive(self, i), sk_reach_squared(&range, sight2[i]), -1);
     } else {
-        SK_EACH (i, b->n) range2[i] = sk_pick(sk_is_alive(self, i), query.range2, -1);
+        SK_EACH (i, b->n) range2[i] = sk_pick(sk_is_alive(self, i), range.longest2, -1);
     }
 }
 
@@ -98,8 +99,8 @@ SK_RULE void sk_start_query(sk_block *b, int number) {
 SK_RULE void sk_sense_self(const sk_block *b) {
     float *bias = b->values + (ptrdiff_t)b->kind->inputs * SK_VALUE_STRIDE;
     SK_EACH (i, b->n) bias[i] = 1;
-    for (ptrdiff_t input = 0; b->kind->layers.count && input < b->kind->inputs; input++)
-        if (b->kind->silent[input]) /* NEAT's networks leave these out */
+    for (ptrdiff_t input = 0; b->kind->silences && input < b->kind->inputs; input++)
+        if (b->kind->silent[input])
             SK_EACH (i, b->n) b->values[input * SK_VALUE_STRIDE + i] = 0;
     sk_run_phase(b, SK_ON_SENSING);
 }
@@ -124,18 +125,20 @@ SK_RULE void sk_sense_nearest(sk_block *b) {
     if (b->n) sk_run(b, b->query->nearest, SK_ON_NEAREST);
 }
 
-SK_RULE bool sk_is_empty(sk_op_range ops) {
-    return ops.first == ops.end;
-}
-
 /* Fills the inputs and the bias. No rule depends on whether the neighbours or the nearest come first. */
 SK_RULE void sk_perceive(sk_block *b) {
     sk_sense_self(b);
     sk_take_local_bodies(b);
     for (int q = b->kind->queries.first; q < b->kind->queries.end; q++) {
-        sk_start_query(b, q);
-        if (!sk_is_empty(b->query->neighbours)) sk_visit_neighbours(b, SK_ON_NEIGHBOURS);
-        if (!sk_is_empty(b->query->nearest)) sk_sense_nearest(b);
+        b->query = &b->tick.plan->queries[q];
+        if (!sk_is_empty(b->query->neighbours)) {
+            sk_set_ranges(b, b->query->range);
+            sk_visit_neighbours(b, SK_ON_NEIGHBOURS);
+        }
+        if (!sk_is_empty(b->query->nearest)) {
+            sk_set_ranges(b, b->query->nearest_range);
+            sk_sense_nearest(b);
+        }
     }
 }
 
@@ -179,7 +182,8 @@ SK_RULE void sk_intend(const sk_block *b) {
 
 SK_RULE void sk_touch(sk_block *b) {
     for (int q = b->kind->contacts.first; q < b->kind->contacts.end; q++) {
-        sk_start_query(b, q);
+        b->query = &b->tick.plan->queries[q];
+        sk_set_ranges(b, b->query->range);
         sk_visit_neighbours(b, SK_ON_CONTACTS);
     }
 }

@@ -61,6 +61,7 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
         SK_EACH (i, b->n) gap[i] = SK_FAR;
     }
     SK_EACH_NEIGHBOUR (other, b) {
+        const sk_rays edged = SK_CONSTANTS(sk_rays, op); /* read again, to spare a GPU's registers */
         sk_discs discs;
         SK_LANES_ALIGNED int comes[SK_WIDTH], overlaps[SK_WIDTH];
         for (int i = 0; radii_differ && i < SK_WIDTH; i++)
@@ -73,7 +74,7 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
             discs.y[i] = to.y;
             discs.d2[i] = sk_length2(offset.x, offset.y);
             overlaps[i] = there & (discs.d2[i] <= radius[i] * radius[i]);
-            comes[i] = there & !overlaps[i] & sk_rays_may_meet(&c, to, radius[i]);
+            comes[i] = there & !overlaps[i] & sk_rays_may_meet(&edged, to, radius[i]);
             discs.radius2[i] = sk_pick(comes[i], radius[i] * radius[i], -1);
         }
         SK_EACH_OF_WHERE (i, SK_WIDTH, overlaps[i]) {
