@@ -233,11 +233,18 @@ def test_a_stop_while_it_mends_is_saved(tmp_path):
     assert digests(folder) == expected
 
 
-@pytest.mark.parametrize(
-    "data", [b"", bytes(9000), b"\x89HDF\r\n\x1a\n" + bytes(99)], ids=["empty", "zeros", "cut"]
-)
-def test_a_damaged_checkpoints_message_has_its_cause(tmp_path, data):
-    folder = run(tmp_path / "run", WORLD, "-g", 6)
-    (folder / "checkpoint.h5").write_bytes(data)
-    said = skerry("--resume", folder).stderr
-    assert len(said.split("checkpoint.h5: ")[1].split("; falling back")[0]) > 10
+def test_a_damaged_checkpoints_message_has_its_cause(tmp_path):
+    data, causes = (
+        (run(tmp_path / "run", WORLD, "-g", 2, "--islands", 1) / "checkpoint.h5").read_bytes(),
+        set(),
+    )
+    for start in range(0, len(data), 1024):
+        (tmp_path / "checkpoint.h5").write_bytes(
+            (data[:start] + bytes(1024) + data[start + 1024 :])[: len(data)]
+        )
+        done = skerry(
+            "--from", tmp_path / "checkpoint.h5", "-g", 3, "--output", tmp_path / f"{start}", status=None
+        )
+        assert done.returncode in (0, 2)
+        causes |= {done.stderr.splitlines()[0].rsplit(":", 1)[1].strip()} if done.returncode else set()
+    assert len(causes) > 3 and "" not in causes
