@@ -183,8 +183,10 @@ skerry_status skerry_run(skerry_simulation *simulation, int generations) {
 
 static void save(sk_run *run, void *unused, sk_error *error) {
     (void)unused;
-    if (check_own(run, error) && sk_run_meet(run, error, "saves") && check_sound(run, error) &&
-        !sk_loop_save(&run->loop, SK_SAVE_ON_THE_WAY, error))
+    if (!check_own(run, error) || !sk_run_meet(run, error, "saves") || !check_sound(run, error)) return;
+    if (sk_loop_save(&run->loop, SK_SAVE_ON_THE_WAY, error))
+        sk_progress_saved(run);
+    else
         run->outcome = error->status;
 }
 

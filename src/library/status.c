@@ -112,6 +112,10 @@ void sk_progress_pause(sk_run *run) {
     p->info.is_finished = sk_loop_is_finished(&run->loop);
 }
 
+void sk_progress_saved(sk_run *run) {
+    if (run->progress.filed_checkpoint != run->recording.checkpoint) file_status(run, "running", "");
+}
+
 static bool caller_is_due(const sk_run *run) {
     return run->options.progress && (run->options.flags & SKERRY_EVERY_GENERATION || !run->progress.told ||
                                      sk_clock() - run->progress.told >= run->options.progress_seconds);

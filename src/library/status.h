@@ -28,6 +28,8 @@ sk_observer sk_progress_observer(skerry_simulation *run);
 /* Around each sk_loop_run. */
 void sk_progress_resume(skerry_simulation *run, int until);
 void sk_progress_pause(skerry_simulation *run);
+/* After a save that the caller asked for, which may be the last before the process is ended. */
+void sk_progress_saved(skerry_simulation *run);
 /* After the last save, or a failure. */
 void sk_progress_end(skerry_simulation *run);
 void sk_progress_free(sk_progress *progress);

@@ -177,7 +177,8 @@ def test_a_signal_saves_the_run_first(right, tmp_path, name, status):
             sys.exit(75)
     """
     run_script(tmp_path, script, status=status)
-    assert len(skerry.open_run(tmp_path / "run").span) in (5, 6)
+    saved = json.loads((tmp_path / "run/status.json").read_text())["checkpoint_generation"]
+    assert saved == len(skerry.open_run(tmp_path / "run").span) and saved in (5, 6)
     program.skerry("run", "--resume", tmp_path / "run")
     assert digest(tmp_path / "run") == right
 
