@@ -8,8 +8,9 @@
 #include <string.h>
 
 sk_meals_name sk_measure_name(const sk_scenario *world, sk_measure measure) {
-    static const sk_meals_name names[] = {{"extinct"},      {"count"},   {"fitness"},      {"meals"}, {"age"},
-                                          {"capture_rate"}, {"species"}, {"hidden_nodes"}, {"energy"}};
+    static const sk_meals_name names[] = {{"extinct"},      {"count"}, {"alive"},        {"fitness"},
+                                          {"meals"},        {"age"},   {"capture_rate"}, {"species"},
+                                          {"hidden_nodes"}, {"energy"}};
     if (measure < SK_MEALS_BY_FOOD) return names[measure];
     const int target = (int)measure - SK_MEALS_BY_FOOD;
     return target % SK_CORPSES < world->kind_count ? sk_meals_name_of(world, target, '_')
@@ -55,6 +56,7 @@ static void take_record_means(const sk_config *config, summaries last, summaries
     for (const sk_generation_row *row = window.rows; row < window.rows + window.count; row++) {
         if (row->key.kind != k || (unsigned)row->key.island >= (unsigned)config->islands) continue;
         sums[SK_MEMBERS] += row->count;
+        sums[SK_LIVING] += row->alive;
         if (!row->count || is_dead[row->key.island]) continue;
         sums[SK_FITNESS] += row->mean_fitness;
         sums[SK_MEALS] += row->mean_meals;
@@ -66,7 +68,7 @@ static void take_record_means(const sk_config *config, summaries last, summaries
     free(is_dead);
     if (islands == 0) return;
     values[SK_EXTINCT] = sums[SK_EXTINCT] / islands;
-    values[SK_MEMBERS] = sums[SK_MEMBERS] / islands / generations;
+    for (int m = SK_MEMBERS; m <= SK_LIVING; m++) values[m] = sums[m] / islands / generations;
     for (int m = SK_FITNESS; m < SK_ENERGY && living > 0; m++) values[m] = sums[m] / living;
 }
 

@@ -8,7 +8,8 @@
 
 typedef enum {
     SK_EXTINCT, /* the share of islands on which the kind has died out by the end */
-    SK_MEMBERS,
+    SK_MEMBERS, /* with those born within a generation */
+    SK_LIVING,  /* at its end */
     SK_FITNESS,
     SK_MEALS,
     SK_AGE,
@@ -30,7 +31,7 @@ typedef struct {
 } sk_sample;
 
 /* Means over the run's last generations: `last` of them, or a tenth if that is 0. An island on
- * which a kind has died out adds to its count, but to no other mean. */
+ * which a kind has died out adds to its counts, but to no other mean. */
 bool sk_sample_record(sk_sample *sample, const sk_saved *run, int last, sk_error *error);
 /* samples: (runs), from a tournament against a fixed rival that has been played. They have been taken
  * from the records, of which they keep only SK_EXTINCT. */

@@ -114,12 +114,13 @@ def test_compare_reports_extinction_and_counts_and_averages_only_the_living(swep
     said, effects = effects_of(swept, tmp_path)
     for treatment, kind in ("lean", "hare"), ("barren", "hare"), ("barren", "vole"):
         own = effects.loc[treatment].loc[kind]
-        assert list(own.index) == ["extinct", "count"] and list(own["treatment_mean"]) == [1, 0]
+        assert list(own.index) == ["extinct", "count", "alive"] and list(own["treatment_mean"]) == [1, 0, 0]
     plenty, marginal = last_tenth(swept, "plenty", 2), last_tenth(swept, "marginal", 2)
     living = [seed for seed in range(SEEDS) if marginal[seed]["alive"].iloc[-1]]
     own = effects.loc["marginal"].loc["hare"]
     assert len(living) == 5 and own.loc["extinct", "treatment_mean"] == 1 - len(living) / SEEDS
-    assert own.loc["count", "treatment_mean"] == pytest.approx(pd.concat(marginal)["count"].mean())
+    for column in "count", "alive":
+        assert own.loc[column, "treatment_mean"] == pytest.approx(pd.concat(marginal)[column].mean())
     assert own.loc["age", "pairs"] == len(living) and f"({len(living)} pair" in said
     for side, rows in ("baseline_mean", plenty), ("treatment_mean", marginal):
         assert own.loc["age", side] == pytest.approx(

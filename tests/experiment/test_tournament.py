@@ -228,7 +228,7 @@ def test_compare_has_them_too_and_can_be_narrowed(adapted, play, tmp_path):
     assert compared("all.csv") == pytest.approx({measure: mean(rows, measure) for measure in measures})
     assert list(compared("some.csv", "--measure", "meals_blue", "--measure", "age")) == ["age", "meals_blue"]
     said = skerry("compare", adapted, adapted, "--measure", "energy", status=2).stderr
-    assert "the measures without --against are: extinct count fitness meals age" in said
+    assert "the measures without --against are: extinct count alive fitness meals age" in said
 
 
 def test_a_knock_out_shows_the_sense_that_a_brain_relies_on(adapted, play):

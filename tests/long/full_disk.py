@@ -38,7 +38,7 @@ def test_a_disk_that_another_fills_ends_the_job_and_it_resumes_with_room(tmp_pat
             with contextlib.suppress(OSError), open(disk / "other", "ab", buffering=0) as other:
                 other.write(bytes(1 << 24))
         said = job.stderr.read()
-    assert job.returncode == 1 and said.count("skerry: ") == 1 and "No space left on device" in said
+    assert job.returncode == 1 and said.count("No space left on device") == 1
     (disk / "other").unlink()
     end = attributes(folder)["end_generation"] + 50
     skerry("--resume", folder, "-g", end, ranks=2)

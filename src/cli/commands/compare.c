@@ -134,14 +134,16 @@ static unsigned chosen_measures(const wishes *w, const study *s, sk_error *error
     return chosen;
 }
 
-/* All, but a count only where it is an outcome, and extinction only where some run met with it. */
+/* All, but counts only where the population's size is an outcome, and extinction only where some run met with
+ * it. */
 static unsigned usual_measures(const study *s, int k) {
-    unsigned usual = ~(1u << SK_EXTINCT | 1u << SK_MEMBERS);
+    const unsigned counts = 1u << SK_MEMBERS | 1u << SK_LIVING;
+    unsigned usual = ~(1u << SK_EXTINCT | counts);
     for (int r = 0; r < s->count; r++) {
         const sk_config *config = s->runs[r].metadata.config;
         if (s->samples[r].values[k][SK_EXTINCT] > 0) usual |= 1u << SK_EXTINCT;
         for (int i = 0; i < config->scenario_count; i++)
-            if (config->scenarios[i]->kinds[k].breeding == SK_BREED_SPAWN) usual |= 1u << SK_MEMBERS;
+            if (config->scenarios[i]->kinds[k].breeding == SK_BREED_SPAWN) usual |= counts;
     }
     return usual;
 }
