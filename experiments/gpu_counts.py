@@ -1,6 +1,7 @@
-"""Counts the work of the CUDA kernels on the tests' emulator, for each live agent-step. Counts are not speeds.
+"""Counts the work of the CUDA kernels on the tests' emulator, per live agent-step. Counts are not speeds.
 
-It needs a build with the tests and CUDA. The third generation of each world is played, and compared with the CPU's."""
+It needs a build with the tests and CUDA. Each world's third generation is played, and checked against the
+CPU's."""
 
 import argparse
 import json
@@ -40,8 +41,11 @@ def play(world: str, options: argparse.Namespace) -> dict[str, Any]:
             "WARPSIM_SMS": str(options.sms),
             "OMP_NUM_THREADS": "1",
         }
-        row = json.loads(subprocess.check_output(list(map(str, command)), env=os.environ | settings))
-        return row | max(json.load(counters)["kernels"], key=lambda kernel: kernel["warp_instructions"])
+        row: dict[str, Any] = json.loads(
+            subprocess.check_output(list(map(str, command)), env=os.environ | settings)
+        )
+        kernels: list[dict[str, Any]] = json.load(counters)["kernels"]
+    return row | max(kernels, key=lambda kernel: kernel["warp_instructions"])
 
 
 def summary(world: str, found: dict[str, Any]) -> list[object]:

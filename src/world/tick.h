@@ -8,6 +8,8 @@
  * - sk_visit_neighbours(b, phase), in SIMD lanes, calls sk_run on the query's operations, for the whole block
  *   or for one part of it after another.
  *
+ * A GPU puts the steps of sk_perceive and sk_touch together itself, since a warp may hold several kinds.
+ *
  * It also spreads the scents while creatures decide, and settles them while they act (scent.h).
  *
  * Senses are fixed before anything is eaten, so thinking before the meals are settled changes no meal. */

@@ -1,7 +1,10 @@
+# ctest-label: sanitize
 """The whole program under mpirun, with nvcc's own code on the emulator."""
 
+import re
+
 import pytest
-from program import EMULATED, ROOT, SMALL, digests, run, skerry
+from program import BUILD, EMULATED, ROOT, SMALL, digests, run, skerry, write_config
 
 
 @pytest.mark.parametrize("name", ["classic", "birds", "box", "cells", "long-race"])
@@ -20,6 +23,15 @@ def test_two_ranks_play_a_shipped_world_to_the_cpus_digests(tmp_path, name):
     skerry(*flags, "--backend", "cpu", "--output", tmp_path / "cpu")
     skerry(*flags, "--backend", "cuda", "--output", tmp_path / "cuda", program=EMULATED, ranks=2)
     assert digests(tmp_path / "cuda") == digests(tmp_path / "cpu")
+
+
+def test_the_real_program_runs_on_the_emulator_only_if_it_was_built_with_the_shared_runtime(tmp_path):
+    """CI's sanitized build has the shared runtime, and its plain build the static one."""
+    is_shared = re.search("CUDA_RUNTIME_LIBRARY:.*=Shared", (BUILD / "CMakeCache.txt").read_text())
+    preload = {"LD_PRELOAD": str(BUILD / "tests/libwarpsim.so"), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    config = write_config(tmp_path / "small.json", SMALL | {"max_generations": 1})
+    said = skerry(config, "--output", tmp_path / "run", env=preload).stdout
+    assert ("backend: cuda (GPU 0, emulated card 0" in said) == bool(is_shared)
 
 
 def test_ranks_that_share_a_card_divide_its_memory(tmp_path):

@@ -180,9 +180,9 @@ START_TEST(things_on_the_edge_of_view_agree) {
                                     _i % 4 == 3 ? 31 : 97 + 7 * _i, senses[_i % 4]);
     sk_island island;
     sk_island_found(&island, config, 0);
-    sk_backend *backends[GPU];
-    const sk_world *worlds[GPU];
-    for (int b = 0; b < GPU; b++) {
+    sk_backend *backends[BACKENDS];
+    const sk_world *worlds[BACKENDS];
+    for (int b = 0; b < BACKENDS; b++) {
         sk_backend *backend = backends[b] = backend_number(b);
         sk_batch_load(
             &(sk_batch){.backend = backend, .islands = &island, .count = 1, .threads = 1, .whole = true});
@@ -198,9 +198,22 @@ START_TEST(things_on_the_edge_of_view_agree) {
         worlds[b] = backend->read(backend, NULL);
         ck_assert_msg(sk_worlds_agree(worlds[REFERENCE], worlds[b]), "backend %d", b);
     }
-    for (int b = 0; b < GPU; b++) backends[b]->destroy(backends[b]);
+    for (int b = 0; b < BACKENDS; b++) backends[b]->destroy(backends[b]);
     sk_island_free(&island);
     sk_config_free(config);
+}
+
+/* A few lookers have all the pairs, and their one cell reaches the most that it can hold. With more lookers a
+ * GPU's team gives each fewer threads to search with. */
+START_TEST(a_crowd_that_fills_an_eye_agrees) {
+    static const int lookers[] = {1, 35, 400}, crowds[] = {1300, 500, 30};
+    compare(config_from(
+                "{'grid_width': 40, 'grid_height': 30, 'generation_ticks': 2, 'vision_range': %d, 'kinds': ["
+                "{'name': 'a', 'count': %d, 'speed': 1, 'layers': [2], 'activations': 'tanh',"
+                " 'initial_weight_range': 0.0005, 'senses': [{'sense': 'density', 'kind': 'a'},"
+                " {'sense': 'eye', 'kind': 'b', 'cells': 1, 'angle': 360}]}, {'name': 'b', 'count': %d}]}",
+                _i < 2 ? 900 : 9, lookers[_i], crowds[_i]),
+            0, 1000);
 }
 
 START_TEST(work_that_is_given_up_gives_no_worlds_and_leaves_the_backend_usable) {
@@ -238,6 +251,7 @@ void tests(TCase *all) {
     tcase_add_loop_test(all, networks_too_large_for_shared_memory_agree, 0, 2);
     tcase_add_loop_test(all, a_large_world_agrees, 0, 2);
     tcase_add_loop_test(all, exact_ties_agree, 0, 4);
+    tcase_add_loop_test(all, a_crowd_that_fills_an_eye_agrees, 0, 3);
     tcase_add_loop_test(all, things_on_the_edge_of_view_agree, 0, 24);
     tcase_add_loop_test(all, work_that_is_given_up_gives_no_worlds_and_leaves_the_backend_usable, 0,
                         BACKENDS);

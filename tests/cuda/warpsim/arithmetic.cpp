@@ -23,7 +23,7 @@ inline void apply(const F &f, R (F::*)(A...) const, std::index_sequence<I...>, W
                   Mask mask) {
     const uint64_t *const in[] = {warp.in(at.in[I])...};
     Lanes result;
-    EACH_LANE(lane) result.of[lane] = to_bits(f(from_bits<A>(in[I][lane])...));
+    EACH_LANE (lane) result.of[lane] = to_bits(f(from_bits<A>(in[I][lane])...));
     warp.write(at.out[0], result, mask);
 }
 
@@ -59,10 +59,9 @@ template <class F> Handler for_number(const std::string &type, F make) {
 }
 
 // A card gives one NaN for all single-precision arithmetic.
-float tidy(float x) {
-    return x != x ? from_bits<float>(0x7fffffff) : x;
-}
-double tidy(double x) {
+template <class T> T tidy(T x) {
+    if constexpr (std::is_same_v<T, float>)
+        if (x != x) return from_bits<float>(0x7fffffff);
     return x;
 }
 
@@ -299,7 +298,7 @@ void pack(Warp &warp, Instruction &at, Mask mask) {
     Lanes result = {};
     for (int i = 0; i < 4 && i * at.mode < 64; i++) {
         const uint64_t *part = warp.in(at.in[i]);
-        EACH_LANE(lane) result.of[lane] |= (part[lane] & ((1ull << at.mode) - 1)) << i * at.mode;
+        EACH_LANE (lane) result.of[lane] |= (part[lane] & ((1ull << at.mode) - 1)) << i * at.mode;
     }
     warp.write(at.out[0], result, mask);
 }
@@ -309,7 +308,7 @@ void unpack(Warp &warp, Instruction &at, Mask mask) {
     memcpy(rest.of, warp.in(at.in[0]), sizeof rest);
     for (int i = 0; i < 4 && at.out[i] != NONE; i++) {
         warp.write(at.out[i], rest, mask);
-        EACH_LANE(lane) rest.of[lane] >>= at.mode;
+        EACH_LANE (lane) rest.of[lane] >>= at.mode;
     }
 }
 

@@ -19,8 +19,8 @@ void finish(Warp &warp, const Instruction &at, Mask mask, const Lanes &value, co
 void shuffle(Warp &warp, Instruction &at, Mask mask) {
     enum { UP, DOWN, BUTTERFLY, INDEX };
     Lanes value = {}, within = {};
-    EACH_ACTIVE(lane, mask) {
-        const int own = (int)lane, b = warp.in(at.in[1])[lane] & 31, c = (int)warp.in(at.in[2])[lane];
+    EACH_ACTIVE (lane, mask) {
+        const int own = (int)lane, b = (int)warp.in(at.in[1])[lane] & 31, c = (int)warp.in(at.in[2])[lane];
         const int segment = c >> 8 & 31, last = (own & segment) | (c & 31 & ~segment);
         const int wanted = std::array{own - b, own + b, own ^ b, (own & segment) | (b & ~segment)}[at.mode];
         within.of[lane] = at.mode == UP ? wanted >= last : wanted <= last;
@@ -34,7 +34,7 @@ void shuffle(Warp &warp, Instruction &at, Mask mask) {
 void vote(Warp &warp, Instruction &at, Mask mask) {
     const Mask ballot = warp.ballot(at.in[0]);
     Lanes value = {};
-    EACH_ACTIVE(lane, mask) {
+    EACH_ACTIVE (lane, mask) {
         const Mask all = members(warp, at, mask, lane), yes = ballot & all;
         value.of[lane] = std::array<Mask, 4>{yes == all, yes != 0, yes == all || !yes, yes}[at.mode];
     }
@@ -44,9 +44,9 @@ void vote(Warp &warp, Instruction &at, Mask mask) {
 template <class T> void match(Warp &warp, Instruction &at, Mask mask) {
     const uint64_t *key = warp.in(at.in[0]);
     Lanes value = {}, agreed = {};
-    EACH_ACTIVE(lane, mask) {
+    EACH_ACTIVE (lane, mask) {
         const Mask all = members(warp, at, mask, lane);
-        EACH_ACTIVE(other, all) value.of[lane] |= Mask((T)key[other] == (T)key[lane]) << other;
+        EACH_ACTIVE (other, all) value.of[lane] |= Mask((T)key[other] == (T)key[lane]) << other;
         agreed.of[lane] = value.of[lane] == all;
         if (at.mode && !agreed.of[lane]) value.of[lane] = 0;
     }
@@ -55,9 +55,9 @@ template <class T> void match(Warp &warp, Instruction &at, Mask mask) {
 
 template <class T> void reduce(Warp &warp, Instruction &at, Mask mask) {
     Lanes value = {};
-    EACH_ACTIVE(lane, mask) {
+    EACH_ACTIVE (lane, mask) {
         T a = (T)warp.in(at.in[0])[lane];
-        EACH_ACTIVE(other, members(warp, at, mask, lane) & ~(1u << lane)) {
+        EACH_ACTIVE (other, members(warp, at, mask, lane) & ~(1u << lane)) {
             const T b = (T)warp.in(at.in[0])[other];
             a = std::array<T, 6>{
                 T((int64_t)a + b), std::min(a, b), std::max(a, b), a & b, a | b, a ^ b}[at.mode];
@@ -110,8 +110,8 @@ bool decode_special_register(const std::string &name, Instruction &made) {
         made.offset = dot == name.npos ? 0 : name[dot + 1] - 'x';
         made.run = [](Warp &warp, Instruction &at, Mask mask) {
             uint64_t *to = warp.registers[at.out[0]].of;
-            EACH_ACTIVE(lane, mask)
-            to[lane] = special_registers[at.mode].read(warp, (int)lane, (int)at.offset);
+            EACH_ACTIVE (lane, mask)
+                to[lane] = special_registers[at.mode].read(warp, (int)lane, (int)at.offset);
         };
         return true;
     }
@@ -121,7 +121,7 @@ bool decode_special_register(const std::string &name, Instruction &made) {
 bool decode_collective(const Opcode &op, Instruction &made) {
     if (op.name == "activemask") {
         made.run = [](Warp &warp, Instruction &at, Mask mask) {
-            EACH_ACTIVE(lane, mask) warp.registers[at.out[0]].of[lane] = mask;
+            EACH_ACTIVE (lane, mask) warp.registers[at.out[0]].of[lane] = mask;
         };
         return true;
     }

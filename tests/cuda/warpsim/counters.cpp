@@ -60,7 +60,7 @@ struct Sum {
         fprintf(file,
                 "\"warp_instructions\": %.1f, \"active_lanes\": %.3f, \"shared_wavefronts\": %lu, "
                 "\"global_sectors\": %lu, \"l2_sectors\": %lu, \"atomics\": %lu",
-                instructions, instructions ? lanes / instructions : 0, wavefronts, sectors, l2_sectors,
+                instructions, instructions > 0 ? lanes / instructions : 0, wavefronts, sectors, l2_sectors,
                 atomics);
     }
 };
@@ -113,7 +113,7 @@ void print_kernel(FILE *file, const Kernel &kernel) {
             static_weight, kernel.function->sass_instructions, emulated);
     all.print(file);
     fprintf(file, ",\n   \"barriers\": %lu, \"barrier_imbalance\": %.4f,\n   \"classes\": {", counts.barriers,
-            counts.all_warps ? counts.slowest_warps / counts.all_warps : 1);
+            counts.all_warps > 0 ? counts.slowest_warps / counts.all_warps : 1);
     for (int kind = 0; kind < CLASSES; kind++)
         fprintf(file, "%s\"%s\": %.1f", kind ? ", " : "", class_names[kind], classes[kind]);
     fputc('}', file);

@@ -29,7 +29,7 @@ void read_cubin(const char *elf, Module &module) {
         const Elf64_Shdr own = section(i);
         const char *name = elf + section(header.e_shstrndx).sh_offset + own.sh_name;
         if (!strncmp(name, ".text.", 6)) function(name + 6).sass_instructions = (int)own.sh_size / SASS_BYTES;
-        if (strcmp(name, ".nv.info")) continue;
+        if (strcmp(name, ".nv.info") != 0) continue;
         const Elf64_Shdr symbols = section(own.sh_link);
         for (const char *at = elf + own.sh_offset; at < elf + own.sh_offset + own.sh_size;
              at += 4 + (at[0] == SIZED_RECORD ? read<uint16_t>(at + 2) : 0)) {

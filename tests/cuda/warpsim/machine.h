@@ -19,9 +19,11 @@ constexpr int RESERVED_SHARED = 1 << 10, DEFAULT_SHARED = 48 << 10, MOST_SHARED 
 constexpr int POISON = 0xA5;
 
 using Mask = uint32_t;
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a variable
 #define EACH_LANE(lane) for (int lane = 0; lane < WARP; lane++)
 #define EACH_ACTIVE(lane, mask) \
     for (Mask left_ = (mask), lane; left_ && (lane = __builtin_ctz(left_), true); left_ &= left_ - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A register. Integers are extended to 64 bits by their sign, and predicates are 0 or 1.
 struct alignas(64) Lanes {
@@ -169,6 +171,11 @@ struct Block {
 enum : uint64_t { PLACE_BITS = 37, SHARED_REGION = 1024, LOCAL_REGION, PARAMETER_REGION, FIRST_ALLOCATION };
 constexpr uint64_t start_of(uint64_t region) {
     return region << PLACE_BITS;
+}
+
+// An address as the program holds it. Only one of the host's may be followed.
+inline char *pointer_to(uint64_t address) {
+    return __builtin_bit_cast(char *, address);
 }
 
 // memory.cpp

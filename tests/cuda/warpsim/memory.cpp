@@ -58,7 +58,7 @@ inline void resolve(Access &access, Warp &warp, const Instruction &at, Space spa
         if (number >= SHARED_REGION)
             region = number < regions.size() ? regions[number] : Region{};
         else if (auto after = pinned.upper_bound(address); after != pinned.begin())
-            --after, region = {(char *)after->first, after->second}, place = address - after->first;
+            --after, region = {pointer_to(after->first), after->second}, place = address - after->first;
         access.global |= Mask(space != Space::Constant) << lane;
     }
     const char *wrong = place >= region.bytes || bytes > region.bytes - place ? "out-of-bounds"
@@ -77,14 +77,14 @@ int wavefronts(const Lanes &address, Mask mask, size_t bytes, Use use) {
     int group = WARP / words, sum = 0;
     for (int step = 1; step <= 2 && words > 1 && use == READ && group == WARP / words; step++) {
         bool paired = true;
-        EACH_ACTIVE(lane, mask)
-        paired &= !(mask >> (lane ^ step) & 1) || address.of[lane] == address.of[lane ^ step];
+        EACH_ACTIVE (lane, mask)
+            paired &= !(mask >> (lane ^ step) & 1) || address.of[lane] == address.of[lane ^ step];
         if (paired) group *= 2;
     }
     for (int first = 0; first < WARP; first += group) {
         uint32_t seen[BANKS][WARP];
         uint8_t depth[BANKS] = {}, deepest = 0;
-        EACH_ACTIVE(lane, mask & Mask(((1ull << group) - 1) << first)) {
+        EACH_ACTIVE (lane, mask & Mask(((1ull << group) - 1) << first)) {
             const uint32_t word = (uint32_t)address.of[lane] / 4, bank = word % BANKS,
                            *end = seen[bank] + depth[bank];
             if (use != ATOMIC && std::find<const uint32_t *>(seen[bank], end, word) != end) continue;
@@ -99,7 +99,7 @@ int wavefronts(const Lanes &address, Mask mask, size_t bytes, Use use) {
 void count_sectors(const Lanes &address, Mask mask, Cache *cache, Instruction &at) {
     uint64_t seen[WARP];
     int count = 0;
-    EACH_ACTIVE(lane, mask) {
+    EACH_ACTIVE (lane, mask) {
         const uint64_t sector = address.of[lane] / SECTOR;
         if (count && (seen[count - 1] == sector || std::find(seen, seen + count, sector) != seen + count))
             continue;
@@ -121,8 +121,8 @@ inline void reach(Access &access, Warp &warp, Instruction &at, Mask mask, Slot b
         others |= uint64_t(access.address.of[lane] != address) << lane;
     }
     access.uniform = use == READ && !(others & mask) && address >> PLACE_BITS != LOCAL_REGION;
-    EACH_ACTIVE(lane, access.uniform ? 1u << first : mask)
-    resolve(access, warp, at, space, (int)lane, bytes, use);
+    EACH_ACTIVE (lane, access.uniform ? 1u << first : mask)
+        resolve(access, warp, at, space, (int)lane, bytes, use);
     if (access.shared)
         at.wavefronts += access.uniform ? 1 : wavefronts(access.address, access.shared, bytes, use);
     const bool cached = use == READ && at.flow != Flow::Poll;
@@ -150,7 +150,7 @@ template <class T> void load(Warp &warp, Instruction &at, Mask mask) {
             warp.write(at.out[i], same, mask);
         } else {
             uint64_t *to = warp.registers[at.out[i]].of;
-            EACH_ACTIVE(lane, mask) to[lane] = to_bits(read<T>(access.at[lane], i));
+            EACH_ACTIVE (lane, mask) to[lane] = to_bits(read<T>(access.at[lane], i));
         }
 }
 
@@ -159,7 +159,7 @@ template <class T> void store(Warp &warp, Instruction &at, Mask mask) {
     reach(access, warp, at, mask, at.in[0], at.offset, at.space, at.mode * sizeof(T), WRITE);
     for (int i = 0; i < at.mode; i++) {
         const uint64_t *from = warp.in(at.in[1 + i]);
-        EACH_ACTIVE(lane, mask) memcpy(access.at[lane] + i * sizeof(T), &from[lane], sizeof(T));
+        EACH_ACTIVE (lane, mask) memcpy(access.at[lane] + i * sizeof(T), &from[lane], sizeof(T));
     }
 }
 
@@ -187,7 +187,7 @@ template <class T> void atomic(Warp &warp, Instruction &at, Mask mask) {
     reach(access, warp, at, mask, at.in[0], at.offset, at.space, sizeof(T), ATOMIC);
     at.atomics += (uint64_t)__builtin_popcount(mask);
     const unsigned turn = chance() % WARP; // a card takes the lanes in no fixed order
-    EACH_ACTIVE(turned, Mask((uint64_t{mask} << WARP | mask) >> turn)) {
+    EACH_ACTIVE (turned, Mask((uint64_t{mask} << WARP | mask) >> turn)) {
         const unsigned lane = (turned + turn) % WARP;
         const T old = read<T>(access.at[lane]);
         const T next = combine(at.mode, old, from_bits<T>(warp.in(at.in[1])[lane]),
@@ -202,15 +202,16 @@ void copy(Warp &warp, Instruction &at, Mask mask) {
     const size_t bytes = warp.in(at.in[2])[0];
     const auto given = [&](unsigned lane) { return at.mode ? (uint32_t)warp.in(at.in[3])[lane] : bytes; };
     Mask reading = 0;
-    EACH_ACTIVE(lane, mask) reading |= Mask(given(lane) > 0) << lane;
+    EACH_ACTIVE (lane, mask) reading |= Mask(given(lane) > 0) << lane;
     Access to, from;
     reach(to, warp, at, mask, at.in[0], at.offset, Space::Shared, bytes, WRITE);
     const int64_t offset = (int64_t)at.statement->operands[1].value;
     if (reading)
         reach(from, warp, at, reading, at.in[1], offset, Space::Global, bytes, READ), at.runs_in[0]--;
-    EACH_ACTIVE(lane, mask) memset(to.at[lane], 0, bytes);
-    EACH_ACTIVE(lane, reading)
-    memcpy(to.at[lane], from.at[from.uniform ? __builtin_ctz(reading) : lane], std::min(bytes, given(lane)));
+    EACH_ACTIVE (lane, mask) memset(to.at[lane], 0, bytes);
+    EACH_ACTIVE (lane, reading)
+        memcpy(to.at[lane], from.at[from.uniform ? __builtin_ctz(reading) : lane],
+               std::min(bytes, given(lane)));
 }
 
 template <class T> Handler handler(const std::string &name) {
@@ -244,7 +245,7 @@ uint64_t allocate(size_t bytes, bool on_host) {
 
 bool release(uint64_t address) {
     const uint64_t number = address >> PLACE_BITS;
-    if (pinned.erase(address)) return free((void *)address), true;
+    if (pinned.erase(address)) return free(pointer_to(address)), true;
     if (number >= regions.size() || address != start_of(number) || !regions[number].data) return false;
     free(regions[number].data);
     regions[number] = {};
@@ -253,7 +254,7 @@ bool release(uint64_t address) {
 
 char *host_view(uint64_t address, size_t bytes) {
     const uint64_t number = address >> PLACE_BITS, place = address - start_of(number);
-    if (number < SHARED_REGION) return (char *)address;
+    if (number < SHARED_REGION) return pointer_to(address);
     return number < regions.size() && place + bytes <= regions[number].bytes ? regions[number].data + place
                                                                              : nullptr;
 }

@@ -53,7 +53,7 @@ class Parser {
     void skip_past(const char *end) { at = std::min(text.find(end, at + 1), text.size() - 1) + strlen(end); }
 
     std::string take() {
-        const std::string taken(token);
+        std::string taken(token);
         while (at < text.size() && (isspace((unsigned char)text[at]) || ahead("//") || ahead("/*")))
             if (text[at] == '/')
                 skip_past(ahead("//") ? "\n" : "*/");

@@ -111,7 +111,7 @@ char *variable_at(const void *variable) {
     const auto found = runtime().symbols.find(variable);
     return found == runtime().symbols.end()
                ? nullptr
-               : (char *)found->second.image->read().addresses[found->second.name];
+               : pointer_to(found->second.image->read().addresses[found->second.name]);
 }
 
 cudaError_t launch(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared,
@@ -277,13 +277,13 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes) {
     LOCK;
     warpsim_called.allocations++;
     if (!take_bytes(current_card(), bytes)) return require(false, cudaErrorMemoryAllocation);
-    runtime().blocks[ *pointer = (void *)allocate(bytes, false)] = {current_card(), bytes};
+    runtime().blocks[ *pointer = pointer_to(allocate(bytes, false))] = {current_card(), bytes};
     return cudaSuccess;
 }
 cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
     LOCK;
     warpsim_called.allocations++;
-    return *pointer = (void *)allocate(bytes, true), cudaSuccess;
+    return *pointer = pointer_to(allocate(bytes, true)), cudaSuccess;
 }
 cudaError_t cudaFree(void *pointer) {
     LOCK;

@@ -78,7 +78,7 @@ void open_barriers(Block &block) {
                                    : at.mode == ALL ? barrier.ones == barrier.arrived
                                                     : barrier.ones > 0;
                 if (at.out[0] != NONE)
-                    EACH_ACTIVE(lane, split.mask) warp.registers[at.out[0]].of[lane] = (uint64_t)result;
+                    EACH_ACTIVE (lane, split.mask) warp.registers[at.out[0]].of[lane] = (uint64_t)result;
                 split.pc++, split.state = Split::Ready;
             }
             regroup(warp);
@@ -92,7 +92,7 @@ void open_barriers(Block &block) {
 bool gather(Warp &warp, const Instruction &at, Mask here, Mask active) {
     const std::vector<Instruction> &code = warp.block->launch->kernel->code;
     Mask needed = 0, elsewhere = 0;
-    EACH_ACTIVE(lane, active) {
+    EACH_ACTIVE (lane, active) {
         const Mask members = (Mask)warp.in(at.in.back())[lane];
         if (!(members >> lane & 1)) fault(warp, at, (int)lane, "a lane is not in its own mask");
         needed |= members & warp.alive & ~here;
