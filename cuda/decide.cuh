@@ -79,8 +79,8 @@ SK_DEVICE sk_block block_of(const sk_job &job, member<form> &me, creature own, i
     return b;
 }
 
-/* Declares the block of a thread's creature. Each step of a decision has its own, so that no
- * step keeps another's registers. */
+/* Declares the block of a thread's creature. Each step of a decision has its own, so that no step keeps
+ * another's registers. */
 #define OWN_BLOCK(b, full, own) \
     int b##_slot;               \
     sk_locals b##_locals = {};  \

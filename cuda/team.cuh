@@ -154,8 +154,7 @@ SK_DEVICE void take_world(const sk_job &job, sk_team_state *team, bool late) {
 }
 
 /* Brings the world into the team's memory. A thread only touches its own slots here, so that it needs no
- * barrier.
- */
+ * barrier. */
 template <sk_kernel_form form> SK_DEVICE void enter(const sk_job &job, member<form> &me, bool begun) {
     const sk_plan *plan = me.tick.plan;
     const uint32_t *from = begun               ? me.home.x
@@ -168,8 +167,8 @@ template <sk_kernel_form form> SK_DEVICE void enter(const sk_job &job, member<fo
              word += (size_t)me.size)
             me.weights.x[word] = me.home.x[word];
     }
-    EACH_OF (group, me,
-             form == SK_IN_CELLS ? 0 : job.layout.groups) /* a kind's last may have only one word */
+    const int groups = form == SK_IN_CELLS ? 0 : job.layout.groups;
+    EACH_OF (group, me, groups) /* a kind's last group may have a word that is never noted */
         me.index.groups[group].present[0] = me.index.groups[group].present[1] = {};
     EACH_OF (word, me, begun ? 0 : plan->scent_words)
         me.tick.scents[word] = from ? sk_scents_of(plan, (uint32_t *)from)[word] : 0;
