@@ -60,8 +60,9 @@ def run(study: Study) -> Figure:
     left.plot(hunted.hare, color=COLOURS[0], label="hares")
     left.plot(hunted.lynx, color=COLOURS[1], label="lynx")
     left.set(xlabel="tick", ylabel="alive")
-    left.legend(frameon=False, fontsize="small")
+    left.set_ylim(top=1.45 * starved.hare.max())
+    left.legend(frameon=False, fontsize="small", loc="upper left")
     dots(middle, "standard deviation / mean", {"lynx starve": control.swing, "lynx hunt": lasting.swing})
     dots(right, "periods", {"lynx hunt": lasting.lag}, {"lynx hunt": THEORY})
-    right.set_ylim(bottom=min(0, lasting.lag.min()))
+    right.set_ylim(min(0, lasting.lag.min()), 1.6 * max(THEORY, lasting.lag.max()))
     return figure
