@@ -206,6 +206,15 @@ static cJSON *parse(source s, const char *bytes, size_t size) {
 }
 
 cJSON *sk_json_parse(const char *text, size_t size, const char *name, sk_error *error) {
+    const char *ending = strrchr(name, '.');
+    if (ending && !strcasecmp(ending, ".lua")) {
+        sk_fail(error, SK_BAD_INPUT,
+                "%s is Lua, as MoonAI's configs have been since 23 March 2026. Skerry reads the JSON ones "
+                "that it had up to "
+                "commit 83e9a94; write the settings as JSON, starting from configs/classic.json",
+                name);
+        return NULL;
+    }
     return parse((source){.name = name, .error = error, .most_values = SK_JSON_MOST_VALUES}, text, size);
 }
 

@@ -43,7 +43,6 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
                {&sk_learning_settings, &kind->learning},
                {&sk_spawning_settings, &kind->spawning},
                {&sk_persistence_settings, &kind->persistence}};
-    kind->name = "?";
     kind->brain = sk_json_get(item, "parts")                   ? SK_BRAIN_COMPOSITE
                   : sk_json_get(item, "layers")                ? SK_BRAIN_LAYERS
                   : sk_json_first(sk_json_get(item, "senses")) ? SK_BRAIN_NEAT
@@ -106,7 +105,7 @@ static void count_worlds(const sk_reading *readings, const cJSON *const *items, 
 }
 
 static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands) {
-    const cJSON *list = sk_classic_list_kinds(top, scenario), *items[SK_MOST_KINDS];
+    const cJSON *list = sk_classic_list_kinds(top, scenario), *items[SK_MOST_KINDS] = {0};
     sk_reading outer = sk_reading_within(top, "kinds"), readings[SK_MOST_KINDS];
     int count = 0, brains = 0;
     for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item), count++) {
@@ -116,8 +115,10 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
         }
         const char *name = cJSON_GetStringValue(sk_json_get(item, "name"));
         readings[count] = sk_reading_within(&outer, name ? name : sk_word_real(count).text);
-        scenario->kinds[count] = (sk_kind){
-            .life = scenario->top.life, .neat = scenario->top.neat, .migration = scenario->top.migration};
+        scenario->kinds[count] = (sk_kind){.name = "?",
+                                           .life = scenario->top.life,
+                                           .neat = scenario->top.neat,
+                                           .migration = scenario->top.migration};
         read_kind(&readings[count], items[count] = item, scenario, &scenario->kinds[count]);
         for (int other = 0; name && other < count; other++)
             if (!strcmp(scenario->kinds[other].name, name))

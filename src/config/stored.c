@@ -22,7 +22,7 @@ static bool is_named(const cJSON *item, const char *key) {
 /* Whether a number or a choice was typed another way, such as 50.0, "50" or "Wrap". */
 static bool is_spelt_otherwise(const cJSON *item, const cJSON *twin) {
     double x, y;
-    if (!twin || !item->valuestring || !twin->valuestring) return false;
+    if (!item->valuestring || !twin->valuestring) return false;
     if (!cJSON_IsRaw(twin)) return !strcasecmp(item->valuestring, twin->valuestring);
     return sk_parse_real(item->valuestring, &x) && sk_parse_real(twin->valuestring, &y) && x == y;
 }
@@ -35,7 +35,7 @@ static void respell(cJSON *typed, const cJSON *resolved) {
         if (cJSON_IsObject(typed)) twin = sk_json_get(resolved, item->string);
         if (twin && item->child && item->type == twin->type)
             respell(item, twin);
-        else if (cJSON_IsObject(typed) && is_spelt_otherwise(item, twin))
+        else if (twin && cJSON_IsObject(typed) && is_spelt_otherwise(item, twin))
             sk_json_put(typed, twin->string, cJSON_Duplicate(twin, true));
     }
 }

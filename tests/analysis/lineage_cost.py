@@ -13,7 +13,7 @@ from program import ROOT, run
 # Short episodes and fixed networks make the runs quick, and the pedigrees no smaller.
 WORLD = {"seed": 1, "islands": 4, "max_generations": 10000, "generation_ticks": 5, "attack_range": 1}
 WORLD |= {"add_node_rate": 0, "add_connection_rate": 0, "archive_interval": 5000}
-LASTING = {"attack_range": 15, "kinds": {"prey": {"breeding": "replace"}}}
+LASTING = {"attack_range": 15, "birth_interval": 0, "kinds": {"prey": {"breeding": "replace"}}}
 DRAW = """
 import resource, sys, time, skerry.figures
 began = time.process_time()

@@ -121,6 +121,12 @@ def test_bad_input_is_refused_by_cause(check, text, message):
     assert message in check(text, status=2).stderr
 
 
+def test_a_lua_config_is_refused_with_the_version_of_moonai_that_is_read(tmp_path):
+    (tmp_path / "config.lua").write_text("-- Our runs\nreturn { default = moonai_defaults }\n")
+    said = skerry("check", tmp_path / "config.lua", status=2).stderr
+    assert "is Lua" in said and "commit 83e9a94" in said
+
+
 def test_set_takes_dotted_paths_and_text(check):
     sets = ["migration.interval=5", "kinds.prey.mutation_rate=0.9", "output_dir=a//b #1", "sensors=vector"]
     resolved = json.loads(check("{}", *(word for s in sets for word in ("--set", s))).stdout)

@@ -7,6 +7,9 @@ import numpy as np
 import pytest
 from program import ROOT, digest, run, skerry, table, where, write_config
 
+sys.path.insert(0, str(ROOT / "analysis"))
+from skerry import InputError, Simulation, open_run
+
 GRASS = {"name": "grass", "count": 100, "respawn_rate": 0.05}
 RABBIT = {
     "name": "rabbit", "count": 60, "speed": 3, "senses": [{"sense": "nearest", "kind": "grass"}],
@@ -55,9 +58,6 @@ def test_hunting_shortens_lives_though_harmless_foxes_starve(tmp_path):
 def test_those_that_cannot_sense_each_other_evolve_no_common_direction(tmp_path):
     config = world(GRASS, RABBIT, generations=60, generation_ticks=200, islands=3, migration={"interval": 0})
     run(tmp_path / "run", config)
-    sys.path.insert(0, str(ROOT / "analysis"))
-    from skerry import open_run
-
     assert open_run(tmp_path / "run").behaviour(59, measures="alignment")["alignment"].mean() < 0.25
 
 
@@ -149,6 +149,22 @@ def test_age_alone_makes_no_champion(tmp_path):
     assert (rabbits(by_total, "champions")["id"] < 60).all()
     assert rabbits(by_rate, "champions")["id"][-1] >= 60
     assert (rabbits(by_rate, "champions")["fitness"] < rabbits(by_rate)["best_fitness"]).any()
+
+
+def test_progress_shows_how_many_live_where_a_kind_persists(tmp_path):
+    config = write_config(tmp_path / "c.json", world(GRASS, SPAWNS, generations=2, generation_ticks=60))
+    said = skerry(config, "--output", tmp_path / "run").stdout
+    alive = rabbits(tmp_path / "run")["alive"][-1]
+    assert f"| rabbit {alive:.0f} alive" in said and "fitness" not in said and alive > 60
+    assert f"rabbit: {alive:.0f} alive per island" in skerry("status", tmp_path / "run").stdout
+
+
+def test_a_fitness_function_that_could_change_no_birth_is_refused():
+    with Simulation(world(GRASS, SPAWNS)) as sim, pytest.raises(InputError, match="changes no birth"):
+        sim.run(fitness=lambda rows: rows.meals)
+    with Simulation(world(GRASS, SPAWNS | {"rank_by": "total"})) as sim:
+        sim.run(fitness=lambda rows: -rows.id)
+        assert list(sim.table("champions")["id"]) == [0]
 
 
 def test_a_trait_can_cross_its_range(tmp_path):
