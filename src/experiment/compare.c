@@ -7,20 +7,26 @@
 
 #include <string.h>
 
-sk_meals_name sk_measure_name(const sk_scenario *world, sk_measure measure) {
-    static const sk_meals_name names[] = {{"extinct"},      {"count"}, {"alive"},        {"fitness"},
-                                          {"meals"},        {"age"},   {"capture_rate"}, {"species"},
-                                          {"hidden_nodes"}, {"energy"}};
+sk_meals_name sk_measure_name(const sk_scenario *world, int kind, sk_measure measure) {
+    static const sk_meals_name names[] = {
+        {"extinct"}, {"count"},        {"alive"},   [SK_FITNESS] = {"fitness"}, {"meals"},
+        {"age"},     {"capture_rate"}, {"species"}, {"hidden_nodes"},           {"energy"}};
+    const sk_form *form = &world->kinds[kind].neat.form;
+    const int trait = (int)measure - SK_TRAIT;
+    if (trait >= 0 && trait < form->trait_count) {
+        sk_meals_name name;
+        snprintf(name.text, sizeof name.text, "trait_%.70s", form->traits[trait].name);
+        return name;
+    }
     if (measure < SK_MEALS_BY_FOOD) return names[measure];
     const int target = (int)measure - SK_MEALS_BY_FOOD;
     return target % SK_CORPSES < world->kind_count ? sk_meals_name_of(world, target, '_')
                                                    : (sk_meals_name){""};
 }
 
-/* Those from `first` on. */
-static void forget(sk_sample *sample, sk_measure first) {
+static void forget(sk_sample *sample, sk_measure first, sk_measure end) {
     for (int k = 0; k < SK_MOST_KINDS; k++)
-        for (sk_measure m = first; m < SK_MEASURE_COUNT; m++) sample->values[k][m] = NAN;
+        for (sk_measure m = first; m < end; m++) sample->values[k][m] = NAN;
 }
 
 typedef struct {
@@ -28,13 +34,17 @@ typedef struct {
     size_t count;
 } summaries;
 
-/* The rows of the generations from `first` on. The caller frees them. */
-static summaries read_from(sk_reader *record, int first) {
-    const sk_table *table = &sk_tables[SK_GENERATIONS];
+/* A table's rows of the generations from `first` on. The caller frees them. */
+static sk_buffer read_rows_from(sk_reader *record, const sk_table *table, int first) {
     const int64_t row = sk_reader_seek(record, table, first, 0);
     sk_buffer rows = {0};
     sk_reader_get(record, table, row, sk_reader_rows(record, table) - row, &rows);
-    return (summaries){(sk_generation_row *)rows.data, rows.size / table->row_size};
+    return rows;
+}
+
+static summaries read_from(sk_reader *record, int first) {
+    const sk_buffer rows = read_rows_from(record, &sk_tables[SK_GENERATIONS], first);
+    return (summaries){(sk_generation_row *)rows.data, rows.size / sizeof(sk_generation_row)};
 }
 
 static bool has_died_out(const sk_config *config, const sk_generation_row *last) {
@@ -45,19 +55,21 @@ static bool has_died_out(const sk_config *config, const sk_generation_row *last)
 
 /* `window` has the rows of that many generations, less any that were never played because nothing lived. */
 static void take_record_means(const sk_config *config, summaries last, summaries window, int generations,
-                              int k, double *values) {
-    bool *is_dead = SK_NEW(bool, config->islands);
+                              int k, sk_sample *sample) {
+    double *values = sample->values[k];
     double sums[SK_ENERGY] = {[SK_CAPTURE_RATE] = NAN}, islands = 0, living = 0;
     for (const sk_generation_row *row = last.rows; row < last.rows + last.count; row++) {
         if (row->key.kind != k || (unsigned)row->key.island >= (unsigned)config->islands) continue;
-        sums[SK_EXTINCT] += is_dead[row->key.island] = has_died_out(config, row);
+        const bool is_dead = has_died_out(config, row);
+        sample->died_out[row->key.island] |= (unsigned)is_dead << k;
+        sums[SK_EXTINCT] += is_dead;
         islands++;
     }
     for (const sk_generation_row *row = window.rows; row < window.rows + window.count; row++) {
         if (row->key.kind != k || (unsigned)row->key.island >= (unsigned)config->islands) continue;
         sums[SK_MEMBERS] += row->count;
         sums[SK_LIVING] += row->alive;
-        if (!row->count || is_dead[row->key.island]) continue;
+        if (!row->count || sample->died_out[row->key.island] >> k & 1) continue;
         sums[SK_FITNESS] += row->mean_fitness;
         sums[SK_MEALS] += row->mean_meals;
         sums[SK_AGE] += row->mean_age;
@@ -65,14 +77,50 @@ static void take_record_means(const sk_config *config, summaries last, summaries
         sums[SK_HIDDEN_NODES] += row->mean_hidden_nodes;
         living++;
     }
-    free(is_dead);
     if (islands == 0) return;
     values[SK_EXTINCT] = sums[SK_EXTINCT] / islands;
     for (int m = SK_MEMBERS; m <= SK_LIVING; m++) values[m] = sums[m] / islands / generations;
     for (int m = SK_FITNESS; m < SK_ENERGY && living > 0; m++) values[m] = sums[m] / living;
 }
 
-bool sk_sample_record(sk_sample *sample, const sk_saved *run, int last, sk_error *error) {
+/* The mean of one trait, which has this number in the record. */
+static double trait_mean(const sk_config *config, const sk_sample *sample, sk_buffer window, int k,
+                         int number) {
+    const sk_trait_summary_row *rows = (const sk_trait_summary_row *)window.data;
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < window.size / sizeof *rows; i++) {
+        const unsigned island = (unsigned)rows[i].key.island;
+        if (rows[i].key.kind != k || rows[i].trait != number || island >= (unsigned)config->islands ||
+            sample->died_out[island] >> k & 1)
+            continue;
+        sum += rows[i].mean;
+        count++;
+    }
+    return count > 0 ? sum / count : NAN;
+}
+
+static void take_traits(sk_sample *sample, const sk_config *config, const sk_scenario *world,
+                        sk_reader *record, int first) {
+    const sk_scenario *own = config->scenarios[0];
+    sk_buffer window = {0};
+    for (int k = 0; k < own->kind_count; k++) {
+        const sk_form *form = &own->kinds[k].neat.form, *named = &world->kinds[k].neat.form;
+        if (form->trait_count && !window.size) {
+            sk_checksum_check(record, &sk_tables[SK_TRAITS], 1);
+            sk_buffer_free(&window);
+            window = read_rows_from(record, &sk_tables[SK_TRAITS], first);
+        }
+        for (int t = 0; t < form->trait_count; t++)
+            for (int n = 0; n < named->trait_count; n++)
+                if (!strcmp(form->traits[t].name, named->traits[n].name))
+                    sample->values[k][SK_TRAIT + n] =
+                        trait_mean(config, sample, window, k, sk_scenario_trait_number(own, k, t));
+    }
+    sk_buffer_free(&window);
+}
+
+bool sk_sample_record(sk_sample *sample, const sk_saved *run, const sk_scenario *world, int last,
+                      sk_error *error) {
     const sk_config *config = run->metadata.config;
     sk_reader record;
     sk_reader_open_run(&record, run->path, error);
@@ -84,9 +132,11 @@ bool sk_sample_record(sk_sample *sample, const sk_saved *run, int last, sk_error
     const int end = is_lifeless ? SK_MAX(played, config->max_generations) : played;
     const int generations = last ? SK_MIN(last, end - first) : SK_MAX((end - first) / 10, 1);
     const summaries window = read_from(&record, end - generations);
-    forget(sample, SK_EXTINCT);
+    forget(sample, SK_EXTINCT, SK_MEASURE_COUNT);
+    sample->died_out = SK_NEW(unsigned, config->islands);
     for (int k = 0; k < config->scenarios[0]->kind_count; k++)
-        take_record_means(config, final, window, generations, k, sample->values[k]);
+        take_record_means(config, final, window, generations, k, sample);
+    take_traits(sample, config, world, &record, end - generations);
     free(final.rows);
     free(window.rows);
     return sk_reader_close(&record);
@@ -131,9 +181,12 @@ void sk_sample_tournament(sk_sample *samples, const sk_tournament *t) {
     for (int r = 0; r < t->rules.run_count; r++) {
         totals sums[SK_MOST_KINDS] = {0};
         for (; trial < end && trial->entrant.run == r; trial++)
-            for (int episode = 0; episode < t->rules.episodes; episode++)
+            for (int episode = 0; episode < t->rules.episodes &&
+                                  !(samples[r].died_out[trial->entrant.island] >> trial->kind & 1);
+                 episode++)
                 add_score(&sums[trial->kind], sk_tournament_score(t, trial, episode));
-        forget(&samples[r], SK_MEMBERS);
+        forget(&samples[r], SK_MEMBERS, SK_TRAIT);
+        forget(&samples[r], SK_FITNESS, SK_MEASURE_COUNT);
         for (int k = 0; k < t->kinds->kind_count; k++)
             if (sk_kind_thinks(&t->kinds->kinds[k]))
                 take_means(&sums[k], t->kinds, k, foods[k], samples[r].values[k]);
@@ -172,7 +225,7 @@ static void estimate(const design *d, int baseline, int comparisons, sk_effect *
     effect->hedges_g = pooled > 0 ? effect->difference.mean / pooled * (1 - 3.0 / (8 * pairs - 9)) : NAN;
 }
 
-void sk_compare(const sk_sample *samples, int count, int baseline, const unsigned *measures,
+void sk_compare(const sk_sample *samples, int count, int baseline, const uint64_t *measures,
                 sk_buffer *effects) {
     design d = {.treatments = baseline + 1};
     for (int i = 0; i < count; i++) {

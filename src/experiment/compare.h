@@ -10,7 +10,8 @@ typedef enum {
     SK_EXTINCT, /* the share of islands on which the kind has died out by the end */
     SK_MEMBERS, /* with those born within a generation */
     SK_LIVING,  /* at its end */
-    SK_FITNESS,
+    SK_TRAIT,   /* the first of one for each of a kind's traits */
+    SK_FITNESS = SK_TRAIT + SK_MOST_TRAITS,
     SK_MEALS,
     SK_AGE,
     SK_CAPTURE_RATE,
@@ -21,20 +22,23 @@ typedef enum {
     SK_MEASURE_COUNT = SK_MEALS_BY_FOOD + SK_MOST_TARGETS
 } sk_measure;
 
-/* Empty for the meals of a kind that the world lacks. */
-sk_meals_name sk_measure_name(const sk_scenario *world, sk_measure measure);
+/* Empty for a trait that the kind lacks, and for the meals of a kind that the world lacks. */
+sk_meals_name sk_measure_name(const sk_scenario *world, int kind, sk_measure measure);
 
 /* One run, measured. NaN is a measure that was not taken. */
 typedef struct {
     int treatment, replicate; /* runs of one replicate are paired */
     double values[SK_MOST_KINDS][SK_MEASURE_COUNT];
+    unsigned *died_out; /* (islands), owned: a bit for each kind that has died out there by the end */
 } sk_sample;
 
 /* Means over the run's last generations: `last` of them, or a tenth if that is 0. An island on
- * which a kind has died out adds to its counts, but to no other mean. */
-bool sk_sample_record(sk_sample *sample, const sk_saved *run, int last, sk_error *error);
+ * which a kind has died out adds to its counts, but to no other mean. Traits are numbered as those of the
+ * same names are in `world`. */
+bool sk_sample_record(sk_sample *sample, const sk_saved *run, const sk_scenario *world, int last,
+                      sk_error *error);
 /* samples: (runs), from a tournament against a fixed rival that has been played. They have been taken
- * from the records, of which they keep only SK_EXTINCT. */
+ * from the records, of which they keep only SK_EXTINCT and the traits. */
 void sk_sample_tournament(sk_sample *samples, const sk_tournament *tournament);
 
 typedef struct {
@@ -47,7 +51,7 @@ typedef struct {
 
 /* Appends an sk_effect for each other treatment, kind and measure that has a pair of runs. Their intervals
  * all hold together. measures: (SK_MOST_KINDS), with a bit for each that is wanted. */
-void sk_compare(const sk_sample *samples, int count, int baseline, const unsigned *measures,
+void sk_compare(const sk_sample *samples, int count, int baseline, const uint64_t *measures,
                 sk_buffer *effects);
 
 /* Appends a line, "  KEY: A -> B", for each setting that differs. */

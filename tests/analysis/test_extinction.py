@@ -100,6 +100,7 @@ def test_a_line_ends_where_its_kind_does(lean, tmp_path):
 
 
 def effects_of(swept, tmp_path, *more):
+    (tmp_path / "effects.csv").unlink(missing_ok=True)
     said = program.skerry("compare", swept, *more, "--output", tmp_path / "effects.csv").stdout
     return said, skerry.read_csv(tmp_path / "effects.csv").set_index(["treatment", "kind", "measure"])
 
@@ -143,6 +144,33 @@ def test_compare_against_fixed_rivals_leaves_the_dead_out(swept, tmp_path):
         list(effects.loc["lean"].loc["hare"].index) == ["extinct"]
         and "meals" in effects.loc["lean"].loc["vole"].index
     )
+
+
+def test_so_it_does_those_that_died_in_the_last_generation(swept, lean, tmp_path):
+    last = skerry.open_run(lean).table("generations", kinds="hare").query("count > 0").iloc[-1]
+    assert last["alive"] == 0
+    program.skerry(lean / "config.json", "-g", last["generation"] + 1, "--output", tmp_path / "short")
+    runs = swept / "plenty" / "seed_1", tmp_path / "short"
+    effects = effects_of(runs[0], tmp_path, runs[1], "--against", "unevolved", "--episodes", 1)[1]
+    assert list(effects.xs("hare", level="kind")["treatment_mean"].items()) == [
+        ((str(runs[1]), "extinct"), 1)
+    ]
+
+
+def test_compare_has_traits_and_gives_lifetime_totals_only_when_asked(swept, tmp_path):
+    def girth(treatment):
+        tables = (program.table(swept / treatment / f"seed_{seed + 1}", "traits") for seed in range(SEEDS))
+        return np.mean([rows["mean"][rows["generation"] >= 36].mean() for rows in tables])
+
+    for more in (), ("--measure", "trait_girth"), ("--against", "unevolved", "--episodes", 1):
+        effects = effects_of(swept, tmp_path, *more)[1]
+        row = effects.loc["lean", "vole", "trait_girth"]
+        assert (row["baseline_mean"], row["treatment_mean"]) == pytest.approx(
+            (girth("plenty"), girth("lean"))
+        )
+        assert ("fitness" in effects.index.unique("measure")) == ("--against" in more)
+        assert ("barren", "vole", "trait_girth") not in effects.index
+    assert ("lean", "vole", "meals") in effects_of(swept, tmp_path, "--measure", "meals")[1].index
 
 
 def test_a_tournament_has_no_means_of_the_dead(lean, tmp_path):

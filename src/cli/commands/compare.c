@@ -108,42 +108,58 @@ static void play(const wishes *w, study *s, int world, sk_error *error) {
     sk_tournament_free(&tournament);
 }
 
-static sk_meals_name measure_name(const study *s, sk_measure measure) {
-    return sk_measure_name(s->runs[0].metadata.config->scenarios[0], measure);
+/* The first run's, which names the kinds and their traits. */
+static const sk_scenario *world_of(const study *s) {
+    return s->runs[0].metadata.config->scenarios[0];
 }
 
-/* A bit for each that --measure names, which must have been taken. */
-static unsigned chosen_measures(const wishes *w, const study *s, sk_error *error) {
-    unsigned chosen = 0;
-    for (int i = 0; i < w->measures.count; i++) {
-        sk_buffer taken = {0};
-        unsigned named = 0;
-        for (sk_measure m = 0; m < SK_MEASURE_COUNT; m++) {
-            bool has_value = false;
-            for (int r = 0; r < s->count; r++)
-                for (int k = 0; k < SK_MOST_KINDS; k++) has_value |= !isnan(s->samples[r].values[k][m]);
-            if (has_value) sk_buffer_printf(&taken, " %s", measure_name(s, m).text);
-            if (has_value && !strcmp(w->measures.words[i], measure_name(s, m).text)) named |= 1u << m;
+static uint64_t bit_of(sk_measure measure) {
+    return (uint64_t)1 << measure;
+}
+
+static bool was_taken(const study *s, int k, sk_measure measure) {
+    for (int r = 0; r < s->count; r++)
+        if (!isnan(s->samples[r].values[k][measure])) return true;
+    return false;
+}
+
+/* Adds a bit for the measure of this name to each kind that has it. measures: (SK_MOST_KINDS). */
+static void choose_measure(const wishes *w, const study *s, const char *name, uint64_t *measures,
+                           sk_error *error) {
+    sk_buffer taken = {0};
+    bool found = false;
+    sk_buffer_printf(&taken, " ");
+    for (sk_measure m = 0; m < SK_MEASURE_COUNT; m++)
+        for (int k = 0; k < world_of(s)->kind_count; k++) {
+            if (!was_taken(s, k, m)) continue;
+            const sk_meals_name own = sk_measure_name(world_of(s), k, m);
+            char *word = sk_format(" %s ", own.text);
+            if (!strstr(taken.data, word)) sk_buffer_printf(&taken, "%s", word + 1);
+            free(word);
+            if (strcmp(name, own.text) != 0) continue;
+            measures[k] |= bit_of(m);
+            found = true;
         }
-        if (!named)
-            sk_fail(error, SK_BAD_INPUT, "--measure is %s, but the measures %s --against are:%s",
-                    w->measures.words[i], w->against ? "with" : "without", taken.size ? taken.data : " none");
-        chosen |= named;
-        sk_buffer_free(&taken);
-    }
-    return chosen;
+    if (!found)
+        sk_fail(error, SK_BAD_INPUT, "--measure is %s, but the measures %s --against are:%.*s", name,
+                w->against ? "with" : "without", taken.size > 1 ? (int)taken.size - 1 : 5,
+                taken.size > 1 ? taken.data : " none");
+    sk_buffer_free(&taken);
 }
 
 /* All, but counts only where the population's size is an outcome, and extinction only where some run met with
- * it. */
-static unsigned usual_measures(const study *s, int k) {
-    const unsigned counts = 1u << SK_MEMBERS | 1u << SK_LIVING;
-    unsigned usual = ~(1u << SK_EXTINCT | counts);
+ * it. Where a kind persists, its recorded fitness and meals are lifetime totals, which age alone raises. */
+static uint64_t usual_measures(const wishes *w, const study *s, int k) {
+    const uint64_t counts = bit_of(SK_MEMBERS) | bit_of(SK_LIVING);
+    uint64_t usual = ~(bit_of(SK_EXTINCT) | counts);
     for (int r = 0; r < s->count; r++) {
         const sk_config *config = s->runs[r].metadata.config;
-        if (s->samples[r].values[k][SK_EXTINCT] > 0) usual |= 1u << SK_EXTINCT;
-        for (int i = 0; i < config->scenario_count; i++)
-            if (config->scenarios[i]->kinds[k].breeding == SK_BREED_SPAWN) usual |= counts;
+        if (s->samples[r].values[k][SK_EXTINCT] > 0) usual |= bit_of(SK_EXTINCT);
+        for (int i = 0; i < config->scenario_count; i++) {
+            const sk_kind *kind = &config->scenarios[i]->kinds[k];
+            if (kind->breeding == SK_BREED_SPAWN) usual |= counts;
+            if (sk_kind_persists(kind) && !w->against) usual &= ~(bit_of(SK_FITNESS) | bit_of(SK_MEALS));
+        }
     }
     return usual;
 }
@@ -154,18 +170,22 @@ static bool measure(const wishes *w, study *s, sk_error *error) {
     if (first == s->count)
         return sk_fail(error, SK_BAD_INPUT, "the baseline, %s, has no finished run", name_of(s, s->baseline));
     for (int i = 0; i < s->count && !error->count; i++)
-        sk_sample_record(&s->samples[i], &s->runs[i], w->last, error);
+        sk_sample_record(&s->samples[i], &s->runs[i], world_of(s), w->last, error);
     if (w->against && !error->count) play(w, s, first, error);
     if (error->count) return false;
-    const unsigned chosen = chosen_measures(w, s, error);
-    unsigned measures[SK_MOST_KINDS];
-    for (int k = 0; k < SK_MOST_KINDS; k++) measures[k] = chosen ? chosen : usual_measures(s, k);
+    uint64_t measures[SK_MOST_KINDS] = {0};
+    for (int i = 0; i < w->measures.count; i++) choose_measure(w, s, w->measures.words[i], measures, error);
+    for (int k = 0; k < SK_MOST_KINDS && !w->measures.count; k++) measures[k] = usual_measures(w, s, k);
     sk_compare(s->samples, s->count, s->baseline, measures, &s->effects);
     return !error->count;
 }
 
 static const char *kind_name(const study *s, const sk_effect *effect) {
-    return s->runs[0].metadata.config->scenarios[0]->kinds[effect->kind].name;
+    return world_of(s)->kinds[effect->kind].name;
+}
+
+static sk_meals_name measure_name(const study *s, const sk_effect *effect) {
+    return sk_measure_name(world_of(s), effect->kind, effect->measure);
 }
 
 /* Of the baseline's runs and a treatment's. An effect has fewer where its measure is undefined in some. */
@@ -190,8 +210,8 @@ static void say_heading(const study *s, const sk_effect *effect, int pairs) {
 static void say_effect(const study *s, const sk_effect *e, int pairs) {
     const sk_interval *d = &e->difference;
     sk_buffer line = {0};
-    sk_buffer_printf(&line, "  %-12s %-13s %10.4g %10.4g %+11.3g", kind_name(s, e),
-                     measure_name(s, e->measure).text, e->baseline, e->value, d->mean);
+    sk_buffer_printf(&line, "  %-12s %-13s %10.4g %10.4g %+11.3g", kind_name(s, e), measure_name(s, e).text,
+                     e->baseline, e->value, d->mean);
     if (pairs > 1) sk_buffer_printf(&line, isnan(e->hedges_g) ? "      -  " : "  %+5.1f  ", e->hedges_g);
     if (pairs > 1 && isnan(d->low)) sk_buffer_printf(&line, "too few runs");
     if (!isnan(d->low))
@@ -217,7 +237,7 @@ static void report(const wishes *w, const study *s) {
         say_effect(s, &effects[i], pairs);
     }
     bool has_extinction = false;
-    for (int k = 0; k < SK_MOST_KINDS; k++) has_extinction |= usual_measures(s, k) >> SK_EXTINCT & 1;
+    for (int k = 0; k < SK_MOST_KINDS; k++) has_extinction |= usual_measures(w, s, k) >> SK_EXTINCT & 1;
     if (has_extinction)
         sk_say("\nextinct is the share of islands on which the kind died out. Its count there is 0 and its "
                "means are\n"
@@ -240,7 +260,7 @@ static void write_table(const wishes *w, const study *s, sk_error *error) {
     sk_csv_end_row(&csv);
     for (size_t i = 0; i < s->effects.size / sizeof(sk_effect); i++) {
         const sk_effect *e = (const sk_effect *)s->effects.data + i;
-        const sk_meals_name measured = measure_name(s, e->measure);
+        const sk_meals_name measured = measure_name(s, e);
         const char *texts[] = {name_of(s, e->treatment), name_of(s, s->baseline), kind_name(s, e),
                                measured.text};
         const double numbers[] = {e->pairs,          e->baseline,        e->value,   e->difference.mean,
@@ -279,7 +299,10 @@ static void compare_runs(const wishes *w, sk_error *error) {
         report(w, &s);
         if (w->output) write_table(w, &s, error);
     }
-    for (int i = 0; i < s.count; i++) sk_saved_free(&s.runs[i]);
+    for (int i = 0; i < s.count; i++) {
+        sk_saved_free(&s.runs[i]);
+        free(s.samples[i].died_out);
+    }
     free(s.runs);
     free(s.samples);
     sk_buffer_free(&s.effects);
