@@ -62,7 +62,7 @@ static void section_only_with(const sk_reading *reading, const cJSON *object, co
         only_with(reading, object, section->settings[i].name, allowed, needs);
 }
 
-/* Old formats took 0 for these, which gives a world in which nothing can happen. */
+/* Old formats took 0 for these, or had a default that decided the result. */
 static void require(const sk_reading *reading, const sk_scenario *scenario, const cJSON *object,
                     const char *key, const char *hint) {
     if (scenario->format >= SK_EXPANDED_FORMAT && cJSON_IsObject(object) && !sk_json_get(object, key))
@@ -158,7 +158,6 @@ static void check_sense(const sk_reading *reading, const cJSON *item, const sk_k
     const sk_part *part = sk_sense_part(sense);
     char *lookers = name_parts(SK_SENSES, SK_LOOKS, NULL),
          *rewarding = name_parts(SK_SENSES, SK_REWARDS, NULL);
-    char *needy = name_parts(SK_SENSES, SK_NEEDS_KIND, NULL);
     char *learners = sk_format("%s that look at a kind, in a brain of layers", rewarding);
     only_with(reading, item, "kind", part->flags & SK_LOOKS, lookers);
     only_with(reading, item, "corpses", sense->kind_name, "a kind");
@@ -166,10 +165,10 @@ static void check_sense(const sk_reading *reading, const cJSON *item, const sk_k
     for (const char *const *key = SK_CHOICES("turn_reward", "move_reward"); *key; key++)
         only_with(reading, item, *key, sk_sense_can_teach(kind, sense), learners);
     if (part->flags & SK_NEEDS_KIND && !sense->kind_name)
-        sk_reading_fail(reading, item, "kind is missing: %s need one", needy);
+        sk_reading_fail(reading, item, "kind is missing: the sense %s needs one",
+                        sk_sense_names[sense->sense]);
     free(lookers);
     free(rewarding);
-    free(needy);
     free(learners);
 }
 
@@ -310,13 +309,31 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
         sk_reading_fail(reading, item, "learning_rate needs a sense with a turn_reward or a move_reward");
 }
 
-static void settle_spawning(const sk_reading *reading, const cJSON *item, sk_kind *kind) {
+static void require_ranges(const sk_reading *outer, const sk_scenario *scenario, const sk_kind *kind) {
+    const sk_reading reading = sk_reading_within(outer, "traits");
+    const cJSON *item = sk_json_first(kind->traits_json);
+    for (int t = 0; t < kind->neat.form.trait_count; t++, item = sk_json_next(kind->traits_json, item))
+        for (const char *const *key = SK_CHOICES("least", "most"); *key && kind->neat.form.traits[t].sets;
+             key++)
+            require(&reading, scenario, item, *key, "a trait that sets something needs its range");
+}
+
+static void settle_spawning(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
+                            sk_kind *kind) {
     sk_spawning *spawning = &kind->spawning;
     const double most = kind->body.max_energy > 0 ? kind->body.max_energy : SK_BIG;
     if (isnan(spawning->spawn_cost)) spawning->spawn_cost = SK_MIN(kind->life.initial_energy, most) / 2;
     if (isnan(spawning->spawn_min_energy))
         spawning->spawn_min_energy = SK_MIN(1.5 * spawning->spawn_cost, SK_BIG);
-    if (kind->breeding != SK_BREED_SPAWN || spawning->child_energy != SK_CHILD_GETS_PAID) return;
+    if (kind->breeding != SK_BREED_SPAWN) return;
+    require(reading, scenario, item, "max_count",
+            "give the most that an island may hold, with room to spare if food is to be the limit");
+    if (scenario->format >= SK_EXPANDED_FORMAT && kind->body.max_age &&
+        kind->body.max_age <= spawning->spawn_delay + spawning->spawn_interval)
+        sk_reading_fail(
+            reading, item,
+            "max_age is not above spawn_delay and spawn_interval together, so it could never have a child");
+    if (spawning->child_energy != SK_CHILD_GETS_PAID) return;
     if ((float)spawning->spawn_cost == 0)
         sk_reading_fail(reading, item,
                         "spawn_cost is 0, so a child would have no energy; the child_energy initial gives it "
@@ -358,7 +375,8 @@ void sk_kind_assemble(const sk_reading *reading, const sk_scenario *scenario, co
     section_only_with(reading, item, &sk_persistence_settings, sk_kind_persists(kind),
                       "the breedings spawn and replace");
     only_with(reading, item, "regrow_lost_species", kind->breeding != SK_BREED_SPAWN, "the breeding replace");
-    settle_spawning(reading, item, kind);
+    settle_spawning(reading, scenario, item, kind);
+    require_ranges(reading, scenario, kind);
     kind->fitness_counts = kind->breeding != SK_BREED_SPAWN || sk_json_get(item, "rank_by") ||
                            kind->persistence.after_extinction == SK_REGROW_FROM_ELITES ||
                            !isnan(kind->life.target_fitness) || scenario->format < SK_EXPANDED_FORMAT;

@@ -86,12 +86,12 @@ int sk_config_format(const cJSON *tree) {
                : SK_FORMAT_VERSION;
 }
 
-static bool is_readable(const sk_reading *reading, const cJSON *tree) {
+static bool is_readable(const sk_reading *reading, cJSON *tree) {
     if (sk_config_format(tree) > SK_FORMAT_VERSION)
         return sk_reading_fail(reading, sk_json_get(tree, "format"),
                                "format is %d: a later version of Skerry wrote this config; use that version",
                                sk_config_format(tree));
-    if (!sk_settings_check_keys(reading, sk_top_settings, tree)) return false;
+    if (!sk_scenario_check_keys(reading, tree)) return false;
     return sk_json_values(tree) <= SK_MOST_CONFIG_VALUES ||
            sk_fail(reading->error, SK_BAD_INPUT,
                    "%s has more than %d values, the most that a config may have", reading->file,

@@ -8,6 +8,10 @@
 /* The first format whose configs are complete, and say which format they have. */
 enum { SK_EXPANDED_FORMAT = 3 };
 
+/* Stands between a folder and the file that it was asked to go on under. */
+#define SK_OLD_DEFAULTS_HINT \
+    "began under the defaults of an earlier release; to go on under those, add \"format\": 2 to"
+
 /* Whether a release of format 1 or 2 wrote this config. */
 bool sk_migrate_is_old(const cJSON *tree);
 /* Readies a config whose `format` is 1 or 2 for reading. */

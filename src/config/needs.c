@@ -51,6 +51,9 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
         for (int i = 0; i < other->diet_count; i++)
             eaten |= other->diet[i].kind % SK_CORPSES == kind - scenario->kinds;
     }
+    bool barred = false;
+    for (const sk_zone *zone = scenario->zones; zone < scenario->zones + scenario->zone_count; zone++)
+        barred |= zone->blocked && zone->kinds >> (kind - scenario->kinds) & 1;
     const bool by_species = kind->breeding == SK_BREED_NEAT,
                by_tournament = by_species || kind->breeding == SK_BREED_REPLACE;
     const condition conditions[] = {
@@ -81,6 +84,10 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
          "a kind that marks"},
         {" attack attack_cost ", kind->attack_count > 0, "a kind that has attacks"},
         {" health healing defence ", struck, "a kind that another attacks"},
+        {" spawn_across_zones ", barred, "a kind that a zone blocks"},
+        {" max_age ",
+         kind->body.max_age <= scenario->generation_ticks || sk_kind_persists(kind) || has_sense(kind, "age"),
+         "a kind that can live so long: one that persists, or whose generation_ticks are at least as many"},
         {" nutrients ", eaten, "a kind that is in a diet"},
     };
     for (int i = 0; i < SK_COUNT(conditions); i++)

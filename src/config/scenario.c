@@ -179,6 +179,24 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
     return scenario;
 }
 
+bool sk_scenario_check_keys(const sk_reading *reading, cJSON *tree) {
+    const sk_section **of_a_kind = sk_settings_of_a_kind();
+    for (cJSON *item = cJSON_IsObject(tree) ? tree->child : NULL, *next; item; item = next) {
+        bool at_top = false, in_kind = false;
+        next = item->next;
+        for (const sk_section *const *s = sk_top_settings; *s; s++)
+            at_top |= sk_setting_find(*s, item->string) != NULL;
+        for (const sk_section **s = of_a_kind; *s && !at_top; s++)
+            in_kind |= sk_setting_find(*s, item->string) != NULL;
+        if (!in_kind) continue;
+        sk_reading_fail(reading, item, "%s belongs in a kind, as in kinds.NAME.%s", item->string,
+                        item->string);
+        cJSON_DeleteItemFromObjectCaseSensitive(tree, item->string);
+    }
+    free(of_a_kind);
+    return sk_settings_check_keys(reading, sk_top_settings, tree);
+}
+
 sk_scenario *sk_scenario_derive(const sk_reading *reading, const sk_scenario *base, const cJSON *changes,
                                 int islands, const char *refusal) {
     cJSON *tree = cJSON_Duplicate(base->given, true);
@@ -190,7 +208,7 @@ sk_scenario *sk_scenario_derive(const sk_reading *reading, const sk_scenario *ba
             sk_dotted_set(tree, change->string, cJSON_Duplicate(change, true), reading->error);
         free(top);
     }
-    sk_settings_check_keys(reading, sk_top_settings, tree);
+    sk_scenario_check_keys(reading, tree);
     return sk_scenario_read(reading, tree, islands);
 }
 

@@ -4,6 +4,8 @@
 
 #include "config/settings.h"
 
+/* Reports the keys that do not belong at the top, and takes out those of a kind. True if it is an object. */
+bool sk_scenario_check_keys(const sk_reading *reading, cJSON *tree);
 /* Takes `tree`, a whole config. Gives a scenario even where it reports errors. */
 sk_scenario *sk_scenario_read(const sk_reading *reading, cJSON *tree, int islands);
 /* The same, from `changes` laid over another: an object whose keys are dotted. `refusal` ends the message

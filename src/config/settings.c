@@ -143,12 +143,12 @@ static const sk_setting neat[] = {
     {KEY(tournament_size), SK_INT, "3", 1, 10000, 0, "Candidates drawn for each parent; the fittest wins", NULL},
     {KEY(elites), SK_INT, "1", 0, SK_MOST_PER_KIND, 0, "A species' best that pass on unchanged, as far as its share of offspring allows; under `roulette`, the population's", NULL},
     {KEY(elite_min_species_size), SK_INT, "1", 1, SK_MOST_PER_KIND, 0, "Smaller species keep no elite, unless they hold the champion", NULL},
-    {KEY(compatibility_threshold), SK_REAL, "3", 0, SK_BIG, SK_ABOVE_LEAST, "Genomes closer than this share a species", NULL},
+    {KEY(compatibility_threshold), SK_REAL, "3", 0, SK_BIG, SK_ABOVE_LEAST, "Genomes closer than this share a species. A NEAT kind starts from 0.5, and not this default, unless this or `target_species` is stated", NULL},
     {KEY(c1_excess), SK_REAL, "1", 0, SK_BIG, 0, "Distance per excess link", NULL},
     {KEY(c2_disjoint), SK_REAL, "1", 0, SK_BIG, 0, "Distance per disjoint link", NULL},
     {KEY(c3_weight), SK_REAL, "0.4", 0, SK_BIG, 0, "Distance per unit of mean weight difference", NULL},
     {KEY(normalise_distance), SK_BOOL, "true", 0, 0, 0, "Whether unmatched links are divided by the larger genome's links", NULL},
-    {KEY(target_species), SK_INT, "0", 0, 10000, 0, "The threshold moves by 10% a generation toward this many species; 0 keeps it fixed. Where neither is stated, a kind whose brain and breeding are `neat` aims for 4, from a threshold of 0.5", NULL},
+    {KEY(target_species), SK_INT, "0", 0, 10000, 0, "The threshold moves by 10% a generation toward this many species; 0 keeps it fixed. A kind whose brain and breeding are `neat` aims for 4, and not this default, unless this or the threshold is stated or it is a classic kind", NULL},
     {KEY(max_species), SK_INT, "64", 1, 10000, 0, "With this many species, a genome that fits none joins the nearest", NULL},
     {KEY(species_share), SK_CHOICE, "wins", 0, 0, 0, "Species share a generation by their members' chances to win a tournament among all; or by their mean fitness, as in the NEAT paper, which shelters small species at a cost in learning", SK_CHOICES("wins", "mean")},
     {KEY(stagnation_limit), SK_INT, "15", 1, SK_BIG, 0, "Where species share by `mean`: generations without a new best after which a species ends, unless it holds the champion", NULL},
@@ -222,7 +222,7 @@ static const sk_setting learning[] = {
 
 #define OWNER sk_spawning
 static const sk_setting spawning[] = {
-    {KEY(max_count), SK_INT, "0", 0, SK_MOST_PER_KIND, 0, "The most on an island, corpses included; 0 means `count`", NULL},
+    {KEY(max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "The most on an island, corpses included, which it must state; 0 means `count`", NULL},
     {KEY(spawn_interval), SK_INT, "50", 1, 1e8, SK_DURATION, "Ticks of age between one creature's children", NULL},
     {KEY(spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION, "Further ticks before its first", NULL},
     {KEY(spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL, "With less energy than this it waits; by default one and a half times `spawn_cost`", NULL},
@@ -279,7 +279,7 @@ static const sk_setting sense[] = {
 static const sk_setting trait[] = {
     {KEY(name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What the record calls it", NULL},
     {KEY(sets), SK_CHOICE, "nothing", 0, 0, 0, "The setting that it stands in for", SK_CHOICES("nothing", "speed", "vision_range", "radius", "attack", "defence", "health", "max_energy", "nutrients", "energy_drain_per_tick")},
-    {KEY(least), SK_REAL, "0", -SK_BIG, SK_BIG, 0, "Its value at the lowest level", NULL},
+    {KEY(least), SK_REAL, "0", -SK_BIG, SK_BIG, 0, "Its value at the lowest level. One that sets something must state this and `most`", NULL},
     {KEY(most), SK_REAL, "255", -SK_BIG, SK_BIG, 0, "Its value at the highest", NULL},
     {KEY(levels), SK_INT, "256", 2, 256, 0, "Evenly spaced values that it can take", NULL},
     {KEY(initial), SK_REAL, NULL, -SK_BIG, SK_BIG, 0, "Founders take the level nearest to this; without it, any", NULL},

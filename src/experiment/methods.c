@@ -124,10 +124,8 @@ static void say_entities(const model *m) {
 static void say_breeding(const model *m, const sk_kind *kind) {
     const sk_neat *neat = &kind->neat;
     const sk_migration *migration = &kind->migration;
-    if (!neat->evolve) {
-        SAY(m, sk_kind_persists(kind) ? "children are exact copies, so no new variation arises, but the "
-                                        "founders' lines are still selected."
-                                      : "does not evolve.");
+    if (!neat->evolve && !sk_kind_persists(kind)) {
+        SAY(m, "does not evolve.");
         return;
     }
     switch (kind->breeding) {
@@ -159,6 +157,11 @@ static void say_breeding(const model *m, const sk_kind *kind) {
         SAY(m, "each of the dead is replaced by a child of the living, who compete in tournaments of %d.",
             neat->tournament_size);
     }
+    if (!neat->evolve) {
+        SAY(m, " Children are exact copies, so no new variation arises, but the founders' lines are still "
+               "selected.");
+        return;
+    }
     if (kind->breeding != SK_BREED_SPAWN)
         SAY(m, " A child has two parents with a chance of %g.", neat->crossover_rate);
     SAY(m, " A child's weights mutate with a chance of %g.", neat->mutation_rate);
@@ -184,9 +187,8 @@ static void say_processes(const model *m) {
         "each step reads only what the one before left. A contested meal goes to the nearest claimant.\n\n");
     if (world->birth_interval)
         SAY(m,
-            "The world goes on from one generation to the next. Births come every %d tick%s. Species are "
-            "formed, and a "
-            "kind that has died out may return, only between generations:\n\n",
+            "The world goes on from one generation to the next. Births come every %d tick%s. "
+            "A kind that has died out may return only between generations:\n\n",
             world->birth_interval, plural(world->birth_interval));
     else if (sk_scenario_persists(world))
         SAY(m, "The world goes on from one generation to the next. Births come between generations:\n\n");

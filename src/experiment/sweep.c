@@ -72,7 +72,9 @@ static bool any_entry(const char *folder, bool (*holds)(const char *path)) {
 static bool is_old_run(const char *folder) {
     sk_error ignored = {0};
     cJSON *config = sk_json_load(sk_path_in(folder, "config.json").text, &ignored);
-    const bool old = sk_migrate_is_old(config);
+    cJSON *typed = config ? sk_stored_reopen(config) : NULL;
+    const bool old = sk_config_format(typed) < SK_EXPANDED_FORMAT;
+    cJSON_Delete(typed);
     cJSON_Delete(config);
     sk_error_clear(&ignored);
     return old;
@@ -80,6 +82,11 @@ static bool is_old_run(const char *folder) {
 
 static bool has_old_run(const char *treatment) {
     return any_entry(treatment, is_old_run);
+}
+
+void sk_sweep_explain_failure(const sk_sweep *sweep, const char *path, const char *folder, sk_error *error) {
+    if (sweep->tree && sk_config_format(sweep->tree) >= SK_EXPANDED_FORMAT && any_entry(folder, has_old_run))
+        sk_fail(error, SK_BAD_INPUT, "%s " SK_OLD_DEFAULTS_HINT " %s", folder, path);
 }
 
 /* Formats 1 and 2 left the copy in a sweep's folder unmarked, so its runs must tell. True if they did. */

@@ -26,6 +26,8 @@ typedef struct {
 
 /* Reads the file, and checks every treatment's config. Free it either way. */
 bool sk_sweep_load(sk_sweep *sweep, const char *path, sk_error *error);
+/* After the file at `path` was refused: adds the likely cause, if `folder` holds runs of an old format. */
+void sk_sweep_explain_failure(const sk_sweep *sweep, const char *path, const char *folder, sk_error *error);
 void sk_sweep_free(sk_sweep *sweep);
 
 /* Tasks go seed by seed, so that added seeds renumber none. */

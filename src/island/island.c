@@ -54,10 +54,8 @@ void sk_island_fill_seats(sk_island *island, bool founding) {
         const int count = sk_kind_persists(kind) && !founding ? SK_MIN(population->count, sk_kind_seats(kind))
                                                               : kind->population;
         if (!sk_kind_thinks(kind)) continue;
-        if (count != population->count) { /* a branch's world then starts anew */
-            free(island->carried);
-            island->carried = NULL;
-        }
+        for (int seat = population->count; island->carried && seat < count; seat++)
+            sk_persist_welcome(island, k, seat);
         sk_population_resize(population, count, &kind->neat, &breeding);
     }
 }

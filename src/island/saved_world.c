@@ -110,24 +110,50 @@ static int next_row(const sk_plan *plan, int format, int number, sk_cursor *byte
     return sk_plan_row(plan, name);
 }
 
+/* Each kind keeps its first slots, as far as it still has them. Coordinates have a bit less between walls. */
+static void unpack_row(const sk_island *island, const header *saved, int row, const char *words) {
+    const sk_plan *plan = &island->plan;
+    for (int k = 0; k < plan->kind_count; words += (size_t)saved->slots[k++] * sizeof(uint32_t)) {
+        uint32_t *own = (uint32_t *)sk_state_ints(sk_persist_state(island), row) + plan->kinds[k].first;
+        const int count = SK_MIN(saved->slots[k], plan->kinds[k].count);
+        memcpy(own, words, (size_t)count * sizeof *own);
+        if (plan->fields[row].type != SK_COORDINATE_FIELD || !saved->walls == !plan->space.walls) continue;
+        for (int i = 0; i < count; i++) own[i] = plan->space.walls ? own[i] >> 1 : own[i] << 1;
+    }
+}
+
+/* Further things with no brain appear as the generation begins. Further creatures have no member yet. */
+static void open_new_slots(sk_island *island, const header *saved) {
+    for (int k = 0; k < island->plan.kind_count; k++) {
+        const sk_kind_plan *kind = &island->plan.kinds[k];
+        for (int i = saved->slots[k]; i < kind->count; i++)
+            sk_persist_state(island).status[kind->first + i] = kind->thinks ? SK_VACANT : SK_UNBORN;
+        island->still &= saved->slots[k] == kind->count;
+    }
+}
+
 void sk_saved_world_unpack(sk_island *island, int format, sk_cursor *bytes) {
     const sk_plan *plan = &island->plan;
     uint64_t size;
-    header head, wanted = header_of(island);
+    header head;
     SK_GET(bytes, size);
     sk_cursor own = sk_cursor_take(bytes, size);
     SK_GET(&own, head);
-    wanted.fields = head.fields;
-    wanted.still = head.still;
-    if (own.failed || !plan->persists || memcmp(&head, &wanted, sizeof head) != 0) return;
+    if (own.failed || !plan->persists) return;
+    size_t slots = 0;
+    for (int k = 0; k < plan->kind_count; k++) {
+        bytes->failed |= head.slots[k] < 0;
+        slots += (size_t)head.slots[k];
+    }
+    if (bytes->failed) return;
     island->carried = sk_alloc(sk_carried_bytes(plan), 1);
     island->still = head.still;
     for (int number = 0; number < head.fields && !own.failed; number++) {
         const int row = next_row(plan, format, number, &own);
-        const sk_cursor words = sk_cursor_take(&own, (size_t)plan->slots * sizeof(uint32_t));
-        if (row != SK_NONE && words.left)
-            memcpy(sk_state_ints(sk_persist_state(island), row), words.data, words.left);
+        const sk_cursor words = sk_cursor_take(&own, slots * sizeof(uint32_t));
+        if (row != SK_NONE && words.left) unpack_row(island, &head, row, words.data);
     }
+    open_new_slots(island, &head);
     unpack_scents(island, &own);
     bytes->failed |= own.failed || !is_sound(island);
 }

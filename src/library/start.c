@@ -1,5 +1,6 @@
 /* Sets a launch up: its config, its machine, its islands and its folder. Nothing is written until all
  * of the input has been found good. */
+#include "config/migrate.h"
 #include "config/scenario.h"
 #include "core/hash.h"
 #include "core/memory.h"
@@ -104,14 +105,18 @@ static bool plan_resumed(sk_run *run, origin *from, sk_error *error) {
     if (!error->count && find_resumable(run, saved, file.text, from, error) && run->metadata.config)
         config = config_after(run, run->metadata.config, saved, file.text, error);
     cJSON_Delete(saved);
-    if (!config) return false;
-    char *change = sk_config_first_change(run->metadata.config, config);
+    char *change = config ? sk_config_first_change(run->metadata.config, config) : NULL;
     if (change)
         sk_fail(error, SK_BAD_INPUT,
                 "a resume cannot change %s, since that changes results; --from %s starts a new run from its "
                 "state",
                 change, folder);
     free(change);
+    if (error->count && run->request->tree && run->metadata.config &&
+        run->metadata.config->scenarios[0]->format < SK_EXPANDED_FORMAT &&
+        sk_config_format(run->request->tree) >= SK_EXPANDED_FORMAT)
+        sk_fail(error, SK_BAD_INPUT, "%s " SK_OLD_DEFAULTS_HINT " %s", folder, run->request->file);
+    if (!config) return false;
     sk_config_free(run->metadata.config);
     run->metadata.config = config;
     if (config->max_generations && config->max_generations < from->generation)

@@ -38,6 +38,9 @@ def creature(draw, name, food, count, breeding):
         kind |= {"max_count": count * draw.randint(1, 3), "spawn_interval": draw.randint(3, 15)}
         kind |= {"spawn_cost": draw.choice([5, 12])} | some(draw, 0.5, spawn_distance=20)
         kind |= some(draw, 0.4, after_extinction=draw.choice(["afresh", "elites"]))
+        kind["spawn_interval"] = min(kind["spawn_interval"], kind.get("max_age", 99) - 1)
+    if breeding not in ("spawn", "replace") and "max_age" in kind:
+        kind["senses"].append({"sense": "age"})  # or a life longer than an episode would be refused
     if breeding == "replace":
         kind |= some(draw, 0.4, species_max_age=3) | some(draw, 0.4, regrow_lost_species=True)
     return kind

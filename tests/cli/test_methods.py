@@ -76,7 +76,7 @@ def test_it_needs_a_run(tmp_path):
 
 
 def test_a_setting_that_a_trait_replaces_is_not_given_as_a_fact(tmp_path):
-    trait = {"name": "pace", "sets": "speed", "most": 6}
+    trait = {"name": "pace", "sets": "speed", "least": 0, "most": 6}
     text = described(tmp_path, SMALL | {"kinds": {"prey": {"traits": trait}}}, "-g", 1)
     predator, prey = re.findall(r"^- \*pre\w+\*: \d.*Its brain.*", text, re.M)
     assert "top speed of 3 pixels" in predator

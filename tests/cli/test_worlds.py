@@ -124,7 +124,7 @@ def test_the_living_carry_on_where_they_were(persisting):
 
 def test_no_two_solid_creatures_newly_overlap(tmp_path):
     def new_overlaps(solid):
-        kind = {"name": "a", "count": 60, "speed": 3, "radius": 4, "solid": solid, "max_age": 999}
+        kind = {"name": "a", "count": 60, "speed": 3, "radius": 4, "solid": solid}
         settings = {
             "seed": 1,
             "grid_width": 100,
@@ -155,7 +155,7 @@ def test_no_two_solid_creatures_newly_overlap(tmp_path):
 
 def lone(**kind):
     kind = {"name": "a", "count": 1, "senses": {"sense": "energy"}, "breeding": "spawn", **kind}
-    kind = {"speed": 0, "child_energy": "initial", "spawn_cost": 0} | kind
+    kind = {"speed": 0, "max_count": 1, "child_energy": "initial", "spawn_cost": 0} | kind
     return {"seed": 1, "birth_interval": 0, "generation_ticks": 10, "max_generations": 50, "kinds": [kind]}
 
 
@@ -391,7 +391,7 @@ def test_rays_meet_corpses_that_are_larger_than_the_living_alike_on_each_backend
         "senses": {"sense": "rays", "kind": "a", "corpses": True, "cells": 5, **view},
     }
     settings = {"seed": 1, "max_generations": 3, "generation_ticks": 10, "vision_range": 50}
-    settings["kinds"] = [kind | {"breeding": "spawn"} for kind in (dying, seeing)]
+    settings["kinds"] = [dying | {"breeding": "replace"}, seeing | {"breeding": "spawn", "max_count": 100}]
     settings["schedule"] = [{"setting": "kinds.a.radius", "generations": [1], "values": [1]}]
     plain, tuned = (
         run(tmp_path / backend, settings, "--backend", backend) for backend in ("reference", "cpu")

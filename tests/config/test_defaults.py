@@ -124,7 +124,13 @@ def test_births_come_when_they_are_due(tmp_path):
     "breeding",
     [
         {"breeding": "replace"},
-        {"breeding": "spawn", "spawn_interval": 3, "spawn_cost": 1, "child_energy": "initial"},
+        {
+            "breeding": "spawn",
+            "max_count": 60,
+            "spawn_interval": 3,
+            "spawn_cost": 1,
+            "child_energy": "initial",
+        },
     ],
 )
 def test_migrants_find_room_though_births_come_at_once(tmp_path, breeding):
@@ -185,6 +191,15 @@ def test_a_trait_can_cross_its_range(tmp_path):
         ((GRASS, RABBIT | {"senses": {"sense": "nearest"}}), "kinds.rabbit.senses.kind is missing"),
         ((GRASS, RABBIT | {"senses": {"sense": "density"}}), "kinds.rabbit.senses.kind is missing"),
         ((GRASS, RABBIT | {"senses": {"sense": "walls"}}), "a torus has no walls"),
+        ((GRASS, without(SPAWNS, "max_count")), "kinds.rabbit.max_count is missing"),
+        (
+            (GRASS, RABBIT | {"traits": {"name": "size", "sets": "radius"}}),
+            "kinds.rabbit.traits.most is missing",
+        ),
+        ((GRASS, SPAWNS | {"max_age": 50}), "could never have a child"),
+        ((GRASS, SPAWNS | {"spawn_across_zones": True}), "goes only with a kind that a zone blocks"),
+        ((GRASS, RABBIT | {"max_age": 501}), "max_age goes only with a kind that can live so long"),
+        ((GRASS, RABBIT | {"senses": [{"sense": "energy"}, {"sense": "eye"}]}), "the sense eye needs one"),
         ((GRASS, SPAWNS | {"spawn_cost": 0}), "a child would have no energy"),
         ((GRASS, SPAWNS | {"crossover_rate": 0.5}), "crossover_rate goes only with"),
         ((GRASS, SPAWNS | {"tournament_size": 5}), "tournament_size goes only with"),
@@ -307,3 +322,55 @@ def test_a_wall_that_holds_parents_holds_their_children(tmp_path, boundary_mode)
 )
 def test_zones_that_could_not_hold_are_refused(refusal, zones, message):
     assert message in refusal(world(GRASS, RABBIT, zones=[{"x": 90, "y": 90} | zone for zone in zones]))
+
+
+def test_a_kinds_setting_at_the_top_is_told_where_it_belongs(refusal):
+    assert "motion belongs in a kind" in refusal(world(GRASS, RABBIT), "--set", "motion=direct")
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "kinds.grass.count=59", "kinds.grass.count=130", "kinds.rabbit.max_count=300",
+        "kinds.rabbit.max_count=60", "kinds.fox.count=9", "kinds.fox.count=2", "boundary_mode=clamp",
+    ],
+)  # fmt: skip
+def test_a_branch_carries_a_persistent_world_over_whatever_its_counts(tmp_path, setting):
+    kinds = GRASS | {"respawn_rate": 0}, SPAWNS, FOX
+    first = run(tmp_path / "run", world(*kinds, generations=3, generation_ticks=40, tick_log_food=True))
+
+    def start(name, *sets):
+        words = [word for one in ("tick_log_enabled=true", *sets) for word in ("--set", one)]
+        skerry("run", "--from", first, "-g", 5, *words, "--output", tmp_path / name)
+        return where(table(tmp_path / name, "ticks"), generation=3, tick=0)
+
+    control, changed = start("control"), start("changed", setting)
+    assert where(control, kind=0)["alive"].sum() < 70 and np.median(where(control, kind=1)["energy"]) < 90
+    for kind in 0, 1:
+        was, now = where(control, kind=kind), where(changed, kind=kind)
+        kept = min(len(was["x"]), len(now["x"]))
+        assert kept > 40 and np.median(abs(was["energy"][:kept] - now["energy"][:kept])) < 1
+        assert (was["alive"][:kept] == now["alive"][:kept]).mean() > 0.9
+        assert np.median(abs(was["x"][:kept] - now["x"][:kept])) < 4
+    assert len(where(changed, kind=0)["x"]) == {"59": 59, "130": 130}.get(setting.partition("=")[2], 100)
+    assert len(where(changed, kind=2)["x"]) == {"9": 9, "2": 2}.get(setting.partition("=")[2], 6)
+
+
+def test_the_methods_of_a_control_that_spawns_keep_its_rule_of_birth(tmp_path):
+    folder = run(tmp_path / "run", world(GRASS, SPAWNS, evolve=False, generation_ticks=5))
+    text = skerry("describe", "methods", folder).stdout
+    assert "has a child, at a cost of 50" in text and "Children are exact copies" in text
+    assert "species" not in text.partition("## 3.")[2].partition("## 4.")[0].lower()
+
+
+def test_going_on_with_an_old_run_from_its_first_file_says_how(tmp_path):
+    config = world(GRASS, SPAWNS | {"crossover_rate": 0.5}, generation_ticks=5)
+    for name, typed in ("refused", config), ("changed", world(GRASS, SPAWNS, generation_ticks=5)):
+        folder = run(tmp_path / name, typed | {"format": 2})
+        again = "run", write_config(tmp_path / "c.json", typed), "--output", folder, "--resume-if-exists"
+        assert 'add "format": 2 to' in skerry(*again, status=2).stderr
+        plan = {"config": typed, "islands": 1, "seeds": 1}
+        for marked, status in (plan | {"format": 2}, 0), (plan, 2):
+            file = write_config(tmp_path / "s.json", marked)
+            said = skerry("sweep", file, "--output", tmp_path / f"{name} sweep", status=status).stderr
+        assert 'add "format": 2 to' in said

@@ -80,7 +80,15 @@ def test_what_is_written_out_decides_whatever_was_typed(resolve, path):
         (SMALL, ["migration.rate=0.1"]),
         (POND, ["mutation_rate=0.1"]),
         (POND, ["kinds.pike.motion=vector", "kinds.newt.count=33"]),
-        (POND, ["kinds.newt.breeding=spawn", "kinds.newt.diet.0.reach=3", "zones.0.x=60"]),
+        (
+            POND,
+            [
+                "kinds.newt.breeding=spawn",
+                "kinds.newt.max_count=50",
+                "kinds.newt.diet.0.reach=3",
+                "zones.0.x=60",
+            ],
+        ),
     ],
 )
 def test_a_change_to_a_stored_config_is_that_change_to_its_original(resolve, config, sets):

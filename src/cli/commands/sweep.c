@@ -159,6 +159,8 @@ static sk_status sweep(const sk_ranks *ranks, sk_arguments arguments, sk_error *
     sk_sweep_load(&sweep, w.file, error);
     if (sk_ranks_agree(ranks, error) && w.count) sk_say("%d", sk_sweep_tasks(&sweep));
     if (!error->count && !w.count) status = sweep_all(&w, &sweep, ranks, error);
+    if (error->status == SK_BAD_INPUT && w.output && !ranks->rank)
+        sk_sweep_explain_failure(&sweep, w.file, w.output, error);
     sk_sweep_free(&sweep);
     return status;
 }
