@@ -10,13 +10,13 @@ import importlib
 from types import ModuleType
 
 from .brain import Brain
-from .genomes import save_genomes
+from .genomes import Genome, save_genomes
 from .library import InputError, SimulationError, Stopped
+from .record.tables import RecordError
 from .run import Run, open_run
 from .sheets import read_csv, write_csv
 from .simulation import Simulation
 from .sweep import open_sweep, read_manifest
-from .tables import RecordError
 from .world import World
 
 __version__ = "0.2.0"
@@ -43,3 +43,19 @@ def __getattr__(name: str) -> ModuleType:
     if name in ("environment", "figures", "films", "forecast", "report"):
         return importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def _run_as_html(run: Run) -> str | None:
+    from .report import summary
+
+    return summary(run) if run.contents == "run" else None
+
+
+def _genome_as_png(genome: Genome) -> bytes:
+    from .figures import drawing, network
+
+    return drawing.png_of(network(genome))
+
+
+# What a notebook shows. The figures import these classes, so the classes cannot import the figures.
+Run._repr_html_, Genome._repr_png_ = _run_as_html, _genome_as_png  # type: ignore[attr-defined]

@@ -11,9 +11,9 @@ import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import genome_file
 from .genomes import is_true, listed
-from .tables import Array, RecordError, check_among
+from .record import genome_file
+from .record.tables import Array, RecordError, check_among
 
 MOST_VALUE = 2.0**20
 LEAST_VALUES = {"relu": 0.0, "linear": -MOST_VALUE}

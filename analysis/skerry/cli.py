@@ -10,9 +10,9 @@ from typing import Any
 
 from . import figures, films, forecast
 from . import report as reports
+from .record.tables import RecordError
 from .run import Run, span
 from .sheets import write_csv
-from .tables import RecordError
 
 FIGURES: dict[str, Callable[..., Any]] = {
     **{draw.__name__: draw for draw in figures.OF_A_RUN},

@@ -11,7 +11,7 @@ from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
 from .library import InputError
-from .tables import Array
+from .record.tables import Array
 from .world import World
 
 EPISODES = 2**31
@@ -137,7 +137,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         """The world as a film shows it: (height, width, 3) bytes. It needs `render_mode="rgb_array"`."""
         if self.render_mode is None:
             return None
-        from .camera import Camera
+        from .figures.camera import Camera
 
         self._camera = self._camera or Camera(self.world._scenario)
         return np.asarray(self._camera.shoot(self._states))

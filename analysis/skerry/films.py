@@ -9,12 +9,12 @@ from matplotlib import animation
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .behaviour_figures import last_scene
-from .drawing import island_or_first
-from .picture import Picture, keys
+from .figures.drawing import island_or_first
+from .figures.picture import Picture, keys
+from .figures.worlds import last_scene
+from .record.scenario import scenario_of
+from .record.tables import RecordError
 from .run import Run
-from .scenario import scenario_of
-from .tables import RecordError
 
 USUAL_FRAMES = 250
 MOST_ACROSS = 3

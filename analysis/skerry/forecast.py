@@ -7,9 +7,9 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .drawing import BESIDE, COLOURS, PANELS_PER_ROW, literal, need, note, panels, style, whole_ticks
+from .figures.drawing import BESIDE, COLOURS, PANELS_PER_ROW, literal, need, note, panels, style, whole_ticks
+from .record.tables import RecordError
 from .run import Run
-from .tables import RecordError
 
 MOST_PATCHES_DRAWN = 12
 UNNAMED: dict[str, Any] = {"color": "#CCCCCC", "linewidth": 0.6, "zorder": 1}

@@ -21,12 +21,7 @@ def is_true(value: Any) -> bool:
 
 
 class Genome(nx.DiGraph):  # type: ignore[misc]
-    """A graph that shows itself in a notebook."""
-
-    def _repr_png_(self) -> bytes:
-        from . import drawing, figures
-
-        return drawing.png_of(figures.network(self))
+    """A graph that a notebook shows as a network."""
 
 
 def graph_of(owner: Mapping[str, Any], links: pd.DataFrame, labels: Mapping[str, list[str]]) -> Genome:

@@ -13,13 +13,14 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from . import figures, replay
-from .behaviour_figures import last_scene
-from .drawing import NothingToDraw, island_or_first, png_of
+from . import figures
+from .analysis import replay
+from .figures.drawing import NothingToDraw, island_or_first, png_of
+from .figures.worlds import last_scene
+from .record.scenario import scenario_of
+from .record.tables import RecordError
 from .run import Run
-from .scenario import scenario_of
 from .sweep import open_sweep, read_manifest
-from .tables import RecordError
 
 PAGE = """<!DOCTYPE html>
 <html lang="en">

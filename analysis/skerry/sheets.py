@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from .tables import RecordError
+from .record.tables import RecordError
 
 # The columns that hold users' names, which may look like numbers. A sweep's factor is one by its last word.
 TEXT_COLUMNS = re.compile(

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from .record.scenario import scenario_of
+from .record.tables import RecordError
 from .run import Run
-from .scenario import scenario_of
 from .sheets import read_csv
-from .tables import RecordError
 
 BOOKKEEPING = ["task", "treatment", "seed", "path", "status", "generations", "digest", "error"]
 

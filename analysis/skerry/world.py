@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import library
-from .access import Access
 from .library import InputError
-from .scenario import Scenario
-from .tables import Array
+from .library.access import Access
+from .record.scenario import Scenario
+from .record.tables import Array
 
 TICKS_BETWEEN_INTERRUPTS = 1000
 

@@ -10,7 +10,7 @@ import pandas as pd
 import skerry
 from lab import ROOT, Lab, reach
 from matplotlib.axes import Axes
-from skerry.drawing import COLOURS, style
+from skerry.figures.drawing import COLOURS, style
 
 FORMS = "tiny", "quick", "full"
 T = TypeVar("T")

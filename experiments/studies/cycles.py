@@ -6,7 +6,7 @@ import skerry
 from lab import interval, show
 from matplotlib.figure import Figure
 from scipy import signal
-from skerry.drawing import COLOURS, panels
+from skerry.figures.drawing import COLOURS, panels
 
 from . import Study, dots, measured
 

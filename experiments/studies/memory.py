@@ -2,7 +2,7 @@
 
 from lab import change, interval, show
 from matplotlib.figure import Figure
-from skerry.drawing import panels
+from skerry.figures.drawing import panels
 
 from . import Study, dots
 

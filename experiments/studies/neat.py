@@ -2,7 +2,7 @@
 
 from lab import interval, show
 from matplotlib.figure import Figure
-from skerry.drawing import panels
+from skerry.figures.drawing import panels
 
 from . import Study, dots
 

@@ -4,7 +4,7 @@ import json
 
 from lab import ROOT, interval, show
 from matplotlib.figure import Figure
-from skerry.drawing import panels
+from skerry.figures.drawing import panels
 
 from . import Study, dots
 

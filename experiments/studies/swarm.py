@@ -4,7 +4,7 @@ import pandas as pd
 import skerry
 from lab import change, interval, show
 from matplotlib.figure import Figure
-from skerry.drawing import panels
+from skerry.figures.drawing import panels
 
 from . import Study, curves, dots, last_fifth, measured
 

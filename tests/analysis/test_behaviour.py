@@ -9,8 +9,8 @@ import program
 import pytest
 import skerry
 from program import SMALL
-from skerry.behaviour import MEASURES, of_ticks
-from skerry.scenario import Kind, Scenario, scenario_of
+from skerry.analysis.behaviour import MEASURES, of_ticks
+from skerry.record.scenario import Kind, Scenario, scenario_of
 
 
 def measured(paths, wraps=True, radius=None, hunts=("fish",)):

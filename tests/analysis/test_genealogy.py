@@ -9,7 +9,8 @@ import program
 import pytest
 import skerry
 from program import SMALL
-from skerry import figures, lineage
+from skerry import figures
+from skerry.analysis import lineage
 
 WORLD = SMALL | {
     "islands": 3,

@@ -8,7 +8,7 @@ import program
 import pytest
 import skerry
 from program import SMALL, digest, digests
-from skerry.genetics import fst
+from skerry.analysis.genetics import fst
 
 
 def test_fst_counts_the_pairs_that_differ():

@@ -11,7 +11,7 @@ import pytest
 import scipy.io
 import skerry
 from skerry import cli
-from skerry.tables import attributes_of
+from skerry.record.tables import attributes_of
 
 
 def octave(tmp_path, code, mocked=False):

@@ -12,7 +12,8 @@ import pandas as pd
 import program
 import pytest
 import skerry
-from skerry import lineage, tables
+from skerry.analysis import lineage
+from skerry.record import tables
 
 
 def plain(frame):

@@ -12,7 +12,7 @@ from matplotlib.colors import to_rgb
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 from program import SMALL
 from skerry.environment import Environment
-from skerry.scenario import PLANTS
+from skerry.record.scenario import PLANTS
 
 HALF_EMPTY = worlds.world(breeding="spawn", max_count=12, motion="steer")
 

@@ -82,7 +82,7 @@ def test_python_labels_its_genomes_as_those_of_a_new_record(name, tmp_path):
 def test_python_finds_the_worlds_that_the_program_does(number, name, tmp_path):
     sys.path.insert(0, str(ROOT / "analysis"))
     from skerry import open_run
-    from skerry.scenario import scenario_of
+    from skerry.record.scenario import scenario_of
 
     old = open_run(unpacked(number, name, tmp_path))
     short = "-g", 1, "--set", "episodes=1", "--set", "hall_of_fame=0"

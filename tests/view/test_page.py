@@ -172,7 +172,7 @@ def test_in_a_world_that_persists_time_and_the_selection_carry_on(page, tmp_path
 def test_hunters_are_warm_and_prey_cool_in_any_order_and_all_have_the_figures_colours(page, tmp_path):
     sys.path.insert(0, str(ROOT / "analysis"))
     from skerry import open_run
-    from skerry.scenario import scenario_of
+    from skerry.record.scenario import scenario_of
 
     body = {"count": 30, "speed": 2, "senses": [{"sense": "energy"}]}
     kinds = [body | {"name": "hare"}, body | {"name": "vole"}]
@@ -194,6 +194,6 @@ def test_hunters_are_warm_and_prey_cool_in_any_order_and_all_have_the_figures_co
         signs = page.value("[colours.css(colours.POSITIVE), colours.css(colours.NEGATIVE)]")
         assert (
             f'COLOURS = ["{signs[0]}", "{signs[1]}"'.upper()
-            in (ROOT / "analysis/skerry/drawing.py").read_text()
+            in (ROOT / "analysis/skerry/figures/drawing.py").read_text()
         )
         page.leave()

@@ -1,21 +1,16 @@
 """What creatures do, measured from their places tick by tick. Only the living count."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from ..record.reader import Record
+from ..record.scenario import Scenario, scenario_of
+from ..record.tables import Array, RecordError, check_among
 from . import replay
-from .scenario import Scenario, scenario_of
-from .tables import Array, RecordError, check_among
-
-if TYPE_CHECKING:
-    from .run import Run
 
 KEYS = ["generation", "island", "kind"]
 USUAL_GENERATIONS = 8
@@ -184,7 +179,7 @@ def of_ticks(
 
 
 def of_run(
-    run: Run,
+    run: Record,
     generations: Iterable[int],
     islands: Iterable[int],
     kinds: Sequence[str] | None,

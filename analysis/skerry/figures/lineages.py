@@ -11,12 +11,13 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from . import genealogy
+from ..analysis import genealogy
+from ..analysis.lineage import trace
+from ..record.reader import Generations, names
+from ..record.scenario import scenario_of
+from ..record.tables import Array
+from ..run import Run
 from .drawing import BESIDE, COLOURS, PANELS_PER_ROW, NothingToDraw, need, note, panels, whole_ticks
-from .lineage import trace
-from .run import Generations, Run, names
-from .scenario import scenario_of
-from .tables import Array
 
 MOST_NAMED = 6  # islands with a colour and a name of their own; more go along a scale
 NO_ISLAND = "#DDDDDD"

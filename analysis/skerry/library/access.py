@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .library import InputError
+from . import InputError
 
 
 class Access:

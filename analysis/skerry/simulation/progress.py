@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .library import Info
+from ..library import Info
 
 SECONDS_BETWEEN_UPDATES = 0.1
 

@@ -1,39 +1,32 @@
 """Who descends from whom, across islands and back into the runs that a run branched from."""
 
-from __future__ import annotations
-
 import json
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from .scenario import scenario_of
-from .tables import BLOCK, RecordError
+from ..record.reader import Record
+from ..record.scenario import scenario_of
+from ..record.tables import BLOCK, RecordError
 
-if TYPE_CHECKING:
-    from .run import Run
-
-History = list[tuple["Run", range]]
+History = list[tuple[Record, range]]
 
 
 def _parents(both: bool) -> list[str]:
     return ["parent_a", "parent_b"] if both else ["parent_a"]
 
 
-def _parent_run(run: Run) -> Run | None:
+def _parent_run(run: Record) -> Record | None:
     """Where it was when the run branched from it, or else beside the run, as when both were moved."""
-    from .run import Run
-
     parent = json.loads(run.attributes.get("parent", "{}"))
     if "path" not in parent:
         return None
     for path in Path(parent["path"]), run.path.parent.parent / Path(parent["path"]).name:
         try:
-            found = Run(path)
+            found = Record(path)
         except RecordError:
             continue
         if found.attributes.get("run_id") == parent["run_id"]:
@@ -41,7 +34,7 @@ def _parent_run(run: Run) -> Run | None:
     return None
 
 
-def history_of(run: Run) -> History:
+def history_of(run: Record) -> History:
     """The records that hold the run's generations, with the generations that each gives, newest first."""
     history = [(run, run.span)]
     while (end := history[-1][1].start) and (parent := _parent_run(history[-1][0])):
@@ -51,11 +44,11 @@ def history_of(run: Run) -> History:
     return history
 
 
-def _persisting(run: Run) -> list[str]:
+def _persisting(run: Record) -> list[str]:
     return [name for name, kind in scenario_of(run).kinds.items() if kind.persists]
 
 
-def _lives(run: Run, generations: range) -> pd.DataFrame:
+def _lives(run: Record, generations: range) -> pd.DataFrame:
     """/population, after a row from /births for each member of a kind that persists."""
     rows = run.table("population", generations)
     if "births" not in run.tables or (births := run.table("births", generations)).empty:
@@ -74,7 +67,7 @@ def _backwards(history: History) -> Iterator[pd.DataFrame]:
         yield rows.drop_duplicates("id", keep="last")
 
 
-def blocks_of(run: Run, span: range) -> Iterator[range]:
+def blocks_of(run: Record, span: range) -> Iterator[range]:
     step = max(BLOCK // max(run.table("generations", -1, columns="count")["count"].sum(), 1), 1)
     return (range(max(end - step, span.start), end) for end in range(span.stop, span.start, -step))
 
@@ -126,7 +119,7 @@ def trace(blocks: Iterable[pd.DataFrame], ids: Iterable[int], both_parents: bool
     return kept
 
 
-def ancestry(run: Run, id: int, both_parents: bool) -> pd.DataFrame:
+def ancestry(run: Record, id: int, both_parents: bool) -> pd.DataFrame:
     history = history_of(run)
     blocks = trace(_backwards(history), [id], both_parents)
     if not any(len(rows) for rows in blocks):
@@ -134,7 +127,7 @@ def ancestry(run: Run, id: int, both_parents: bool) -> pd.DataFrame:
     return _newest_first(history, blocks, both_parents)
 
 
-def phylogeny(run: Run, id: int | None, both_parents: bool) -> pd.DataFrame:
+def phylogeny(run: Record, id: int | None, both_parents: bool) -> pd.DataFrame:
     if id is None:
         run.last_row("champions")
         history = history_of(run)

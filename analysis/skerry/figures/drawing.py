@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from .run import Run
-from .scenario import Kind
-from .tables import Array
-from .tables import NothingToDraw as NothingToDraw
+from ..record.scenario import Kind
+from ..record.tables import Array
+from ..record.tables import NothingToDraw as NothingToDraw
+from ..run import Run
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 DASHES = ["-", "--", "-.", ":"]

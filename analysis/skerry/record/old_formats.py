@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from .genomes import is_true, listed
+from ..genomes import is_true, listed
 
 CLASSIC_SENSES = [
     *({"sense": "nearest", "kind": kind} for kind in ("predator", "prey", "food")),

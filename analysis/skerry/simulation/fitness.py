@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from . import library
-from .interrupts import Interrupts
-from .library import InputError
-from .tables import frame_of
+from .. import library
+from ..library import InputError
+from ..library.interrupts import Interrupts
+from ..record.tables import frame_of
 
 Function = Callable[[pd.DataFrame], ArrayLike | None]
 Fitness = Function | Mapping[str, Function]

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import engine
-from .run import Run
-from .scenario import scenario_of
-from .tables import BLOCK
+from ..record import engine
+from ..record.reader import Record
+from ..record.scenario import scenario_of
+from ..record.tables import BLOCK
 
 
 def stretches(generations: Iterable[int]) -> list[range]:
@@ -21,7 +21,7 @@ def stretches(generations: Iterable[int]) -> list[range]:
     return [range(piece[0], piece[-1] + 1) for piece in pieces if len(piece)]
 
 
-def spread(run: Run, most: int) -> list[int]:
+def spread(run: Record, most: int) -> list[int]:
     """Generations from the first to the last. A long run gives archived ones, which are quick to reach."""
     span, interval = run.span, run.config["archive_interval"]
     even = np.linspace(span.start, span.stop - 1, min(most, len(span))).round().astype(int)
@@ -30,7 +30,7 @@ def spread(run: Run, most: int) -> list[int]:
     return [int(generation) for generation in even]
 
 
-def _ticks_in(run: Run, where: dict[str, Any]) -> pd.DataFrame:
+def _ticks_in(run: Record, where: dict[str, Any]) -> pd.DataFrame:
     """With a column for each channel of /signals, where that has rows."""
     rows = run._read("ticks", None, where)
     if "signals" not in run.tables or (signals := run._read("signals", None, where)).empty:
@@ -41,7 +41,7 @@ def _ticks_in(run: Run, where: dict[str, Any]) -> pd.DataFrame:
 
 
 def _logged(
-    run: Run, generations: range, island: int, episode: int, every: int, food: bool
+    run: Record, generations: range, island: int, episode: int, every: int, food: bool
 ) -> pd.DataFrame | None:
     """The record's own rows, if it has all that are wanted. A resume may have changed what it logs."""
     if every < 1 or episode != json.loads(run.attributes.get("parent", "{}")).get("episode", 0):
@@ -62,16 +62,16 @@ def _logged(
 
 
 def _replayed(
-    run: Run, generations: range, island: int, episode: int, every: int, food: bool
+    run: Record, generations: range, island: int, episode: int, every: int, food: bool
 ) -> pd.DataFrame:
     with TemporaryDirectory(prefix="skerry-") as scratch:
         folder = Path(scratch, "replay")
         engine.replay(run._file(), generations, island, episode, every, food, folder)
-        return _ticks_in(Run(folder), {})
+        return _ticks_in(Record(folder), {})
 
 
 def ticks(
-    run: Run, generations: Iterable[int], island: int, episode: int, every: int, food: bool
+    run: Record, generations: Iterable[int], island: int, episode: int, every: int, food: bool
 ) -> pd.DataFrame:
     pieces = []
     for stretch in stretches(generations):
@@ -83,13 +83,13 @@ def ticks(
     return rows
 
 
-def rows_per_generation(run: Run, island: int) -> int:
+def rows_per_generation(run: Record, island: int) -> int:
     scenario = scenario_of(run, island)
     return scenario.ticks * sum(kind.seats for kind in scenario.kinds.values())
 
 
 def in_pieces(
-    run: Run, generations: Iterable[int], island: int, episode: int, food: bool = False, every: int = 1
+    run: Record, generations: Iterable[int], island: int, episode: int, food: bool = False, every: int = 1
 ) -> Iterator[pd.DataFrame]:
     """Ticks, a few whole generations at a time, so that memory does not grow with their number."""
     step = max(BLOCK // rows_per_generation(run, island), 1)

@@ -8,8 +8,8 @@ from typing import Any
 
 import networkx as nx
 
-from . import library
-from .genomes import is_true, listed
+from .. import library
+from ..genomes import is_true, listed
 from .tables import RecordError
 
 ROLES = "input", "hidden", "output", "bias"  # in the order of MoonAI's numbers for them

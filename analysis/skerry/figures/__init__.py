@@ -14,15 +14,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy import stats
 
-from .behaviour_figures import behaviour as behaviour
-from .behaviour_figures import counts as counts
-from .behaviour_figures import occupancy as occupancy
-from .behaviour_figures import phase as phase
-from .behaviour_figures import trajectories as trajectories
-from .behaviour_figures import world as world
-from .brain_figures import intact, results_of
-from .brain_figures import knock_outs as knock_outs
-from .brain_figures import response as response
+from ..record.scenario import scenario_of
+from ..record.tables import check_among
+from ..run import Run
+from ..sheets import read_csv
+from ..sweep import open_sweep
+from .brains import intact, results_of
+from .brains import knock_outs as knock_outs
+from .brains import response as response
 from .drawing import (
     BESIDE,
     COLOURS,
@@ -39,14 +38,15 @@ from .drawing import (
     style,
     whole_ticks,
 )
-from .lineage_figures import ancestor as ancestor
-from .lineage_figures import muller as muller
-from .lineage_figures import tree as tree
-from .run import Run
-from .scenario import scenario_of
-from .sheets import read_csv
-from .sweep import open_sweep
-from .tables import check_among
+from .lineages import ancestor as ancestor
+from .lineages import muller as muller
+from .lineages import tree as tree
+from .worlds import behaviour as behaviour
+from .worlds import counts as counts
+from .worlds import occupancy as occupancy
+from .worlds import phase as phase
+from .worlds import trajectories as trajectories
+from .worlds import world as world
 
 MOST_SPECIES_DRAWN = 300
 HEAD_COUNTS = ("count", "alive", "born", "species")  # the columns that are 0, not undefined, for a dead kind

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..record.reader import names
+from ..record.scenario import Scenario, scenario_of
+from ..record.tables import check_among
+from ..run import Run
+from ..sheets import read_csv
 from .drawing import COLOURS, NothingToDraw, by_kind, island_or_first, literal, need, note, panels
-from .run import Run, names
-from .scenario import Scenario, scenario_of
-from .sheets import read_csv
-from .tables import check_among
 
 CELLS, ARROW_STEP = 39, 3
 

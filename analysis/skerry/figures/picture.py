@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 
+from ..record.scenario import Scenario
 from .drawing import frame_world, literal
-from .scenario import Scenario
 
 DISC = np.exp(2j * np.pi * np.arange(12) / 12)
 TRIANGLE = np.array([1.6, -1 + 1j, -1 - 1j])

@@ -10,10 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from . import library
-from .interrupts import Interrupts
-from .library import encoded, whole
-from .sheets import read_csv
+from .. import library
+from ..library import encoded, whole
+from ..library.interrupts import Interrupts
+from ..sheets import read_csv
 from .tables import RecordError
 
 

@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 from h5py._objects import phil as hdf5_lock
-
-from .tables import Array
+from numpy.typing import NDArray
 
 FILE = "libskerry.so.0"
 BAD_INPUT, STOPPED = 2, 75
@@ -26,15 +25,15 @@ class SimulationError(RuntimeError):
 
 
 class NoLibrary(SimulationError):
-    """The package was installed without it."""
+    """The package was installed without the library."""
 
 
 class InputError(SimulationError, ValueError):
-    """It refused a config or an argument."""
+    """The library refused a config or an argument."""
 
 
 class Stopped(SimulationError):
-    """A run stopped early on request, as by a STOP file or SIGUSR1. It can go on."""
+    """A run stopped early on request, as by a STOP file or SIGUSR1. The run can go on."""
 
 
 class Column(ctypes.Structure):
@@ -60,7 +59,7 @@ class Table(ctypes.Structure):
             for column in self.columns[: self.column_count]
         }
 
-    def views(self, owner: object = None) -> dict[str, Array]:
+    def views(self, owner: object = None) -> dict[str, NDArray[Any]]:
         """The library's own memory, read-only. Each array keeps `owner` alive."""
         return {
             column.name.decode(): view(column.values, self.rows, TYPES[column.type], owner)
@@ -68,7 +67,9 @@ class Table(ctypes.Structure):
         }
 
 
-def view(address: int | None, count: int, dtype: str, owner: object = None, writable: bool = False) -> Array:
+def view(
+    address: int | None, count: int, dtype: str, owner: object = None, writable: bool = False
+) -> NDArray[Any]:
     memory = (ctypes.c_char * (count * np.dtype(dtype).itemsize)).from_address(address or 0)
     vars(memory)["owner"] = owner
     values = memoryview(memory)
@@ -227,7 +228,7 @@ def _beside(program: str | Path) -> list[Path]:
 
 
 def _find() -> str:
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     places = [
         *_beside(os.environ.get("SKERRY_PROGRAM", "")),
         package / FILE,

@@ -1,19 +1,15 @@
 """What analysis needs to know of an island's world: its space, who lives on whom, and how kinds look."""
 
-from __future__ import annotations
-
 import colorsys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from . import engine
+from .reader import Record
 from .tables import Array
-
-if TYPE_CHECKING:
-    from .run import Run
 
 # The viewer's colours (colours.js). A test in the browser holds the two together.
 PLANTS = ["#2f9e44", "#8a9a2b", "#1f8a7a"]
@@ -93,7 +89,7 @@ def _zone(settings: Mapping[str, Any]) -> Zone:
     return Zone((x, y), radius, (width, height), bool(settings.get("outside")), effect)
 
 
-def scenario_of(run: Run, island: int = 0, generation: int | None = None) -> Scenario:
+def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> Scenario:
     """Without a generation, it is the world apart from any schedule."""
     if generation is not None and run.config.get("schedule"):
         world = engine.settings(run.config, island, generation)

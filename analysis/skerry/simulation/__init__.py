@@ -17,16 +17,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import library
-from .access import Access
+from .. import library
+from ..library import InputError, Stopped, encoded
+from ..library.access import Access
+from ..library.interrupts import Interrupts
+from ..record.scenario import scenario_of
+from ..record.tables import RecordError, frame_of
+from ..run import Run
+from ..world import World
 from .fitness import Callback, Fitness
-from .interrupts import Interrupts
-from .library import InputError, Stopped, encoded
 from .progress import SECONDS_BETWEEN_UPDATES, Display
-from .run import Run
-from .scenario import scenario_of
-from .tables import RecordError, frame_of
-from .world import World
 
 FilePath = str | PathLike[str]
 

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from ..record.scenario import Scenario
+from ..record.tables import Array
 from .picture import Picture
-from .scenario import Scenario
-from .tables import Array
 
 LONGER_SIDE, DPI = 640, 100  # pixels
 

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from .library import Stopped
+from . import Stopped
 
 STOPPING = signal.SIGINT, signal.SIGUSR1, signal.SIGTERM, signal.SIGHUP  # as for the command line
 WATCHED = *STOPPING, signal.SIGUSR2, signal.SIGALRM  # the others only if the user handles them

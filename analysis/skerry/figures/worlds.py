@@ -8,7 +8,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from . import replay
+from ..analysis import replay
+from ..record.reader import Generations, names
+from ..record.scenario import scenario_of
+from ..record.tables import RecordError, check_among
+from ..run import Run
 from .drawing import (
     BESIDE,
     COLOURS,
@@ -27,9 +31,6 @@ from .drawing import (
     world_height,
 )
 from .picture import Picture, draw_zones, keys
-from .run import Generations, Run, names
-from .scenario import scenario_of
-from .tables import RecordError, check_among
 
 LEAST_TICKS = 200  # a world that persists is followed over enough generations to give this many
 

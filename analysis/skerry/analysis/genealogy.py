@@ -3,23 +3,18 @@
 It reads a block of births at a time and keeps only the ancestors that are wanted, so long runs fit in memory.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import depth_first_order
 
+from ..record.reader import Record
+from ..record.scenario import scenario_of
+from ..record.tables import Array, NothingToDraw, RecordError, check_among
 from .lineage import History, blocks_of, check_whole, history_of, trace
-from .scenario import scenario_of
-from .tables import Array, NothingToDraw, RecordError, check_among
-
-if TYPE_CHECKING:
-    from .run import Run
 
 SAMPLES = 200  # generations that stand for a whole run
 CLADE_FOUNDINGS = 12
@@ -33,11 +28,11 @@ def _followed(values: Array | pd.Series, last: float) -> Array:
     return np.concatenate([values, [last]])
 
 
-def _persists(run: Run, kind: str) -> bool:
+def _persists(run: Record, kind: str) -> bool:
     return scenario_of(run).kinds[kind].persists
 
 
-def _history(run: Run, kind: str) -> History:
+def _history(run: Record, kind: str) -> History:
     """It ends where the kind began or ceased to persist, since its members are listed in another way."""
     check_among(kind, scenario_of(run).creatures, "kind with a brain")
     alike = itertools.takewhile(
@@ -122,7 +117,7 @@ def events_of(rows: pd.DataFrame, members: pd.DataFrame) -> pd.DataFrame:
     return events.assign(island=lives["island"].to_numpy(), above=above.astype(int))
 
 
-def _ancestors(run: Run, kind: str, generations: Sequence[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _ancestors(run: Record, kind: str, generations: Sequence[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of some generations' members and their ancestors, oldest first, and who is a member when."""
     history = _history(run, kind)
     members = _members(history, kind, generations)
@@ -134,7 +129,7 @@ def _ancestors(run: Run, kind: str, generations: Sequence[int]) -> tuple[pd.Data
     return rows.rename(columns={"parent_a": "parent"})[["id", "parent", "born", "island", "birth"]], members
 
 
-def table(run: Run, kind: str, generation: int) -> pd.DataFrame:
+def table(run: Record, kind: str, generation: int) -> pd.DataFrame:
     rows, members = _ancestors(run, kind, [generation])
     return rows.assign(member=rows["id"].isin(members["id"]).astype(np.int8))
 
@@ -165,7 +160,7 @@ def newick(events: pd.DataFrame) -> str:
     return (joined(roots, times[0]) if others or not text.startswith("(") else text) + ";\n"
 
 
-def common_ancestors(run: Run, kind: str, generations: Sequence[int]) -> pd.DataFrame:
+def common_ancestors(run: Record, kind: str, generations: Sequence[int]) -> pd.DataFrame:
     """A group's lines meet where those of its first and last member in a walk of the tree do."""
     events = events_of(*_ancestors(run, kind, generations))
     above, ids, times = (events[column].to_numpy() for column in ("above", "id", "time"))
@@ -207,7 +202,7 @@ def _peaks(links: Sequence[Array]) -> list[Array]:
     return peaks[::-1]
 
 
-def clades(run: Run, kind: str, generations: Sequence[int], founders: int | None) -> pd.DataFrame:
+def clades(run: Record, kind: str, generations: Sequence[int], founders: int | None) -> pd.DataFrame:
     """Now and then, the members whose descendants will be most numerous each found a clade."""
     founders = min(max(2 * run.config["islands"], 6), 32) if founders is None else founders
     if founders < 1:

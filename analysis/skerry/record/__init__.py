@@ -1,0 +1,1 @@
+"""Reads what Skerry stored. Only `engine` needs the library."""
