@@ -1,7 +1,7 @@
 #include "io/record.h"
 
 #include "core/memory.h"
-#include "io/old_index.h"
+#include "io/open_indexes.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -35,7 +35,7 @@ static bool is_unused(const char *name, const void *in_use) {
 static void drop_unused(sk_record *record) {
     const sk_path folder = sk_path_in(record->folder, "parts");
     sk_buffer in_use = {0};
-    sk_old_index_sweep(record->folder, &in_use);
+    sk_open_indexes_sweep(record->folder, &in_use);
     for (int p = 0; p < record->part_count && !record->merged; p++)
         sk_buffer_printf(&in_use, "%s\n", sk_part_name(record->metadata, &record->parts[p]).text);
     sk_folder_sweep(folder.text, is_unused, sk_buffer_text(&in_use));
@@ -45,7 +45,7 @@ static void drop_unused(sk_record *record) {
 }
 
 static void write_index(const sk_record *record, sk_error *error) {
-    sk_old_index_keep(record->folder);
+    sk_open_indexes_watch(record->folder);
     sk_parts_index(sk_path_in(record->folder, "run.h5").text, record->metadata, record->parts,
                    record->part_count, error);
 }
@@ -96,7 +96,7 @@ bool sk_record_finish(sk_record *record, sk_error *error) {
     const sk_path path = sk_path_in(record->folder, "run.h5");
     if (record->merged) return true;
     if (!record->ranks->rank) drop_unused(record); /* the merge needs their room */
-    if (!record->ranks->rank) sk_old_index_keep(record->folder);
+    if (!record->ranks->rank) sk_open_indexes_watch(record->folder);
     if (!record->part_count)
         sk_part_write(record->ranks, path.text, record->metadata, &record->rows,
                       &(sk_part){record->metadata->first_generation, record->metadata->end_generation, {0}},

@@ -1,4 +1,4 @@
-#include "io/old_index.h"
+#include "io/open_indexes.h"
 
 #include "io/files.h"
 #include "io/h5.h"
@@ -14,7 +14,7 @@
 
 #define NAME "old-index"
 
-void sk_old_index_keep(const char *folder) {
+void sk_open_indexes_watch(const char *folder) {
     const sk_path second = sk_path_temporary(sk_path_in(folder, "parts/" NAME).text);
     if (link(sk_path_in(folder, "run.h5").text, second.text)) return; /* as when there is none yet */
 }
@@ -55,7 +55,7 @@ static bool is_forgotten(const char *name, const void *context) {
     return !is_index;
 }
 
-void sk_old_index_sweep(const char *folder, sk_buffer *parts_in_use) {
+void sk_open_indexes_sweep(const char *folder, sk_buffer *parts_in_use) {
     const sweep s = {sk_path_in(folder, "parts"), parts_in_use};
     sk_folder_sweep(s.parts.text, is_forgotten, &s);
 }
