@@ -8,12 +8,12 @@
 
 enum { PARTS_PER_MERGE = 16 };
 
-static sk_path path_of(const sk_record *record, const sk_part *part) {
-    return sk_part_path(record->folder, record->metadata, part);
+static sk_path path_of(const sk_record *record, const sk_record_part *part) {
+    return sk_record_part_path(record->folder, record->metadata, part);
 }
 
-sk_part *sk_record_add_part(sk_record *record, sk_part part) {
-    record->parts = sk_resize(record->parts, (size_t)record->part_count + 1, sizeof(sk_part));
+sk_record_part *sk_record_add_part(sk_record *record, sk_record_part part) {
+    record->parts = sk_resize(record->parts, (size_t)record->part_count + 1, sizeof(sk_record_part));
     record->parts[record->part_count] = part;
     return &record->parts[record->part_count++];
 }
@@ -25,9 +25,9 @@ int sk_record_written(const sk_record *record) {
 
 /* `in_use` has a line for each part, as in an index. */
 static bool is_unused(const char *name, const void *in_use) {
-    sk_part part;
+    sk_record_part part;
     char *line = sk_format("parts/%s\n", name);
-    const bool unused = sk_part_parse_name(name, &part) && !strstr(in_use, line);
+    const bool unused = sk_record_part_parse_name(name, &part) && !strstr(in_use, line);
     free(line);
     return unused;
 }
@@ -37,7 +37,7 @@ static void drop_unused(sk_record *record) {
     sk_buffer in_use = {0};
     sk_open_indexes_sweep(record->folder, &in_use);
     for (int p = 0; p < record->part_count && !record->merged; p++)
-        sk_buffer_printf(&in_use, "%s\n", sk_part_name(record->metadata, &record->parts[p]).text);
+        sk_buffer_printf(&in_use, "%s\n", sk_record_part_name(record->metadata, &record->parts[p]).text);
     sk_folder_sweep(folder.text, is_unused, sk_buffer_text(&in_use));
     sk_buffer_free(&in_use);
     if (record->merged) rmdir(folder.text);
@@ -46,8 +46,8 @@ static void drop_unused(sk_record *record) {
 
 static void write_index(const sk_record *record, sk_error *error) {
     sk_open_indexes_watch(record->folder);
-    sk_parts_index(sk_path_in(record->folder, "run.h5").text, record->metadata, record->parts,
-                   record->part_count, error);
+    sk_record_parts_index(sk_path_in(record->folder, "run.h5").text, record->metadata, record->parts,
+                          record->part_count, error);
 }
 
 bool sk_record_settle(sk_record *record, sk_error *error) {
@@ -63,9 +63,9 @@ bool sk_record_settle(sk_record *record, sk_error *error) {
 bool sk_record_cut(sk_record *record, sk_error *error) {
     const int first = sk_record_written(record), end = record->metadata->end_generation;
     if (first == end) return true;
-    sk_part *part = sk_record_add_part(record, (sk_part){first, end, {0}});
-    bool ok = sk_part_write(record->ranks, path_of(record, part).text, record->metadata, &record->rows, part,
-                            error);
+    sk_record_part *part = sk_record_add_part(record, (sk_record_part){first, end, {0}});
+    bool ok = sk_record_part_write(record->ranks, path_of(record, part).text, record->metadata, &record->rows,
+                                   part, error);
     sk_rows_free(&record->rows); /* the tables' shares change as genomes grow */
     return ok;
 }
@@ -73,14 +73,14 @@ bool sk_record_cut(sk_record *record, sk_error *error) {
 /* Merges the last parts once the oldest of them is no longer much the largest. */
 static bool merge_small_parts(sk_record *record, sk_error *error) {
     if (record->part_count < PARTS_PER_MERGE) return true;
-    sk_part *oldest = &record->parts[record->part_count - PARTS_PER_MERGE];
-    const sk_part sum = sk_parts_sum(oldest, PARTS_PER_MERGE);
+    sk_record_part *oldest = &record->parts[record->part_count - PARTS_PER_MERGE];
+    const sk_record_part sum = sk_record_parts_sum(oldest, PARTS_PER_MERGE);
     if (oldest->end - oldest->first > (sum.end - sum.first) / (PARTS_PER_MERGE / 2)) return true;
-    if (!sk_parts_merge(record->ranks, record->folder, record->metadata, oldest, PARTS_PER_MERGE,
-                        path_of(record, &sum).text, error))
+    if (!sk_record_parts_merge(record->ranks, record->folder, record->metadata, oldest, PARTS_PER_MERGE,
+                               path_of(record, &sum).text, error))
         return false;
     *oldest = sum;
-    record->stale_bytes = sk_part_bytes(&sum);
+    record->stale_bytes = sk_record_part_bytes(&sum);
     record->part_count -= PARTS_PER_MERGE - 1;
     return true;
 }
@@ -98,12 +98,13 @@ bool sk_record_finish(sk_record *record, sk_error *error) {
     if (!record->ranks->rank) drop_unused(record); /* the merge needs their room */
     if (!record->ranks->rank) sk_open_indexes_watch(record->folder);
     if (!record->part_count)
-        sk_part_write(record->ranks, path.text, record->metadata, &record->rows,
-                      &(sk_part){record->metadata->first_generation, record->metadata->end_generation, {0}},
-                      error);
+        sk_record_part_write(
+            record->ranks, path.text, record->metadata, &record->rows,
+            &(sk_record_part){record->metadata->first_generation, record->metadata->end_generation, {0}},
+            error);
     else if (record->part_count > 1)
-        sk_parts_merge(record->ranks, record->folder, record->metadata, record->parts, record->part_count,
-                       path.text, error);
+        sk_record_parts_merge(record->ranks, record->folder, record->metadata, record->parts,
+                              record->part_count, path.text, error);
     else if (!record->ranks->rank) /* a lone part already is the record */
         sk_file_twin(path_of(record, record->parts).text, path.text, error);
     record->merged = sk_ranks_agree(record->ranks, error);

@@ -6,14 +6,14 @@
 #ifndef SK_IO_RECORD_H
 #define SK_IO_RECORD_H
 
-#include "io/part.h"
+#include "io/record_part.h"
 
 typedef struct {
     const sk_ranks *ranks;
     const char *folder;          /* NULL where the rows stay in memory, and no collective call is made */
     const sk_metadata *metadata; /* its end_generation is how far the run has got */
     sk_rows rows;                /* this rank's, not yet in a part */
-    sk_part *parts;
+    sk_record_part *parts;
     int part_count;
     bool merged;        /* run.h5 is plain, and holds every generation so far */
     double stale_bytes; /* on rank 0: in parts that have been merged, and that the next save removes */
@@ -31,7 +31,7 @@ bool sk_record_finish(sk_record *record, sk_error *error);
 void sk_record_free(sk_record *record);
 
 /* Takes in a part whose file exists or is about to. The pointer lasts until the next call. */
-sk_part *sk_record_add_part(sk_record *record, sk_part part);
+sk_record_part *sk_record_add_part(sk_record *record, sk_record_part part);
 /* The generations that are in files. */
 int sk_record_written(const sk_record *record);
 

@@ -9,7 +9,7 @@
 
 /* A file that may hold some of the run's generations. */
 typedef struct {
-    sk_part part;
+    sk_record_part part;
     bool is_merged; /* it is run.h5, and no index */
     bool is_checked;
     sk_error damage;
@@ -23,7 +23,7 @@ typedef struct {
 
 static sk_path path_of(const sk_record *record, const candidate *file) {
     return file->is_merged ? sk_path_in(record->folder, "run.h5")
-                           : sk_part_path(record->folder, record->metadata, &file->part);
+                           : sk_record_part_path(record->folder, record->metadata, &file->part);
 }
 
 /* One that does not say what it holds may have held everything. */
@@ -35,7 +35,7 @@ static void list_merged(const sk_record *record, sk_buffer *files) {
     sk_reader reader;
     if (sk_reader_open(&reader, path.text, &ignored) &&
         !strcmp(sk_reader_text(&reader, "run_id"), metadata->run_id))
-        file.part = (sk_part){
+        file.part = (sk_record_part){
             sk_reader_int(&reader, "first_generation"), sk_reader_int(&reader, "end_generation"), {0}};
     if (sk_file_exists(path.text) && !sk_json_get(reader.attributes, "parts")) SK_PUT(files, file);
     sk_reader_close(&reader);
@@ -46,8 +46,9 @@ static void list_parts(const sk_record *record, sk_buffer *files) {
     DIR *listing = opendir(sk_path_in(record->folder, "parts").text);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         candidate file = {0};
-        if (sk_part_parse_name(entry->d_name, &file.part) &&
-            !strcmp(sk_part_name(record->metadata, &file.part).text, sk_path_in("parts", entry->d_name).text))
+        if (sk_record_part_parse_name(entry->d_name, &file.part) &&
+            !strcmp(sk_record_part_name(record->metadata, &file.part).text,
+                    sk_path_in("parts", entry->d_name).text))
             SK_PUT(files, file);
     }
     if (listing) closedir(listing);
@@ -118,14 +119,15 @@ static bool take(sk_record *record, const candidate *file, sk_error *error) {
     record->merged = file->is_merged && !record->part_count && file->part.end == limit &&
                      limit == metadata->config->max_generations;
     if (record->merged) return true;
-    const sk_path path = path_of(record, file), as_part = sk_part_path(record->folder, metadata, &file->part);
+    const sk_path path = path_of(record, file),
+                  as_part = sk_record_part_path(record->folder, metadata, &file->part);
     if (file->is_merged && !record->ranks->rank) sk_file_twin(path.text, as_part.text, error);
-    sk_part *part = sk_record_add_part(record, file->part);
+    sk_record_part *part = sk_record_add_part(record, file->part);
     part->end = SK_MIN(part->end, limit);
     return sk_ranks_agree(record->ranks, error) &&
            (part->end == file->part.end ||
-            sk_parts_merge(record->ranks, record->folder, metadata, &file->part, 1,
-                           sk_part_path(record->folder, metadata, part).text, error));
+            sk_record_parts_merge(record->ranks, record->folder, metadata, &file->part, 1,
+                                  sk_record_part_path(record->folder, metadata, part).text, error));
 }
 
 static bool bridge(const search *s, int first, sk_gap_filler *fill, void *context, sk_error *error) {

@@ -5,7 +5,7 @@
 #include "experiment/response.h"
 #include "io/collect.h"
 #include "io/folder.h"
-#include "io/part.h"
+#include "io/record_part.h"
 
 enum { MOST_CELLS = 1000, MOST_TICKS_BETWEEN_FRAMES = 1000000000 };
 
@@ -96,7 +96,7 @@ static bool check_ticks(const sk_again *a, int count, int episode, int every, sk
 static void write_record(sk_again *a, int count, const sk_rows *rows, const char *folder, sk_error *error) {
     const sk_ranks alone = sk_ranks_alone();
     sk_metadata *metadata = &a->metadata;
-    sk_part part = {.first = a->at.generation, .end = a->at.generation + count};
+    sk_record_part part = {.first = a->at.generation, .end = a->at.generation + count};
     free(metadata->parent);
     metadata->parent =
         sk_format("{\"run_id\": \"%s\", \"generation\": %d, \"island\": %d, \"episode\": %d}\n",
@@ -104,7 +104,7 @@ static void write_record(sk_again *a, int count, const sk_rows *rows, const char
     metadata->config->tick_log_enabled = true;
     metadata->config->tick_log_interval = a->batch.log_every;
     if (sk_folder_make(folder, error) &&
-        sk_part_write(&alone, sk_path_in(folder, "run.h5").text, metadata, rows, &part, error))
+        sk_record_part_write(&alone, sk_path_in(folder, "run.h5").text, metadata, rows, &part, error))
         sk_folder_put_config(folder, metadata->config, error);
 }
 

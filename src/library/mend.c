@@ -62,7 +62,8 @@ static bool load_islands(const mending *m, sk_error *error) {
     const sk_run *run = m->run;
     const sk_record *record = &m->recording.record;
     sk_path index = sk_path_temporary(sk_path_in(run->folder.text, "run.h5").text);
-    if (!run->ranks->rank) sk_parts_index(index.text, &m->metadata, record->parts, record->part_count, error);
+    if (!run->ranks->rank)
+        sk_record_parts_index(index.text, &m->metadata, record->parts, record->part_count, error);
     sk_ranks_share(run->ranks, &index, sizeof index);
     if (!sk_ranks_agree(run->ranks, error)) return false;
     sk_error ignored = {0};
@@ -175,7 +176,7 @@ static bool play_again(mending *m, sk_error *error) {
     if (error->count) return false;
     if (came_out_right(m)) return sk_record_cut(record, error);
     for (int p = sound_parts; p < record->part_count && !record->ranks->rank; p++)
-        unlink(sk_part_path(record->folder, &m->metadata, &record->parts[p]).text);
+        unlink(sk_record_part_path(record->folder, &m->metadata, &record->parts[p]).text);
     return refuse(gap, "they do not lead to the generation that follows them", error);
 }
 

@@ -85,7 +85,7 @@ bool sk_room_is_short(sk_room *room, const sk_recording *recording, int ahead) {
     for (int t = 0; t < SK_TABLE_COUNT; t++)
         unsaved += (double)record->rows.tables[t].size / (double)sk_tables[t].row_size *
                    (double)sk_table_stored_size(&sk_tables[t]) * config->islands / recording->island_count;
-    for (int p = 0; p < record->part_count; p++) saved += sk_part_bytes(&record->parts[p]);
+    for (int p = 0; p < record->part_count; p++) saved += sk_record_part_bytes(&record->parts[p]);
     if (done > room->written) room->per_generation = unsaved / (done - room->written);
     if (config->max_generations) ahead = SK_MIN(ahead, config->max_generations - done);
     return room->free < SK_MAX(saved - record->stale_bytes, 0) +

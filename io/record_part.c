@@ -1,4 +1,4 @@
-#include "io/part.h"
+#include "io/record_part.h"
 
 #include "core/memory.h"
 #include "io/checksum.h"
@@ -10,17 +10,17 @@
 
 enum { ROWS_PER_COPY = 1 << 19 };
 
-sk_path sk_part_name(const sk_metadata *metadata, const sk_part *part) {
+sk_path sk_record_part_name(const sk_metadata *metadata, const sk_record_part *part) {
     char name[64];
     snprintf(name, sizeof name, "%s-%d-%d.h5", metadata->run_id, part->first, part->end);
     return sk_path_in("parts", name);
 }
 
-sk_path sk_part_path(const char *folder, const sk_metadata *metadata, const sk_part *part) {
-    return sk_path_in(folder, sk_part_name(metadata, part).text);
+sk_path sk_record_part_path(const char *folder, const sk_metadata *metadata, const sk_record_part *part) {
+    return sk_path_in(folder, sk_record_part_name(metadata, part).text);
 }
 
-bool sk_part_parse_name(const char *name, sk_part *part) {
+bool sk_record_part_parse_name(const char *name, sk_record_part *part) {
     char *end;
     if (strspn(name, "0123456789abcdef") != 16 || name[16] != '-') return false;
     part->first = (int)strtol(name + 17, &end, 10);
@@ -28,15 +28,15 @@ bool sk_part_parse_name(const char *name, sk_part *part) {
     return part->end > part->first && !strncmp(end, ".h5", 3);
 }
 
-double sk_part_bytes(const sk_part *part) {
+double sk_record_part_bytes(const sk_record_part *part) {
     double bytes = 0;
     for (int t = 0; t < SK_TABLE_COUNT; t++)
         bytes += (double)part->rows[t] * (double)sk_table_stored_size(&sk_tables[t]);
     return bytes;
 }
 
-bool sk_part_write(const sk_ranks *ranks, const char *path, const sk_metadata *metadata, const sk_rows *rows,
-                   sk_part *part, sk_error *error) {
+bool sk_record_part_write(const sk_ranks *ranks, const char *path, const sk_metadata *metadata,
+                          const sk_rows *rows, sk_record_part *part, sk_error *error) {
     cJSON *attributes = sk_metadata_attributes(metadata, "run", part->first, part->end);
     const sk_outline outline = {.tables = sk_tables, .table_count = SK_TABLE_COUNT, .attributes = attributes};
     bool ok =
@@ -45,8 +45,8 @@ bool sk_part_write(const sk_ranks *ranks, const char *path, const sk_metadata *m
     return ok;
 }
 
-sk_part sk_parts_sum(const sk_part *parts, int count) {
-    sk_part sum = {parts[0].first, parts[count - 1].end, {0}};
+sk_record_part sk_record_parts_sum(const sk_record_part *parts, int count) {
+    sk_record_part sum = {parts[0].first, parts[count - 1].end, {0}};
     for (int p = 0; p < count; p++)
         for (int t = 0; t < SK_TABLE_COUNT; t++) sum.rows[t] += parts[p].rows[t];
     return sum;
@@ -54,7 +54,7 @@ sk_part sk_parts_sum(const sk_part *parts, int count) {
 
 typedef struct {
     const sk_metadata *metadata;
-    const sk_part *parts;
+    const sk_record_part *parts;
     sk_reader *readers;
     int count;
     uint64_t *checksums; /* (count, SK_TABLE_COUNT): of what this rank has read */
@@ -97,13 +97,13 @@ static void check_sources(const sk_ranks *ranks, const sources *from, sk_error *
             sk_checksum_compare(&from->readers[p], &sk_tables[t], from->checksums[p * SK_TABLE_COUNT + t]);
 }
 
-bool sk_parts_merge(const sk_ranks *ranks, const char *folder, const sk_metadata *metadata,
-                    const sk_part *parts, int count, const char *path, sk_error *error) {
+bool sk_record_parts_merge(const sk_ranks *ranks, const char *folder, const sk_metadata *metadata,
+                           const sk_record_part *parts, int count, const char *path, sk_error *error) {
     const sources from = {metadata, parts, SK_NEW(sk_reader, count), count,
                           SK_NEW(uint64_t, count * SK_TABLE_COUNT)};
-    const sk_part sum = sk_parts_sum(parts, count);
+    const sk_record_part sum = sk_record_parts_sum(parts, count);
     for (int p = 0; p < count; p++)
-        sk_reader_open_part(&from.readers[p], sk_part_path(folder, metadata, &parts[p]).text, error);
+        sk_reader_open_part(&from.readers[p], sk_record_part_path(folder, metadata, &parts[p]).text, error);
     cJSON *attributes =
         sk_metadata_attributes(metadata, "run", sum.first, SK_MIN(sum.end, metadata->end_generation));
     const sk_outline outline = {
@@ -131,12 +131,12 @@ static hid_t virtual_layout(const sk_table *table, const sk_column *column, hid_
     H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE,
                       &(double){column->type == SK_F32 || column->type == SK_F64 ? NAN : -128});
     hsize_t start = 0;
-    for (const sk_part *part = from->parts; part < from->parts + from->count; part++) {
+    for (const sk_record_part *part = from->parts; part < from->parts + from->count; part++) {
         const hsize_t rows = (hsize_t)part->rows[table - sk_tables];
         if (!rows) continue;
         hid_t source = H5Screate_simple(1, &rows, NULL);
         H5Sselect_hyperslab(place, H5S_SELECT_SET, &start, NULL, &(hsize_t){1}, &rows);
-        if (H5Pset_virtual(creation, place, sk_part_name(from->metadata, part).text, name, source) < 0)
+        if (H5Pset_virtual(creation, place, sk_record_part_name(from->metadata, part).text, name, source) < 0)
             sk_fatal("cannot index %s: %s", name, sk_h5_cause());
         H5Sclose(source);
         start += rows;
@@ -146,16 +146,16 @@ static hid_t virtual_layout(const sk_table *table, const sk_column *column, hid_
     return creation;
 }
 
-bool sk_parts_index(const char *path, const sk_metadata *metadata, const sk_part *parts, int count,
-                    sk_error *error) {
+bool sk_record_parts_index(const char *path, const sk_metadata *metadata, const sk_record_part *parts,
+                           int count, sk_error *error) {
     const sources from = {metadata, parts, NULL, count, NULL};
-    const sk_part sum = count ? sk_parts_sum(parts, count) : (sk_part){0};
+    const sk_record_part sum = count ? sk_record_parts_sum(parts, count) : (sk_record_part){0};
     const sk_ranks alone = sk_ranks_alone();
     cJSON *attributes =
         sk_metadata_attributes(metadata, "run", metadata->first_generation, metadata->end_generation);
     cJSON *names = cJSON_AddArrayToObject(attributes, "parts");
     for (int p = 0; p < count; p++)
-        cJSON_AddItemToArray(names, cJSON_CreateString(sk_part_name(metadata, &parts[p]).text));
+        cJSON_AddItemToArray(names, cJSON_CreateString(sk_record_part_name(metadata, &parts[p]).text));
     const sk_outline outline = {.tables = sk_tables,
                                 .rows = sum.rows,
                                 .table_count = SK_TABLE_COUNT,
