@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -11,7 +12,7 @@ from typing import Any
 from . import figures, films, forecast
 from . import report as reports
 from .record.tables import RecordError
-from .run import Run, span
+from .run import Run
 from .sheets import write_csv
 
 FIGURES: dict[str, Callable[..., Any]] = {
@@ -46,8 +47,16 @@ def report(words: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("folder", help="a run's or a sweep's")
     parser.add_argument("-o", "--output", help="the page; by default report.html in that folder")
-    wish = parser.parse_args(words)
-    _perform(parser, lambda: reports.write(wish.folder, wish.output))
+    options = parser.parse_args(words)
+    _perform(parser, lambda: reports.write(options.folder, options.output))
+
+
+def span(text: str) -> range:
+    """A range as Skerry writes it: 5, 5-9 or 5-."""
+    found = re.fullmatch(r"\s*(\d+)\s*(-\s*(\d*))?\s*", text)
+    if not found:
+        raise ValueError(f"{text} must be like 5, 5-9 or 5-")
+    return range(int(found[1]), int(found[3] or (2**31 if found[2] else found[1])) + 1)
 
 
 def spans(text: str) -> list[range]:
@@ -66,22 +75,22 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _generations(wish: argparse.Namespace, name: str) -> Any:
+def _generations(options: argparse.Namespace, name: str) -> Any:
     """A film keeps its ranges apart, to show them side by side."""
-    if name == "movie" or len(wish.generations) == 1:
-        return wish.generations if name == "movie" else wish.generations[0]
-    end = Run(wish.path).span.stop
-    return [generation for part in wish.generations for generation in part[: max(end - part.start, 1)]]
+    if name == "movie" or len(options.generations) == 1:
+        return options.generations if name == "movie" else options.generations[0]
+    end = Run(options.path).span.stop
+    return [generation for part in options.generations for generation in part[: max(end - part.start, 1)]]
 
 
-def _arguments(wish: argparse.Namespace, name: str, *functions: Callable[..., Any]) -> dict[str, Any]:
+def _arguments(options: argparse.Namespace, name: str, *functions: Callable[..., Any]) -> dict[str, Any]:
     """The options that were given, under the names that the functions have for them."""
     takes = {key for function in functions for key in inspect.signature(function).parameters}
     choice = {}
-    for key, wanted in vars(wish).items():
+    for key, wanted in vars(options).items():
         if wanted is None or key in ("name", "path", "output"):
             continue
-        wanted = _generations(wish, name) if key == "generations" else wanted
+        wanted = _generations(options, name) if key == "generations" else wanted
         if key[:-1] in takes and key == "kinds":
             choice["kind"] = wanted
         elif key[:-1] in takes and len(wanted) == 1:
@@ -95,17 +104,17 @@ def _arguments(wish: argparse.Namespace, name: str, *functions: Callable[..., An
     return choice
 
 
-def _draw(wish: argparse.Namespace) -> Path:
-    if wish.name == "movie":
+def _draw(options: argparse.Namespace) -> Path:
+    if options.name == "movie":
         return films.movie(
-            Run(wish.path), wish.output or "movie.mp4", **_arguments(wish, "movie", films.movie)
+            Run(options.path), options.output or "movie.mp4", **_arguments(options, "movie", films.movie)
         )
-    output = Path(wish.output or f"{wish.name}.png")
+    output = Path(options.output or f"{options.name}.png")
     if output.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise RecordError(f"--output is {output}, but must end in .png, .svg or .pdf")
-    draw = FIGURES[wish.name]
-    choice = _arguments(wish, wish.name, draw, *[Run.behaviour] * (draw is figures.behaviour))
-    draw(Run(wish.path) if draw in figures.OF_A_RUN else wish.path, **choice).savefig(output)
+    draw = FIGURES[options.name]
+    choice = _arguments(options, options.name, draw, *[Run.behaviour] * (draw is figures.behaviour))
+    draw(Run(options.path) if draw in figures.OF_A_RUN else options.path, **choice).savefig(output)
     return output
 
 
@@ -139,19 +148,19 @@ def plot(words: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--fps", type=float, metavar="N", help="for movie, the frames per second; 25 by default"
     )
-    wish = parser.parse_args(words)
-    _perform(parser, lambda: _draw(wish))
+    options = parser.parse_args(words)
+    _perform(parser, lambda: _draw(options))
 
 
-def _tabulate(wish: argparse.Namespace) -> Path:
-    compute = TABLES[wish.name]
-    output = Path(wish.output or f"{wish.name}.{'nwk' if compute is Run.newick else 'csv'}")
+def _tabulate(options: argparse.Namespace) -> Path:
+    compute = TABLES[options.name]
+    output = Path(options.output or f"{options.name}.{'nwk' if compute is Run.newick else 'csv'}")
     if output.exists():
         raise RecordError(f"{output} already exists; give another --output")
-    choice = _arguments(wish, wish.name, compute)
+    choice = _arguments(options, options.name, compute)
     if compute is not Run.behaviour and "kind" not in choice:
-        raise RecordError(f"{wish.name} needs --kind NAME")
-    result = compute(Run(wish.path), **choice)
+        raise RecordError(f"{options.name} needs --kind NAME")
+    result = compute(Run(options.path), **choice)
     if isinstance(result, str):
         output.write_text(result)
     else:
@@ -169,5 +178,5 @@ def table(words: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--by-tick", action="store_true", default=None, help="for behaviour, a row for each tick"
     )
-    wish = parser.parse_args(words)
-    _perform(parser, lambda: _tabulate(wish))
+    options = parser.parse_args(words)
+    _perform(parser, lambda: _tabulate(options))

@@ -15,10 +15,10 @@ from matplotlib.figure import Figure
 
 from . import figures
 from .analysis import replay
-from .figures.drawing import NothingToDraw, island_or_first, png_of
+from .figures.drawing import island_or_first, png_of
 from .figures.worlds import last_scene
 from .record.scenario import scenario_of
-from .record.tables import RecordError
+from .record.tables import NothingToDraw, RecordError
 from .run import Run
 from .sweep import open_sweep, read_manifest
 

@@ -1,6 +1,5 @@
 """A run's record, or a forecast's, with the analyses of it."""
 
-import re
 from collections.abc import Iterable
 from os import PathLike
 
@@ -10,14 +9,6 @@ from .analysis import genetics, lineage, replay
 from .record import engine
 from .record.reader import Generations, Record, names
 from .record.tables import NothingToDraw, RecordError
-
-
-def span(text: str) -> range:
-    """A range as Skerry writes it: 5, 5-9 or 5-."""
-    found = re.fullmatch(r"\s*(\d+)\s*(-\s*(\d*))?\s*", text)
-    if not found:
-        raise ValueError(f"{text} must be like 5, 5-9 or 5-")
-    return range(int(found[1]), int(found[3] or (2**31 if found[2] else found[1])) + 1)
 
 
 class Run(Record):

@@ -1,6 +1,6 @@
 """The tree of a kind's descent through the fitter parents, across islands.
 
-It reads a block of births at a time and keeps only the ancestors that are wanted, so long runs fit in memory.
+Births are read a block at a time, and only the wanted ancestors are kept, so long runs fit in memory.
 """
 
 import itertools
@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import depth_first_order
 from ..record.reader import Record
 from ..record.scenario import scenario_of
 from ..record.tables import Array, NothingToDraw, RecordError, check_among
-from .lineage import History, blocks_of, check_whole, history_of, trace
+from .lineage import History, blocks_of, check_whole, history_of, persisting_kinds, trace
 
 SAMPLES = 200  # generations that stand for a whole run
 CLADE_FOUNDINGS = 12
@@ -28,32 +28,27 @@ def _followed(values: Array | pd.Series, last: float) -> Array:
     return np.concatenate([values, [last]])
 
 
-def _persists(run: Record, kind: str) -> bool:
-    return scenario_of(run).kinds[kind].persists
-
-
 def _history(run: Record, kind: str) -> History:
-    """It ends where the kind began or ceased to persist, since its members are listed in another way."""
+    """The history ends where the kind began or ceased to persist, since other tables then list members."""
     check_among(kind, scenario_of(run).creatures, "kind with a brain")
-    alike = itertools.takewhile(
-        lambda item: _persists(item[0], kind) == _persists(run, kind), history_of(run)
-    )
+    persists = kind in persisting_kinds(run)
+    alike = itertools.takewhile(lambda item: (kind in persisting_kinds(item[0])) == persists, history_of(run))
     history = list(alike)
     for record, _ in history:
         if record.config["log_interval"] > 1:
             raise NothingToDraw(
                 f"lineages need log_interval 1, but {record.path} has {record.config['log_interval']}"
             )
-        if _persists(record, kind) and "births" not in record.tables:
+        if persists and "births" not in record.tables:
             raise NothingToDraw(f"lineages of a kind that persists need /births, which {record.path} lacks")
     return history
 
 
 def _births(history: History, kind: str, end: int) -> Iterator[pd.DataFrame]:
-    """Those born before `end`, in blocks from there back. The first generation counts as born in it."""
+    """Births before `end`, in blocks, newest first. The first generation's members count as born then."""
     for run, span in history:
         for block in blocks_of(run, range(span.start, min(span.stop, end))):
-            if _persists(run, kind):
+            if kind in persisting_kinds(run):
                 rows = run.table("births", block, kinds=kind, columns=["generation", *COLUMNS])
                 yield rows.rename(columns={"generation": "born"})
                 continue
@@ -65,7 +60,7 @@ def _births(history: History, kind: str, end: int) -> Iterator[pd.DataFrame]:
 def _members(history: History, kind: str, generations: Sequence[int]) -> pd.DataFrame:
     """The `id` of each member of some generations."""
     newest = history[0][0]
-    if not _persists(newest, kind):
+    if kind not in persisting_kinds(newest):
         return newest.table("population", generations, kinds=kind, columns=["generation", "id"])
     living, found = pd.DataFrame({"born": [], "id": []}, dtype=np.int64), []
     for run, span in reversed(history):
@@ -142,9 +137,7 @@ def tree_of(rows: pd.DataFrame, generation: int) -> pd.DataFrame:
 def newick(events: pd.DataFrame) -> str:
     """Only tips and forks of two lines or more are kept. Lines that never meet join at the earliest birth."""
     ids, times, islands, above = (events[column].tolist() for column in ("id", "time", "island", "above"))
-    below: dict[
-        int, list[tuple[str, int]]
-    ] = {}  # finished subtrees with their top events, by the event above
+    below: dict[int, list[tuple[str, int]]] = {}  # finished subtrees and their tops, by the event above
 
     def joined(branches: list[tuple[str, int]], time: int) -> str:
         texts = (

@@ -20,7 +20,7 @@ def _parents(both: bool) -> list[str]:
 
 
 def _parent_run(run: Record) -> Record | None:
-    """Where it was when the run branched from it, or else beside the run, as when both were moved."""
+    """The parent run is sought at its path at the time of branching, and then beside this run."""
     parent = json.loads(run.attributes.get("parent", "{}"))
     if "path" not in parent:
         return None
@@ -44,7 +44,7 @@ def history_of(run: Record) -> History:
     return history
 
 
-def _persisting(run: Record) -> list[str]:
+def persisting_kinds(run: Record) -> list[str]:
     return [name for name, kind in scenario_of(run).kinds.items() if kind.persists]
 
 
@@ -59,7 +59,7 @@ def _lives(run: Record, generations: range) -> pd.DataFrame:
 
 def _backwards(history: History) -> Iterator[pd.DataFrame]:
     """Individuals in blocks from the end, each by its last row in the block."""
-    if any(_persisting(run) for run, _ in history):  # a parent's row may follow its child's
+    if any(persisting_kinds(run) for run, _ in history):  # a parent's row may follow its child's
         blocks = iter([pd.concat([_lives(run, span) for run, span in reversed(history)], ignore_index=True)])
     else:
         blocks = (run.table("population", block) for run, span in history for block in blocks_of(run, span))
@@ -73,12 +73,12 @@ def blocks_of(run: Record, span: range) -> Iterator[range]:
 
 
 def check_whole(history: History, rows: pd.DataFrame, both_parents: bool) -> None:
-    """Warns of ancestors that the records cannot hold, and refuses ones that were left out of them."""
+    """Warns of ancestors that the records cannot hold, and refuses those that were not logged."""
     (run, _), (oldest, span) = history[0], history[-1]
     parents = rows[_parents(both_parents)]
     lost = (parents >= 0) & ~np.isin(parents, rows["id"])
     orphans = rows[lost.any(axis=1)]
-    persisting = orphans["kind"].isin(_persisting(run))
+    persisting = orphans["kind"].isin(persisting_kinds(run))
     gaps = orphans[(orphans["born"] > span.start) & ~persisting]
     if len(gaps) or (persisting.any() and any(each.config["log_interval"] > 1 for each, _ in history)):
         raise RecordError(
@@ -141,7 +141,7 @@ def phylogeny(run: Record, id: int | None, both_parents: bool) -> pd.DataFrame:
         for parents in rows[_parents(both_parents)].to_numpy().tolist()
     ]
     end = rows["generation"] + 1
-    gone = (end < run.span.stop).where(~rows["kind"].isin(_persisting(run)), rows["death"] != "none")
+    gone = (end < run.span.stop).where(~rows["kind"].isin(persisting_kinds(run)), rows["death"] != "none")
     standard = pd.DataFrame(
         {
             "id": rows["id"],

@@ -31,7 +31,7 @@ def spread(run: Record, most: int) -> list[int]:
 
 
 def _ticks_in(run: Record, where: dict[str, Any]) -> pd.DataFrame:
-    """With a column for each channel of /signals, where that has rows."""
+    """Rows of /ticks, with a column for each channel that /signals holds."""
     rows = run._read("ticks", None, where)
     if "signals" not in run.tables or (signals := run._read("signals", None, where)).empty:
         return rows

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 from ..record.reader import names
 from ..record.scenario import Scenario, scenario_of
-from ..record.tables import check_among
+from ..record.tables import NothingToDraw, check_among
 from ..run import Run
 from ..sheets import read_csv
-from .drawing import COLOURS, NothingToDraw, by_kind, island_or_first, literal, need, note, panels
+from .drawing import COLOURS, by_kind, island_or_first, literal, need, note, panels
 
 CELLS, ARROW_STEP = 39, 3
 

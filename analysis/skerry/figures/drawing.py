@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..record.scenario import Kind
-from ..record.tables import Array
-from ..record.tables import NothingToDraw as NothingToDraw
+from ..record.tables import Array, NothingToDraw
 from ..run import Run
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]

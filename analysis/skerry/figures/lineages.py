@@ -15,9 +15,9 @@ from ..analysis import genealogy
 from ..analysis.lineage import trace
 from ..record.reader import Generations, names
 from ..record.scenario import scenario_of
-from ..record.tables import Array
+from ..record.tables import Array, NothingToDraw
 from ..run import Run
-from .drawing import BESIDE, COLOURS, PANELS_PER_ROW, NothingToDraw, need, note, panels, whole_ticks
+from .drawing import BESIDE, COLOURS, PANELS_PER_ROW, need, note, panels, whole_ticks
 
 MOST_NAMED = 6  # islands with a colour and a name of their own; more go along a scale
 NO_ISLAND = "#DDDDDD"

@@ -11,13 +11,12 @@ from matplotlib.figure import Figure
 from ..analysis import replay
 from ..record.reader import Generations, names
 from ..record.scenario import scenario_of
-from ..record.tables import RecordError, check_among
+from ..record.tables import NothingToDraw, RecordError, check_among
 from ..run import Run
 from .drawing import (
     BESIDE,
     COLOURS,
     SCALE,
-    NothingToDraw,
     by_kind,
     frame_world,
     island_or_first,

@@ -1,1 +1,1 @@
-"""Reads what Skerry stored. Only `engine` needs the library."""
+"""Reads what Skerry stored. Only `engine` cannot do without the library."""

@@ -1,4 +1,4 @@
-"""What only the engine can compute from stored files. The library does it, with no other rank."""
+"""What only the engine can compute from stored files. The library runs on this rank alone."""
 
 import ctypes
 import json
@@ -19,7 +19,7 @@ from .tables import RecordError
 
 @contextmanager
 def _reading() -> Iterator[ctypes.CDLL]:
-    """To one who reads a record, any failure is the record's."""
+    """Gives the library, and raises its failures as RecordError."""
     try:
         yield library.load()
     except library.Stopped:
@@ -62,7 +62,7 @@ def probe(record: Path, generation: int, island: int, kind: str, other: str, cel
 
 
 def settings(config: Any, island: int, generation: int) -> dict[str, Any]:
-    """An island's, with its overrides and the schedule applied, as `skerry check --at` prints them."""
+    """An island's settings under its overrides and the schedule, as `skerry check --at` prints them."""
     text = ctypes.c_char_p()
     with _reading() as skerry:
         where = whole("island", island), whole("generation", generation)

@@ -23,7 +23,7 @@ def names(given: str | Iterable[str] | None) -> list[str] | None:
 
 
 class Record:
-    """What a `Run` reads. No file is held open, so each read sees how far a running run has come."""
+    """What a `Run` reads. No file is held open, so each read sees the latest rows of a run in progress."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
         given = Path(path).expanduser().absolute()

@@ -71,7 +71,7 @@ class Scenario:
 
 
 def _colour(thinks: bool, hunts: bool, place: int) -> str:
-    """`place` is the kind's among those of its role."""
+    """`place` counts the earlier kinds that have the same role."""
     if not thinks:
         return PLANTS[place % len(PLANTS)]
     start, width, first = WARM if hunts else COOL
@@ -90,7 +90,7 @@ def _zone(settings: Mapping[str, Any]) -> Zone:
 
 
 def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> Scenario:
-    """Without a generation, it is the world apart from any schedule."""
+    """An island's scenario. The schedule is applied only if a generation is given."""
     if generation is not None and run.config.get("schedule"):
         world = engine.settings(run.config, island, generation)
     else:
