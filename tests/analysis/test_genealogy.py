@@ -123,7 +123,11 @@ def test_a_clade_holds_its_founders_descendants(known):
 
 def test_the_figures_mark_each_migration_and_fill_the_population(known):
     rows = known.run.genealogy("prey")
-    lines = {known.ancestor(id, g) for id in known.members[35] for g in range(36)}
+    lines = set()
+    for id in known.members[35]:
+        while id >= 0:
+            lines.add(id)
+            id = known.parent[id]
     assert set(rows["id"]) == lines
     moves = sorted(
         known.born[id]
