@@ -1,10 +1,14 @@
 #include "library/agreement.h"
 
 #include "config/dotted.h"
+#include "core/hash.h"
 #include "mpi/meeting.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* NULL stands for a value that is not given. */
 static bool compare(const char *name, const char *first, const char *own, int rank, sk_error *error) {
@@ -49,10 +53,8 @@ static void compare_settings(const cJSON *first, const cJSON *own, int rank, sk_
     for (int side = 0; side < SK_COUNT(sides); side++) cJSON_Delete(sides[side]);
 }
 
-bool sk_agreement_check_config(const sk_ranks *ranks, const sk_config *config, sk_error *error) {
+bool sk_agreement_check_tree(const sk_ranks *ranks, const cJSON *own, sk_error *error) {
     if (ranks->size == 1) return true;
-    cJSON *own = sk_config_tree(config);
-    cJSON_DeleteItemFromObjectCaseSensitive(own, "typed"); /* one config can be typed in many ways */
     char *text = sk_json_print(own);
     sk_buffer first = {0};
     sk_buffer_printf(&first, "%s", text);
@@ -61,8 +63,68 @@ bool sk_agreement_check_config(const sk_ranks *ranks, const sk_config *config, s
         strcmp(first.data, text) ? sk_json_parse(first.data, first.size, "rank 0's config", error) : NULL;
     if (theirs) compare_settings(theirs, own, ranks->rank, error);
     cJSON_Delete(theirs);
-    cJSON_Delete(own);
     free(text);
     sk_buffer_free(&first);
     return sk_ranks_agree(ranks, error);
+}
+
+bool sk_agreement_check_config(const sk_ranks *ranks, const sk_config *config, sk_error *error) {
+    if (ranks->size == 1) return true;
+    cJSON *own = sk_config_tree(config);
+    cJSON_DeleteItemFromObjectCaseSensitive(own, "typed"); /* one config can be typed in many ways */
+    const bool agreed = sk_agreement_check_tree(ranks, own, error);
+    cJSON_Delete(own);
+    return agreed;
+}
+
+bool sk_agreement_check_parent(const sk_ranks *ranks, const char *run_id, sk_error *error) {
+    return check_text(ranks, "the run_id of the run to start from", run_id, error);
+}
+
+/* False for a file that cannot be opened, and for a pipe, which can be read only once. */
+static bool hash_file(const char *path, double *hash) {
+    struct stat found;
+    FILE *file = !stat(path, &found) && S_ISREG(found.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    char block[1 << 14];
+    uint64_t sum = 0;
+    for (size_t got; (got = fread(block, 1, sizeof block, file));) sum = sk_hash_bytes(sum, block, got);
+    fclose(file);
+    *hash = (double)(sum & SK_EXACT_MASK);
+    return true;
+}
+
+static bool check_file(const sk_ranks *ranks, const char *path, sk_error *error) {
+    double own = 0;
+    const bool has_it = hash_file(path, &own);
+    double extremes[] = {has_it ? own : -INFINITY, has_it ? -own : -INFINITY};
+    sk_ranks_most(ranks, extremes, SK_COUNT(extremes));
+    if (extremes[0] <= -extremes[1]) return true;
+    double holders[] = {has_it && own == extremes[0] ? ranks->rank : 0,
+                        has_it && own == -extremes[1] ? ranks->rank : 0};
+    sk_ranks_most(ranks, holders, SK_COUNT(holders));
+    return sk_fail(error, SK_BAD_INPUT,
+                   "%s has other contents on rank %.0f than on rank %.0f, and these ranks share their work; "
+                   "give a path that names the same file on all of them",
+                   path, SK_MIN(holders[0], holders[1]), SK_MAX(holders[0], holders[1]));
+}
+
+/* `checked` has the paths so far, since each of many islands may have a scenario that names the same file. */
+static void check_once(const sk_ranks *ranks, const char *path, cJSON *checked, sk_error *error) {
+    if (!path || sk_json_get(checked, path)) return;
+    cJSON_AddNullToObject(checked, path);
+    check_file(ranks, path, error);
+}
+
+bool sk_agreement_check_files(const sk_ranks *ranks, const sk_config *config, sk_error *error) {
+    if (ranks->size == 1) return true;
+    cJSON *checked = cJSON_CreateObject();
+    for (int s = 0; s < config->scenario_count; s++)
+        for (int k = 0; k < config->scenarios[s]->kind_count; k++) {
+            const sk_kind *kind = &config->scenarios[s]->kinds[k];
+            check_once(ranks, kind->founders, checked, error);
+            for (int p = 0; p < kind->part_count; p++) check_once(ranks, kind->parts[p].file, checked, error);
+        }
+    cJSON_Delete(checked);
+    return !error->count;
 }

@@ -101,6 +101,10 @@ static bool plan_resumed(sk_run *run, origin *from, sk_error *error) {
     if (!sk_ranks_agree(run->ranks, error)) return false;
     cJSON *saved =
         ask_rank_0(run, sk_file_exists, file.text) ? sk_request_load(run->ranks, file.text, error) : NULL;
+    if (error->count && ask_rank_0(run, sk_folder_has_checkpoint, folder))
+        sk_fail(error, SK_BAD_INPUT,
+                "the record and its checkpoints hold the config too: delete %s, and a resume writes it again",
+                file.text);
     sk_config *config = NULL;
     if (!error->count && find_resumable(run, saved, file.text, from, error) && run->metadata.config)
         config = config_after(run, run->metadata.config, saved, file.text, error);
@@ -254,6 +258,8 @@ static bool populate(sk_run *run, const origin *from, sk_error *error) {
     if (run->request->original) {
         sk_copy_populate(run);
     } else if (*from->path.text) {
+        if (from->metadata.config && !sk_agreement_check_parent(run->ranks, from->metadata.run_id, error))
+            return false;
         sk_reader reader;
         sk_reader_open(&reader, from->path.text, error);
         for (int i = 0; i < run->island_count && !error->count; i++) {
@@ -264,7 +270,7 @@ static bool populate(sk_run *run, const origin *from, sk_error *error) {
                                      &run->islands[i]);
         }
         sk_reader_close(&reader);
-    } else {
+    } else if (sk_agreement_check_files(run->ranks, config, error)) {
 #pragma omp parallel for num_threads(run->machine.threads) if (run->island_count > 1)
         for (int i = 0; i < run->island_count; i++)
             sk_island_found(&run->islands[i], config, run->first_island + i);

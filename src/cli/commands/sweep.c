@@ -6,6 +6,7 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "experiment/manifest.h"
+#include "library/agreement.h"
 #include "library/simulation.h"
 
 #include <inttypes.h>
@@ -120,6 +121,14 @@ static int report(const wishes *w, const sk_sweep *sweep, sk_error *error) {
     return left;
 }
 
+/* Each rank has read the sweep for itself, and will read its files of genomes. */
+static bool ranks_agree_on(const sk_sweep *sweep, const sk_ranks *ranks, sk_error *error) {
+    bool agreed = sk_agreement_check_tree(ranks, sweep->tree, error);
+    for (int t = 0; agreed && !sweep->from && t < sweep->treatment_count; t++)
+        agreed = sk_agreement_check_files(ranks, sweep->treatments[t].config, error);
+    return agreed;
+}
+
 static sk_status sweep_all(const wishes *w, const sk_sweep *sweep, const sk_ranks *ranks, sk_error *error) {
     sk_machine machine;
     if (!reconcile(w, sweep, error) || !sk_machine_choose(&machine, ranks, w->machine, error)) return SK_OK;
@@ -158,7 +167,8 @@ static sk_status sweep(const sk_ranks *ranks, sk_arguments arguments, sk_error *
     sk_status status = SK_OK;
     sk_sweep_load(&sweep, w.file, error);
     if (sk_ranks_agree(ranks, error) && w.count) sk_say("%d", sk_sweep_tasks(&sweep));
-    if (!error->count && !w.count) status = sweep_all(&w, &sweep, ranks, error);
+    if (!error->count && !w.count && ranks_agree_on(&sweep, ranks, error))
+        status = sweep_all(&w, &sweep, ranks, error);
     if (error->status == SK_BAD_INPUT && w.output && !ranks->rank)
         sk_sweep_explain_failure(&sweep, w.file, w.output, error);
     sk_sweep_free(&sweep);
