@@ -31,9 +31,16 @@ def _aligned(given: pd.Series, labels: pd.Index, ids: pd.Index) -> pd.Series:
     if len(index) != len(labels) or not labels.isin(index).all():
         raise InputError(
             f"fitness gave a Series whose index does not name each of the {len(labels)} rows once: keep the "
-            "rows' index, or index it by id and give the index that name"
+            "rows' index, or index it by id and give the index that name. An array goes by position"
         )
     return given.set_axis(index).loc[labels]
+
+
+def _is_in_order(rows: pd.DataFrame, labels: pd.Index, ids: pd.Index) -> bool:
+    """Whether rows that a function has had still stand as they were given."""
+    return bool(
+        rows.index.equals(labels) or rows.index.equals(ids) or np.array_equal(rows.get("id", ()), ids)
+    )
 
 
 def _end_child(failure: BaseException | None) -> NoReturn:
@@ -81,6 +88,8 @@ class Callback:
         if function is None:
             return
         rows = frame_of("population", [columns], table.about(), self._attributes)
+        # No fresh index has these labels. They start at 0, since functions ask for rows.kind[0].
+        rows.index = pd.RangeIndex(0, len(rows) ** 2, len(rows))
         labels, ids = rows.index.copy(), pd.Index(rows["id"], copy=True)  # the function may change its rows
         given = function(rows)
         if given is None:
@@ -91,6 +100,10 @@ class Callback:
             )
         if isinstance(given, pd.Series):
             given = _aligned(given, labels, ids).to_numpy(float, na_value=np.nan)
+        elif not _is_in_order(rows, labels, ids):
+            raise InputError(
+                "fitness reordered its rows in place, so its values' positions name no members: give a Series"
+            )
         values = np.ma.filled(np.ma.asarray(given, float), np.nan)
         if values.shape != (table.rows,):
             raise InputError(
