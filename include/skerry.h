@@ -136,7 +136,8 @@ enum { SKERRY_TO_THE_END = -1 };
 
 /* Runs that many more generations, and raises max_generations if they go beyond it. */
 skerry_status skerry_run(skerry_simulation *simulation, int generations);
-/* Brings the run's folder up to date, which a run also does about once a minute. */
+/* Brings the run's folder up to date, which a run also does about once a minute. After a stop, or on a
+ * lone rank while `stop` is set, its status is "stopped" until it runs again. */
 skerry_status skerry_save(skerry_simulation *simulation);
 
 /* A table of the record, such as "generations", so far. It lasts until the next skerry_read or skerry_close.

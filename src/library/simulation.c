@@ -166,10 +166,11 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
         sk_ranks_agree(run->ranks, error);
     }
     if (run->loop.stop == SK_STOP_FILE) drop_stop_file(run); /* or it could not go on */
-    if (run->loop.stop != SK_STOP_DISK || has_failed(run)) return;
-    if (more != SKERRY_TO_THE_END)
-        run->outcome = SK_STOPPED; /* or a loop of short calls would fill the disk */
-    if (run->outcome == SK_STOPPED)
+    if (!run->loop.stop || run->loop.stop == SK_STOP_CALLBACK || has_failed(run)) return;
+    /* A stop in the call's last generation counts too, or a loop of short calls would never stop. */
+    if (more != SKERRY_TO_THE_END && (until != most || run->loop.stop == SK_STOP_DISK))
+        run->outcome = SK_STOPPED;
+    if (run->outcome == SK_STOPPED && run->loop.stop == SK_STOP_DISK)
         sk_warning(sk_run_messages(run),
                    "the disk of %s has little more room than merging the record will take; make room, or "
                    "move the folder",
@@ -184,6 +185,10 @@ skerry_status skerry_run(skerry_simulation *simulation, int generations) {
 static void save(sk_run *run, void *unused, sk_error *error) {
     (void)unused;
     if (!check_own(run, error) || !sk_run_meet(run, error, "saves") || !check_sound(run, error)) return;
+    if (run->ranks->size == 1 && sk_progress_stop_asked(run)) { /* ranks agree on stops only as they play */
+        run->loop.stop = sk_progress_stop_asked(run);
+        run->outcome = SK_STOPPED;
+    }
     if (sk_loop_save(&run->loop, SK_SAVE_ON_THE_WAY, error))
         sk_progress_saved(run);
     else
@@ -198,8 +203,10 @@ static void finish(sk_run *run, void *unused, sk_error *error) {
     (void)unused;
     if (!sk_run_meet(run, error, "closes the simulation")) return;
     sk_progress_resume(run, run->progress.info.last_generation);
+    const bool is_cut_short =
+        run->outcome == SK_STOPPED && (!sk_loop_is_finished(&run->loop) || run->loop.stop == SK_STOP_DISK);
     if (!has_failed(run) &&
-        !sk_loop_save(&run->loop, run->outcome == SK_STOPPED ? SK_SAVE_QUICKLY : SK_SAVE_FINALLY, error))
+        !sk_loop_save(&run->loop, is_cut_short ? SK_SAVE_QUICKLY : SK_SAVE_FINALLY, error))
         run->outcome = error->status;
     if (!has_failed(run)) drop_stop_file(run);
     sk_progress_end(run);

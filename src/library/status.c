@@ -38,10 +38,12 @@ static void file_status(sk_run *run, const char *state, const char *reason) {
     const bool measured = p->metrics.mean_busy > 0;
     const int checkpoint = p->filed_checkpoint = run->recording.checkpoint;
     p->filed = sk_clock();
+    p->is_filed_as_running = !strcmp(state, "running");
     if (!run->recording.lock || !sk_lock_is_own(run->recording.lock)) return;
     cJSON *status = cJSON_CreateObject();
     cJSON_AddStringToObject(status, "state", state);
     cJSON_AddStringToObject(status, "reason", reason);
+    cJSON_AddStringToObject(status, "run_id", run->metadata.run_id);
     add_number(status, "generation", p->info.generation, true);
     add_number(status, "max_generations", run->metadata.config->max_generations, true);
     add_number(status, "islands", run->metadata.config->islands, true);
@@ -103,6 +105,7 @@ void sk_progress_resume(sk_run *run, int until) {
     p->began += sk_clock() - p->paused;
     p->told = 0;
     p->info.last_generation = until == SK_MOST_GENERATIONS ? 0 : until;
+    if (!p->is_filed_as_running) file_status(run, "running", "");
 }
 
 void sk_progress_pause(sk_run *run) {
@@ -112,19 +115,19 @@ void sk_progress_pause(sk_run *run) {
     p->info.is_finished = sk_loop_is_finished(&run->loop);
 }
 
-void sk_progress_saved(sk_run *run) {
-    if (run->progress.filed_checkpoint != run->recording.checkpoint) file_status(run, "running", "");
-}
-
 static bool caller_is_due(const sk_run *run) {
     return run->options.progress && (run->options.flags & SKERRY_EVERY_GENERATION || !run->progress.told ||
                                      sk_clock() - run->progress.told >= run->options.progress_seconds);
 }
 
+sk_stop sk_progress_stop_asked(const sk_run *run) {
+    const int signal_number = run->options.stop ? *run->options.stop : 0;
+    return !signal_number ? SK_KEEP_GOING : signal_number == SIGALRM ? SK_STOP_TIME : SK_STOP_SIGNAL;
+}
+
 static void vote(void *context, sk_sync_flags *mine) {
     sk_run *run = context;
-    const int signal_number = run->options.stop ? *run->options.stop : 0;
-    if (signal_number) mine->stop = signal_number == SIGALRM ? SK_STOP_TIME : SK_STOP_SIGNAL;
+    if (sk_progress_stop_asked(run)) mine->stop = sk_progress_stop_asked(run);
     if (run->fitness.error.count) mine->stop = SK_STOP_CALLBACK;
     if (run->ranks->rank) return;
     if (!mine->stop && sk_run_has_folder(run) &&
@@ -167,18 +170,29 @@ sk_observer sk_progress_observer(sk_run *run) {
     return (sk_observer){run, run->options.flags & SKERRY_EVERY_GENERATION, run->options.stop, vote, report};
 }
 
-/* Why a run that has not failed goes no further. It is "" if its generations are done. */
-static const char *ending_of(const sk_loop *loop) {
+static const char *reason_of(sk_stop stop) {
     static const char *const stops[] = {[SK_KEEP_GOING] = "closed",
                                         [SK_STOP_FILE] = "STOP file",
                                         [SK_STOP_TIME] = "time limit",
                                         [SK_STOP_SIGNAL] = "signal",
                                         [SK_STOP_DISK] = "the disk is nearly full",
                                         [SK_STOP_CALLBACK] = "the fitness callback failed"};
+    return stops[stop];
+}
+
+void sk_progress_saved(sk_run *run) {
+    if (run->outcome == SK_STOPPED)
+        file_status(run, "stopped", reason_of(run->loop.stop));
+    else if (run->progress.filed_checkpoint != run->recording.checkpoint)
+        file_status(run, "running", "");
+}
+
+/* Why a run that has not failed goes no further. It is "" if its generations are done. */
+static const char *ending_of(const sk_loop *loop) {
     static const char *const ends[] = {
         [SK_LIFELESS] = "nothing alive is left", [SK_STILL] = "nothing changes", [SK_LIVELY] = ""};
     if (loop->is_on_target) return "target_fitness is reached";
-    return sk_loop_is_finished(loop) ? ends[loop->vitality] : stops[loop->stop];
+    return sk_loop_is_finished(loop) ? ends[loop->vitality] : reason_of(loop->stop);
 }
 
 void sk_progress_end(sk_run *run) {

@@ -17,6 +17,7 @@ typedef struct {
     sk_metrics metrics;
     sk_room room;
     int first_generation, filed_checkpoint;
+    bool is_filed_as_running;
     double began;                 /* by sk_clock, but moved on by the time between calls of skerry_run */
     double paused;                /* when the last of those returned */
     double measured, told, filed; /* when each last happened */
@@ -25,6 +26,8 @@ typedef struct {
 /* Once the run has started. */
 void sk_progress_begin(skerry_simulation *run);
 sk_observer sk_progress_observer(skerry_simulation *run);
+/* What the caller's `stop` asks of this rank. */
+sk_stop sk_progress_stop_asked(const skerry_simulation *run);
 /* Around each sk_loop_run. */
 void sk_progress_resume(skerry_simulation *run, int until);
 void sk_progress_pause(skerry_simulation *run);

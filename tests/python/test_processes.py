@@ -179,15 +179,71 @@ def test_a_signal_saves_the_run_first(right, tmp_path, name, status):
     run_script(tmp_path, script, status=status)
     saved = json.loads((tmp_path / "run/status.json").read_text())["checkpoint_generation"]
     assert saved == len(skerry.open_run(tmp_path / "run").span) and saved in (5, 6)
+    assert "stopped (signal)" in program.skerry("status", tmp_path / "run").stdout
     program.skerry("run", "--resume", tmp_path / "run")
     assert digest(tmp_path / "run") == right
+
+
+@pytest.mark.parametrize(("name", "status"), [("SIGUSR1", 75), ("SIGTERM", -signal.SIGTERM)])
+def test_a_signal_between_two_runs_stops_it_too(right, tmp_path, name, status):
+    script = f"""
+        try:
+            with skerry.Simulation(WORLD, output="run") as sim:
+                sim.run(3)
+                if os.fork() == 0:
+                    signal.raise_signal(signal.{name})
+                assert os.wait()[1] == signal.{name}
+                assert '"running"' in open("run/status.json").read()
+                signal.raise_signal(signal.{name})
+                sim.run(3)
+        except skerry.Stopped:
+            sys.exit(75)
+    """
+    run_script(tmp_path, script, status=status)
+    assert "stopped (signal)" in program.skerry("status", tmp_path / "run").stdout
+    assert len(skerry.open_run(tmp_path / "run").span) == 3
+    program.skerry("run", "--resume", tmp_path / "run")
+    assert digest(tmp_path / "run") == right
+
+
+def test_a_run_that_a_signal_stopped_between_calls_can_go_on(right, tmp_path):
+    def state(_):
+        states.add(json.loads((tmp_path / "status.json").read_text())["state"])
+
+    states = set()
+    with skerry.Simulation(WORLD, output=tmp_path) as sim:
+        with pytest.raises(skerry.Stopped, match="SIGUSR1"):
+            signal.raise_signal(signal.SIGUSR1)
+        sim.run(fitness=state)
+    assert states == {"running"} and digest(tmp_path) == right and not (tmp_path / "parts").exists()
+
+
+def test_a_stop_file_ends_a_loop_of_single_generations(tmp_path):
+    with skerry.Simulation(WORLD, output=tmp_path) as sim:
+        sim.run(1)
+        (tmp_path / "STOP").touch()
+        with pytest.raises(skerry.Stopped):
+            sim.run(1)
+
+
+def test_during_a_run_the_tables_are_those_last_saved(tmp_path):
+    def look(rows):
+        try:
+            seen[rows.generation[0]] = sim.table("generations").generation.nunique()
+        except skerry.RecordError as error:
+            seen[rows.generation[0]] = "until the run first saves" in str(error) and "none yet"
+
+    seen = {}
+    with skerry.Simulation(WORLD, output=tmp_path) as sim:
+        sim.run(4, fitness=look)
+    assert seen == {0: "none yet", 1: "none yet", 2: 2, 3: 2}
 
 
 def test_sigusr1_cuts_a_long_generation_short_and_the_status_says_why(tmp_path):
     endless = SMALL | {"generation_ticks": 10**7, "energy_drain_per_tick": 0, "stop_on_extinction": False}
 
     def signal_the_run():
-        program.wait_for(lambda: signal.getsignal(signal.SIGUSR1) is not signal.SIG_DFL)
+        program.wait_for(lambda: signal.getsignal(signal.SIGINT) is not signal.default_int_handler)
         os.kill(os.getpid(), signal.SIGUSR1)
 
     with skerry.Simulation(endless | {"episodes": 50}, output=tmp_path, threads=1) as sim:

@@ -200,6 +200,21 @@ def test_sigusr1_on_one_rank_stops_and_closes_the_run_on_all(tmp_path):
     assert json.loads((tmp_path / "run/status.json").read_text())["state"] == "stopped"
 
 
+def test_sigusr1_between_runs_on_one_rank_stops_the_next_run_on_all(tmp_path):
+    script = """
+        import signal
+
+        with pytest.raises(skerry.Stopped), skerry.Simulation(WORLD, output="run") as sim:
+            sim.run(1)
+            if rank == 1:
+                signal.raise_signal(signal.SIGUSR1)
+            sim.run(1)
+        say(sim.generation)
+    """
+    assert launch(tmp_path, script) == [str(len(skerry.open_run(tmp_path / "run").span))] * 2
+    assert "stopped (signal)" in program.skerry("status", tmp_path / "run").stdout
+
+
 def test_the_options_of_a_program_built_before_comm_are_still_taken():
     options = library.Options(size=library.Options.comm.offset, config=b"classic", comm=1)
     handle = ctypes.c_void_p()

@@ -11,18 +11,18 @@ from . import InputError
 class Access:
     def __init__(self, what: str) -> None:
         self._what, self._lock, self._process = what, threading.RLock(), os.getpid()
-        self._is_running = False
+        self.is_running = False
 
     @contextmanager
     def held(self, to_run: bool = False) -> Iterator[None]:
         """Waits for another thread's short call. During a run it raises, since that may never end."""
-        if self._is_running:
+        if self.is_running:
             raise InputError(f"the {self._what} is running: its callback or another thread cannot use it")
         if not self._lock.acquire(blocking=os.getpid() == self._process):  # the holder may be the parent's
             raise InputError(f"another thread is using the {self._what}, or was when this process was forked")
         try:
-            self._is_running = to_run
+            self.is_running = to_run
             yield
         finally:
-            self._is_running = False
+            self.is_running = False
             self._lock.release()

@@ -1,4 +1,4 @@
-"""Signals while the library works.
+"""Signals while the library works, and while a simulation with a folder is open.
 
 Python runs a signal's handler only between its own instructions, so a thread listens for signals and sets
 the library's stop flag. What a signal would have done is put off until the run is saved, since an exception
@@ -10,7 +10,7 @@ import os
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
@@ -19,12 +19,25 @@ from . import Stopped
 
 STOPPING = signal.SIGINT, signal.SIGUSR1, signal.SIGTERM, signal.SIGHUP  # as for the command line
 WATCHED = *STOPPING, signal.SIGUSR2, signal.SIGALRM  # the others only if the user handles them
+GUARDED = signal.SIGUSR1, signal.SIGTERM, signal.SIGHUP  # between runs, unless the user handles them
+STOPPED_BY_SIGUSR1 = "SIGUSR1 asked the run to stop; a run with an output is saved, and can be resumed"
 
 
 class Interrupts:
     def __init__(self) -> None:
         self.stop = ctypes.c_int(0)
         self.at_once = False  # set around a user's callback, whose exceptions are caught
+        self.is_shared = False  # by ranks, which can stop only together, and so only within a run
+
+    def guard(self, save: Callable[[], bool]) -> None:
+        """Until `release`, a signal between runs calls `save`, which says whether it could save."""
+        _guarded[self] = save
+        _replace_handlers(signal.SIG_DFL, _between_runs)
+
+    def release(self) -> None:
+        _guarded.pop(self, None)
+        if not _guarded:
+            _replace_handlers(_between_runs, signal.SIG_DFL)
 
     @contextmanager
     def deferred(self) -> Iterator[None]:
@@ -37,6 +50,34 @@ class Interrupts:
             yield
         finally:
             watch.end()
+
+
+_guarded: dict[Interrupts, Callable[[], bool]] = {}
+
+
+def _replace_handlers(old: Any, new: Any) -> None:
+    """Only the main thread can."""
+    for number in GUARDED if threading.current_thread() is threading.main_thread() else ():
+        if signal.getsignal(number) is old:
+            signal.signal(number, new)
+
+
+def _between_runs(number: int, _: FrameType | None) -> None:
+    """A simulation that is shared, or is running in another thread, keeps `stop` for its run to find."""
+    guarded = dict(_guarded)
+    for interrupts, save in guarded.items():
+        interrupts.stop.value = number
+        if not interrupts.is_shared and save():
+            interrupts.stop.value = 0
+    if number != signal.SIGUSR1 or not guarded:
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+    elif not any(interrupts.is_shared for interrupts in guarded):
+        raise Stopped(STOPPED_BY_SIGUSR1)
+
+
+def _is_users(handler: Any) -> bool:
+    return callable(handler) and handler is not _between_runs
 
 
 class _Watch:
@@ -52,7 +93,7 @@ class _Watch:
         }
         # The user's own handlers run as soon as Python does, and stop the run only by raising.
         self._stopping = {
-            n for n, handler in self._usual.items() if n == signal.SIGINT or not callable(handler)
+            n for n, handler in self._usual.items() if n == signal.SIGINT or not _is_users(handler)
         }
         self._pending: list[int] = []
         self._failure: BaseException | None = None
@@ -72,7 +113,7 @@ class _Watch:
 
     def _handle(self, number: int, frame: FrameType | None) -> None:
         usual = self._usual[number]
-        if callable(usual) and self._interrupts.at_once:
+        if _is_users(usual) and self._interrupts.at_once:
             usual(number, frame)
         elif number in self._stopping:
             self._pending.append(number)
@@ -103,14 +144,17 @@ class _Watch:
         self._restore_handlers()
         self._wakeup.close()
         self._signals.close()
-        self._interrupts.stop.value = 0
+        stop, is_shared = self._interrupts.stop, self._interrupts.is_shared
+        # SIGUSR1 may have come too late for the ranks to agree on it. Their next run then stops.
+        if not (is_shared and stop.value == signal.SIGUSR1):
+            stop.value = 0
         if self._failure:
             raise self._failure
         for number in dict.fromkeys(self._pending):
             if number != signal.SIGUSR1:
                 signal.raise_signal(number)
-        if signal.SIGUSR1 in self._pending:
-            raise Stopped("SIGUSR1 asked the run to stop; a run with an output is saved, and can be resumed")
+        if signal.SIGUSR1 in self._pending and not is_shared:
+            raise Stopped(STOPPED_BY_SIGUSR1)
 
 
 # A child that is forked during a run, as a Pool in a fitness function is, must get its own signals, and must
@@ -121,7 +165,7 @@ _forking = threading.local()
 
 
 def _before_fork() -> None:
-    _forking.mask = signal.pthread_sigmask(signal.SIG_BLOCK, WATCHED if _watches else [])
+    _forking.mask = signal.pthread_sigmask(signal.SIG_BLOCK, WATCHED if _watches or _guarded else [])
 
 
 def _after_fork() -> None:
@@ -131,6 +175,8 @@ def _after_fork() -> None:
 def _in_child() -> None:
     while _watches:
         _watches[-1].abandon()
+    for interrupts in list(_guarded):
+        interrupts.release()
     _after_fork()
 
 

@@ -133,8 +133,11 @@ class Simulation(Run):
             self._info: library.Info = library.load().skerry_describe(self._handle).contents
             # The library calls into `options` until it is closed.
             self._closer = weakref.finalize(
-                self, _drop, self._handle, options, self._access, self._info.ranks
+                self, _drop, self._handle, options, self._access, self._interrupts
             )
+        self._interrupts.is_shared = self._info.ranks > 1
+        if self._info.output:
+            self._interrupts.guard(functools.partial(_save, self._handle, self._access))
         self.rank: int = self._info.rank
         self.ranks: int = self._info.ranks
         self.output = Path(os.fsdecode(self._info.output)) if self._info.output else None
@@ -209,6 +212,7 @@ class Simulation(Run):
             skerry.skerry_save(handle)
         self._display.warn()
         if status == library.STOPPED:
+            self._interrupts.stop.value = 0
             raise Stopped(f"the run was asked to stop, and stands at generation {self.generation}")
 
     def world(self, island: int = 0, episode: int = 0) -> World:
@@ -233,9 +237,12 @@ class Simulation(Run):
         """Merges the record into one file, and frees the simulation. With `output`, it can still be read."""
         with self._access.held():
             if self._handle:
-                with self._interrupts.deferred():
-                    _callbacks = self._closer.detach()
-                    _close(self._handle)
+                try:
+                    with self._interrupts.deferred():
+                        _callbacks = self._closer.detach()
+                        _close(self._handle)
+                finally:
+                    self._interrupts.release()
 
     def __enter__(self) -> "Simulation":
         return self
@@ -261,6 +268,8 @@ class Simulation(Run):
     def _table(self, name: str) -> Iterator[library.Table]:
         """It lasts only until the library's next read."""
         table = library.Table()
+        if self.output and self._access.is_running:
+            raise RecordError(f"{self.output} has no tables until the run first saves, within about a minute")
         with contextlib.ExitStack() as holding:
             try:
                 library.load().skerry_read(holding.enter_context(self._held()), encoded(name), table)
@@ -293,16 +302,25 @@ class Simulation(Run):
             return {column: values[-1].item() for column, values in table.views().items()}
 
 
+def _save(handle: ctypes.c_void_p, access: Access) -> bool:
+    with contextlib.suppress(InputError), access.held():
+        if handle:
+            library.load().skerry_save(handle)
+        return True
+    return False
+
+
 def _close(handle: ctypes.c_void_p) -> None:
     address, handle.value = handle.value, None
     library.load().skerry_close(address)
 
 
-def _drop(handle: ctypes.c_void_p, _callbacks: object, access: Access, ranks: int) -> None:
+def _drop(handle: ctypes.c_void_p, _callbacks: object, access: Access, interrupts: Interrupts) -> None:
     """Ranks cannot close at a time that the garbage collector picks, but each `run` has saved.
 
     At the interpreter's exit, a daemon thread may still be running it.
     """
+    interrupts.release()
     with contextlib.suppress(InputError), access.held():
-        if ranks == 1:
+        if not interrupts.is_shared:
             _close(handle)
