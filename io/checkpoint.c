@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "io/checksum.h"
 #include "io/collect.h"
+#include "io/owner.h"
 #include "io/writer.h"
 
 #include <stdio.h>
@@ -73,6 +74,16 @@ bool sk_checkpoint_check(const sk_ranks *ranks, const char *path, sk_metadata *m
     return false;
 }
 
+/* Collective: as sk_checkpoint_check, but it also refuses the checkpoint of a run other than the folder's. */
+static bool check_in_folder(const sk_ranks *ranks, const char *folder, const char *path,
+                            sk_metadata *metadata, sk_error *error) {
+    if (!sk_checkpoint_check(ranks, path, metadata, error)) return false;
+    if (!ranks->rank) sk_owner_check(folder, path, metadata->run_id, error);
+    if (sk_ranks_agree(ranks, error)) return true;
+    sk_metadata_free(metadata);
+    return false;
+}
+
 bool sk_checkpoint_find(const sk_ranks *ranks, const char *folder, bool mend, sk_metadata *metadata,
                         sk_path *path, char **note, sk_error *error) {
     const sk_path newest = sk_path_in(folder, SK_CHECKPOINT),
@@ -80,9 +91,9 @@ bool sk_checkpoint_find(const sk_ranks *ranks, const char *folder, bool mend, sk
     sk_error first = {0}, second = {0};
     *note = NULL;
     *path = newest;
-    if (sk_checkpoint_check(ranks, newest.text, metadata, &first)) return true;
+    if (check_in_folder(ranks, folder, newest.text, metadata, &first)) return true;
     const int length = (int)strcspn(first.lines.data, "\n");
-    if (sk_checkpoint_check(ranks, previous.text, metadata, &second)) {
+    if (check_in_folder(ranks, folder, previous.text, metadata, &second)) {
         *note = sk_format("%.*s; falling back to the previous checkpoint, at generation %d", length,
                           first.lines.data, metadata->end_generation);
         if (!mend) *path = previous;
