@@ -52,7 +52,7 @@ def _activations(settings: Mapping[str, Any], nodes: int) -> list[str]:
 
 def _unroll(graph: nx.DiGraph, roles: dict[str, list[int]], settings: Mapping[str, Any]) -> list[int]:
     """The nodes that a brain remembers. Under NEAT each gains an input, where its links then start."""
-    if not is_true(settings.get("recurrent")):
+    if not is_true(settings.get("recurrent", graph.graph.get("recurrent"))):
         return []
     if "layers" in settings:
         sizes = listed(settings["layers"])

@@ -97,11 +97,16 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Array], dict[str, dict[str, Any]]]:
         """Without a seed it goes on to the next episode."""
-        if seed is not None and not isinstance(seed, int | np.integer):
-            raise InputError(f"seed is {seed!r}, but must be a whole number")
-        self._episode = (self._episode + 1 if seed is None else operator.index(seed)) % EPISODES
-        if seed is not None:
-            self.np_random, _ = seeding.np_random(self._episode)
+        if seed is None:
+            self._episode = (self._episode + 1) % EPISODES
+        elif not isinstance(seed, int | np.integer) or seed < 0:
+            raise InputError(f"seed is {seed!r}, but must be a whole number, and not negative")
+        else:
+            seed = operator.index(seed)
+            self.np_random, _ = seeding.np_random(seed)
+            # Trainers draw seeds of 32 or 64 bits, and every bit must count.
+            mixed = int(np.random.SeedSequence(seed).generate_state(1)[0]) % EPISODES
+            self._episode = seed if seed < EPISODES else mixed
         self.world.reset(self._episode)
         self.agents = self.possible_agents
         self.agents = [agent for agent, alive in self._column("alive").items() if alive]

@@ -174,6 +174,11 @@ def test_neat_pythons_own_export_moves_as_it_computes_there(name, form, tmp_path
         [move_of(network.activate(sensed), settings) for sensed in inputs], moves, atol=1e-5
     )
     np.testing.assert_allclose(brains_moves(skerry.Brain(file, settings), inputs, settings), moves, atol=1e-5)
+    bare = skerry.Brain(file, {key: value for key, value in settings.items() if key != "recurrent"})
+    np.testing.assert_allclose(brains_moves(bare, inputs, settings), moves, atol=1e-5)
+    if more:
+        with pytest.raises(skerry.RecordError, match="must be recurrent too"):
+            skerry.Brain(file, settings | {"recurrent": False})
     lose_library()
     with pytest.raises(skerry.RecordError, match="needs Skerry's library"):
         skerry.Brain(file, settings)

@@ -52,12 +52,14 @@ def test_extinction_terminates_and_only_the_last_tick_truncates():
     assert list(truncated.values()) == [True] * 30 and not any(terminated.values())
 
 
-def test_any_whole_number_is_a_seed_and_seeds_np_random():
+def test_every_bit_of_a_seed_counts_and_it_seeds_np_random():
     env = make(worlds.world())
-    found = [
-        (env.reset(seed)[0], env.np_random.random()) for seed in (5, np.uint64(5), np.int8(5), 2**64 + 5)
-    ]
-    np.testing.assert_equal(found[1:], found[:1] * 3)
+    found = [(env.reset(seed)[0], env.np_random.random()) for seed in (5, np.uint64(5), np.int8(5))]
+    np.testing.assert_equal(found[1:], found[:1] * 2)
+    large = 5, 2**31 + 5, 2**32 + 5, 2**64 + 5
+    assert len({env.reset(seed)[0]["a_0"].tobytes() for seed in large * 2}) == len(large)
+    with pytest.raises(skerry.InputError, match="seed is -1"):
+        env.reset(-1)
     with pytest.raises(skerry.InputError, match="seed is 5.5"):
         env.reset(5.5)
 

@@ -64,11 +64,26 @@ def _graph(saved: Mapping[str, Any]) -> nx.DiGraph:
     return graph
 
 
+def _as_it_says(path: Path, index: int, settings: Mapping[str, Any]) -> nx.DiGraph:
+    """The library refuses a recurrent network of neat-python's, and no other, for want of that setting."""
+    try:
+        return _graph(_by_library(path, index, settings))
+    except library.InputError:
+        if "recurrent" in settings:
+            raise
+    graph = _graph(_by_library(path, index, {**settings, "recurrent": True}))
+    graph.graph["recurrent"] = True
+    return graph
+
+
 def read(path: Path, index: int, settings: Mapping[str, Any]) -> nx.DiGraph:
-    """`settings` are those of the kind that a network of neat-python's is converted for."""
+    """`settings` are those of the kind that a network of neat-python's is converted for.
+
+    Where they do not say whether it is recurrent and the network does, the graph has `recurrent`.
+    """
     try:
         try:
-            return _graph(_by_library(path, index, settings))
+            return _as_it_says(path, index, settings)
         except library.NoLibrary:
             return _graph(_in_python(path, index))
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
