@@ -10,7 +10,13 @@
 extern const sk_kernels sk_kernels_wide;
 
 enum { REFERENCE, PORTABLE, AVX2, WIDEST, THREADED, GPU, GPU_STATE, GPU_BLOCKS, GPU_TEAMS };
-enum { BACKENDS = SK_HAS_CUDA ? GPU_TEAMS + 1 : GPU };
+#if !SK_HAS_CUDA
+enum { BACKENDS = GPU };
+#elif defined(__SANITIZE_ADDRESS__) /* it sees only the host's side, which the paths share */
+enum { BACKENDS = GPU + 1 };
+#else
+enum { BACKENDS = GPU_TEAMS + 1 };
+#endif
 
 static inline sk_backend *backend_number(int index) {
     switch (index) {

@@ -4,6 +4,7 @@
 #include "machine.h"
 #include "warpsim.h"
 
+#include <algorithm>
 #include <cuda_runtime_api.h>
 #include <functional>
 #include <list>
@@ -93,16 +94,28 @@ cudaError_t enqueue(cudaStream_t stream, const std::function<void()> &work) {
     return cudaSuccess;
 }
 
-Kernel &kernel_at(const void *function) {
+bool has_static_shared(const Module &module) {
+    const auto among = [](const std::vector<Variable> &all) {
+        return std::any_of(all.begin(), all.end(),
+                           [](const Variable &one) { return one.space == "shared" && one.bytes; });
+    };
+    return among(module.variables) ||
+           std::any_of(module.functions.begin(), module.functions.end(),
+                       [&](const auto &named) { return among(named.second.variables); });
+}
+
+// Decoding takes long, so it waits until the kernel is to `run`, unless its static shared memory must be
+// known.
+Kernel &kernel_at(const void *function, bool run = false) {
     LOCK;
     if (!runtime().symbols.count(function)) fail("no kernel was registered at %p", function);
     Symbol &symbol = runtime().symbols[function];
     Kernel &kernel = symbol.kernel;
-    if (kernel.function) return kernel;
-    kernel.name = readable_name(symbol.name);
-    kernel.function = &symbol.image->read().functions.at(symbol.name);
-    decode(symbol.image->module, kernel);
-    kernel.most_dynamic_shared = DEFAULT_SHARED - kernel.shared_bytes;
+    const Module &module = symbol.image->read();
+    const bool is_new = !kernel.function;
+    if (is_new) kernel.name = readable_name(symbol.name), kernel.function = &module.functions.at(symbol.name);
+    if (kernel.code.empty() && (run || has_static_shared(module))) decode(module, kernel);
+    if (is_new) kernel.most_dynamic_shared = DEFAULT_SHARED - kernel.shared_bytes;
     return kernel;
 }
 
@@ -118,7 +131,7 @@ cudaError_t launch(const void *function, dim3 grid, dim3 block, void **arguments
                    cudaStream_t stream, bool cooperative) {
     LOCK;
     warpsim_called.launches++;
-    Kernel &kernel = kernel_at(function);
+    Kernel &kernel = kernel_at(function, true);
     Launch made = {&kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared, {}, 0};
     if (!made.blocks() || grid.x >> 31 || (grid.y | grid.z) >> 16 || block.x > 1024 || block.y > 1024 ||
         block.z > 64 || !made.threads() || made.threads() > 1024)
@@ -145,7 +158,7 @@ cudaError_t launch(const void *function, dim3 grid, dim3 block, void **arguments
 __attribute__((constructor)) void decode_before_forks() {
     const auto decode_all = [] {
         for (const auto &[address, symbol] : runtime().symbols)
-            if (symbol.image->read().functions.count(symbol.name)) kernel_at(address);
+            if (symbol.image->read().functions.count(symbol.name)) kernel_at(address, true);
     };
     pthread_atfork(decode_all, nullptr, nullptr);
 }
