@@ -15,7 +15,7 @@ bool sk_gpu_describe(int device, sk_gpu *found, const char **why) {
     cudaDeviceProp properties;
     cudaFuncAttributes attributes;
     cudaError_t status = cudaSetDevice(device);
-    if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, sk_outcome_kernel());
+    if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, sk_measuring_kernel());
     if (status == cudaSuccess) status = cudaGetDeviceProperties(&properties, device);
     *why = cudaGetErrorString(status);
     if (status != cudaSuccess) return false;

@@ -22,7 +22,7 @@
  * its rank's share of the free memory. */
 #define SHARE_OF_MEMORY 0.35
 
-enum { OUTCOME_THREADS = 128 };
+enum { MEASURING_THREADS = 128 };
 
 /* Memory that only grows, since allocating it stalls the device. */
 typedef struct {
@@ -123,7 +123,7 @@ static void describe_worlds(gpu *self, const turn *t, const sk_match *matches) {
         if (!placed->brief)
             world.state = sk_state_over((uint32_t *)(down + placed->words), (size_t)matches[w].plan->slots);
         world.frames = (sk_tick_sample *)(down + placed->frames);
-        world.outcomes = (sk_outcome *)(down + placed->outcomes);
+        world.measures = (float *)(down + placed->measures);
         world.deaths = (int8_t *)(down + placed->deaths);
         SK_PUT(&self->worlds, world);
     }
@@ -200,8 +200,8 @@ static void launch(gpu *self) {
     sk_job *job = &self->job;
     const sk_shape *shape = &job->shape;
     const dim3 blocks((unsigned)(shape->teams * shape->team_blocks)), threads((unsigned)shape->threads);
-    const int outcome_blocks =
-        job->layout.worlds * ((job->layout.slots + OUTCOME_THREADS - 1) / OUTCOME_THREADS);
+    const int measuring_blocks =
+        job->layout.worlds * ((job->layout.slots + MEASURING_THREADS - 1) / MEASURING_THREADS);
     void *arguments[] = {job};
     SK_CUDA(cudaMemsetAsync(job->down, 0, sizeof(sk_launch_status), self->stream));
     if (shape->team_blocks > 1)
@@ -210,7 +210,7 @@ static void launch(gpu *self) {
     else
         SK_CUDA(cudaLaunchKernel(sk_play_kernel(shape->form, shape->full), blocks, threads, arguments,
                                  shape->shared_bytes, self->stream));
-    SK_CUDA(cudaLaunchKernel(sk_outcome_kernel(), dim3((unsigned)outcome_blocks), dim3(OUTCOME_THREADS),
+    SK_CUDA(cudaLaunchKernel(sk_measuring_kernel(), dim3((unsigned)measuring_blocks), dim3(MEASURING_THREADS),
                              arguments, 0, self->stream));
     SK_CUDA(cudaMemcpyAsync(self->host_down.data + turn_number(self, self->current)->down, job->down,
                             job->layout.down_bytes, cudaMemcpyDeviceToHost, self->stream));

@@ -88,11 +88,11 @@ typedef struct {
 
 enum { SK_LINE_BYTES = 128 };
 
-/* The kernel that plays worlds and the one that then finds their outcomes.
+/* The kernel that plays worlds and the one that then takes their measures.
  */
 typedef void (*sk_kernel)(sk_job job);
 sk_kernel sk_play_kernel(sk_kernel_form form, bool full);
-sk_kernel sk_outcome_kernel(void);
+sk_kernel sk_measuring_kernel(void);
 
 /* Chooses how to launch on the current device, within what `wish` fixes. */
 cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_wish wish,

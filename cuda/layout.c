@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "world/births.h"
+#include "world/measures.h"
 #include "world/parts/numbers.h"
 
 enum { ALIGNMENT = 16, WORDS_ALIGNMENT = 128, MOST_CELLS_ACROSS = 1 << 14, WORTH_THREADS = 20000 };
@@ -134,7 +135,11 @@ static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
     for (int q = 0; q < plan->query_count; q++) layout->full |= plan->queries[q].target >= SK_CORPSES;
     layout->groups = SK_MAX(layout->groups, made.groups);
     for (int k = 0; k < plan->kind_count; k++) layout->full |= plan->kinds[k].layers.count > 0;
-    for (int op = 0; op < plan->op_count; op++) layout->full |= !sk_part_is_lean(plan->ops[op].part);
+    int ruled = 0; /* operations of parts that are not lean. Those that say where a measure is run no rule */
+    for (int op = 0; op < plan->op_count; op++) ruled += !sk_part_is_lean(plan->ops[op].part);
+    for (int k = 0; k < plan->kind_count; k++)
+        ruled -= sk_measure_count(&plan->kinds[k]) - SK_STANDARD_MEASURES;
+    layout->full |= ruled > 0;
     layout->slots = SK_MAX(layout->slots, plan->slots);
     layout->creatures = SK_MAX(layout->creatures, plan->creatures);
     layout->segments = SK_MAX(layout->segments, made.segments);
@@ -172,7 +177,7 @@ static void place_match(sk_layout *layout, const sk_match *matches, int w, brain
     at->words = take(match->brief ? &layout->kept_bytes : &layout->down_bytes, plan->words * sizeof(uint32_t),
                      WORDS_ALIGNMENT);
     at->frames = take(&layout->down_bytes, samples * sizeof(sk_tick_sample), sizeof(float));
-    at->outcomes = take(&layout->down_bytes, scored * sizeof(sk_outcome), sizeof(float));
+    at->measures = take(&layout->down_bytes, scored * (size_t)plan->measures * sizeof(float), sizeof(float));
     at->deaths = take(&layout->down_bytes, scored, 1);
     layout->value_rows = SK_MAX(layout->value_rows, own.value_rows);
     layout->worlds = w + 1;

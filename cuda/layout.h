@@ -62,7 +62,7 @@ typedef struct {
                         on, or 0 */
     size_t network_bytes;            /* of both; 0 if no tick reads them, as with layers */
     size_t words;                    /* in `kept` if it is brief, and otherwise in `down` */
-    size_t frames, outcomes, deaths; /* in `down` */
+    size_t frames, measures, deaths; /* in `down` */
     int log_every, episodes, birth_interval;
     unsigned unscored;
     bool brief;
@@ -96,7 +96,7 @@ typedef struct {
 } sk_layout;
 
 /* Lays out matches while the three areas fit in `budget` bytes, but at least those that give the first
- * outcomes. placed: (count). */
+ * measures. placed: (count). */
 sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, sk_device_match *placed,
                          int threads);
 /* Fills the host's copy of `up`, for a device that has it at `device_up`. */

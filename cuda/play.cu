@@ -151,7 +151,7 @@ static __global__ void __launch_bounds__(resident_threads(full, form), 1) play(c
 }
 
 /* Its blocks are shared out evenly among the worlds. */
-static __global__ void find_outcomes(const sk_job job) {
+static __global__ void take_measures(const sk_job job) {
     const int each = (int)gridDim.x / job.layout.worlds;
     const sk_device_match *first = (const sk_device_match *)job.up + (int)blockIdx.x / each;
     const sk_plan *plan = (const sk_plan *)(job.up + first->plan);
@@ -160,12 +160,17 @@ static __global__ void find_outcomes(const sk_job job) {
     const int k = sk_plan_kind_of(plan, slot);
     const sk_kind_plan *kind = &plan->kinds[k];
     if (!kind->thinks) return;
-    sk_outcome_sum sum = {};
-    for (const sk_device_match *match = first; match < first + first->episodes; match++)
-        if (!(match->unscored >> k & 1))
-            sk_outcome_add(&sum, plan, kind, sk_state_over(words_of(job, match), (size_t)plan->slots), slot);
     const int creature = kind->first_creature + slot - kind->first;
-    ((sk_outcome *)(job.down + first->outcomes))[creature] = sk_outcome_mean(sum);
+    float *measures = (float *)(job.down + first->measures) + (size_t)creature * (size_t)plan->measures;
+    for (int m = 0; m < plan->measures; m++) {
+        sk_mean mean = {};
+        for (const sk_device_match *match = first; match < first + first->episodes; match++)
+            if (!(match->unscored >> k & 1))
+                sk_mean_add(&mean,
+                            sk_measure_of(plan, kind, m,
+                                          sk_state_over(words_of(job, match), (size_t)plan->slots), slot));
+        measures[m] = sk_mean_value(mean);
+    }
     job.down[first->deaths + (size_t)creature] =
         (char)sk_state_over(words_of(job, first), (size_t)plan->slots).status[slot];
 }
@@ -178,6 +183,6 @@ sk_kernel sk_play_kernel(sk_kernel_form form, bool full) {
     return kernels[form][full];
 }
 
-sk_kernel sk_outcome_kernel(void) {
-    return find_outcomes;
+sk_kernel sk_measuring_kernel(void) {
+    return take_measures;
 }

@@ -10,18 +10,29 @@ static sk_row_key key_of(const sk_island *island, int kind) {
     return (sk_row_key){island->generation, island->index, (int8_t)kind};
 }
 
-static const sk_outcome *outcomes_of(const sk_island *island, int kind) {
-    return island->results[kind].outcomes;
-}
-
 static const int *links_of(const sk_island *island, int kind) {
     return island->results[kind].links;
 }
 
+/* Only the standard measures are hashed. Stored runs so keep their digests, and to measure more changes none.
+ */
+static uint64_t hash_measures(const sk_island *island, int kind) {
+    enum { HASHED = 5 };
+    const int count = island->populations[kind].count;
+    const size_t each = HASHED * sizeof(float);
+    if (island->plan.measures == HASHED)
+        return sk_hash_bytes(0, island->results[kind].measures, (size_t)count * each);
+    char *hashed = sk_resize(NULL, (size_t)count, each);
+    for (int i = 0; i < count; i++)
+        memcpy(hashed + (size_t)i * each, sk_island_measures(island, kind, i), each);
+    const uint64_t hash = sk_hash_bytes(0, hashed, (size_t)count * each);
+    free(hashed);
+    return hash;
+}
+
 static int64_t state_hash(const sk_island *island, int kind) {
     const sk_population *population = &island->populations[kind];
-    uint64_t hash =
-        sk_hash_bytes(0, outcomes_of(island, kind), (size_t)population->count * sizeof(sk_outcome));
+    uint64_t hash = hash_measures(island, kind);
     for (int i = 0; i < population->count; i++) {
         const sk_individual *one = &population->members[i];
         sk_population_prefetch(population, i);
@@ -73,8 +84,8 @@ sk_generation_row sk_collect_summary(const sk_island *island, int k) {
         row.mean_fitness += population->members[i].fitness;
         row.mean_complexity += sk_genome_nodes(genome) + links_of(island, k)[i];
         row.mean_hidden_nodes += genome->hidden;
-        row.mean_meals += outcomes_of(island, k)[i].meals;
-        row.mean_age += outcomes_of(island, k)[i].age;
+        row.mean_meals += sk_island_measures(island, k, i)[SK_MEASURE_MEALS];
+        row.mean_age += sk_island_measures(island, k, i)[SK_MEASURE_AGE];
     }
     row.mean_fitness /= n;
     row.mean_complexity /= n;
@@ -84,34 +95,44 @@ sk_generation_row sk_collect_summary(const sk_island *island, int k) {
     return row;
 }
 
-sk_individual_row sk_collect_member(const sk_island *island, int k, int seat) {
-    const sk_individual *one = &island->populations[k].members[seat];
-    const sk_outcome *did = &outcomes_of(island, k)[seat];
-    return (sk_individual_row){.key = key_of(island, k),
-                               .id = one->id,
-                               .parent_a = one->parent_a,
-                               .parent_b = one->parent_b,
-                               .born = one->born,
-                               .birth = (int8_t)one->birth,
-                               .death = island->results[k].deaths[seat],
-                               .origin = one->origin,
-                               .species = one->species,
-                               .fitness = one->fitness,
-                               .meals = did->meals,
-                               .age = did->age,
-                               .energy = did->energy,
-                               .distance = did->distance,
-                               .alive = did->alive,
-                               .nodes = sk_genome_nodes(one->genome),
-                               .links = links_of(island, k)[seat]};
+static size_t member_row_size(const sk_island *island) {
+    return SK_INDIVIDUAL_ROW_SIZE(sk_declared_measures(island->scenario).count);
 }
 
-static void list_members(const sk_island *island, int k, sk_individual_row *rows) {
-    for (int i = 0; i < island->populations[k].count; i++) {
-        if (!is_listed(island, k, i)) continue;
-        *rows = sk_collect_member(island, k, i);
-        rows++->death = (int8_t)status_of(island, k, i);
+/* `as_recorded` leaves out those who live on, and has the deaths that came after the last tick. */
+static void list_members(const sk_island *island, int k, bool as_recorded, char *rows) {
+    const sk_measure_names declared = sk_declared_measures(island->scenario);
+    int own[SK_MOST_DECLARED]; /* each column's place among the kind's measures */
+    for (int n = 0; n < declared.count; n++)
+        own[n] = sk_measure_find(&island->scenario->kinds[k], declared.names[n]);
+    for (int seat = 0; seat < island->populations[k].count; seat++) {
+        if (as_recorded && !is_listed(island, k, seat)) continue;
+        const sk_individual *one = &island->populations[k].members[seat];
+        const float *measures = sk_island_measures(island, k, seat);
+        sk_individual_row *row = (sk_individual_row *)rows;
+        *row = (sk_individual_row){
+            .key = key_of(island, k),
+            .id = one->id,
+            .parent_a = one->parent_a,
+            .parent_b = one->parent_b,
+            .born = one->born,
+            .birth = (int8_t)one->birth,
+            .death = (int8_t)(as_recorded ? status_of(island, k, seat) : island->results[k].deaths[seat]),
+            .origin = one->origin,
+            .species = one->species,
+            .fitness = one->fitness,
+            .nodes = sk_genome_nodes(one->genome),
+            .links = links_of(island, k)[seat]};
+        memcpy(row->measures, measures, SK_STANDARD_MEASURES * sizeof *measures);
+        for (int n = 0; n < declared.count; n++)
+            row->measures[SK_STANDARD_MEASURES + n] = own[n] == SK_NONE ? NAN : measures[own[n]];
+        rows += SK_INDIVIDUAL_ROW_SIZE(declared.count);
     }
+}
+
+void sk_collect_members(sk_buffer *rows, const sk_island *island, int k) {
+    list_members(island, k, false,
+                 sk_buffer_grow(rows, (size_t)island->populations[k].count * member_row_size(island)));
 }
 
 static void add_alleles(sk_rows *rows, const sk_island *island, int k) {
@@ -276,8 +297,7 @@ static void fill(sk_rows *rows, const sk_batch *batch, const reservation *r, boo
     if (island->scenario->deals) summary.alive *= (double)summary.count / sk_island_seated(island, r->kind);
     summary.ticks /= island->scenario->worlds;
     *(sk_generation_row *)(rows->tables[SK_GENERATIONS].data + r->generation) = summary;
-    if (detailed)
-        list_members(island, r->kind, (sk_individual_row *)(rows->tables[SK_POPULATION].data + r->members));
+    if (detailed) list_members(island, r->kind, true, rows->tables[SK_POPULATION].data + r->members);
 }
 
 void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
@@ -293,7 +313,8 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
                 listed += is_listed(island, k, seat);
             reservation r = {i, k, reserve(rows, SK_GENERATIONS, 1),
                              reserve(rows, SK_EPISODES, island->scenario->worlds),
-                             reserve(rows, SK_POPULATION, listed)};
+                             rows->tables[SK_POPULATION].size};
+            sk_buffer_grow(&rows->tables[SK_POPULATION], (size_t)listed * member_row_size(island));
             SK_PUT(&reserved, r);
             if (detailed) add_species_and_champion(rows, island, k);
             if (detailed && sk_kind_persists(&island->scenario->kinds[k])) add_births(rows, island, k);

@@ -15,8 +15,9 @@ void sk_collect_diversity(sk_rows *rows, const sk_island *island, const sk_migra
 /* Appends an island that has not been scored yet, as sk_archive_row. */
 void sk_collect_state(sk_buffer *archive, const sk_island *island);
 
-/* A member's row of /population, after sk_island_measure. Its fitness and species need sk_island_score. */
-sk_individual_row sk_collect_member(const sk_island *island, int kind, int seat);
+/* Appends a row of /population for each member, after sk_island_measure. Their fitness and species need
+ * sk_island_score. */
+void sk_collect_members(sk_buffer *rows, const sk_island *island, int kind);
 /* A scored population's row of /generations, but for `alive` and `ticks`. */
 sk_generation_row sk_collect_summary(const sk_island *island, int kind);
 

@@ -1,5 +1,6 @@
 #include "io/metadata.h"
 
+#include "config/measures.h"
 #include "config/part.h"
 #include "core/memory.h"
 #include "core/version.h"
@@ -68,6 +69,10 @@ cJSON *sk_metadata_attributes(const sk_metadata *metadata, const char *contents,
     for (int k = 0; k < scenario->kind_count; k++)
         cJSON_AddItemToArray(kinds, cJSON_CreateString(scenario->kinds[k].name));
     add_text(attributes, "labels", labels_of(scenario));
+    const sk_measure_names declared = sk_declared_measures(scenario);
+    if (declared.count)
+        cJSON_AddItemToObject(attributes, "measures",
+                              cJSON_CreateStringArray(declared.names, declared.count));
     cJSON *traits = NULL;
     for (int k = 0; k < scenario->kind_count; k++)
         for (int t = 0; t < scenario->kinds[k].neat.form.trait_count; t++) {

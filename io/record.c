@@ -80,7 +80,7 @@ static bool merge_small_parts(sk_record *record, sk_error *error) {
                                path_of(record, &sum).text, error))
         return false;
     *oldest = sum;
-    record->stale_bytes = sk_record_part_bytes(&sum);
+    record->stale_bytes = sk_record_part_bytes(record->metadata, &sum);
     record->part_count -= PARTS_PER_MERGE - 1;
     return true;
 }

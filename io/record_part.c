@@ -28,17 +28,22 @@ bool sk_record_part_parse_name(const char *name, sk_record_part *part) {
     return part->end > part->first && !strncmp(end, ".h5", 3);
 }
 
-double sk_record_part_bytes(const sk_record_part *part) {
+double sk_record_part_bytes(const sk_metadata *metadata, const sk_record_part *part) {
+    sk_schema schema;
+    const sk_table *tables = sk_schema_of_config(&schema, metadata->config);
     double bytes = 0;
     for (int t = 0; t < SK_TABLE_COUNT; t++)
-        bytes += (double)part->rows[t] * (double)sk_table_stored_size(&sk_tables[t]);
+        bytes += (double)part->rows[t] * (double)sk_table_stored_size(&tables[t]);
     return bytes;
 }
 
 bool sk_record_part_write(const sk_ranks *ranks, const char *path, const sk_metadata *metadata,
                           const sk_rows *rows, sk_record_part *part, sk_error *error) {
     cJSON *attributes = sk_metadata_attributes(metadata, "run", part->first, part->end);
-    const sk_outline outline = {.tables = sk_tables, .table_count = SK_TABLE_COUNT, .attributes = attributes};
+    sk_schema schema;
+    const sk_outline outline = {.tables = sk_schema_of_config(&schema, metadata->config),
+                                .table_count = SK_TABLE_COUNT,
+                                .attributes = attributes};
     bool ok =
         sk_writer_write(ranks, path, NULL, outline, rows->tables, part->first, part->end, part->rows, error);
     cJSON_Delete(attributes);
@@ -54,6 +59,7 @@ sk_record_part sk_record_parts_sum(const sk_record_part *parts, int count) {
 
 typedef struct {
     const sk_metadata *metadata;
+    const sk_table *tables;
     const sk_record_part *parts;
     sk_reader *readers;
     int count;
@@ -68,16 +74,16 @@ static void read_across(const sources *from, int table, const sk_column *column,
                 end = SK_MIN(start + from->parts[p].rows[table], wanted.first + wanted.count);
         if (first >= end) continue;
         char *own = values + (size_t)(first - wanted.first) * sk_type_size(column->type);
-        sk_reader_column(&from->readers[p], &sk_tables[table], column, first - start, end - first, own);
+        sk_reader_column(&from->readers[p], &from->tables[table], column, first - start, end - first, own);
         from->checksums[p * SK_TABLE_COUNT + table] +=
-            sk_checksum_values(&sk_tables[table], column, first - start, end - first, own);
+            sk_checksum_values(&from->tables[table], column, first - start, end - first, own);
     }
 }
 
 /* Ranks take blocks of each column in turn. */
 static void copy_table(sk_writer *writer, const sources *from, int table, int64_t rows, void *values) {
     const sk_ranks *ranks = writer->ranks;
-    const sk_table *t = &sk_tables[table];
+    const sk_table *t = &from->tables[table];
     const int64_t block = SK_MIN((rows + ranks->size - 1) / ranks->size, ROWS_PER_COPY);
     for (const sk_column *column = t->columns; column < t->columns + t->column_count; column++)
         for (int64_t done = 0; done < rows; done += block * ranks->size) {
@@ -94,20 +100,22 @@ static void check_sources(const sk_ranks *ranks, const sources *from, sk_error *
     sk_checksum_add_up(ranks, from->checksums, from->count * SK_TABLE_COUNT);
     for (int p = 0; p < from->count && from->parts[p].end <= from->metadata->end_generation; p++)
         for (int t = 0; t < SK_TABLE_COUNT; t++)
-            sk_checksum_compare(&from->readers[p], &sk_tables[t], from->checksums[p * SK_TABLE_COUNT + t]);
+            sk_checksum_compare(&from->readers[p], &from->tables[t], from->checksums[p * SK_TABLE_COUNT + t]);
 }
 
 bool sk_record_parts_merge(const sk_ranks *ranks, const char *folder, const sk_metadata *metadata,
                            const sk_record_part *parts, int count, const char *path, sk_error *error) {
-    const sources from = {metadata, parts, SK_NEW(sk_reader, count), count,
-                          SK_NEW(uint64_t, count * SK_TABLE_COUNT)};
+    sk_schema schema;
+    const sources from = {metadata, sk_schema_of_config(&schema, metadata->config),
+                          parts,    SK_NEW(sk_reader, count),
+                          count,    SK_NEW(uint64_t, count * SK_TABLE_COUNT)};
     const sk_record_part sum = sk_record_parts_sum(parts, count);
     for (int p = 0; p < count; p++)
         sk_reader_open_part(&from.readers[p], sk_record_part_path(folder, metadata, &parts[p]).text, error);
     cJSON *attributes =
         sk_metadata_attributes(metadata, "run", sum.first, SK_MIN(sum.end, metadata->end_generation));
     const sk_outline outline = {
-        .tables = sk_tables, .rows = sum.rows, .table_count = SK_TABLE_COUNT, .attributes = attributes};
+        .tables = from.tables, .rows = sum.rows, .table_count = SK_TABLE_COUNT, .attributes = attributes};
     sk_writer writer;
     bool ok = sk_ranks_agree(ranks, error) && sk_writer_open(&writer, ranks, path, &outline, error);
     void *values = sk_resize(NULL, ROWS_PER_COPY, sizeof(uint64_t));
@@ -132,7 +140,7 @@ static hid_t virtual_layout(const sk_table *table, const sk_column *column, hid_
                       &(double){column->type == SK_F32 || column->type == SK_F64 ? NAN : -128});
     hsize_t start = 0;
     for (const sk_record_part *part = from->parts; part < from->parts + from->count; part++) {
-        const hsize_t rows = (hsize_t)part->rows[table - sk_tables];
+        const hsize_t rows = (hsize_t)part->rows[table - from->tables];
         if (!rows) continue;
         hid_t source = H5Screate_simple(1, &rows, NULL);
         H5Sselect_hyperslab(place, H5S_SELECT_SET, &start, NULL, &(hsize_t){1}, &rows);
@@ -148,7 +156,8 @@ static hid_t virtual_layout(const sk_table *table, const sk_column *column, hid_
 
 bool sk_record_parts_index(const char *path, const sk_metadata *metadata, const sk_record_part *parts,
                            int count, sk_error *error) {
-    const sources from = {metadata, parts, NULL, count, NULL};
+    sk_schema schema;
+    const sources from = {metadata, sk_schema_of_config(&schema, metadata->config), parts, NULL, count, NULL};
     const sk_record_part sum = count ? sk_record_parts_sum(parts, count) : (sk_record_part){0};
     const sk_ranks alone = sk_ranks_alone();
     cJSON *attributes =
@@ -156,7 +165,7 @@ bool sk_record_parts_index(const char *path, const sk_metadata *metadata, const 
     cJSON *names = cJSON_AddArrayToObject(attributes, "parts");
     for (int p = 0; p < count; p++)
         cJSON_AddItemToArray(names, cJSON_CreateString(sk_record_part_name(metadata, &parts[p]).text));
-    const sk_outline outline = {.tables = sk_tables,
+    const sk_outline outline = {.tables = from.tables,
                                 .rows = sum.rows,
                                 .table_count = SK_TABLE_COUNT,
                                 .attributes = attributes,

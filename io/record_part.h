@@ -18,7 +18,7 @@ sk_path sk_record_part_path(const char *folder, const sk_metadata *metadata, con
 /* Whether a file in parts/ is named as a part of any run, and which generations it then holds. */
 bool sk_record_part_parse_name(const char *name, sk_record_part *part);
 /* The bytes that the values of a part take in a file. */
-double sk_record_part_bytes(const sk_record_part *part);
+double sk_record_part_bytes(const sk_metadata *metadata, const sk_record_part *part);
 
 /* Collective: writes all ranks' rows of generations part->first up to part->end, and counts them. */
 bool sk_record_part_write(const sk_ranks *ranks, const char *path, const sk_metadata *metadata,

@@ -49,7 +49,9 @@ static void ended(void *context, const sk_timing *spent) {
 
 static void dropped(void *context) {
     sk_recording *r = context;
-    sk_rows_drop_from(&r->record.rows, r->metadata->end_generation);
+    sk_schema schema;
+    sk_rows_drop_from(&r->record.rows, sk_schema_of_config(&schema, r->metadata->config),
+                      r->metadata->end_generation);
 }
 
 /* Rows give up to half of their room to genomes, which grow. Those are held about four times over: as

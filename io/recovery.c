@@ -73,7 +73,9 @@ static bool is_sound(const sk_record *record, candidate *file) {
     (file->is_merged ? sk_reader_open : sk_reader_open_part)(&reader, path_of(record, file).text,
                                                              &file->damage);
     check_owner(record, file, &reader);
-    sk_checksum_check_together(record->ranks, &reader, sk_tables, SK_TABLE_COUNT);
+    sk_schema schema;
+    sk_checksum_check_together(record->ranks, &reader, sk_schema_of_config(&schema, record->metadata->config),
+                               SK_TABLE_COUNT);
     for (int t = 0; t < SK_TABLE_COUNT; t++)
         file->part.rows[t] = file->part.end > limit ? sk_reader_seek(&reader, &sk_tables[t], limit, 0)
                                                     : sk_reader_rows(&reader, &sk_tables[t]);

@@ -1,5 +1,6 @@
 #include "io/schema.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* clang-format off */
@@ -48,15 +49,16 @@ static const sk_column population[] = {
     BIRTH,
     COLUMN(species, "id", "Its species, local to the population"),
     COLUMN(fitness, "fitness", "Before sharing"),
-    COLUMN(meals, "meals", "Kills or food, as a mean over episodes"),
-    COLUMN(age, "ticks", "Moves made, as a mean over episodes"),
-    COLUMN(energy, "energy", "At its death or the end, as a mean over episodes"),
-    COLUMN(distance, "pixels", "Travelled, as a mean over episodes"),
-    COLUMN(alive, "fraction", "Of episodes that it survived"),
+    SK_COLUMN_AS("meals", ROW, measures[SK_MEASURE_MEALS], "meals", "Kills or food, as a mean over episodes"),
+    SK_COLUMN_AS("age", ROW, measures[SK_MEASURE_AGE], "ticks", "Moves made, as a mean over episodes"),
+    SK_COLUMN_AS("energy", ROW, measures[SK_MEASURE_ENERGY], "energy", "At its death or the end, as a mean over episodes"),
+    SK_COLUMN_AS("distance", ROW, measures[SK_MEASURE_DISTANCE], "pixels", "Travelled, as a mean over episodes"),
+    SK_COLUMN_AS("alive", ROW, measures[SK_MEASURE_ALIVE], "fraction", "Of episodes that it survived"),
     COLUMN(nodes, "nodes", "Inputs, bias, hidden nodes and outputs"),
     COLUMN(links, "links", "Enabled links"),
     COLUMN(death, "code", "0 none, 1 eaten, 2 starved, 3 killed, 4 aged, 5 culled"),
 };
+_Static_assert(SK_COUNT(population) == SK_POPULATION_COLUMNS, "a schema has room for them");
 #undef ROW
 
 #define ROW sk_species_row
@@ -234,7 +236,7 @@ static const sk_column markers[] = {
 
 const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_GENERATIONS] = SK_TABLE("generations", "One row per population and generation", sk_generation_row, generations),
-    [SK_POPULATION] = SK_TABLE("population", "One row per individual, every `log_interval` generations. Of a kind that persists, only those who died in it, with their whole lives' figures. `death` is that of episode 0", sk_individual_row, population),
+    [SK_POPULATION] = {"population", "One row per individual, every `log_interval` generations. Of a kind that persists, only those who died in it, with their whole lives' figures. `death` is that of episode 0. Each declared measure adds a float32 column", SK_INDIVIDUAL_ROW_SIZE(0), population, SK_POPULATION_COLUMNS, false},
     [SK_SPECIES] = SK_TABLE("species", "One row per species, every `log_interval` generations", sk_species_row, species),
     [SK_TICKS] = SK_TABLE("ticks", "One row per creature and logged tick of episode 0; within a kind, by tick and then agent. With `tick_log_food`, things with no brain have rows too", sk_tick_row, ticks),
     [SK_EPISODES] = SK_TABLE("episodes", "One row per population and episode", sk_episode_row, episodes),
@@ -258,6 +260,57 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
 };
 /* clang-format on */
 
+static const sk_table *add_measures(sk_schema *room, const sk_measure_names *declared) {
+    memcpy(room->tables, sk_tables, sizeof sk_tables);
+    memcpy(room->population, population, sizeof population);
+    sk_table *table = &room->tables[SK_POPULATION];
+    table->columns = room->population;
+    table->row_size = SK_INDIVIDUAL_ROW_SIZE(declared->count);
+    for (int n = 0; n < declared->count; n++)
+        room->population[table->column_count++] = (sk_column){
+            declared->names[n],
+            offsetof(sk_individual_row, measures) + (size_t)(SK_STANDARD_MEASURES + n) * sizeof(float),
+            SK_F32, "its source's", "A measure, as the config defines it for each kind"};
+    return room->tables;
+}
+
+/* The measure that a name stands for, or NULL if kinds or islands define it in different ways. */
+static const sk_measure *sole_definition(const sk_config *config, const char *name) {
+    const sk_measure *sole = NULL;
+    for (int s = 0; s < config->scenario_count; s++)
+        for (int k = 0; k < config->scenarios[s]->kind_count; k++) {
+            const sk_kind *kind = &config->scenarios[s]->kinds[k];
+            const int m = sk_measure_find(kind, name);
+            if (m == SK_NONE) continue;
+            if (sole && (sole->take != kind->measures[m].take || strcmp(sole->of, kind->measures[m].of) != 0))
+                return NULL;
+            sole = &kind->measures[m];
+        }
+    return sole;
+}
+
+const sk_table *sk_schema_of_config(sk_schema *room, const sk_config *config) {
+    const sk_measure_names declared = sk_declared_measures(config->scenarios[0]);
+    add_measures(room, &declared);
+    for (int n = 0; n < declared.count; n++) {
+        const sk_measure *measure = sole_definition(config, declared.names[n]);
+        if (!measure) continue;
+        snprintf(room->descriptions[n], sizeof room->descriptions[n],
+                 "The %s of %.60s in a life, as a mean over episodes", sk_measure_take(measure), measure->of);
+        room->population[SK_POPULATION_COLUMNS + n].description = room->descriptions[n];
+    }
+    return room->tables;
+}
+
+const sk_table *sk_schema_of_record(sk_schema *room, const cJSON *attributes) {
+    const cJSON *list = sk_json_get(attributes, "measures");
+    sk_measure_names declared = {0};
+    for (const cJSON *name = sk_json_first(list); name; name = sk_json_next(list, name))
+        if (name->valuestring && declared.count < SK_MOST_DECLARED)
+            declared.names[declared.count++] = name->valuestring;
+    return add_measures(room, &declared);
+}
+
 bool sk_column_needs_members(const sk_table *table, const sk_column *column) {
     return !strcmp(table->name, sk_tables[SK_GENERATIONS].name) &&
            (strstr(column->name, "_fitness") || !strncmp(column->name, "mean_", strlen("mean_")));
@@ -269,10 +322,10 @@ size_t sk_rows_bytes(const sk_rows *rows) {
     return bytes;
 }
 
-void sk_rows_drop_from(sk_rows *rows, int generation) {
+void sk_rows_drop_from(sk_rows *rows, const sk_table *tables, int generation) {
     for (int t = 0; t < SK_TABLE_COUNT; t++) {
         sk_buffer *table = &rows->tables[t];
-        const size_t size = sk_tables[t].row_size;
+        const size_t size = tables[t].row_size;
         while (table->size && *(const int32_t *)(table->data + table->size - size) >= generation)
             table->size -= size;
     }

@@ -2,6 +2,7 @@
 #ifndef SK_IO_SCHEMA_H
 #define SK_IO_SCHEMA_H
 
+#include "config/measures.h"
 #include "io/table.h"
 
 /* Every row starts with this, and rows are ordered by it. Some tables store no kind. */
@@ -24,9 +25,15 @@ typedef struct {
     int64_t id, parent_a, parent_b;
     double fitness;
     int32_t origin, species, nodes, links;
-    float meals, age, energy, distance, alive;
     int8_t birth, death;
+    float measures[]; /* the standard ones, and then those that any kind declares; NaN for another kind's */
 } sk_individual_row;
+
+/* The bytes from one such row to the next. */
+#define SK_INDIVIDUAL_ROW_SIZE(declared)                                         \
+    SK_ROUND_UP(offsetof(sk_individual_row, measures) +                          \
+                    (SK_STANDARD_MEASURES + (size_t)(declared)) * sizeof(float), \
+                sizeof(double))
 
 typedef struct {
     sk_row_key key;
@@ -163,7 +170,22 @@ typedef enum {
     SK_TABLE_COUNT
 } sk_table_id;
 
+/* The tables of a run that declares no measures. In any other, only /population differs. */
 extern const sk_table sk_tables[SK_TABLE_COUNT];
+
+enum { SK_POPULATION_COLUMNS = 19 }; /* in sk_tables */
+
+/* Room for the tables of one run. It points into itself, so it must not be copied. */
+typedef struct {
+    sk_table tables[SK_TABLE_COUNT];
+    sk_column population[SK_POPULATION_COLUMNS + SK_MOST_DECLARED];
+    char descriptions[SK_MOST_DECLARED][120];
+} sk_schema;
+
+/* Each gives a run's tables, (SK_TABLE_COUNT), which lie in `room` and borrow their names. The first takes
+ * the run's config, and the second the root attributes of its record. */
+const sk_table *sk_schema_of_config(sk_schema *room, const sk_config *config);
+const sk_table *sk_schema_of_record(sk_schema *room, const cJSON *attributes);
 
 /* Whether it is one of the float64 columns of /generations that are undefined where `count` is 0. */
 bool sk_column_needs_members(const sk_table *table, const sk_column *column);
@@ -173,14 +195,14 @@ typedef struct {
     sk_buffer tables[SK_TABLE_COUNT];
 } sk_rows;
 
-/* `count` new rows, uninitialised. */
+/* `count` new rows, uninitialised, of any table but /population. */
 static inline void *sk_rows_add(sk_rows *rows, sk_table_id table, size_t count) {
     return sk_buffer_grow(&rows->tables[table], count * sk_tables[table].row_size);
 }
 
 size_t sk_rows_bytes(const sk_rows *rows);
 /* Removes the rows of that generation and of any later one. */
-void sk_rows_drop_from(sk_rows *rows, int generation);
+void sk_rows_drop_from(sk_rows *rows, const sk_table *tables, int generation);
 void sk_rows_free(sk_rows *rows);
 
 #endif

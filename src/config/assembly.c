@@ -2,6 +2,7 @@
 
 #include "config/brain.h"
 #include "config/fitness.h"
+#include "config/measures.h"
 #include "config/migrate.h"
 #include "config/part.h"
 #include "config/time_step.h"
@@ -272,8 +273,9 @@ void sk_traits_read(const sk_reading *outer, double time_step, sk_kind *kind) {
 }
 
 static void check_thoughtless(const sk_reading *reading, const cJSON *item, const sk_kind *kind) {
-    static const char *const needless[] = {"motion", "breeding",   "traits", "attacks", "founders",
-                                           "team",   "population", "credit", "fitness", "target_fitness"};
+    static const char *const needless[] = {"motion",   "breeding",       "traits",     "attacks",
+                                           "founders", "team",           "population", "credit",
+                                           "fitness",  "target_fitness", "measures"};
     if (kind->diet_count || kind->sense_count || kind->speed > 0)
         sk_reading_fail(reading, item, "brain is none, so it can have no diet, senses or speed");
     for (int i = 0; i < SK_COUNT(needless); i++)
@@ -355,14 +357,15 @@ void sk_kind_check_regrowth(const sk_reading *reading, const sk_scenario *scenar
                 "give the chance per tick that an eaten one returns, or 0 for never");
 }
 
-void sk_kind_assemble(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
-                      sk_kind *kind) {
+void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk_scenario *scenario,
+                      const cJSON *item, sk_kind *kind) {
     const bool layered = kind->brain == SK_BRAIN_LAYERS || kind->brain == SK_BRAIN_COMPOSITE;
     read_appearance(reading, scenario, item, kind);
     read_diet(reading, scenario, kind);
     read_attacks(reading, scenario, kind);
     read_senses(reading, scenario, kind);
     sk_brain_read(reading, item, kind);
+    sk_measures_read(top, reading, scenario, kind);
     sk_fitness_read(reading, item, kind);
     only_with(reading, item, "layers", layered, "the brains layers and composite");
     only_with(reading, item, "activations", layered, "the brains layers and composite");

@@ -1,4 +1,5 @@
 #include "config/expand.h"
+#include "config/measures.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
 #include "config/schedule.h"
@@ -34,6 +35,11 @@ static int derive_scenario(sk_config *config, const sk_reading *reading, int bas
     if (misfit && reading->error->count == errors_before)
         sk_reading_fail(reading, changes, "islands cannot differ in %s: their migrants' brains would not fit",
                         misfit);
+    if (reading->error->count == errors_before &&
+        !sk_measures_match(config->scenarios[0], config->scenarios[index]))
+        sk_reading_fail(
+            reading, changes,
+            "islands cannot differ in the names of their measures, which are columns of one table");
     return index;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
     bool stop_on_extinction;
     bool deals; /* some kind is dealt */
     int worlds; /* that a generation plays: a multiple of its episodes */
-    const struct cJSON *kinds_json, *migration_json, *zones_json;
+    const struct cJSON *kinds_json, *migration_json, *zones_json, *measures_json;
     sk_zone zones[SK_MOST_ZONES];
     int zone_count;
     sk_kind kinds[SK_MOST_KINDS];

@@ -64,11 +64,21 @@ static void add_senses(cJSON *object, const sk_kind *kind) {
     }
 }
 
+/* Puts the measures that `list` declares in its place, as the kind read them. */
+static void add_measures(cJSON *object, const cJSON *list, const sk_kind *kind) {
+    if (list) sk_json_put(object, "measures", cJSON_CreateArray());
+    for (const sk_measure *measure = kind->measures; measure < kind->measures + kind->measure_count;
+         measure++)
+        for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item))
+            if (item == measure->item) add_item(object, "measures", &sk_measure_settings, measure);
+}
+
 static void add_lists(cJSON *object, const sk_kind *kind) {
     const sk_form *form = &kind->neat.form;
     for (const char *const *list = SK_CHOICES("senses", "diet", "attacks", "traits"); *list; list++)
         sk_json_put(object, *list, cJSON_CreateArray());
     add_senses(object, kind);
+    add_measures(object, kind->measures_json, kind);
     for (const sk_meal *meal = kind->diet; meal < kind->diet + kind->diet_count; meal++) {
         cJSON *item = add_item(object, "diet", &sk_meal_settings, meal);
         if (meal->refill) drop(item, "energy");
@@ -171,6 +181,8 @@ cJSON *sk_scenario_expand(const sk_scenario *scenario) {
     drop(object, "kinds");
     drop(object, "migration");
     add_zones(object, scenario);
+    for (const sk_kind *kind = scenario->kinds; kind < scenario->kinds + scenario->kind_count; kind++)
+        if (sk_kind_thinks(kind)) add_measures(object, scenario->measures_json, kind);
     if (scenario->has_classic_kinds) sk_settings_write(&sk_classic_settings, &scenario->classic, object);
     sk_settings_write(&sk_life_settings, &scenario->top.life, object);
     sk_settings_write(&sk_neat_settings, &scenario->top.neat, object);

@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_MEASURES = SK_MEASURES + SK_MOST_TARGETS + SK_MOST_TRAITS };
+enum { MOST_TERMS = SK_MOST_MEASURES + 2 + SK_MOST_TARGETS + SK_MOST_TRAITS };
 
 /* The measures differ by kind, so their table of settings is made for each. */
 typedef struct {
-    sk_setting rows[MOST_MEASURES];
-    char names[MOST_MEASURES][80];
+    sk_setting rows[MOST_TERMS];
+    char names[MOST_TERMS][80];
     int count;
 } measures;
 
@@ -24,12 +24,13 @@ static void add(measures *all, const char *prefix, const char *name, const char 
 }
 
 void sk_fitness_read(const sk_reading *outer, const cJSON *item, sk_kind *kind) {
-    static const char *const plain[SK_MEASURES] = {"meals", "age",   "energy", "distance",
-                                                   "alive", "nodes", "links"};
     if (!kind->fitness_json) return;
     const sk_form *form = &kind->neat.form;
     measures all = {0};
-    for (int m = 0; m < SK_MEASURES; m++) add(&all, "", plain[m], "", offsetof(sk_fitness_weights, of), m);
+    for (int m = 0; m < kind->measure_count; m++)
+        add(&all, "", kind->measures[m].name, "", offsetof(sk_fitness_weights, of), m);
+    add(&all, "", "nodes", "", offsetof(sk_fitness_weights, nodes), 0);
+    add(&all, "", "links", "", offsetof(sk_fitness_weights, links), 0);
     for (int m = 0; m < kind->diet_count; m++)
         add(&all, "meals.", kind->diet[m].kind_name, kind->diet[m].corpses ? ".corpses" : "",
             offsetof(sk_fitness_weights, meals), m);

@@ -4,7 +4,7 @@
 
 #include "config/settings.h"
 
-/* Once the kind's diet and traits are read. `item` is the kind's object. */
+/* Once the kind's diet, traits and measures are read. `item` is the kind's object. */
 void sk_fitness_read(const sk_reading *reading, const cJSON *item, sk_kind *kind);
 
 #endif

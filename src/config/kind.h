@@ -53,20 +53,32 @@ typedef struct {
     double target_fitness; /* NaN for none */
 } sk_life;
 
+/* The measures that every kind with a brain has. Those that a config or a part declares follow them. */
 enum {
-    SK_BY_MEALS,
-    SK_BY_AGE,
-    SK_BY_ENERGY,
-    SK_BY_DISTANCE,
-    SK_BY_ALIVE,
-    SK_BY_NODES,
-    SK_BY_LINKS,
-    SK_MEASURES
+    SK_MEASURE_MEALS,
+    SK_MEASURE_AGE,
+    SK_MEASURE_ENERGY,
+    SK_MEASURE_DISTANCE,
+    SK_MEASURE_ALIVE,
+    SK_STANDARD_MEASURES
 };
+
+/* The different names that a scenario may declare, and so the measures that a kind may have. */
+enum { SK_MOST_DECLARED = 16, SK_MOST_MEASURES = SK_STANDARD_MEASURES + SK_MOST_DECLARED };
+
+enum { SK_TAKE_SUM, SK_TAKE_MEAN, SK_TAKE_LEAST, SK_TAKE_MOST, SK_TAKE_FIRST, SK_TAKE_LAST };
+
+/* A number that is taken of each life. */
+typedef struct {
+    const char *name, *of;
+    int take;
+    const struct cJSON *item; /* where the config declares it; NULL for a standard one or a part's */
+} sk_measure;
 
 /* A kind's `fitness`: what each measure is worth. */
 typedef struct {
-    double of[SK_MEASURES];
+    double of[SK_MOST_MEASURES];
+    double nodes, links;
     double meals[SK_MOST_TARGETS]; /* by item of its diet */
     double traits[SK_MOST_TRAITS];
 } sk_fitness_weights;
@@ -152,6 +164,9 @@ typedef struct {
     sk_sense senses[SK_MOST_SENSES];
     sk_brain_part parts[SK_MOST_PARTS];
     int diet_count, attack_count, sense_count, part_count;
+    const struct cJSON *measures_json;
+    sk_measure measures[SK_MOST_MEASURES];
+    int measure_count; /* 0 for a kind with no brain */
     sk_life life;
     const struct cJSON *fitness_json; /* without it, the weights in `life` count */
     sk_fitness_weights fitness;

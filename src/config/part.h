@@ -58,6 +58,9 @@ typedef struct sk_part {
     sk_bounds (*bounds)(const void *own);
     /* Adds its fields and operations for one kind. A part of the body is asked for every kind. */
     void (*plan)(struct sk_planner *planner, const void *own);
+    /* The measures that it gives a kind, or NULL for none. A NULL name ends the list, which must be static.
+     */
+    const sk_measure *(*measures)(const sk_kind *kind, const void *own);
     /* For a sense, or NULL: refuses what its settings' ranges do not. `item` is the sense's, for the line. */
     void (*check)(const sk_reading *reading, const cJSON *item, const sk_scenario *scenario,
                   const sk_sense *sense);

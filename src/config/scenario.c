@@ -3,6 +3,7 @@
 #include "config/assembly.h"
 #include "config/classic.h"
 #include "config/dotted.h"
+#include "config/measures.h"
 #include "config/migrate.h"
 #include "config/migration.h"
 #include "config/part.h"
@@ -127,7 +128,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
     scenario->kind_count = count;
     for (int k = 0; k < count; k++) {
         sk_kind *kind = &scenario->kinds[k];
-        sk_kind_assemble(&readings[k], scenario, items[k], kind);
+        sk_kind_assemble(top, &readings[k], scenario, items[k], kind);
         sk_migration_read_edges(top, &kind->migration, islands);
         brains += sk_kind_thinks(kind);
     }
@@ -176,6 +177,7 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
                       &scenario->top.migration);
     read_kinds(&reading, scenario, islands);
     sk_zones_read(&reading, scenario);
+    sk_measures_check(&reading, scenario);
     return scenario;
 }
 

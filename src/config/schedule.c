@@ -1,5 +1,6 @@
 #include "config/schedule.h"
 
+#include "config/measures.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
 #include "core/hash.h"
@@ -94,6 +95,8 @@ static sk_scenario *make_scenario(const sk_reading *reading, const sk_config *co
     const char *misfit = reading->error->count == errors_before ? sk_scenario_misfit(base, scenario) : NULL;
     if (!misfit && reading->error->count == errors_before) misfit = layout_misfit(base, scenario);
     if (!misfit && reading->error->count == errors_before) misfit = timing_misfit(base, scenario);
+    if (!misfit && reading->error->count == errors_before && !sk_measures_match(base, scenario))
+        misfit = "the names of the measures";
     if (misfit) sk_reading_fail(reading, config->schedule_json, "a schedule cannot change %s", misfit);
     if (reading->error->count == errors_before && base->format >= SK_EXPANDED_FORMAT &&
         (misfit = sk_scenario_founding_change(base, scenario)))

@@ -60,6 +60,7 @@ static const sk_setting world[] = {
     {LIST(kinds), 0, "A list that describes the world's kinds, or an object that adjusts the classic ones by name", NULL},
     {LIST(migration), 0, "Migration settings for all kinds", NULL},
     {LIST(zones), 0, "Places that differ from the rest of the world: a list", NULL},
+    {LIST(measures), 0, "Numbers to take of each life, for every kind with a brain: a list", NULL},
 };
 #undef OWNER
 
@@ -189,6 +190,7 @@ static const sk_setting kind[] = {
     {LIST(attacks), 0, "What it strikes: a list", NULL},
     {LIST(senses), 0, "Its brain's inputs, in order: a list", NULL},
     {LIST(traits), 0, "What its body inherits: a list", NULL},
+    {LIST(measures), 0, "Numbers to take of each of its lives, besides those at the top: a list", NULL},
     {LIST(fitness), 0, "An object of weights by measure, in place of the `fitness_` weights and the complexity penalty", NULL},
     {LIST(migration), 0, "Migration settings for this kind alone", NULL},
 };
@@ -275,6 +277,14 @@ static const sk_setting sense[] = {
 };
 #undef OWNER
 
+#define OWNER sk_measure
+static const sk_setting measure[] = {
+    {KEY(name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "Its column in `/population`, and its key in `fitness`", NULL},
+    {KEY(of), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What is measured: a field of the state such as `x`, or `speed`, `tick`, `children`, `zones.N`, `input.N` or `output.N`", NULL},
+    {KEY(take), SK_CHOICE, NULL, 0, 0, SK_REQUIRED, "What is kept of its values over a life", SK_CHOICES("sum", "mean", "least", "most", "first", "last")},
+};
+#undef OWNER
+
 #define OWNER sk_trait
 static const sk_setting trait[] = {
     {KEY(name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What the record calls it", NULL},
@@ -316,6 +326,7 @@ SECTION(sk_meal_settings, "An item of `diet`", meal);
 SECTION(sk_foe_settings, "An item of `attacks`", foe);
 SECTION(sk_sense_settings, "An item of `senses`", sense);
 SECTION(sk_trait_settings, "An item of `traits`", trait);
+SECTION(sk_measure_settings, "An item of `measures`", measure);
 SECTION(sk_brain_part_settings, "An item of `parts`", part);
 
 #define PUT(list, ...) \
@@ -350,7 +361,8 @@ const sk_section **sk_all_settings(void) {
     put_own_sections(&list);
     PUT(&list, &sk_meal_settings, &sk_foe_settings, &sk_sense_settings);
     sk_part_sections(SK_SENSES, &list);
-    PUT(&list, &sk_trait_settings, &sk_brain_part_settings, &sk_zone_settings, &sk_change_settings, NULL);
+    PUT(&list, &sk_trait_settings, &sk_measure_settings, &sk_brain_part_settings, &sk_zone_settings,
+        &sk_change_settings, NULL);
     return (const sk_section **)list.data;
 }
 

@@ -169,6 +169,15 @@ static float mean_meals_of(const sk_world *world, int k, int target, int count) 
     return count ? (float)(sum / count) : 0;
 }
 
+/* Of a kind's measure m, over its first `count` slots. */
+static double mean_of(const sk_world *world, int k, int m, int count) {
+    const sk_plan *plan = world->match.plan;
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += sk_measure_of(plan, &plan->kinds[k], m, world->state, plan->kinds[k].first + i);
+    return sum / count;
+}
+
 static sk_score score_of(const sk_world *world, int k) {
     const stage *s = (const stage *)world->match.plan;
     const sk_plan *plan = &s->plan;
@@ -177,18 +186,14 @@ static sk_score score_of(const sk_world *world, int k) {
     for (int target = 0; target < SK_MOST_TARGETS; target++)
         score.meals_of[target] = mean_meals_of(world, k, target, score.count);
     if (!score.count) return score;
-    for (int i = 0; i < score.count; i++) {
-        sk_outcome_sum sum = {0};
-        sk_outcome_add(&sum, plan, kind, world->state, kind->first + i);
-        score.meals += sum.meals;
-        score.age += sum.age;
-        score.energy += sum.energy;
+    for (int i = 0; i < score.count; i++)
         score.fitness +=
             sk_fitness_in_world(s->scenario, world, k, i, s->anatomies[kind->first_creature + i]);
-    }
-    score.meals /= score.count;
-    score.age /= score.count;
-    score.energy /= score.count;
+    score.meals = mean_of(world, k, SK_MEASURE_MEALS, score.count);
+    score.age = mean_of(world, k, SK_MEASURE_AGE, score.count);
+    score.energy = mean_of(world, k, SK_MEASURE_ENERGY, score.count);
+    for (int m = SK_STANDARD_MEASURES; m < sk_measure_count(kind); m++)
+        score.declared[m - SK_STANDARD_MEASURES] = (float)mean_of(world, k, m, score.count);
     score.fitness /= score.count;
     score.links_cut = (float)(s->links_cut[k] / score.count);
     score.alive = (double)world->status.count[k][SK_ALIVE] / score.count;

@@ -26,8 +26,9 @@ typedef struct {
     int ticks, count;
     double meals, age, alive, energy, fitness; /* means */
     double captures, prey_ticks;
-    float meals_of[SK_MOST_TARGETS]; /* means, or NaN for what it does not eat */
-    float links_cut;                 /* mean enabled links that a knock-out cut */
+    float meals_of[SK_MOST_TARGETS];  /* means, or NaN for what it does not eat */
+    float declared[SK_MOST_DECLARED]; /* means of the measures that the kind declares in the match's world */
+    float links_cut;                  /* mean enabled links that a knock-out cut */
 } sk_score;
 
 typedef struct {

@@ -3,11 +3,12 @@
 #include "core/memory.h"
 #include "experiment/flat.h"
 #include "io/checksum.h"
+#include "io/scan.h"
 #include "io/schema.h"
 
 #include <string.h>
 
-sk_meals_name sk_measure_name(const sk_scenario *world, int kind, sk_measure measure) {
+sk_meals_name sk_statistic_name(const sk_scenario *world, int kind, sk_statistic measure) {
     static const sk_meals_name names[] = {
         {"extinct"}, {"count"},        {"alive"},   [SK_FITNESS] = {"fitness"}, {"meals"},
         {"age"},     {"capture_rate"}, {"species"}, {"hidden_nodes"},           {"energy"}};
@@ -19,14 +20,21 @@ sk_meals_name sk_measure_name(const sk_scenario *world, int kind, sk_measure mea
         return name;
     }
     if (measure < SK_MEALS_BY_FOOD) return names[measure];
+    if (measure >= SK_DECLARED) {
+        const sk_measure_names all = sk_declared_measures(world);
+        const char *declared = all.names[measure - SK_DECLARED];
+        sk_meals_name name;
+        snprintf(name.text, sizeof name.text, "%s", declared ? declared : "");
+        return name;
+    }
     const int target = (int)measure - SK_MEALS_BY_FOOD;
     return target % SK_CORPSES < world->kind_count ? sk_meals_name_of(world, target, '_')
                                                    : (sk_meals_name){""};
 }
 
-static void forget(sk_sample *sample, sk_measure first, sk_measure end) {
+static void forget(sk_sample *sample, sk_statistic first, sk_statistic end) {
     for (int k = 0; k < SK_MOST_KINDS; k++)
-        for (sk_measure m = first; m < end; m++) sample->values[k][m] = NAN;
+        for (sk_statistic m = first; m < end; m++) sample->values[k][m] = NAN;
 }
 
 typedef struct {
@@ -119,6 +127,33 @@ static void take_traits(sk_sample *sample, const sk_config *config, const sk_sce
     sk_buffer_free(&window);
 }
 
+/* Means over the rows of /population from generation `first` on. */
+static void take_declared(sk_sample *sample, const sk_config *config, const sk_scenario *world,
+                          sk_reader *record, int first) {
+    const sk_measure_names declared = sk_declared_measures(world);
+    if (!declared.count) return;
+    sk_schema schema;
+    const sk_table *table = &sk_schema_of_config(&schema, config)[SK_POPULATION];
+    const sk_column *columns[SK_MOST_DECLARED];
+    for (int n = 0; n < declared.count; n++) columns[n] = sk_scan_column(table, declared.names[n]);
+    const sk_choice choice = {
+        {first, SK_WHOLE_RANGE.last}, {0, config->islands - 1}, {0, world->kind_count - 1}};
+    double sums[SK_MOST_KINDS][SK_MOST_DECLARED] = {0}, lives[SK_MOST_KINDS] = {0};
+    sk_checksum_check(record, table, 1);
+    sk_scan scan = sk_scan_begin(record, table, choice);
+    for (const sk_individual_row *row; (row = sk_scan_next(&scan));) {
+        if (sample->died_out[row->key.island] >> row->key.kind & 1) continue;
+        lives[row->key.kind]++;
+        for (int n = 0; n < declared.count; n++)
+            sums[row->key.kind][n] +=
+                columns[n] ? *(const float *)((const char *)row + columns[n]->offset) : NAN;
+    }
+    for (int k = 0; k < world->kind_count; k++)
+        for (int n = 0; n < declared.count && lives[k] > 0; n++)
+            sample->values[k][SK_DECLARED + n] = sums[k][n] / lives[k];
+    sk_scan_free(&scan);
+}
+
 bool sk_sample_record(sk_sample *sample, const sk_saved *run, const sk_scenario *world, int last,
                       sk_error *error) {
     const sk_config *config = run->metadata.config;
@@ -132,22 +167,28 @@ bool sk_sample_record(sk_sample *sample, const sk_saved *run, const sk_scenario 
     const int end = is_lifeless ? SK_MAX(played, config->max_generations) : played;
     const int generations = last ? SK_MIN(last, end - first) : SK_MAX((end - first) / 10, 1);
     const summaries window = read_from(&record, end - generations);
-    forget(sample, SK_EXTINCT, SK_MEASURE_COUNT);
+    forget(sample, SK_EXTINCT, SK_STATISTICS);
     sample->died_out = SK_NEW(unsigned, config->islands);
     for (int k = 0; k < config->scenarios[0]->kind_count; k++)
         take_record_means(config, final, window, generations, k, sample);
     take_traits(sample, config, world, &record, end - generations);
+    const int last_logged = SK_MAX(played - 1, 0) / config->log_interval * config->log_interval;
+    take_declared(sample, config, world, &record, SK_MIN(end - generations, last_logged));
     free(final.rows);
     free(window.rows);
     return sk_reader_close(&record);
 }
 
 typedef struct {
-    double values[SK_MEASURE_COUNT], captures, prey_ticks, episodes;
+    double values[SK_STATISTICS], captures, prey_ticks, episodes;
 } totals;
 
-static void add_score(totals *sum, sk_score score) {
+static void add_score(totals *sum, const sk_tournament *t, const sk_trial *trial, int episode,
+                      const sk_measure_names *declared) {
+    const sk_score score = sk_tournament_score(t, trial, episode);
     if (!score.count) return;
+    for (int n = 0; n < declared->count; n++)
+        sum->values[SK_DECLARED + n] += sk_tournament_measure(t, trial, episode, declared->names[n]);
     sum->values[SK_FITNESS] += score.fitness;
     sum->values[SK_MEALS] += score.meals;
     sum->values[SK_AGE] += score.age;
@@ -161,20 +202,23 @@ static void add_score(totals *sum, sk_score score) {
 
 /* A match ends when the prey are gone, so a top hunter's age and meals say little; how fast it catches does.
  */
-static void take_means(const totals *sum, const sk_scenario *kinds, int k, unsigned foods, double *values) {
+static void take_means(const totals *sum, const sk_scenario *kinds, int k, unsigned foods, int declared,
+                       double *values) {
     const bool hunts = sk_scenario_hunts(kinds, k), has_choice = foods & (foods - 1);
     if (sum->episodes == 0) return;
     values[SK_FITNESS] = sum->values[SK_FITNESS] / sum->episodes;
     values[SK_ENERGY] = sum->values[SK_ENERGY] / sum->episodes;
-    for (int m = SK_MEALS_BY_FOOD; m < SK_MEASURE_COUNT && has_choice; m++)
+    for (int m = SK_MEALS_BY_FOOD; m < SK_DECLARED && has_choice; m++)
         if (foods >> (m - SK_MEALS_BY_FOOD) & 1) values[m] = sum->values[m] / sum->episodes;
+    for (int m = SK_DECLARED; m < SK_DECLARED + declared; m++) values[m] = sum->values[m] / sum->episodes;
     if (hunts && sum->prey_ticks > 0) values[SK_CAPTURE_RATE] = sum->captures / sum->prey_ticks;
     if (hunts && !sk_scenario_is_hunted(kinds, k)) return;
     values[SK_MEALS] = sum->values[SK_MEALS] / sum->episodes;
     values[SK_AGE] = sum->values[SK_AGE] / sum->episodes;
 }
 
-void sk_sample_tournament(sk_sample *samples, const sk_tournament *t) {
+void sk_sample_tournament(sk_sample *samples, const sk_tournament *t, const sk_scenario *world) {
+    const sk_measure_names declared = sk_declared_measures(world);
     const sk_trial *trial = t->trials, *const end = trial + t->trial_count;
     unsigned foods[SK_MOST_KINDS];
     for (int k = 0; k < SK_MOST_KINDS; k++) foods[k] = sk_tournament_foods(t, k);
@@ -184,12 +228,12 @@ void sk_sample_tournament(sk_sample *samples, const sk_tournament *t) {
             for (int episode = 0; episode < t->rules.episodes &&
                                   !(samples[r].died_out[trial->entrant.island] >> trial->kind & 1);
                  episode++)
-                add_score(&sums[trial->kind], sk_tournament_score(t, trial, episode));
+                add_score(&sums[trial->kind], t, trial, episode, &declared);
         forget(&samples[r], SK_MEMBERS, SK_TRAIT);
-        forget(&samples[r], SK_FITNESS, SK_MEASURE_COUNT);
+        forget(&samples[r], SK_FITNESS, SK_STATISTICS);
         for (int k = 0; k < t->kinds->kind_count; k++)
             if (sk_kind_thinks(&t->kinds->kinds[k]))
-                take_means(&sums[k], t->kinds, k, foods[k], samples[r].values[k]);
+                take_means(&sums[k], t->kinds, k, foods[k], declared.count, samples[r].values[k]);
     }
 }
 
@@ -240,7 +284,7 @@ void sk_compare(const sk_sample *samples, int count, int baseline, const uint64_
         d.cells[samples[i].treatment * d.replicates + samples[i].replicate] = &samples[i];
     for (int t = 0; t < d.treatments; t++)
         for (int k = 0; k < SK_MOST_KINDS && t != baseline; k++)
-            for (sk_measure m = 0; m < SK_MEASURE_COUNT; m++) {
+            for (sk_statistic m = 0; m < SK_STATISTICS; m++) {
                 sk_effect effect = {.treatment = t, .kind = k, .measure = m};
                 if (measures[k] >> m & 1 && (effect.pairs = pair_up(&d, baseline, &effect)))
                     SK_PUT(effects, effect);

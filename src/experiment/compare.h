@@ -18,32 +18,34 @@ typedef enum {
     SK_SPECIES_COUNT,
     SK_HIDDEN_NODES,
     SK_ENERGY,
-    SK_MEALS_BY_FOOD, /* the first of one for each target */
-    SK_MEASURE_COUNT = SK_MEALS_BY_FOOD + SK_MOST_TARGETS
-} sk_measure;
+    SK_MEALS_BY_FOOD,                                 /* the first of one for each target */
+    SK_DECLARED = SK_MEALS_BY_FOOD + SK_MOST_TARGETS, /* the first of one for each declared measure */
+    SK_STATISTICS = SK_DECLARED + SK_MOST_DECLARED
+} sk_statistic;
+_Static_assert(SK_STATISTICS <= 64, "a word has a bit for each");
 
-/* Empty for a trait that the kind lacks, and for the meals of a kind that the world lacks. */
-sk_meals_name sk_measure_name(const sk_scenario *world, int kind, sk_measure measure);
+/* Empty for a trait that the kind lacks, and for a food or a declared measure that the world lacks. */
+sk_meals_name sk_statistic_name(const sk_scenario *world, int kind, sk_statistic measure);
 
 /* One run, measured. NaN is a measure that was not taken. */
 typedef struct {
     int treatment, replicate; /* runs of one replicate are paired */
-    double values[SK_MOST_KINDS][SK_MEASURE_COUNT];
+    double values[SK_MOST_KINDS][SK_STATISTICS];
     unsigned *died_out; /* (islands), owned: a bit for each kind that has died out there by the end */
 } sk_sample;
 
 /* Means over the run's last generations: `last` of them, or a tenth if that is 0. An island on
- * which a kind has died out adds to its counts, but to no other mean. Traits are numbered as those of the
- * same names are in `world`. */
+ * which a kind has died out adds to its counts, but to no other mean. Traits and declared measures are
+ * numbered as those of the same names are in `world`. */
 bool sk_sample_record(sk_sample *sample, const sk_saved *run, const sk_scenario *world, int last,
                       sk_error *error);
 /* samples: (runs), from a tournament against a fixed rival that has been played. They have been taken
  * from the records, of which they keep only SK_EXTINCT and the traits. */
-void sk_sample_tournament(sk_sample *samples, const sk_tournament *tournament);
+void sk_sample_tournament(sk_sample *samples, const sk_tournament *tournament, const sk_scenario *world);
 
 typedef struct {
     int treatment, kind, pairs;
-    sk_measure measure;
+    sk_statistic measure;
     double baseline, value; /* means over the pairs */
     sk_interval difference;
     double hedges_g; /* the difference in pooled standard deviations, corrected for few runs */

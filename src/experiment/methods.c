@@ -1,5 +1,6 @@
 #include "experiment/methods.h"
 
+#include "config/measures.h"
 #include "config/part.h"
 #include "config/settings.h"
 #include "experiment/markdown.h"
@@ -220,6 +221,11 @@ static void say_fitness(const model *m, const sk_kind *kind) {
     for (const cJSON *term = kind->fitness_json->child; term; term = term->next) {
         SAY(m, "%s%s × ", term == kind->fitness_json->child ? "" : " + ", term->valuestring);
         sk_markdown_text(m->text, term->string);
+        const int measure = sk_measure_find(kind, term->string);
+        if (measure < SK_STANDARD_MEASURES) continue;
+        SAY(m, " (the %s of ", sk_measure_take(&kind->measures[measure]));
+        sk_markdown_text(m->text, kind->measures[measure].of);
+        SAY(m, " in a life)");
     }
 }
 

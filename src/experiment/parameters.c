@@ -73,6 +73,8 @@ void sk_parameters_of_kind(const sk_kind *kind, sk_buffer *text) {
         add_item(text, "attacks", i, &sk_foe_settings, &kind->attacks[i]);
     for (int i = 0; i < kind->neat.form.trait_count; i++)
         add_item(text, "traits", i, &sk_trait_settings, &kind->neat.form.traits[i]);
+    for (int m = SK_STANDARD_MEASURES; m < kind->measure_count; m++)
+        add_item(text, "measures", m - SK_STANDARD_MEASURES, &sk_measure_settings, &kind->measures[m]);
     for (int i = 0; i < kind->part_count; i++)
         add_item(text, "parts", i, &sk_brain_part_settings, &kind->parts[i]);
     add_rows(text, "", &sk_learning_settings, &kind->learning, "");

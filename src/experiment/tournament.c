@@ -1,6 +1,7 @@
 #include "experiment/tournament.h"
 
 #include "config/food_web.h"
+#include "config/measures.h"
 #include "core/memory.h"
 
 bool sk_tournament_play(sk_tournament *t, const sk_ranks *ranks, sk_backend *backend, int threads,
@@ -27,11 +28,31 @@ sk_score sk_tournament_score(const sk_tournament *t, const sk_trial *trial, int 
     return score;
 }
 
+static const sk_scenario *world_of(const sk_tournament *t, const sk_lineup *lineup) {
+    return sk_config_island(t->rules.runs[lineup->world_run].metadata.config, lineup->world);
+}
+
+float sk_tournament_measure(const sk_tournament *t, const sk_trial *trial, int episode, const char *name) {
+    const sk_score score = sk_tournament_score(t, trial, episode);
+    const int m = sk_measure_find(&world_of(t, &t->lineups[trial->lineup])->kinds[trial->kind], name);
+    return score.count && m >= SK_STANDARD_MEASURES ? score.declared[m - SK_STANDARD_MEASURES] : NAN;
+}
+
+/* A new object whose keys are the names that any of the matches' worlds declares. */
+static cJSON *list_measures(const sk_tournament *t) {
+    cJSON *names = cJSON_CreateObject();
+    for (const sk_lineup *lineup = t->lineups; lineup < t->lineups + t->lineup_count; lineup++) {
+        const sk_measure_names declared = sk_declared_measures(world_of(t, lineup));
+        for (int n = 0; n < declared.count; n++)
+            if (!sk_json_get(names, declared.names[n])) cJSON_AddNullToObject(names, declared.names[n]);
+    }
+    return names;
+}
+
 unsigned sk_tournament_foods(const sk_tournament *t, int kind) {
     unsigned foods = 0;
     for (const sk_lineup *lineup = t->lineups; lineup < t->lineups + t->lineup_count; lineup++) {
-        const sk_scenario *world =
-            sk_config_island(t->rules.runs[lineup->world_run].metadata.config, lineup->world);
+        const sk_scenario *world = world_of(t, lineup);
         for (int k = 0; k < world->kind_count; k++)
             for (int i = 0; i < world->kinds[k].diet_count && (kind == SK_NONE || kind == k); i++)
                 foods |= 1u << world->kinds[k].diet[i].kind;
@@ -50,7 +71,7 @@ static void write_origin(const sk_tournament *t, sk_side side, sk_csv *csv) {
 }
 
 static void write_row(const sk_tournament *t, const sk_trial *trial, int episode, unsigned foods,
-                      sk_csv *csv) {
+                      const cJSON *measures, sk_csv *csv) {
     const sk_lineup *lineup = &t->lineups[trial->lineup];
     const sk_score score = sk_tournament_score(t, trial, episode);
     write_origin(t, trial->entrant, csv);
@@ -75,6 +96,8 @@ static void write_row(const sk_tournament *t, const sk_trial *trial, int episode
     sk_csv_real(csv, score.energy);
     for (int target = 0; target < SK_MOST_TARGETS; target++)
         if (foods >> target & 1) sk_csv_float(csv, score.meals_of[target]);
+    for (const cJSON *name = measures->child; name; name = name->next)
+        sk_csv_float(csv, sk_tournament_measure(t, trial, episode, name->string));
     if (t->knock_outs.size) {
         sk_csv_text(csv, lineup->knock_out ? ((char **)t->knock_outs.data)[lineup->knock_out - 1] : "");
         sk_csv_float(csv, score.links_cut);
@@ -90,11 +113,14 @@ void sk_tournament_write(const sk_tournament *t, sk_csv *csv) {
     const unsigned foods = sk_tournament_foods(t, SK_NONE);
     for (int target = 0; target < SK_MOST_TARGETS; target++)
         if (foods >> target & 1) sk_csv_text(csv, sk_meals_name_of(t->kinds, target, '_').text);
+    cJSON *measures = list_measures(t);
+    for (const cJSON *name = measures->child; name; name = name->next) sk_csv_text(csv, name->string);
     if (t->knock_outs.size) sk_csv_names(csv, "knocked_out,links_cut");
     sk_csv_end_row(csv);
     for (size_t i = 0; i < t->trial_count; i++)
         for (int episode = 0; episode < t->rules.episodes; episode++)
-            write_row(t, &t->trials[i], episode, foods, csv);
+            write_row(t, &t->trials[i], episode, foods, measures, csv);
+    cJSON_Delete(measures);
 }
 
 void sk_tournament_free(sk_tournament *t) {

@@ -61,6 +61,10 @@ bool sk_tournament_play(sk_tournament *tournament, const sk_ranks *ranks, sk_bac
                         sk_error *error);
 /* A trial's score in one episode. */
 sk_score sk_tournament_score(const sk_tournament *tournament, const sk_trial *trial, int episode);
+/* The mean of a declared measure in that episode. NaN if the kind has none of that name there, or has died
+ * out. */
+float sk_tournament_measure(const sk_tournament *tournament, const sk_trial *trial, int episode,
+                            const char *name);
 /* A bit for each target that a kind eats in any of the matches' worlds; with SK_NONE, that any kind does. */
 unsigned sk_tournament_foods(const sk_tournament *tournament, int kind);
 void sk_tournament_write(const sk_tournament *tournament, sk_csv *csv);

@@ -87,6 +87,7 @@ static void spawn_from(const breeders *m, int slot) {
         birth->energy = cost =
             SK_MIN(cost, sk_energy_of(m->plan, &m->plan->kinds[m->breeding->kind], m->state, slot));
     m->state.earned[slot] -= cost;
+    if (m->plan->children_row != SK_NONE) sk_state_ints(m->state, m->plan->children_row)[slot]++;
     m->state.due[slot] = m->state.age[slot] + spawning->spawn_interval;
     if (m->round)
         SK_PUT(&m->round->world->match.births->changed,

@@ -45,34 +45,30 @@ void sk_deal_genomes(sk_island *island) {
         if (island->plan.kinds[k].thinks) deal_kind(island, k);
 }
 
-static void add(sk_outcome_sum *sum, sk_outcome outcome) {
-    sum->meals += outcome.meals;
-    sum->age += outcome.age;
-    sum->energy += outcome.energy;
-    sum->distance += outcome.distance;
-    sum->alive += outcome.alive;
-    sum->episodes++;
-}
-
-void sk_deal_outcomes(sk_island *island, int k, const sk_world *worlds) {
+/* Gives each member the mean of measure m over its creatures, and the death of the first of them. */
+static void deal_measure(sk_island *island, int k, int m, const sk_world *worlds) {
     const sk_kind *kind = &island->scenario->kinds[k];
-    const int first_creature = island->plan.kinds[k].first_creature;
-    sk_results *results = &island->results[k];
-    memset(results->deaths, 0, (size_t)kind->population);
-    sk_outcome_sum *sums = SK_NEW(sk_outcome_sum, kind->population);
+    const ptrdiff_t first_creature = island->plan.kinds[k].first_creature, stride = island->plan.measures;
+    sk_mean *means = SK_NEW(sk_mean, kind->population);
     for (int w = 0; w < island->scenario->worlds; w++) {
         if (sk_island_plays_hall(island, w, k)) continue;
-        const sk_outcome *own = worlds[w].outcomes + first_creature;
+        const float *own = worlds[w].measures + first_creature * stride + m;
         const int *cast = island->cast + first_of(island, w, k);
-        sk_outcome_sum all = {0};
-        for (int seat = 0; seat < kind->count; seat++) add(&all, own[seat]);
-        const sk_outcome mean = sk_outcome_mean(all);
+        sk_mean all = {0};
+        for (int seat = 0; kind->credit == SK_CREDIT_GROUP && seat < kind->count; seat++)
+            sk_mean_add(&all, own[seat * stride]);
+        const float group = sk_mean_value(all);
         for (int seat = 0; seat < kind->count; seat++) {
-            if (!sums[cast[seat]].episodes)
-                results->deaths[cast[seat]] = worlds[w].deaths[first_creature + seat];
-            add(&sums[cast[seat]], kind->credit == SK_CREDIT_GROUP ? mean : own[seat]);
+            if (!means[cast[seat]].lives)
+                island->results[k].deaths[cast[seat]] = worlds[w].deaths[first_creature + seat];
+            sk_mean_add(&means[cast[seat]], kind->credit == SK_CREDIT_GROUP ? group : own[seat * stride]);
         }
     }
-    for (int i = 0; i < kind->population; i++) results->outcomes[i] = sk_outcome_mean(sums[i]);
-    free(sums);
+    for (int i = 0; i < kind->population; i++) sk_island_measures(island, k, i)[m] = sk_mean_value(means[i]);
+    free(means);
+}
+
+void sk_deal_measures(sk_island *island, int k, const sk_world *worlds) {
+    memset(island->results[k].deaths, 0, (size_t)island->scenario->kinds[k].population);
+    for (int m = 0; m < island->plan.measures; m++) deal_measure(island, k, m, worlds);
 }

@@ -6,8 +6,8 @@
 
 /* Fills `cast` and `dealt`, from compiled networks. Every member plays in every episode. */
 void sk_deal_genomes(sk_island *island);
-/* Fills `outcomes` and `deaths`. A member's outcome is the mean over its creatures. worlds:
+/* Fills `measures` and `deaths`. A member's measures are means over its creatures. worlds:
  * (scenario->worlds). */
-void sk_deal_outcomes(sk_island *island, int kind, const sk_world *worlds);
+void sk_deal_measures(sk_island *island, int kind, const sk_world *worlds);
 
 #endif

@@ -7,17 +7,17 @@
 typedef struct {
     int kind;
     sk_anatomy anatomy;
-    sk_outcome outcome; /* as it is recorded, so that a reader can recompute the fitness */
-    double by_food;     /* what the weights of single foods give, where it has several */
+    const float *measures; /* as they are recorded, so that a reader can recompute the fitness */
+    double by_food;        /* what the weights of single foods give, where it has several */
 } performance;
 
 static double moonai_fitness(const sk_scenario *world, const performance *p) {
     const sk_life *life = &world->kinds[p->kind].life;
     double diagonal = sqrt(world->grid_width * world->grid_width + world->grid_height * world->grid_height);
-    return life->fitness_survival_weight * p->outcome.age / world->generation_ticks +
-           life->fitness_kill_weight * p->outcome.meals +
-           life->fitness_energy_weight * p->outcome.energy / life->initial_energy +
-           life->fitness_distance_weight * p->outcome.distance / diagonal -
+    return life->fitness_survival_weight * p->measures[SK_MEASURE_AGE] / world->generation_ticks +
+           life->fitness_kill_weight * p->measures[SK_MEASURE_MEALS] +
+           life->fitness_energy_weight * p->measures[SK_MEASURE_ENERGY] / life->initial_energy +
+           life->fitness_distance_weight * p->measures[SK_MEASURE_DISTANCE] / diagonal -
            life->complexity_penalty_weight * (p->anatomy.nodes + p->anatomy.links);
 }
 
@@ -40,7 +40,7 @@ static void weigh_foods(const sk_scenario *scenario, int k, const sk_world *worl
     }
 }
 
-/* Into means (members), which are 0. They are taken over the same creatures as a member's outcome. */
+/* Into means (members), which are 0. They are taken over the same creatures as a member's measures. */
 static void average_foods(const sk_island *island, int k, const sk_world *worlds, double *means) {
     const sk_population *population = &island->populations[k];
     const int seats = sk_island_seated(island, k);
@@ -65,13 +65,11 @@ static double fitness_of(const sk_scenario *scenario, const performance *p) {
     const sk_kind *kind = &scenario->kinds[p->kind];
     if (!kind->fitness_json) return moonai_fitness(scenario, p);
     const sk_fitness_weights *weights = &kind->fitness;
-    const double values[SK_MEASURES] = {
-        [SK_BY_MEALS] = p->outcome.meals,   [SK_BY_AGE] = p->outcome.age,
-        [SK_BY_ENERGY] = p->outcome.energy, [SK_BY_DISTANCE] = p->outcome.distance,
-        [SK_BY_ALIVE] = p->outcome.alive,   [SK_BY_NODES] = p->anatomy.nodes,
-        [SK_BY_LINKS] = p->anatomy.links};
-    double sum = kind->diet_count == 1 ? weights->meals[0] * p->outcome.meals : p->by_food;
-    for (int m = 0; m < SK_MEASURES; m++) sum += weights->of[m] * values[m];
+    double sum = kind->diet_count == 1 ? weights->meals[0] * p->measures[SK_MEASURE_MEALS] : p->by_food;
+    for (int m = 0; m < kind->measure_count; m++)
+        if (weights->of[m] != 0) sum += weights->of[m] * p->measures[m]; /* in a tournament one may be NaN */
+    sum += weights->nodes * p->anatomy.nodes;
+    sum += weights->links * p->anatomy.links;
     for (int t = 0; t < kind->neat.form.trait_count; t++)
         sum += weights->traits[t] * sk_trait_value(&kind->neat.form.traits[t], p->anatomy.heritage.traits[t]);
     return sum;
@@ -91,8 +89,8 @@ double *sk_fitness_of_members(const sk_island *island, int k, const sk_world *wo
     for (int i = 0; i < population->count; i++) {
         const sk_genome *genome = population->members[i].genome;
         const sk_anatomy anatomy = {sk_genome_nodes(genome), results->links[i], genome->heritage};
-        fitness[i] =
-            fitness_of(island->scenario, &(performance){k, anatomy, results->outcomes[i], fitness[i]});
+        fitness[i] = fitness_of(island->scenario,
+                                &(performance){k, anatomy, sk_island_measures(island, k, i), fitness[i]});
     }
     return fitness;
 }
@@ -100,9 +98,9 @@ double *sk_fitness_of_members(const sk_island *island, int k, const sk_world *wo
 double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int k, int seat,
                            sk_anatomy anatomy) {
     const sk_plan *plan = world->match.plan;
-    sk_outcome_sum sum = {0};
-    sk_outcome_add(&sum, plan, &plan->kinds[k], world->state, plan->kinds[k].first + seat);
-    performance p = {k, anatomy, sk_outcome_mean(sum), 0};
+    float measures[SK_MOST_MEASURES];
+    sk_measures_of(plan, &plan->kinds[k], world->state, plan->kinds[k].first + seat, measures);
+    performance p = {k, anatomy, measures, 0};
     if (weighs_foods(&scenario->kinds[k])) weigh_foods(scenario, k, world, seat, 1, &p.by_food);
     return fitness_of(scenario, &p);
 }

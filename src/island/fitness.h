@@ -19,7 +19,7 @@ double *sk_fitness_of_members(const sk_island *island, int kind, const sk_world 
 /* What a creature has earned so far in a seat of one world, which is not brief. */
 double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int kind, int seat,
                            sk_anatomy anatomy);
-/* Whether it takes more of a world than its outcomes. */
+/* Whether it takes more of a world than its measures. */
 bool sk_fitness_needs_state(const sk_scenario *scenario);
 
 #endif

@@ -77,7 +77,7 @@ void sk_island_free(sk_island *island) {
     for (int k = 0; k < island->plan.kind_count; k++) {
         sk_population_free(&island->populations[k]);
         sk_hall_free(&island->halls[k]);
-        free(island->results[k].outcomes);
+        free(island->results[k].measures);
         free(island->results[k].deaths);
         free(island->results[k].links);
         free(island->results[k].by_rate);

@@ -8,15 +8,16 @@
 #include "island/hall.h"
 #include "island/outbox.h"
 #include "world/births.h"
+#include "world/measures.h"
 
 typedef struct sk_rounds sk_rounds;
 
-/* How a population's members fared: each (count). */
+/* How a population's members fared: each (count), but for the first. */
 typedef struct {
-    sk_outcome *outcomes;
-    int8_t *deaths; /* its status as its first world ended */
-    int *links;     /* those enabled */
-    int *by_rate;   /* seats, from best to worst, where the kind ranks so */
+    float *measures; /* (count, plan.measures) */
+    int8_t *deaths;  /* its status as its first world ended */
+    int *links;      /* those enabled */
+    int *by_rate;    /* seats, from best to worst, where the kind ranks so */
 } sk_results;
 
 /* Zeroed is safe to free. */
@@ -45,6 +46,11 @@ typedef struct {
     double best[SK_MOST_KINDS];   /* the highest fitness of the last generation scored, or NaN */
     sk_outbox outbox;
 } sk_island;
+
+/* A member's measures, in the order of its kind's, once the island is measured. */
+static inline float *sk_island_measures(const sk_island *island, int kind, int seat) {
+    return island->results[kind].measures + (ptrdiff_t)seat * island->plan.measures;
+}
 
 /* Generation 0 of island `index`. */
 void sk_island_found(sk_island *island, const sk_config *config, int index);

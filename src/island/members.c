@@ -44,19 +44,19 @@ static void measure_kind(sk_island *island, int k, const sk_world *worlds, int t
     const sk_population *population = &island->populations[k];
     const size_t count = (size_t)population->count;
     sk_results *results = &island->results[k];
-    results->outcomes = sk_resize(results->outcomes, count, sizeof(sk_outcome));
+    const size_t each = (size_t)island->plan.measures * sizeof(float);
+    results->measures = sk_resize(results->measures, count, each);
     results->deaths = sk_resize(results->deaths, count, 1);
     results->links = sk_resize(results->links, count, sizeof(int));
     if (island->rounds) {
         const sk_lifetime *lives = sk_rounds_lifetimes(island->rounds, k);
-        for (size_t i = 0; i < count; i++) {
-            results->outcomes[i] = lives[i].outcome;
-            results->deaths[i] = lives[i].death;
-        }
+        for (size_t i = 0; i < count; i++) results->deaths[i] = lives[i].death;
+        if (count) memcpy(results->measures, island->rounds->kinds[k].measures.data, count * each);
     } else if (island->scenario->deals) {
-        sk_deal_outcomes(island, k, worlds);
+        sk_deal_measures(island, k, worlds);
     } else {
-        memcpy(results->outcomes, worlds->outcomes + kind->first_creature, count * sizeof(sk_outcome));
+        memcpy(results->measures, worlds->measures + (ptrdiff_t)kind->first_creature * island->plan.measures,
+               count * each);
         memcpy(results->deaths, worlds->deaths + kind->first_creature, count);
     }
 #pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)

@@ -10,7 +10,7 @@ static bool stands_still(const sk_island *island, const sk_world *world) {
     if (memcmp(sk_scents_of(&island->plan, was.x), sk_scents_of(&island->plan, is.x),
                (size_t)island->plan.scent_words * sizeof(uint32_t)) != 0)
         return false;
-    for (int row = 0; row < island->plan.rows; row++)
+    for (int row = 0; row < island->plan.first_tally_row; row++)
         if (row != SK_AGE_ROW && (row < SK_FIXED_ROWS || row >= island->plan.first_part_row) &&
             memcmp(sk_state_ints(was, row), sk_state_ints(is, row), bytes) != 0)
             return false;

@@ -14,15 +14,21 @@ static void free_network(const sk_island *island, int creature) {
     if (network != island->networks[creature]) free((void *)network);
 }
 
+static void begin_lifetime(sk_rounds *rounds, int k, int slot, int first_tick) {
+    const size_t bytes = (size_t)rounds->island->plan.measures * sizeof(float);
+    SK_PUT(&rounds->kinds[k].lifetimes, ((sk_lifetime){.slot = slot, .first_tick = first_tick}));
+    memset(sk_buffer_grow(&rounds->kinds[k].measures, bytes), 0, bytes);
+}
+
 static void restart_kind(sk_rounds *rounds, int k) {
     sk_kind_rounds *own = &rounds->kinds[k];
     sk_population *population = &rounds->island->populations[k];
     sk_individual *members = SK_NEW(sk_individual, own->first_count);
-    own->lifetimes.size = 0;
+    own->lifetimes.size = own->measures.size = 0;
     for (int seat = 0; seat < own->first_count; seat++) {
         members[seat] = own->first_members[seat];
         members[seat].genome = sk_genome_copy(members[seat].genome);
-        SK_PUT(&own->lifetimes, ((sk_lifetime){.slot = seat}));
+        begin_lifetime(rounds, k, seat, 0);
     }
     free_members(population->members, population->count);
     sk_population_seat(population, members, own->held = own->first_count);
@@ -46,9 +52,8 @@ static void restart(sk_births *births) {
 static void complete_lifetime(const sk_island *island, const sk_world *world, int k, int seat) {
     const sk_kind_plan *kind = &island->plan.kinds[k];
     sk_lifetime *life = &sk_rounds_lifetimes(island->rounds, k)[seat];
-    sk_outcome_sum sum = {0};
-    sk_outcome_add(&sum, &island->plan, kind, world->state, kind->first + life->slot);
-    life->outcome = sk_outcome_mean(sum);
+    sk_measures_of(&island->plan, kind, world->state, kind->first + life->slot,
+                   (float *)island->rounds->kinds[k].measures.data + (ptrdiff_t)seat * island->plan.measures);
     life->death = (int8_t)world->state.status[kind->first + life->slot];
     life->fitness = sk_fitness_in_world(island->scenario, world, k, life->slot,
                                         sk_anatomy_of(island->populations[k].members[seat].genome));
@@ -66,7 +71,7 @@ static void admit(sk_rounds *rounds, const sk_birth_round *round, int k, int slo
     own->holders[slot] = island->populations[k].count;
     own->held = SK_MAX(own->held, slot + 1);
     sk_population_add(&island->populations[k], birth->child);
-    SK_PUT(&own->lifetimes, ((sk_lifetime){.slot = slot, .first_tick = world->status.tick}));
+    begin_lifetime(rounds, k, slot, world->status.tick);
     free_network(island, kind->first_creature + slot);
     rounds->networks[kind->first_creature + slot] =
         sk_plan_compile(&island->plan, k, birth->child.genome, NULL);
@@ -130,6 +135,7 @@ void sk_rounds_end(sk_island *island) {
         free(own->first_members);
         free(own->holders);
         sk_buffer_free(&own->lifetimes);
+        sk_buffer_free(&own->measures);
     }
     sk_buffer_free(&rounds->births.changed);
     sk_buffer_free(&rounds->alive);
@@ -164,6 +170,7 @@ void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes) {
         for (int seat = 0; seat < population->count; seat++)
             sk_individual_pack(&population->members[seat], bytes);
         sk_buffer_put_sized(bytes, own->lifetimes.data, own->lifetimes.size);
+        sk_buffer_put_sized(bytes, own->measures.data, own->measures.size);
         SK_PUT(bytes, own->held);
         sk_buffer_put(bytes, own->holders, (size_t)own->held * sizeof *own->holders);
     }
@@ -187,6 +194,7 @@ static void unpack_kind(sk_rounds *rounds, int k, sk_cursor *bytes) {
     free_members(population->members, population->count);
     sk_population_seat(population, members, count);
     unpack_buffer(&own->lifetimes, bytes);
+    unpack_buffer(&own->measures, bytes);
     SK_GET(bytes, own->held);
     sk_cursor_get(bytes, own->holders, (size_t)own->held * sizeof *own->holders);
     for (int slot = 0; slot < own->held && !bytes->failed; slot++)

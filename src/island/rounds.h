@@ -14,7 +14,6 @@ typedef struct {
     int slot, first_tick;
     /* The rest is set when another takes the slot, or the generation is measured. */
     int8_t death;
-    sk_outcome outcome;
     double fitness; /* the config's */
 } sk_lifetime;
 
@@ -22,6 +21,7 @@ typedef struct {
     sk_individual *first_members; /* (first_count) */
     int first_count;
     sk_buffer lifetimes; /* sk_lifetime, by seat */
+    sk_buffer measures;  /* float (seats, plan.measures), set with the rest of each lifetime */
     int *holders;        /* (slots): the seat of the latest in each, or SK_NONE */
     int held;            /* slots up to the last that has had one */
     int kept_free;       /* slots that births leave to the migrants who arrive after this generation */

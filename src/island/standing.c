@@ -25,12 +25,14 @@ void sk_island_rank_by_rate(sk_island *island, int k) {
     const int count = population->count;
     if (!ranks_by_rate(island, k) || !count) return;
     double ages = 0;
-    for (int i = 0; i < count; i++) ages += results->outcomes[i].age;
+    for (int i = 0; i < count; i++) ages += sk_island_measures(island, k, i)[SK_MEASURE_AGE];
     const double least_age = SK_MAX(ages / count, 1);
     standing *order = SK_NEW(standing, count);
     for (int i = 0; i < count; i++) {
         const sk_individual *one = &population->members[i];
-        order[i] = (standing){one->fitness / SK_MAX((double)results->outcomes[i].age, least_age), one->id, i};
+        order[i] = (standing){one->fitness /
+                                  SK_MAX((double)sk_island_measures(island, k, i)[SK_MEASURE_AGE], least_age),
+                              one->id, i};
     }
     qsort(order, (size_t)count, sizeof *order, by_rate_then_youth);
     results->by_rate = sk_resize(results->by_rate, (size_t)count, sizeof(int));

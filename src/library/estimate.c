@@ -1,5 +1,6 @@
 #include "library/estimate.h"
 
+#include "config/measures.h"
 #include "io/schema.h"
 #include "island/island.h"
 
@@ -80,7 +81,8 @@ static double disk_bytes(const sk_config *config, const sk_scenario *scenario, i
         return config->tick_log_food * ticks + counts +
                packed_bytes(plan, k, 0, 0) / config->archive_interval;
     const double genome_rows = links * stored(SK_CHAMPION_LINKS);
-    const double life = stored(SK_POPULATION) + kind->trait_count * stored(SK_POPULATION_TRAITS) +
+    const double life = stored(SK_POPULATION) + sk_declared_measures(scenario).count * (double)sizeof(float) +
+                        kind->trait_count * stored(SK_POPULATION_TRAITS) +
                         sk_kind_persists(settings) * stored(SK_BIRTHS);
     const double logged = members * turnover_of(scenario, settings) * life + stored(SK_SPECIES) +
                           stored(SK_CHAMPIONS) + genome_rows + settings->neat.markers * stored(SK_ALLELES);
@@ -116,7 +118,7 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
         count * (genomes * (sizeof(sk_individual) + links * sizeof(sk_link)) + links * sizeof(sk_term)) +
         networks;
     const double dealt = scenario->deals ? seats * scenario->worlds : 0;
-    sum->memory += dealt * (sizeof(int) + sizeof(sk_network *) + sizeof(sk_outcome));
+    sum->memory += dealt * (sizeof(int) + sizeof(sk_network *) + (size_t)plan->measures * sizeof(float));
     sum->gpu_memory += networks + dealt * links * sizeof(sk_term);
 }
 

@@ -15,10 +15,15 @@ static void leave_out_species(skerry_table *table, skerry_column *columns) {
     table->column_count = kept;
 }
 
-/* rows: sk_individual_row. `fitness` has a value for each. */
-static bool ask(const sk_callback *callback, const sk_buffer *rows, double *fitness) {
+static double *fitness_in(const sk_table *population, const sk_buffer *rows, int row) {
+    return &((sk_individual_row *)(rows->data + (size_t)row * population->row_size))->fitness;
+}
+
+/* `fitness` has a value for each of the rows. */
+static bool ask(const sk_callback *callback, const sk_table *population, const sk_buffer *rows,
+                double *fitness) {
     sk_buffer columns = {0}, values = {0};
-    skerry_table table = sk_table_publish(&sk_tables[SK_POPULATION], rows, &columns, &values);
+    skerry_table table = sk_table_publish(population, rows, &columns, &values);
     leave_out_species(&table, (skerry_column *)columns.data);
     const bool ok = !callback->function(callback->context, &table, fitness);
     sk_buffer_free(&columns);
@@ -30,18 +35,17 @@ static bool assess_population(sk_callback *callback, sk_island *island, int k, c
     const int count = island->populations[k].count;
     const char *name = island->scenario->kinds[k].name;
     sk_buffer buffer = {0};
-    sk_individual_row *rows = sk_buffer_grow(&buffer, (size_t)count * sizeof *rows);
+    sk_schema schema;
+    const sk_table *population = &sk_schema_of_config(&schema, island->config)[SK_POPULATION];
+    sk_collect_members(&buffer, island, k);
     double *fitness = sk_fitness_of_members(island, k, worlds, 1);
-    for (int i = 0; i < count; i++) {
-        rows[i] = sk_collect_member(island, k, i);
-        rows[i].fitness = fitness[i];
-    }
-    bool changed = false, ok = ask(callback, &buffer, fitness) ||
+    for (int i = 0; i < count; i++) *fitness_in(population, &buffer, i) = fitness[i];
+    bool changed = false, ok = ask(callback, population, &buffer, fitness) ||
                                sk_fail(&callback->error, SK_FAILED,
                                        "the fitness callback failed for %s of island %d, generation %d", name,
                                        island->index, island->generation);
     for (int i = 0; ok && i < count; i++) {
-        changed |= fitness[i] != rows[i].fitness;
+        changed |= fitness[i] != *fitness_in(population, &buffer, i);
         ok = fabs(fitness[i]) <= MOST_FITNESS ||
              sk_fail(&callback->error, SK_BAD_INPUT,
                      "the fitness callback gave %g for row %d of %s on island %d, but fitness must be "

@@ -81,11 +81,14 @@ bool sk_room_is_short(sk_room *room, const sk_recording *recording, int ahead) {
     const sk_config *config = record->metadata->config;
     const int done = record->metadata->end_generation;
     ask_disk(room, record);
+    sk_schema schema;
+    const sk_table *tables = sk_schema_of_config(&schema, config);
     double unsaved = 0, saved = 0; /* this rank's islands stand for all */
     for (int t = 0; t < SK_TABLE_COUNT; t++)
-        unsaved += (double)record->rows.tables[t].size / (double)sk_tables[t].row_size *
-                   (double)sk_table_stored_size(&sk_tables[t]) * config->islands / recording->island_count;
-    for (int p = 0; p < record->part_count; p++) saved += sk_record_part_bytes(&record->parts[p]);
+        unsaved += (double)record->rows.tables[t].size / (double)tables[t].row_size *
+                   (double)sk_table_stored_size(&tables[t]) * config->islands / recording->island_count;
+    for (int p = 0; p < record->part_count; p++)
+        saved += sk_record_part_bytes(record->metadata, &record->parts[p]);
     if (done > room->written) room->per_generation = unsaved / (done - room->written);
     if (config->max_generations) ahead = SK_MIN(ahead, config->max_generations - done);
     return room->free < SK_MAX(saved - record->stale_bytes, 0) +

@@ -44,6 +44,7 @@ struct skerry_simulation {
     bool is_busy;              /* a call is under way, or sk_fatal cut one short */
     bool is_lost;              /* the latter: nothing in it can be trusted */
     sk_buffer columns, values; /* of the table last read */
+    sk_schema schema;          /* which that table's descriptions point into */
 };
 
 /* Collective: skerry_open, for a config that is already read and for any ranks, which it borrows. NULL on

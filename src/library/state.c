@@ -63,7 +63,7 @@ skerry_table sk_state_table_fill(sk_state_table *table, const sk_island *island,
     skerry_table result = sk_table_publish(&usual, &table->rows, &table->columns, &table->values);
     table->fields.size = 0;
     char *values = sk_buffer_grow(&table->fields, field_bytes * (size_t)plan->rows);
-    for (int r = plan->first_part_row; r < plan->rows; r++) {
+    for (int r = plan->first_part_row; r < plan->first_tally_row; r++) {
         const sk_field *field = &plan->fields[r];
         if (r == plan->heading_row || field->type == SK_COORDINATE_FIELD) continue;
         const skerry_column column = {field->name, "", "A part's field",

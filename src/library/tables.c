@@ -24,7 +24,8 @@ static int generation_at(const sk_buffer *rows, size_t offset) {
 /* Collective: appends these ranks' rows that are neither saved nor shared, in the record's order. */
 static void add_unsaved(const sk_run *run, const sk_ranks *ranks, sk_table_id id, sk_buffer *rows) {
     const sk_buffer *mine = &run->recording.record.rows.tables[id];
-    const size_t size = sk_tables[id].row_size;
+    sk_schema schema;
+    const size_t size = sk_schema_of_config(&schema, run->metadata.config)[id].row_size;
     const int first = sk_record_written(&run->recording.record);
     sk_buffer all = {0};
     sk_buffer_put(&all, mine->data, mine->size);
@@ -66,10 +67,12 @@ static void add_saved(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_err
     const sk_record *record = &run->recording.record;
     const int end = record->merged ? run->metadata.end_generation : sk_record_written(record);
     if (!record->merged && !record->part_count) return;
+    sk_schema schema;
+    const sk_table *table = &sk_schema_of_config(&schema, run->metadata.config)[id];
     sk_reader reader;
     sk_reader_open_run(&reader, run->folder.text, error);
-    sk_checksum_check(&reader, &sk_tables[id], 1);
-    sk_reader_get(&reader, &sk_tables[id], 0, sk_reader_seek(&reader, &sk_tables[id], end, 0), rows);
+    sk_checksum_check(&reader, table, 1);
+    sk_reader_get(&reader, table, 0, sk_reader_seek(&reader, table, end, 0), rows);
     sk_reader_close(&reader);
 }
 
@@ -133,7 +136,8 @@ static void read_table(sk_run *run, void *argument, sk_error *error) {
     sk_buffer rows = {0};
     if (sk_run_read_rows(run, (sk_table_id)id, &rows, error)) {
         if (id == SK_GENERATIONS) undefine_means_of_none(&rows);
-        *r->table = sk_table_publish(&sk_tables[id], &rows, &run->columns, &run->values);
+        *r->table = sk_table_publish(&sk_schema_of_config(&run->schema, run->metadata.config)[id], &rows,
+                                     &run->columns, &run->values);
     }
     sk_buffer_free(&rows);
 }

@@ -7,7 +7,7 @@
 
 #include "core/atomic.h"
 #include "core/random.h"
-#include "world/world.h"
+#include "world/measures.h"
 
 enum { SK_BLOCK_LANES = 64 };
 
@@ -102,14 +102,6 @@ typedef struct {
 #endif
 #define SK_EACH_WHERE(i, b, condition) SK_EACH_OF_WHERE (i, (b)->n, condition)
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-/* An operation's constants, as the type that its part gave the planner. */
-#define SK_CONSTANTS(type, op)                                                               \
-    ({                                                                                       \
-        type constants;                                                                      \
-        memcpy(&constants, __builtin_assume_aligned((op)->constants, 16), sizeof constants); \
-        constants;                                                                           \
-    })
 
 SK_RULE size_t sk_stride(const sk_block *b) {
     return SK_LANES > 1 ? (unsigned)SK_LANES : sk_afresh(b->tick.stride);

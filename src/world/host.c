@@ -16,6 +16,10 @@ static size_t samples_of(const sk_match *match) {
     return (size_t)sk_frames_within(match->plan->ticks, match->log_every) * (size_t)match->plan->slots;
 }
 
+static size_t scored_of(const sk_match *match) {
+    return match->episodes ? (size_t)match->plan->creatures : 0;
+}
+
 static void begin(void *context, int w) {
     const sk_host *host = context;
     sk_world *world = &host->worlds[w];
@@ -52,16 +56,17 @@ static void begin(void *context, int w) {
 
 static void load(sk_backend *backend, const sk_match *matches, int count) {
     sk_host *host = (sk_host *)backend;
-    size_t words = 0, samples = 0, outcomes = 0;
+    size_t words = 0, samples = 0, scored = 0, measures = 0;
     for (const sk_match *match = matches; match < matches + count; match++) {
         words += words_of(match);
         samples += samples_of(match);
-        outcomes += match->episodes ? (size_t)match->plan->creatures : 0;
+        scored += scored_of(match);
+        measures += scored_of(match) * (size_t)match->plan->measures;
     }
     uint32_t *word = sk_buffer_reuse(&host->words, words * sizeof *word);
     sk_tick_sample *sample = sk_buffer_reuse(&host->frames, samples * sizeof *sample);
-    sk_outcome *outcome = sk_buffer_reuse(&host->outcomes, outcomes * (sizeof *outcome + 1));
-    int8_t *death = (int8_t *)(outcome + outcomes);
+    float *measure = sk_buffer_reuse(&host->measures, measures * sizeof *measure + scored);
+    int8_t *death = (int8_t *)(measure + measures);
     host->worlds = sk_resize(host->worlds, (size_t)count, sizeof(sk_world));
     host->count = count;
     host->cancelled = false;
@@ -70,26 +75,29 @@ static void load(sk_backend *backend, const sk_match *matches, int count) {
         host->worlds[w] = (sk_world){.match = *match,
                                      .state = sk_state_over(word, (size_t)match->plan->slots),
                                      .frames = sample,
-                                     .outcomes = outcome,
+                                     .measures = measure,
                                      .deaths = death};
         word += words_of(match);
         sample += samples_of(match);
-        outcome += match->episodes ? match->plan->creatures : 0;
-        death += match->episodes ? match->plan->creatures : 0;
+        measure += scored_of(match) * (size_t)match->plan->measures;
+        death += scored_of(match);
     }
     sk_parallel_for(count, host->threads, begin, host);
 }
 
-static void find_outcomes(sk_world *first) {
+static void take_measures(sk_world *first) {
     const sk_plan *plan = first->match.plan;
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
         for (int i = 0; kind->thinks && i < kind->count; i++) {
-            sk_outcome_sum sum = {0};
-            for (const sk_world *world = first; world < first + first->match.episodes; world++)
-                if (!(world->match.unscored >> k & 1))
-                    sk_outcome_add(&sum, plan, kind, world->state, kind->first + i);
-            first->outcomes[kind->first_creature + i] = sk_outcome_mean(sum);
+            float *measures = first->measures + (ptrdiff_t)(kind->first_creature + i) * plan->measures;
+            for (int m = 0; m < plan->measures; m++) {
+                sk_mean mean = {0};
+                for (const sk_world *world = first; world < first + first->match.episodes; world++)
+                    if (!(world->match.unscored >> k & 1))
+                        sk_mean_add(&mean, sk_measure_of(plan, kind, m, world->state, kind->first + i));
+                measures[m] = sk_mean_value(mean);
+            }
             first->deaths[kind->first_creature + i] = (int8_t)first->state.status[kind->first + i];
         }
     }
@@ -101,7 +109,7 @@ static const sk_world *read_worlds(sk_backend *backend, sk_cancel cancel) {
     if (host->cancelled) return NULL;
 #pragma omp parallel for schedule(dynamic) num_threads(host->threads) if (host->count > 1)
     for (int w = 0; w < host->count; w++)
-        if (host->worlds[w].match.episodes) find_outcomes(&host->worlds[w]);
+        if (host->worlds[w].match.episodes) take_measures(&host->worlds[w]);
     return host->worlds;
 }
 
@@ -115,7 +123,7 @@ void sk_host_destroy(sk_backend *backend) {
     sk_host *host = (sk_host *)backend;
     sk_buffer_free(&host->words);
     sk_buffer_free(&host->frames);
-    sk_buffer_free(&host->outcomes);
+    sk_buffer_free(&host->measures);
     free(host->worlds);
     free(host);
 }

@@ -11,7 +11,7 @@ typedef struct {
     sk_world *worlds;
     int count;
     bool cancelled;
-    sk_buffer words, frames, outcomes;
+    sk_buffer words, frames, measures;
 } sk_host;
 
 /* `host` starts a block from malloc. */

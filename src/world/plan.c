@@ -185,4 +185,5 @@ void sk_plan_free(sk_plan *plan) {
     free(plan->ops);
     free(plan->queries);
     free(plan->fields);
+    free(plan->field_kinds);
 }

@@ -20,6 +20,7 @@ typedef enum {
     SK_ON_CONTACTS,   /* goes through neighbours again, once all have intended */
     SK_BEFORE_MOVING, /* may change only its own creature, as may the next */
     SK_AFTER_MOVING,
+    SK_ON_MEASURING, /* no rule runs: each operation says where a declared measure is read (measures.h) */
     SK_PHASES
 } sk_phase;
 
@@ -29,6 +30,14 @@ typedef struct __attribute__((aligned(16))) {
     int part;  /* its place in the list of all parts */
     int input; /* a sense's first; for a part of the body, its first output */
 } sk_op;
+
+/* An operation's constants, as the type that its part gave the planner. */
+#define SK_CONSTANTS(type, op)                                                               \
+    ({                                                                                       \
+        type constants;                                                                      \
+        memcpy(&constants, __builtin_assume_aligned((op)->constants, 16), sizeof constants); \
+        constants;                                                                           \
+    })
 
 typedef struct __attribute__((aligned(8))) {
     int first, end;
@@ -120,23 +129,27 @@ typedef struct {
     int slots;     /* of all kinds */
     int creatures; /* of the kinds that think */
     int rows;      /* of state */
+    int measures;  /* of the kind that has most */
     int first_part_row, scratch_rows;
+    int first_tally_row; /* the rows from here on serve measures, and change nothing else */
     /* Rows that the engine itself reads, or SK_NONE. */
-    int body_row;    /* the first of SK_BODY_PARAMETERS */
-    int heading_row; /* turns, from -0.5 to 0.5 */
-    int remains_row; /* ticks that its corpse has left */
-    int depth_row;   /* births since its founder, where learning fades with them */
-    int species_row; /* in a world that persists, as of the last generation that it began alive */
+    int body_row;     /* the first of SK_BODY_PARAMETERS */
+    int heading_row;  /* turns, from -0.5 to 0.5 */
+    int remains_row;  /* ticks that its corpse has left */
+    int depth_row;    /* births since its founder, where learning fades with them */
+    int species_row;  /* in a world that persists, as of the last generation that it began alive */
+    int children_row; /* where a kind that spawns measures them */
     int signal_rows[SK_MOST_SIGNALS]; /* as far as any kind has signals */
     int zone_count;
     sk_area zones[SK_MOST_ZONES];
     size_t words; /* of a world: its rows, its scents, and then the weights of its brains of layers */
     int scent_words;
     int op_count, query_count;
-    sk_op *ops; /* these three are owned */
+    sk_op *ops; /* these four are owned */
     sk_query *queries;
-    sk_field *fields;  /* (rows) */
-    uint64_t identity; /* a hash of all else */
+    sk_field *fields;      /* (rows) */
+    unsigned *field_kinds; /* (rows): a bit for each kind whose parts asked for the field */
+    uint64_t identity;     /* a hash of all else */
     sk_kind_plan kinds[SK_MOST_KINDS];
 } sk_plan;
 

@@ -34,11 +34,16 @@ static const char *const body_names[SK_BODY_PARAMETERS] = {
 
 int sk_planner_field(sk_planner *p, sk_field field) {
     sk_plan *plan = p->plan;
-    const int row = sk_plan_row(plan, field.name);
-    if (row != SK_NONE) return row;
-    plan->fields = sk_resize(plan->fields, (size_t)plan->rows + 1, sizeof field);
-    plan->fields[plan->rows] = field;
-    return plan->rows++;
+    int row = sk_plan_row(plan, field.name);
+    if (row == SK_NONE) {
+        row = plan->rows++;
+        plan->fields = sk_resize(plan->fields, (size_t)plan->rows, sizeof field);
+        plan->field_kinds = sk_resize(plan->field_kinds, (size_t)plan->rows, sizeof *plan->field_kinds);
+        plan->fields[row] = field;
+        plan->field_kinds[row] = 0;
+    }
+    plan->field_kinds[row] |= 1u << p->k;
+    return row;
 }
 
 static int find_row(const sk_planner *p, const char *name, int kind) {
@@ -117,7 +122,7 @@ static void add_engine_fields(sk_planner *p) {
         if (plan->kinds[k].lineage_decay != 0)
             plan->depth_row = sk_planner_field(p, (sk_field){"depth", SK_INT_FIELD, 0, INT32_MAX});
     plan->first_part_row = plan->rows;
-    plan->heading_row = plan->remains_row = SK_NONE;
+    plan->heading_row = plan->remains_row = plan->children_row = SK_NONE;
     plan->scratch_rows = SK_FIXED_SCRATCH_ROWS;
 }
 

@@ -47,6 +47,6 @@ bool sk_worlds_agree(const sk_world *a, const sk_world *b) {
     return same_bytes(&a->status, &b->status, 1, sizeof a->status) &&
            same_bytes(a->state.x, b->state.x, a->match.brief ? 0 : plan->words, sizeof(uint32_t)) &&
            same_bytes(a->frames, b->frames, samples, sizeof(sk_tick_sample)) &&
-           same_bytes(a->outcomes, b->outcomes, scored, sizeof(sk_outcome)) &&
+           same_bytes(a->measures, b->measures, scored * (size_t)plan->measures, sizeof(float)) &&
            same_bytes(a->deaths, b->deaths, scored, 1);
 }

@@ -25,8 +25,8 @@ typedef struct {
     sk_keys keys;
     int log_every;           /* ticks; 0 logs none */
     const uint32_t *carried; /* the rows that a world which persists starts from, or NULL for a new one */
-    int episodes;      /* how many matches of one plan, from this one on, give its outcomes; 0 for none */
-    unsigned unscored; /* a bit for each kind whose outcomes leave this match out */
+    int episodes;      /* how many matches of one plan, from this one on, give its measures; 0 for none */
+    unsigned unscored; /* a bit for each kind whose measures leave this match out */
     bool brief;        /* its state will not be read, so that a device need not send it back */
     sk_births *births; /* or NULL, for none within it; see births.h */
 } sk_match;
@@ -51,11 +51,6 @@ typedef struct {
     uint32_t signals[SK_MOST_SIGNALS / 4]; /* a byte each, the first lowest, from 0 to 255 */
 } sk_tick_sample;
 
-/* How a creature fared: means over the episodes that it played. */
-typedef struct {
-    float meals, age, energy, distance, alive;
-} sk_outcome;
-
 /* Ticks 0, log_every, 2 log_every, ... are logged. */
 SK_RULE int sk_frames_within(int ticks, int log_every) {
     return log_every && ticks ? (ticks - 1) / log_every + 1 : 0;
@@ -69,8 +64,10 @@ typedef struct {
     sk_world_status status;
     sk_state state;         /* (plan->slots); may be NULL if the match is brief */
     sk_tick_sample *frames; /* (logged ticks, plan->slots) */
-    sk_outcome *outcomes;   /* (plan->creatures), where match.episodes is not 0 */
-    int8_t *deaths;         /* the same: each creature's status in this world */
+    /* Where match.episodes is not 0: means over the episodes that each creature played, and its status in
+     * this world. */
+    float *measures; /* (plan->creatures, plan->measures) */
+    int8_t *deaths;  /* (plan->creatures) */
 } sk_world;
 
 /* The ticks that creatures have lived through since tick 0. */
@@ -132,35 +129,6 @@ SK_RULE sk_tick_sample sk_sample_of(const sk_plan *plan, const sk_kind_plan *kin
         sample.signals[1] |= channel < 4 ? 0 : level << (channel - 4) * 8;
     }
     return sample;
-}
-
-/* An outcome is summed in the order of the episodes, so that its rounding is the same everywhere. */
-typedef struct {
-    double meals, age, energy, distance, alive;
-    int episodes;
-} sk_outcome_sum;
-
-SK_RULE void sk_outcome_add(sk_outcome_sum *sum, const sk_plan *plan, const sk_kind_plan *kind,
-                            sk_state state, int slot) {
-    sum->meals += state.meals[slot];
-    sum->age += state.age[slot];
-    sum->energy += sk_energy_of(plan, kind, state, slot);
-    sum->distance += state.distance[slot];
-    sum->alive += state.status[slot] == SK_ALIVE;
-    sum->episodes++;
-}
-
-SK_RULE sk_outcome sk_outcome_mean(sk_outcome_sum sum) {
-    if (sum.episodes > 1) {
-        sum.meals /= sum.episodes;
-        sum.age /= sum.episodes;
-        sum.energy /= sum.episodes;
-        sum.distance /= sum.episodes;
-        sum.alive /= sum.episodes;
-    }
-    const sk_outcome mean = {(float)sum.meals, (float)sum.age, (float)sum.energy, (float)sum.distance,
-                             (float)sum.alive};
-    return mean;
 }
 
 SK_END_C

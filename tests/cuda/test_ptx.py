@@ -45,7 +45,7 @@ def faults(source, folder, *flags):
             "flushed": ".ftz." in line,
             "may be fused": re.search(r"\b(add|sub|mul)\.f(32|64)", line),
             "fused": re.search(r"\b(fma|mad)\.rn", line) and not re.search(r"fmaf?\b", written),
-            "double": ".f64" in line and "find_outcomes" not in kernel,
+            "double": ".f64" in line and "take_measures" not in kernel,
             "local memory": ".local" in line,
         }.items():
             if shown:

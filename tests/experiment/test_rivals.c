@@ -58,11 +58,11 @@ START_TEST(a_hall_keeps_the_newest_champions_and_scores_only_the_living) {
         const sk_network *rival = worlds[1].match.networks[4 + i];
         ck_assert(rival == hall->networks[0] || rival == hall->networks[1]);
         ck_assert(worlds[2].match.networks[4 + i] == island.networks[4 + i]);
-        ck_assert_float_eq(island.results[1].outcomes[i].age,
+        ck_assert_float_eq(sk_island_measures(&island, 1, i)[SK_MEASURE_AGE],
                            (float)(worlds[0].state.age[4 + i] + worlds[2].state.age[4 + i]) / 2);
     }
     for (int i = 0; i < 4; i++)
-        ck_assert_float_eq(island.results[0].outcomes[i].meals,
+        ck_assert_float_eq(sk_island_measures(&island, 0, i)[SK_MEASURE_MEALS],
                            (float)(worlds[0].state.meals[i] + worlds[1].state.meals[i]) / 2);
     batch.backend->destroy(batch.backend);
     sk_batch_free(&batch);

@@ -39,7 +39,8 @@ START_TEST(every_genome_plays_in_every_episode_and_earns_what_its_team_did) {
         ck_assert_uint_eq(played, 127);
     }
     for (int i = 0; i < 7; i++)
-        ck_assert_double_eq_tol(s->island.results[0].outcomes[i].distance, 10 * (i + 1), 1e-3);
+        ck_assert_double_eq_tol(sk_island_measures(&s->island, 0, i)[SK_MEASURE_DISTANCE], 10 * (i + 1),
+                                1e-3);
     strike(s);
 }
 
@@ -48,10 +49,10 @@ START_TEST(a_group_shares_its_credit) {
     play_generation(s);
     for (int w = 0; w < 3; w++) {
         const int one = member_in(s, w, 0, 0), other = member_in(s, w, 0, 1);
-        ck_assert_double_eq_tol(s->island.results[0].outcomes[one].distance, 10 * (one + 1 + other + 1) / 2.,
-                                1e-3);
-        ck_assert_float_eq(s->island.results[0].outcomes[other].distance,
-                           s->island.results[0].outcomes[one].distance);
+        ck_assert_double_eq_tol(sk_island_measures(&s->island, 0, one)[SK_MEASURE_DISTANCE],
+                                10 * (one + 1 + other + 1) / 2., 1e-3);
+        ck_assert_float_eq(sk_island_measures(&s->island, 0, other)[SK_MEASURE_DISTANCE],
+                           sk_island_measures(&s->island, 0, one)[SK_MEASURE_DISTANCE]);
     }
     strike(s);
 }
@@ -81,7 +82,8 @@ START_TEST(past_champions_play_but_earn_nothing) {
         ck_assert((sk_island_match(&s->island, w, 0).networks[0] == s->island.halls[0].networks[0]) ==
                   (w >= 6));
     for (int i = 0; i < 3; i++)
-        ck_assert_double_eq_tol(s->island.results[0].outcomes[i].distance, 10 * (i + 1), 1e-3);
+        ck_assert_double_eq_tol(sk_island_measures(&s->island, 0, i)[SK_MEASURE_DISTANCE], 10 * (i + 1),
+                                1e-3);
     strike(s);
 }
 

@@ -6,7 +6,9 @@
 typedef struct {
     sk_buffer *text;
     sk_rng *rng;
+    sk_rng measuring; /* apart, so that measures change no other choice */
     int kinds, episodes;
+    bool has_zones, spawns; /* the latter for the kind under way */
     bool deals;
     bool persists; /* some kind does */
     bool single;   /* each genome has one creature in one world, as learning and persisting need */
@@ -163,6 +165,7 @@ static void add_breeding(maker *m) {
     add_number(m->text, "compatibility_threshold", AMONG(0.2, 3));
     if (sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'disable_inherit_rate': null, ");
     add_number(m->text, "evolve", AMONG(0, 1, 1, 1, 1));
+    m->spawns = breeding == SK_BREED_SPAWN;
     if (breeding < SK_BREED_SPAWN) return;
     m->persists = true;
     add_word(m->text, rng, "after_extinction", "nothing afresh elites");
@@ -204,6 +207,30 @@ static void add_zones(const maker *m) {
     sk_buffer_printf(m->text, "], ");
 }
 
+static void add_measures(maker *m, int k) {
+    static const char *const takes[] = {"sum", "mean", "least", "most", "first", "last"};
+    const char *const sources[] = {"x",
+                                   "y",
+                                   "vx",
+                                   "meals",
+                                   "energy",
+                                   "alive",
+                                   "speed",
+                                   "tick",
+                                   "input.0",
+                                   "output.1",
+                                   m->has_zones ? "zones.0" : "distance",
+                                   m->spawns ? "children" : "age"};
+    sk_rng *rng = &m->measuring;
+    sk_buffer_printf(m->text, "'measures': [");
+    for (int n = sk_rng_below(rng, 2) ? sk_rng_below(rng, 8) : 0; n--;) {
+        const char *of = sources[sk_rng_below(rng, SK_COUNT(sources))];
+        sk_buffer_printf(m->text, "{'name': 'm%d', 'of': '%s', 'take': '%s'}, ", n + k, of,
+                         takes[sk_rng_below(rng, SK_COUNT(takes))]);
+    }
+    sk_buffer_printf(m->text, "], ");
+}
+
 static void add_teams(const maker *m, int count) {
     sk_rng *rng = m->rng;
     const int team = sk_rng_below(rng, 2) ? 1 : 1 + sk_rng_below(rng, count);
@@ -228,7 +255,10 @@ static void add_schedule(const maker *m) {
 sk_config *random_parts(int seed) {
     sk_rng rolled = sk_rng_make((uint64_t)seed, 1, 0), *rng = &rolled;
     sk_buffer text = {0};
-    maker m = {.text = &text, .rng = rng, .kinds = 1 + sk_rng_below(rng, 4)};
+    maker m = {.text = &text,
+               .rng = rng,
+               .measuring = sk_rng_make((uint64_t)seed, 2, 0),
+               .kinds = 1 + sk_rng_below(rng, 4)};
     add_number(&text, "format", 2); /* under which a setting that does nothing is let be */
     add_number(&text, "seed", seed + 1);
     add_number(&text, "grid_width", AMONG(40, 200, 400));
@@ -245,7 +275,8 @@ sk_config *random_parts(int seed) {
         m.signals[k] = m.thinks[k] ? (int)AMONG(0, 1, 3) : 0;
         m.marks[k] = m.thinks[k] && !sk_rng_below(rng, 3);
     }
-    if (sk_rng_below(rng, 2)) add_zones(&m);
+    m.has_zones = sk_rng_below(rng, 2);
+    if (m.has_zones) add_zones(&m);
     sk_buffer_printf(&text, "'migration': {'interval': 2}, 'diversity_interval': 3, 'kinds': [");
     for (int k = 0; k < m.kinds; k++) {
         sk_buffer_printf(&text, "{'name': 'k%d', ", k);
@@ -259,6 +290,7 @@ sk_config *random_parts(int seed) {
             add_body(&m, k);
             add_appetites(&m);
             add_breeding(&m);
+            add_measures(&m, k);
             if (m.deals) add_teams(&m, count);
         } else {
             add_number(&text, "respawn_rate", AMONG(0, 0.1, 1));

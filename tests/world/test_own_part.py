@@ -4,7 +4,8 @@
 import hashlib
 import json
 
-from program import BUILD, EMULATED, ROOT, SKERRY, attributes, digest, skerry
+import numpy as np
+from program import BUILD, EMULATED, ROOT, SKERRY, attributes, digest, digests, skerry, table
 
 CONFIG = ROOT / "examples/clock.json"
 
@@ -26,3 +27,30 @@ def test_a_part_from_outside_runs_on_every_backend_and_only_where_it_is_built_in
     root, source = attributes(tmp_path / "cpu"), (ROOT / "examples/parts/clock.h").read_bytes()
     assert f"parts clock.h {hashlib.sha256(source).hexdigest()[:16]}" in root["build"]
     assert json.loads(root["labels"])["grazer"]["inputs"][0] == "clock cosine"
+
+
+def test_a_part_from_outside_brings_a_measure(tmp_path):
+    config = ROOT / "examples/home.json"
+    if "examples/parts" not in (BUILD / "CMakeCache.txt").read_text():
+        assert 'sense is "home", but must be' in skerry("check", config, status=2).stderr
+        return
+    born = [{"name": f"born_{axis}", "of": axis, "take": "first"} for axis in "xy"]
+    small = config, "--seed", 1, "-g", 1, "--set", f"measures={json.dumps(born)}"
+    for setting in (
+        "generation_ticks=20",
+        "tick_log_enabled=true",
+        "tick_log_interval=1",
+        "boundary_mode=clamp",
+    ):
+        small += "--set", setting
+    for backend, program in ("reference", SKERRY), ("cpu", SKERRY), ("cuda", EMULATED):
+        skerry(*small, "--backend", backend, "--output", tmp_path / backend, program=program)
+        assert digests(tmp_path / backend) == digests(tmp_path / "reference")
+    rows, ticks = table(tmp_path / "cpu", "population"), table(tmp_path / "cpu", "ticks")
+    away = np.hypot(*(ticks[axis].reshape(20, 70) - rows[f"born_{axis}"] for axis in "xy"))
+    assert away.max() > 10 and np.allclose(rows["strayed"], away.max(axis=0), atol=1e-3)
+    assert np.allclose(rows["fitness"], rows["meals"] - 0.01 * rows["strayed"], atol=1e-5)
+    clash = json.dumps({"name": "strayed", "of": "x", "take": "last"})
+    assert (
+        "taken by one of its parts" in skerry("check", config, "--set", f"measures={clash}", status=2).stderr
+    )

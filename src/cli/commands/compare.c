@@ -86,6 +86,13 @@ static void gather_sweep(const wishes *w, study *s, sk_error *error) {
     }
 }
 
+/* That of the baseline's first run, which must exist. It names the kinds, their traits and their measures. */
+static const sk_scenario *world_of(const study *s) {
+    int first = 0;
+    while (s->samples[first].treatment != s->baseline) first++;
+    return s->runs[first].metadata.config->scenarios[0];
+}
+
 /* All play in the baseline's world, against the same rivals, in the same episodes. */
 static void play(const wishes *w, study *s, int world, sk_error *error) {
     const sk_ranks alone = sk_ranks_alone();
@@ -104,20 +111,15 @@ static void play(const wishes *w, study *s, int world, sk_error *error) {
     if (sk_tournament_draw(&tournament, rules, error) &&
         sk_machine_choose(&machine, &alone, w->machine, error) &&
         sk_hold_tournament(&tournament, &alone, &machine, error))
-        sk_sample_tournament(s->samples, &tournament);
+        sk_sample_tournament(s->samples, &tournament, world_of(s));
     sk_tournament_free(&tournament);
 }
 
-/* The first run's, which names the kinds and their traits. */
-static const sk_scenario *world_of(const study *s) {
-    return s->runs[0].metadata.config->scenarios[0];
-}
-
-static uint64_t bit_of(sk_measure measure) {
+static uint64_t bit_of(sk_statistic measure) {
     return (uint64_t)1 << measure;
 }
 
-static bool was_taken(const study *s, int k, sk_measure measure) {
+static bool was_taken(const study *s, int k, sk_statistic measure) {
     for (int r = 0; r < s->count; r++)
         if (!isnan(s->samples[r].values[k][measure])) return true;
     return false;
@@ -129,10 +131,10 @@ static void choose_measure(const wishes *w, const study *s, const char *name, ui
     sk_buffer taken = {0};
     bool found = false;
     sk_buffer_printf(&taken, " ");
-    for (sk_measure m = 0; m < SK_MEASURE_COUNT; m++)
+    for (sk_statistic m = 0; m < SK_STATISTICS; m++)
         for (int k = 0; k < world_of(s)->kind_count; k++) {
             if (!was_taken(s, k, m)) continue;
-            const sk_meals_name own = sk_measure_name(world_of(s), k, m);
+            const sk_meals_name own = sk_statistic_name(world_of(s), k, m);
             char *word = sk_format(" %s ", own.text);
             if (!strstr(taken.data, word)) sk_buffer_printf(&taken, "%s", word + 1);
             free(word);
@@ -185,7 +187,7 @@ static const char *kind_name(const study *s, const sk_effect *effect) {
 }
 
 static sk_meals_name measure_name(const study *s, const sk_effect *effect) {
-    return sk_measure_name(world_of(s), effect->kind, effect->measure);
+    return sk_statistic_name(world_of(s), effect->kind, effect->measure);
 }
 
 /* Of the baseline's runs and a treatment's. An effect has fewer where its measure is undefined in some. */

@@ -25,10 +25,12 @@ static sk_status digest(const sk_ranks *alone, sk_arguments arguments, sk_error 
     uint64_t hashes[SK_TABLE_COUNT];
     bool shown[SK_TABLE_COUNT]; /* an empty table that may be missing must not tell two records apart */
     sk_reader_open_run(&reader, path, error);
-    sk_checksum_check(&reader, sk_tables, SK_TABLE_COUNT);
+    sk_schema schema;
+    const sk_table *tables = sk_schema_of_record(&schema, reader.attributes);
+    sk_checksum_check(&reader, tables, SK_TABLE_COUNT);
     for (int t = 0; t < SK_TABLE_COUNT; t++) {
-        shown[t] = t != SK_TIMING && (!sk_tables[t].optional || sk_reader_rows(&reader, &sk_tables[t]));
-        hashes[t] = shown[t] ? sk_digest_table(&reader, &sk_tables[t]) : 0;
+        shown[t] = t != SK_TIMING && (!tables[t].optional || sk_reader_rows(&reader, &tables[t]));
+        hashes[t] = shown[t] ? sk_digest_table(&reader, &tables[t]) : 0;
     }
     const uint64_t results = sk_digest_results(&reader);
     if (!sk_reader_close(&reader)) return SK_OK;

@@ -36,3 +36,4 @@
 #ifdef SK_MORE_PARTS
 #include SK_MORE_PARTS
 #endif
+#include "world/parts/tally.h"
