@@ -1,3 +1,4 @@
+import signal
 import sys
 from pathlib import Path
 
@@ -18,3 +19,7 @@ def lose_library(monkeypatch):
         monkeypatch.setattr(library, "load", uncached)
 
     return lose
+
+# A job that is started in the background ignores these, and the tests that send them would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
