@@ -20,6 +20,7 @@ def lose_library(monkeypatch):
 
     return lose
 
+
 # A job that is started in the background ignores these, and the tests that send them would wait for ever.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)

@@ -112,12 +112,12 @@ def test_the_species_figure_shows_bands_or_why_there_is_only_one(tmp_path):
 
 
 def test_a_kind_that_died_out_leaves_the_others_networks_and_its_migrants(tmp_path):
-    starving = {"predator": {"breeding": "spawn", "max_age": 25, "spawn_interval": 1000, "max_count": 20}}
+    childless = {"breeding": "spawn", "spawn_interval": 20, "spawn_min_energy": 10000, "max_count": 20}
     world = program.SMALL | {
         "islands": 2,
         "generation_ticks": 5,
         "stop_on_extinction": False,
-        "kinds": starving,
+        "kinds": {"predator": childless | {"max_age": 25}},
         "schedule": {"setting": "migration.interval", "generations": 4, "values": 0},
     }
     run = skerry.open_run(program.run(tmp_path / "run", world))

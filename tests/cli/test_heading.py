@@ -41,7 +41,9 @@ def test_it_is_the_way_of_the_move_and_no_unrelated_setting_changes_it(tmp_path,
     assert 0.1 < still.mean() < 0.99 and np.isnan(heading[1:][still]).all()
     assert np.abs(np.exp(1j * heading[1:][~still]) - moves[~still] / abs(moves[~still])).max() < 1e-3
     steerer = {"name": "owl", "count": 2, "speed": 1, "senses": SEES, "motion": "steer"}
-    for n, (more, others) in enumerate([({"max_age": 1000}, []), ({"max_energy": 500}, []), ({}, [steerer])]):
+    for n, (more, others) in enumerate(
+        [({"move_cost": 0.01}, []), ({"max_energy": 500}, []), ({}, [steerer])]
+    ):
         np.testing.assert_array_equal(ticks_of(tmp_path / f"{n}", wary(3) | more, *others)[1], heading)
 
 

@@ -116,7 +116,8 @@ static bool accepts_set(const char *data, size_t size) {
 
 static void sample_set(int number, sk_buffer *bytes) {
     sk_buffer_printf(bytes,
-                     "%czones=[]\ngrid_width=1e%d\ninitial_energy=1e%d\nmigration={\"count\": "
+                     "%czones=[{\"x\": 0, \"y\": 0, \"radius\": "
+                     "1}]\ngrid_width=1e%d\ninitial_energy=1e%d\nmigration={\"count\": "
                      "1}\nkinds.%s={\"count\": 1, \"team\": 1}",
                      FUZZ_SAMPLES + number, number - 6, 9 - number, number ? "0" : "prey");
 }
