@@ -61,6 +61,7 @@ def test_each_member_gets_its_own_value(fitness):
         (lambda rows: np.ma.masked_array(rows.distance, rows.index == rows.index[2]), "gave nan for row 2"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The inplace keyword")  # which two of these functions use on purpose
 def test_values_that_name_no_members_are_refused(fitness, cause):
     with pytest.raises(skerry.InputError, match=cause):
         skerry.Simulation(WORLD).run(3, fitness=fitness)
