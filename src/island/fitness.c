@@ -98,7 +98,7 @@ double *sk_fitness_of_members(const sk_island *island, int k, const sk_world *wo
 double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int k, int seat,
                            sk_anatomy anatomy) {
     const sk_plan *plan = world->match.plan;
-    float measures[SK_MOST_MEASURES];
+    float measures[SK_MOST_MEASURES] = {0};
     sk_measures_of(plan, &plan->kinds[k], world->state, plan->kinds[k].first + seat, measures);
     performance p = {k, anatomy, measures, 0};
     if (weighs_foods(&scenario->kinds[k])) weigh_foods(scenario, k, world, seat, 1, &p.by_food);

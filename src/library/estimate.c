@@ -118,7 +118,8 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
         count * (genomes * (sizeof(sk_individual) + links * sizeof(sk_link)) + links * sizeof(sk_term)) +
         networks;
     const double dealt = scenario->deals ? seats * scenario->worlds : 0;
-    sum->memory += dealt * (sizeof(int) + sizeof(sk_network *) + (size_t)plan->measures * sizeof(float));
+    sum->memory +=
+        dealt * (double)(sizeof(int) + sizeof(sk_network *) + (size_t)plan->measures * sizeof(float));
     sum->gpu_memory += networks + dealt * links * sizeof(sk_term);
 }
 
