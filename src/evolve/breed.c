@@ -1,28 +1,19 @@
 /* Shares the next generation's seats among the species, and fills them. */
+#include "core/keyed.h"
 #include "core/memory.h"
 #include "evolve/child.h"
 
-typedef struct {
-    double remainder;
-    int index;
-} leftover;
-
-static int by_remainder(const void *left, const void *right) {
-    const leftover *a = left, *b = right;
-    return a->remainder != b->remainder ? SK_ORDER(b->remainder, a->remainder) : SK_ORDER(a->index, b->index);
-}
-
 void sk_apportion(const double *weights, int count, int total, int *seats) {
-    leftover *order = SK_NEW(leftover, count);
+    sk_keyed *order = SK_NEW(sk_keyed, count);
     double sum = 0;
     int left = total;
     for (int i = 0; i < count; i++) sum += weights[i];
     for (int i = 0; i < count; i++) {
         double quota = weights[i] / sum * total;
         left -= seats[i] = (int)quota;
-        order[i] = (leftover){weights[i] > 0 ? quota - seats[i] : -1, i};
+        order[i] = (sk_keyed){weights[i] > 0 ? seats[i] - quota : 1, i, i}; /* largest remainder first */
     }
-    qsort(order, (size_t)count, sizeof *order, by_remainder);
+    sk_keyed_sort(order, count);
     for (int i = 0; i < left; i++) seats[order[i % count].index]++;
     free(order);
 }

@@ -1,5 +1,6 @@
 #include "island/migrate.h"
 
+#include "core/keyed.h"
 #include "core/memory.h"
 #include "evolve/vary.h"
 #include "island/persist.h"
@@ -25,28 +26,18 @@ const sk_individual *sk_migrate_choose(const sk_island *source, const sk_route *
     return sk_island_nth_best(source, route->kind, sk_rng_least_below(&rng, population->count, draws));
 }
 
-typedef struct {
-    double key;
-    int seat;
-} vacancy;
-
-static int by_key_then_last(const void *left, const void *right) {
-    const vacancy *a = left, *b = right;
-    return a->key != b->key ? SK_ORDER(a->key, b->key) : SK_ORDER(b->seat, a->seat);
-}
-
 /* The non-elite seats, in the order in which they are given up. The caller frees them. */
-static vacancy *vacancies_of(const sk_island *island, int kind, int *count) {
+static sk_keyed *vacancies_of(const sk_island *island, int kind, int *count) {
     const sk_population *population = &island->populations[kind];
     const int replace = island->scenario->kinds[kind].migration.replace;
     sk_rng rng = rng_for(island, kind, SK_FOR_SEATING, 0, 0);
-    vacancy *seats = SK_NEW(vacancy, *count = population->count - population->elites);
+    sk_keyed *seats = SK_NEW(sk_keyed, *count = population->count - population->elites);
     for (int i = 0; i < *count; i++) {
-        seats[i].seat = population->count - 1 - i;
-        if (replace == SK_REPLACE_WORST) seats[i].key = population->members[seats[i].seat].fitness;
+        seats[i] = (sk_keyed){.tie = i, .index = population->count - 1 - i};
+        if (replace == SK_REPLACE_WORST) seats[i].key = population->members[seats[i].index].fitness;
         if (replace == SK_REPLACE_RANDOM) seats[i].key = sk_rng_word(&rng);
     }
-    if (replace != SK_REPLACE_OFFSPRING) qsort(seats, (size_t)*count, sizeof *seats, by_key_then_last);
+    if (replace != SK_REPLACE_OFFSPRING) sk_keyed_sort(seats, *count);
     return seats;
 }
 
@@ -65,13 +56,13 @@ static void pass_on_parents(sk_population *population, const sk_individual *lost
 void sk_migrate_admit(sk_island *island, int kind, sk_migrant *arrivals, int count) {
     if (!count) return;
     int free_seats;
-    vacancy *seats = vacancies_of(island, kind, &free_seats);
+    sk_keyed *seats = vacancies_of(island, kind, &free_seats);
     const sk_breeding breeding = sk_island_breeding(island, kind, 1);
     for (int i = 0, taken = 0; i < count; i++) {
         const sk_individual *original = &arrivals[i].original;
         const bool added = island->carried && sk_persist_add_seat(island, kind);
         if (!added && taken == free_seats) break;
-        const int place = added ? island->populations[kind].count - 1 : seats[taken++].seat;
+        const int place = added ? island->populations[kind].count - 1 : seats[taken++].index;
         sk_individual *seat = &island->populations[kind].members[place];
         if (island->carried) sk_persist_welcome(island, kind, place);
         if (!added && island->config->schedule.count && seat->born == island->generation)

@@ -1,17 +1,7 @@
 /* Who stands for a population: its champion, and those who come next. */
+#include "core/keyed.h"
 #include "core/memory.h"
 #include "island/island.h"
-
-typedef struct {
-    double rate;
-    int64_t id;
-    int seat;
-} standing;
-
-static int by_rate_then_youth(const void *left, const void *right) {
-    const standing *a = left, *b = right;
-    return a->rate != b->rate ? SK_ORDER(b->rate, a->rate) : SK_ORDER(b->id, a->id);
-}
 
 static bool ranks_by_rate(const sk_island *island, int k) {
     const sk_kind *kind = &island->scenario->kinds[k];
@@ -27,16 +17,15 @@ void sk_island_rank_by_rate(sk_island *island, int k) {
     double ages = 0;
     for (int i = 0; i < count; i++) ages += sk_island_measures(island, k, i)[SK_MEASURE_AGE];
     const double least_age = SK_MAX(ages / count, 1);
-    standing *order = SK_NEW(standing, count);
+    sk_keyed *order = SK_NEW(sk_keyed, count);
     for (int i = 0; i < count; i++) {
         const sk_individual *one = &population->members[i];
-        order[i] = (standing){one->fitness /
-                                  SK_MAX((double)sk_island_measures(island, k, i)[SK_MEASURE_AGE], least_age),
-                              one->id, i};
+        const double age = SK_MAX((double)sk_island_measures(island, k, i)[SK_MEASURE_AGE], least_age);
+        order[i] = (sk_keyed){-one->fitness / age, -one->id, i}; /* the highest rate, then the youngest */
     }
-    qsort(order, (size_t)count, sizeof *order, by_rate_then_youth);
+    sk_keyed_sort(order, count);
     results->by_rate = sk_resize(results->by_rate, (size_t)count, sizeof(int));
-    for (int i = 0; i < count; i++) results->by_rate[i] = order[i].seat;
+    for (int i = 0; i < count; i++) results->by_rate[i] = order[i].index;
     free(order);
 }
 
