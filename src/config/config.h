@@ -129,6 +129,12 @@ static inline bool sk_scenario_has_target(const sk_scenario *scenario) {
     return false;
 }
 
+static inline bool sk_config_has_target(const sk_config *config) {
+    for (int s = 0; s < config->scenario_count; s++)
+        if (sk_scenario_has_target(config->scenarios[s])) return true;
+    return false;
+}
+
 /* A trait's place among the different names that the traits of all kinds have, in order of first use. */
 int sk_scenario_trait_number(const sk_scenario *scenario, int kind, int trait);
 

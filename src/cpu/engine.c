@@ -75,7 +75,7 @@ static void decide(member *me) {
                 engine->kernels->decide(engine, k, (me->thread + turn) % me->threads, me->thread);
     barrier(me);
     for (int k = 0; k < me->plan->kind_count; k++) {
-        if (me->plan->kinds[k].contacts.first == me->plan->kinds[k].contacts.end) continue;
+        if (sk_is_empty(me->plan->kinds[k].contacts)) continue;
         engine->kernels->touch(engine, k, me->thread);
         touches = true;
     }

@@ -65,11 +65,11 @@ static double choose_shape(sk_index *index, const sk_plan *plan, int width, int 
             if (query->target != index->target) continue;
             const double per_cell = SK_MAX(PER_CELL, 1.5 * query->enough), lookers = kind->count;
             side = SK_MAX(side, SK_MIN(sqrt(per_cell * each), 1.999 * sqrt((double)query->range.longest2)));
-            if (query->nearest.first != query->nearest.end) {
+            if (!sk_is_empty(query->nearest)) {
                 in_list += lookers;
                 in_grid += lookers * (query->enough ? COUNTING_COST : NEAREST_COST);
             }
-            if (query->neighbours.first != query->neighbours.end) {
+            if (!sk_is_empty(query->neighbours)) {
                 in_list += lookers * (1 - NEIGHBOUR_COST * SK_MIN(SK_PI * query->range.longest2 / area, 1));
                 in_grid += lookers * (NEIGHBOURS_COST + LANE_COST * width);
             }

@@ -29,12 +29,6 @@ static double bytes_needed(double coming, double checkpoint) {
     return 2 * coming + 4 * checkpoint + SPARE_BYTES;
 }
 
-static bool has_target(const sk_config *config) {
-    bool has = false;
-    for (int s = 0; s < config->scenario_count; s++) has |= sk_scenario_has_target(config->scenarios[s]);
-    return has;
-}
-
 bool sk_room_plan(sk_room *room, const sk_metadata *metadata, const char *folder, bool is_new, sk_messages to,
                   sk_error *error) {
     const sk_config *config = metadata->config;
@@ -42,7 +36,7 @@ bool sk_room_plan(sk_room *room, const sk_metadata *metadata, const char *folder
     *room = (sk_room){.per_generation = young.first_disk_per_generation, .checkpoint = young.checkpoint};
     if (!is_new) return true;
     const int first = metadata->end_generation, end = config->max_generations;
-    const bool has_end = end && !has_target(config);
+    const bool has_end = end && !sk_config_has_target(config);
     const int generations = has_end ? end - first : 1;
     const double least = bytes_needed(room->per_generation * generations, room->checkpoint),
                  at_hand = free_bytes(folder);

@@ -157,12 +157,8 @@ static void take_census(sk_loop *loop) {
 }
 
 static void check_target(sk_loop *loop) {
-    const sk_config *config = config_of(loop);
-    bool has_target = false;
+    if (!sk_config_has_target(config_of(loop))) return;
     double reached = false;
-    for (int s = 0; s < config->scenario_count; s++)
-        has_target |= sk_scenario_has_target(config->scenarios[s]);
-    if (!has_target) return;
     for (int i = 0; i < sk_driver_island_count(&loop->driver); i++)
         reached += sk_island_is_on_target(&loop->driver.batches->islands[i]);
     sk_peers_most(&loop->driver.peers, &reached, 1);
