@@ -122,16 +122,15 @@ bool sk_checksum_check_together(const sk_ranks *ranks, sk_reader *reader, const 
 }
 
 bool sk_checksum_check(sk_reader *reader, const sk_table *tables, int count) {
-    const sk_ranks alone = sk_ranks_alone();
     const cJSON *names = sk_json_get(reader->attributes, "parts");
-    if (reader->failed || !sk_checksum_check_together(&alone, reader, tables, names ? 0 : count))
+    if (reader->failed || !sk_checksum_check_together(&sk_lone_rank, reader, tables, names ? 0 : count))
         return false;
     for (const cJSON *name = sk_json_first(names); name && !reader->failed;
          name = sk_json_next(names, name)) {
         sk_reader part;
         sk_reader_open(&part, sk_path_in(sk_path_folder(reader->path.text).text, name->valuestring).text,
                        reader->error);
-        sk_checksum_check_together(&alone, &part, tables, count);
+        sk_checksum_check_together(&sk_lone_rank, &part, tables, count);
         reader->failed = !sk_reader_close(&part);
     }
     return !reader->failed;

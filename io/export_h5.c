@@ -91,10 +91,9 @@ void sk_export_h5(const sk_export *export) {
                                 .table_count = catalogue->count,
                                 .attributes = attributes,
                                 .layout = compressed_layout};
-    const sk_ranks alone = sk_ranks_alone();
     sk_writer writer;
     if (!error->count &&
-        sk_writer_open(&writer, &alone, sk_path_in(export->folder, "run.h5").text, &outline, error)) {
+        sk_writer_open(&writer, &sk_lone_rank, sk_path_in(export->folder, "run.h5").text, &outline, error)) {
         for (int t = 0; t < catalogue->count; t++) copy_rows(export, t, rows[t], &writer);
         sk_writer_close(&writer, NULL, error);
     }

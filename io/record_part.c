@@ -159,7 +159,6 @@ bool sk_record_parts_index(const char *path, const sk_metadata *metadata, const 
     sk_schema schema;
     const sources from = {metadata, sk_schema_of_config(&schema, metadata->config), parts, NULL, count, NULL};
     const sk_record_part sum = count ? sk_record_parts_sum(parts, count) : (sk_record_part){0};
-    const sk_ranks alone = sk_ranks_alone();
     cJSON *attributes =
         sk_metadata_attributes(metadata, "run", metadata->first_generation, metadata->end_generation);
     cJSON *names = cJSON_AddArrayToObject(attributes, "parts");
@@ -173,7 +172,8 @@ bool sk_record_parts_index(const char *path, const sk_metadata *metadata, const 
                                 .context = &from,
                                 .is_index = true};
     sk_writer writer;
-    bool ok = sk_writer_open(&writer, &alone, path, &outline, error) && sk_writer_close(&writer, NULL, error);
+    bool ok = sk_writer_open(&writer, &sk_lone_rank, path, &outline, error) &&
+              sk_writer_close(&writer, NULL, error);
     cJSON_Delete(attributes);
     return ok;
 }

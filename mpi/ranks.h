@@ -14,11 +14,6 @@ typedef struct {
 } sk_ranks;
 
 /* This process by itself, whether or not it is part of a job. */
-static inline sk_ranks sk_ranks_alone(void) {
-    return (sk_ranks){.size = 1};
-}
-
-/* The same, for a borrower that outlasts its caller. */
 extern const sk_ranks sk_lone_rank;
 
 /* From the main thread, which alone may call anything here. It starts MPI under a launcher, unless that has

@@ -65,7 +65,7 @@ int main(int argc, char **argv) {
     const sk_command *command = choose(&arguments, &error);
     if (command == &sk_command_run) sk_stop_listen(); /* a signal may come while MPI starts */
     const bool version = argc == 2 && !strcmp(argv[1], "--version");
-    const sk_ranks ranks = *sk_ranks_join(command && command->parallel && !version), alone = sk_ranks_alone();
+    const sk_ranks ranks = *sk_ranks_join(command && command->parallel && !version);
     job = ranks;
     sk_say_setup(&ranks);
     sk_status status = SK_OK;
@@ -73,7 +73,7 @@ int main(int argc, char **argv) {
         sk_say("skerry %s\nformat_version %d, results_version %d", sk_build, SK_FORMAT_VERSION,
                SK_RESULTS_VERSION);
     else if (command && (command->parallel || !ranks.rank))
-        status = command->run(command->parallel ? &ranks : &alone, arguments, &error);
+        status = command->run(command->parallel ? &ranks : &sk_lone_rank, arguments, &error);
     sk_say_finish(&error);
     if (error.count) status = error.status;
     sk_say_error(&error);

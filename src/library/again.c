@@ -10,11 +10,11 @@
 enum { MOST_CELLS = 1000, MOST_TICKS_BETWEEN_FRAMES = 1000000000 };
 
 bool sk_again_open(sk_again *a, const skerry_recorded *at, sk_error *error) {
-    const sk_ranks alone = sk_ranks_alone();
-    const sk_node_place place = sk_node_find_in_job(&alone);
+    const sk_node_place place = sk_node_find_in_job(&sk_lone_rank);
     *a = (sk_again){.at = *at};
     return sk_reader_open_run(&a->record, at->record, error) && sk_metadata_read(&a->metadata, &a->record) &&
-           sk_machine_choose(&a->machine, &alone, (sk_machine_wish){at->backend, at->threads, &place}, error);
+           sk_machine_choose(&a->machine, &sk_lone_rank, (sk_machine_wish){at->backend, at->threads, &place},
+                             error);
 }
 
 bool sk_again_close(sk_again *a) {
@@ -94,7 +94,6 @@ static bool check_ticks(const sk_again *a, int count, int episode, int every, sk
 
 /* The replay's record is a run of one island, whose parent is the original. */
 static void write_record(sk_again *a, int count, const sk_rows *rows, const char *folder, sk_error *error) {
-    const sk_ranks alone = sk_ranks_alone();
     sk_metadata *metadata = &a->metadata;
     sk_record_part part = {.first = a->at.generation, .end = a->at.generation + count};
     free(metadata->parent);
@@ -104,7 +103,7 @@ static void write_record(sk_again *a, int count, const sk_rows *rows, const char
     metadata->config->tick_log_enabled = true;
     metadata->config->tick_log_interval = a->batch.log_every;
     if (sk_folder_make(folder, error) &&
-        sk_record_part_write(&alone, sk_path_in(folder, "run.h5").text, metadata, rows, &part, error))
+        sk_record_part_write(&sk_lone_rank, sk_path_in(folder, "run.h5").text, metadata, rows, &part, error))
         sk_folder_put_config(folder, metadata->config, error);
 }
 

@@ -95,7 +95,6 @@ static const sk_scenario *world_of(const study *s) {
 
 /* All play in the baseline's world, against the same rivals, in the same episodes. */
 static void play(const wishes *w, study *s, int world, sk_error *error) {
-    const sk_ranks alone = sk_ranks_alone();
     const sk_against against = strcmp(w->against, "scripted") ? SK_AGAINST_UNEVOLVED : SK_AGAINST_SCRIPTED;
     const sk_tournament_rules rules = {.runs = s->runs,
                                        .run_count = s->count,
@@ -109,8 +108,8 @@ static void play(const wishes *w, study *s, int world, sk_error *error) {
     sk_tournament tournament;
     sk_machine machine;
     if (sk_tournament_draw(&tournament, rules, error) &&
-        sk_machine_choose(&machine, &alone, w->machine, error) &&
-        sk_hold_tournament(&tournament, &alone, &machine, error))
+        sk_machine_choose(&machine, &sk_lone_rank, w->machine, error) &&
+        sk_hold_tournament(&tournament, &sk_lone_rank, &machine, error))
         sk_sample_tournament(s->samples, &tournament, world_of(s));
     sk_tournament_free(&tournament);
 }

@@ -80,11 +80,11 @@ static bool asks_for_help(sk_arguments arguments) {
 /* MoonAI's --compare A B, or --compare-a A --compare-b B. */
 static void compare(const sk_ranks *ranks, const wishes *w, sk_error *error) {
     const char *words[] = {"--", w->compared[0], w->compared[1] ? w->compared[1] : w->operand};
-    const sk_ranks alone = sk_ranks_alone();
     if (!words[1] || !words[2] || (w->compared[1] && w->operand))
         sk_fail(error, SK_BAD_INPUT, "give two runs, as in --compare A B, or --compare-a A --compare-b B");
     else if (!ranks->rank)
-        sk_command_find("compare")->run(&alone, (sk_arguments){SK_COUNT(words), (char **)words}, error);
+        sk_command_find("compare")->run(&sk_lone_rank, (sk_arguments){SK_COUNT(words), (char **)words},
+                                        error);
     sk_ranks_agree(ranks, error);
 }
 

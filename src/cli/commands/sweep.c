@@ -83,7 +83,6 @@ static sk_buffer list_due(const wishes *w, const sk_sweep *sweep, const sk_ranks
 /* Ranks take tasks in turn. Each round starts a rank later, or one might get all of the slowest treatment. */
 static void work(const wishes *w, const sk_sweep *sweep, const sk_ranks *ranks, const sk_machine *machine,
                  sk_error *error) {
-    const sk_ranks alone = sk_ranks_alone();
     sk_buffer due = list_due(w, sweep, ranks);
     const int *tasks = (const int *)due.data, count = (int)(due.size / sizeof(int));
     double written = sk_clock();
@@ -93,7 +92,7 @@ static void work(const wishes *w, const sk_sweep *sweep, const sk_ranks *ranks, 
     if (w->task != SK_NONE && count) perform(w, sweep, ranks, machine, w->task, error);
     for (int i = 0; i < count && w->task == SK_NONE && !sk_stop_requested && !error->count; i++) {
         if ((i + i / ranks->size) % ranks->size != ranks->rank) continue;
-        perform(w, sweep, &alone, machine, tasks[i], error);
+        perform(w, sweep, &sk_lone_rank, machine, tasks[i], error);
         if (ranks->rank || sk_clock() - written < SECONDS_BETWEEN_MANIFESTS) continue;
         sk_manifest_write(sweep, w->output, error);
         written = sk_clock();
