@@ -63,9 +63,9 @@ static size_t innovation_of(register_of *links, const sk_genome *genome, sk_link
 }
 
 static void add_innovations(register_of *links, const sk_genome *genome, cJSON *object) {
-    const sk_link *link = genome->links;
+    int link = 0;
     for (cJSON *item = sk_json_get(object, "connections")->child; item; item = item->next)
-        add_number(item, "innovation", (double)innovation_of(links, genome, *link++));
+        add_number(item, "innovation", (double)innovation_of(links, genome, sk_genome_link(genome, link++)));
 }
 
 typedef struct {
@@ -118,7 +118,7 @@ static void write_saved(const sk_export *export, const saved *all, size_t count)
     sk_buffer text = {0};
     for (size_t i = 0; i < count; i++) /* fills the register, after which no number moves */
         for (int link = 0; link < all[i].genome->link_count; link++)
-            innovation_of(&links, all[i].genome, all[i].genome->links[link]);
+            innovation_of(&links, all[i].genome, sk_genome_link(all[i].genome, link));
     for (size_t i = 0; i < count; i++) {
         const saved *one = &all[i];
         cJSON *object = cJSON_CreateObject();
@@ -152,7 +152,7 @@ void sk_export_genomes(const sk_export *export) {
 
 static cJSON *as_moonai(const sk_champions *champion, register_of *nodes, register_of *links) {
     const sk_genome *genome = champion->genome;
-    sk_genome *small = sk_genome_copy(genome);
+    sk_genome *small = sk_genome_with_links(genome);
     for (sk_link *link = small->links; link < small->links + small->link_count; link++) {
         link->from = small_id(nodes, genome, link->from);
         link->to = small_id(nodes, genome, link->to);

@@ -1,6 +1,5 @@
 #include "io/founders.h"
 
-#include "brain/layers.h"
 #include "core/memory.h"
 #include "io/genome_file.h"
 
@@ -21,7 +20,7 @@ static void graft(sk_genome *genome, const sk_layers *layers, const sk_brain_par
     for (int n = 0; n < own->count - 1; n++)
         for (int w = own->layer[n].first_weight, to = layers->layer[part->layer_of[n]].first_weight;
              w < own->layer[n + 1].first_weight; w++, to++)
-            genome->links[sk_layers_link(layers, to)].weight = saved->links[sk_layers_link(own, w)].weight;
+            sk_genome_weights(genome)[to] = sk_genome_weights(saved)[w];
 }
 
 /* A kind's founders, or with `part` the saved networks of that part of its brain. */

@@ -19,7 +19,7 @@ typedef struct {
 /* A genome with no traits may found a kind that has some. */
 static void check_form(const loading *l, const sk_genome *genome, const cJSON *item) {
     const sk_form *form = l->form;
-    if (form->layers.count && !sk_layers_match(genome, form))
+    if (form->layers.count && !genome->shape)
         sk_genome_refuse(
             &l->place, item,
             "its %d hidden nodes and %d links are not in the shape of these layers, which have %d and %d",
@@ -64,6 +64,7 @@ static bool is_wanted(loading *l, const cJSON *item) {
 static void add_genome(loading *l, const cJSON *item) {
     sk_genome *genome = is_wanted(l, item) && !l->place.error->count ? read_genome(l, item) : NULL;
     if (genome) {
+        if (l->form && l->form->layers.count) sk_layers_flatten(&genome, l->form);
         l->found.genomes = sk_resize(l->found.genomes, (size_t)l->found.count + 1, sizeof(sk_genome *));
         l->found.genomes[l->found.count++] = genome;
         if (l->form) check_form(l, genome, item);

@@ -32,12 +32,13 @@ void sk_genome_to_json(const sk_genome *genome, bool numbered, cJSON *object) {
         cJSON_AddItemToObject(node, "type",
                               numbered ? sk_json_real(type) : cJSON_CreateString(type_names[type]));
     }
-    for (const sk_link *link = genome->links; link < genome->links + genome->link_count; link++) {
+    for (int i = 0; i < genome->link_count; i++) {
+        const sk_link link = sk_genome_link(genome, i);
         cJSON *item = add_object(links);
-        cJSON_AddItemToObject(item, "in", sk_json_whole(link->from));
-        cJSON_AddItemToObject(item, "out", sk_json_whole(link->to));
-        cJSON_AddItemToObject(item, "weight", sk_json_real(link->weight));
-        cJSON_AddBoolToObject(item, "enabled", link->enabled != 0);
+        cJSON_AddItemToObject(item, "in", sk_json_whole(link.from));
+        cJSON_AddItemToObject(item, "out", sk_json_whole(link.to));
+        cJSON_AddItemToObject(item, "weight", sk_json_real(link.weight));
+        cJSON_AddBoolToObject(item, "enabled", link.enabled != 0);
     }
     free(hidden);
     const sk_heritage *heritage = &genome->heritage;

@@ -5,9 +5,11 @@
 void sk_rows_add_links(sk_rows *rows, sk_table_id table, sk_row_key key, int64_t id,
                        const sk_genome *genome) {
     sk_link_row *row = sk_rows_add(rows, table, (size_t)genome->link_count);
-    for (const sk_link *link = genome->links; link < genome->links + genome->link_count; link++)
-        *row++ = (sk_link_row){key,          (int32_t)link->born,  id, (int64_t)link->from, (int64_t)link->to,
-                               link->weight, (int8_t)link->enabled};
+    for (int i = 0; i < genome->link_count; i++) {
+        const sk_link link = sk_genome_link(genome, i);
+        row[i] = (sk_link_row){key,         (int32_t)link.born,  id, (int64_t)link.from, (int64_t)link.to,
+                               link.weight, (int8_t)link.enabled};
+    }
 }
 
 void sk_rows_add_traits(sk_rows *rows, sk_table_id table, sk_row_key key, int64_t id, const sk_genome *genome,
@@ -26,7 +28,7 @@ sk_genome *sk_genome_from_rows(int inputs, int outputs, int depth, sk_cursor lin
     const size_t count = link_rows.left / sizeof(sk_link_row),
                  traits = trait_rows.left / sizeof(sk_trait_row);
     if (link_rows.failed || trait_rows.failed || traits > SK_MOST_TRAITS || count > INT32_MAX || inputs < 0 ||
-        inputs > SK_MOST_INPUTS || outputs < 1 || outputs > SK_MOST_OUTPUTS)
+        inputs > SK_MOST_INPUTS || outputs < 1 || outputs > INT16_MAX)
         return NULL;
     const sk_link_row *rows = (const sk_link_row *)link_rows.data;
     sk_link *links = SK_NEW(sk_link, count);

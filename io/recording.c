@@ -60,11 +60,11 @@ static bool is_full(void *context, double growth) {
     const sk_recording *r = context;
     const double rows = growth * (double)sk_rows_bytes(&r->record.rows);
     if (rows < r->part_bytes / 2 || !r->record.folder) return false;
-    double links = 0;
+    double genomes = 0;
     for (const sk_island *island = r->islands; island < r->islands + r->island_count; island++)
         for (const sk_population *p = island->populations; p < island->populations + SK_MOST_KINDS; p++)
-            for (int i = 0; i < p->count; i++) links += p->members[i].genome->link_count;
-    return rows + 4 * links * sizeof(sk_link) >= r->part_bytes;
+            for (int i = 0; i < p->count; i++) genomes += (double)sk_genome_bytes(p->members[i].genome);
+    return rows + 4 * genomes >= r->part_bytes;
 }
 
 static int generation_in(const cJSON *launch, const char *name) {

@@ -1,5 +1,6 @@
 #include "io/replay.h"
 
+#include "brain/layers.h"
 #include "core/memory.h"
 #include "io/checkpoint.h"
 #include "io/collect.h"
@@ -92,6 +93,7 @@ void sk_replay_arrivals(sk_reader *record, const sk_island *island, sk_migrant *
             sk_genome_from_rows(form->inputs, form->outputs, row->depth,
                                 sk_cursor_take(&links, (size_t)row->genes * sizeof(sk_link_row)),
                                 sk_cursor_take(&traits, (size_t)row->traits * sizeof(sk_trait_row)));
+        if (genome && form->layers.count) sk_layers_flatten(&genome, form);
         if (genome && sk_genome_fits(genome, form))
             fill_route(row, genome, take_markers(&markers, row->id), migrants, count);
         else

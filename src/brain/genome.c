@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Links are hashed as they lie in memory. */
-_Static_assert(sizeof(sk_link) == 24 && sizeof(sk_genome) == 40, "a genome has no padding");
+_Static_assert(sizeof(sk_link) == 24 && sizeof(sk_genome) == 48, "a genome has no padding");
 
 static size_t size_with(int links) {
     return sizeof(sk_genome) + (size_t)links * sizeof(sk_link);
@@ -29,16 +29,26 @@ sk_genome *sk_genome_full(int inputs, int outputs) {
 }
 
 sk_genome *sk_genome_copy(const sk_genome *genome) {
-    return sk_copy(genome, size_with(genome->link_count));
+    return sk_copy(genome, sk_genome_bytes(genome));
+}
+
+sk_genome *sk_genome_with_links(const sk_genome *genome) {
+    sk_genome *copy = sk_resize(NULL, size_with(genome->link_count), 1);
+    *copy = *genome;
+    copy->shape = NULL;
+    for (int i = 0; i < genome->link_count; i++) copy->links[i] = sk_genome_link(genome, i);
+    return copy;
 }
 
 int sk_genome_enabled_links(const sk_genome *genome) {
+    if (genome->shape) return genome->link_count;
     int count = 0;
     for (int i = 0; i < genome->link_count; i++) count += genome->links[i].enabled;
     return count;
 }
 
 int sk_genome_seek(const sk_genome *genome, sk_node from, sk_node to) {
+    if (genome->shape) genome = genome->shape->wiring;
     const unsigned __int128 wanted = (unsigned __int128)to << 64 | from;
     const sk_link *low = genome->links;
     for (int count = genome->link_count; count; count /= 2) { /* with no branch to mispredict */
@@ -49,6 +59,7 @@ int sk_genome_seek(const sk_genome *genome, sk_node from, sk_node to) {
 }
 
 bool sk_genome_has_link(const sk_genome *genome, sk_node from, sk_node to) {
+    if (genome->shape) genome = genome->shape->wiring;
     int at = sk_genome_seek(genome, from, to);
     return at < genome->link_count && genome->links[at].to == to && genome->links[at].from == from;
 }
@@ -65,6 +76,7 @@ static bool starts_hidden_node(const sk_genome *genome, int link) {
 }
 
 void sk_genome_hidden_nodes(const sk_genome *genome, sk_node *nodes) {
+    if (genome->shape) genome = genome->shape->wiring;
     for (int i = 0; i < genome->link_count; i++)
         if (starts_hidden_node(genome, i)) *nodes++ = genome->links[i].to;
 }
@@ -191,17 +203,44 @@ sk_genome *sk_genome_from_links(int inputs, int outputs, const sk_link *links, i
     return NULL;
 }
 
+enum { COUNT_BYTES = sizeof(sk_genome) - offsetof(sk_genome, inputs) };
+
+/* The bytes from `inputs` on, as they would lie if the genome had its links. */
+static uint64_t hash_flat(uint64_t hash, const sk_genome *genome) {
+    enum { AT_ONCE = 8, AHEAD = COUNT_BYTES / 8, WORDS = 3 * AT_ONCE };
+    const sk_link *links = genome->shape->wiring->links;
+    const float *weights = sk_genome_weights(genome), *end = weights + genome->link_count,
+                *weight = sk_genome_weight(genome, 0);
+    sk_hashing hashing = sk_hashing_begin(hash);
+    uint64_t words[AHEAD + WORDS];
+    memcpy(words, (const char *)genome + offsetof(sk_genome, inputs), COUNT_BYTES);
+    for (int left = genome->link_count;; left -= AT_ONCE) {
+        uint64_t *word = words + AHEAD;
+        for (int i = 0; i < SK_MIN(left, AT_ONCE); i++, links++) {
+            *word++ = links->to;
+            *word++ = links->from;
+            *word++ = UINT64_C(1) << 63 | sk_bits(*weight); /* enabled, and born in generation 0 */
+            if (++weight == end) weight = weights;
+        }
+        if (left <= AT_ONCE) return sk_hashing_end(hashing, words, (size_t)(word - words) * sizeof *word);
+        sk_hashing_add(&hashing, words, WORDS * sizeof *word);
+        for (int i = 0; i < AHEAD; i++) words[i] = words[WORDS + i];
+    }
+}
+
 uint64_t sk_genome_hash(const sk_genome *genome) {
     const sk_heritage *more = &genome->heritage;
-    return sk_hash_bytes(more->depth || more->trait_count ? sk_hash_bytes(0, more, sizeof *more) : 0,
-                         (const char *)genome + sizeof *more, size_with(genome->link_count) - sizeof *more);
+    const uint64_t hash = more->depth || more->trait_count ? sk_hash_bytes(0, more, sizeof *more) : 0;
+    if (genome->shape) return hash_flat(hash, genome);
+    return sk_hash_bytes(hash, (const char *)genome + offsetof(sk_genome, inputs),
+                         COUNT_BYTES + (size_t)genome->link_count * sizeof(sk_link));
 }
 
 bool sk_genome_fits(const sk_genome *genome, const sk_form *form) {
     bool fits = genome->inputs == form->inputs && genome->outputs == form->outputs &&
                 genome->heritage.trait_count == form->trait_count && genome->heritage.depth >= 0;
     for (int t = 0; t < form->trait_count; t++) fits &= genome->heritage.traits[t] < form->traits[t].levels;
-    if (form->layers.count) return fits && sk_layers_match(genome, form);
+    if (form->layers.count || genome->shape) return fits && genome->shape == sk_layers_shape(form);
     return fits && (form->memory ? genome->outputs + genome->hidden <= form->memory : !loop_fault(genome));
 }
 
@@ -231,10 +270,11 @@ void sk_genome_pack(const sk_genome *genome, sk_buffer *bytes) {
     SK_PUT(bytes, genome->heritage.depth);
     sk_buffer_put(bytes, genome->heritage.traits, (size_t)genome->heritage.trait_count);
     char *at = sk_buffer_grow(bytes, (size_t)genome->link_count * MOST_LINK_BYTES);
-    for (const sk_link *link = genome->links; link < genome->links + genome->link_count; link++) {
-        at = put_number(put_number(put_number(at, link->to), link->from),
-                        (uint64_t)link->born << 1 | link->enabled);
-        at = (char *)memcpy(at, &link->weight, sizeof link->weight) + sizeof link->weight;
+    for (int i = 0; i < genome->link_count; i++) {
+        const sk_link link = sk_genome_link(genome, i);
+        at = put_number(put_number(put_number(at, link.to), link.from),
+                        (uint64_t)link.born << 1 | link.enabled);
+        at = (char *)memcpy(at, &link.weight, sizeof link.weight) + sizeof link.weight;
     }
     bytes->size = (size_t)(at - bytes->data);
 }
@@ -257,7 +297,9 @@ sk_genome *sk_genome_unpack(sk_cursor *bytes, const sk_form *form) {
         link->enabled = history & 1;
         SK_GET(bytes, link->weight);
     }
-    if (!bytes->failed && !inspect(genome) && sk_genome_fits(genome, form)) return genome;
+    const bool sound =
+        !bytes->failed && (form->layers.count ? sk_layers_flatten(&genome, form) : !inspect(genome));
+    if (sound && sk_genome_fits(genome, form)) return genome;
     bytes->failed = true;
     free(genome);
     return NULL;

@@ -1,13 +1,16 @@
-/* A NEAT genome whose genes need no coordination between islands.
+/* A genome whose genes need no coordination between islands.
  *
  * Nodes are numbered inputs first, then the bias, then the outputs. A hidden node's id is a hash of
  * the link that it split, so the same split gives the same node on any island. A link is its
  * (from, to) pair. Unless its brain is recurrent, its links, disabled ones included, never form a cycle, and
- * none leaves an output. */
+ * none leaves an output.
+ *
+ * A genome of layers is flat: it holds only an array of weights, and shares its links with all of its shape
+ * (layers.h). It is hashed, packed and recorded as if it had them. */
 #ifndef SK_BRAIN_GENOME_H
 #define SK_BRAIN_GENOME_H
 
-#include "config/form.h"
+#include "brain/network.h"
 #include "core/buffer.h"
 
 typedef uint64_t sk_node; /* below 2^53, so that doubles hold it */
@@ -26,14 +29,46 @@ typedef struct {
     uint8_t traits[SK_MOST_TRAITS]; /* levels */
 } sk_heritage;
 
+/* What all flat genomes of one geometry have in common. It lasts as long as the process. */
+typedef struct {
+    const struct sk_genome *wiring; /* their links, with weights of 0 */
+    int output_links;               /* these come first among the links, and last among the weights */
+} sk_shape;
+
 /* One allocation, released with free(). Functions that add links may move it. */
 typedef struct sk_genome {
+    const sk_shape *shape; /* NULL unless it is flat */
     sk_heritage heritage;
     int inputs, outputs; /* inputs do not count the bias */
     int hidden;
     int link_count;
-    sk_link links[]; /* sorted by (to, from) */
+    sk_link links[]; /* sorted by (to, from). A flat genome has an sk_network here instead */
 } sk_genome;
+
+/* A flat genome is a network already, for a kind that adds nothing to its networks. */
+static inline const sk_network *sk_genome_network(const sk_genome *flat) {
+    return (const sk_network *)(const void *)flat->links;
+}
+/* (link_count), in the order of evaluation. */
+static inline float *sk_genome_weights(const sk_genome *flat) {
+    return (float *)sk_network_weights(sk_genome_network(flat));
+}
+
+/* These three serve any genome, flat or not. */
+static inline size_t sk_genome_bytes(const sk_genome *genome) {
+    return sizeof *genome + (genome->shape ? (size_t)sk_genome_network(genome)->bytes
+                                           : (size_t)genome->link_count * sizeof(sk_link));
+}
+static inline float *sk_genome_weight(const sk_genome *genome, int link) {
+    if (!genome->shape) return (float *)&genome->links[link].weight;
+    const int at = link - genome->shape->output_links;
+    return sk_genome_weights(genome) + (at < 0 ? at + genome->link_count : at);
+}
+static inline sk_link sk_genome_link(const sk_genome *genome, int index) {
+    sk_link link = (genome->shape ? genome->shape->wiring : genome)->links[index];
+    link.weight = *sk_genome_weight(genome, index);
+    return link;
+}
 
 static inline int sk_link_order(const sk_link *a, const sk_link *b) {
     return a->to != b->to ? SK_ORDER(a->to, b->to) : SK_ORDER(a->from, b->from);
@@ -54,6 +89,8 @@ sk_genome *sk_genome_blank(int inputs, int outputs, int links);
 /* Every input and the bias linked to every output, with weights of 0. */
 sk_genome *sk_genome_full(int inputs, int outputs);
 sk_genome *sk_genome_copy(const sk_genome *genome);
+/* A copy that has its own links, even if the genome is flat. */
+sk_genome *sk_genome_with_links(const sk_genome *genome);
 /* From links in any order. NULL, with the cause in *fault, unless they make a sound genome. */
 sk_genome *sk_genome_from_links(int inputs, int outputs, const sk_link *links, int count, bool may_loop,
                                 const char **fault);
@@ -64,14 +101,15 @@ int sk_genome_seek(const sk_genome *genome, sk_node from, sk_node to);
 bool sk_genome_has_link(const sk_genome *genome, sk_node from, sk_node to);
 /* Writes the `hidden` ids in ascending order. */
 void sk_genome_hidden_nodes(const sk_genome *genome, sk_node *nodes);
+
+/* These four need a genome that is not flat. */
+
 /* Whether any path, over disabled links too, leads from `from` to `to`. */
 bool sk_genome_reaches(const sk_genome *genome, sk_node from, sk_node to);
-
 /* The link must be new and keep the genome sound. */
 sk_genome *sk_genome_add_link(sk_genome *genome, sk_link link);
 /* Disables a link and bridges it with a new node: weight 1 in, the old weight out. */
 sk_genome *sk_genome_split(sk_genome *genome, int link, int generation);
-
 /* Removes some links that lie together, and then each hidden node that has none left into it or out of it. */
 void sk_genome_delete(sk_genome *genome, int first, int count);
 
@@ -79,7 +117,8 @@ uint64_t sk_genome_hash(const sk_genome *genome);
 void sk_genome_pack(const sk_genome *genome, sk_buffer *bytes);
 /* NULL, with the cursor failed, unless the bytes are a sound genome of that form. */
 sk_genome *sk_genome_unpack(sk_cursor *bytes, const sk_form *form);
-/* Whether a sound genome has the form's inputs, outputs, layers and traits, and needs no more memory. */
+/* Whether a sound genome has the form's inputs, outputs, layers and traits, and needs no more memory. Only a
+ * flat genome fits layers. */
 bool sk_genome_fits(const sk_genome *genome, const sk_form *form);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "core/memory.h"
 
+#include <stdatomic.h>
+
 static sk_node node_of(const sk_form *form, int value) {
     const int first_output = form->inputs + 1 + form->layers.hidden;
     return (sk_node)(value <= form->inputs  ? value
@@ -20,27 +22,79 @@ static int source_of(const sk_layer *layer, int bias, int n) {
                                 : layer->first_source + n - layer->inputs - 1;
 }
 
-sk_genome *sk_layers_genome(const sk_form *form) {
+static sk_shape make_shape(const sk_form *form) {
     const sk_layers *layers = &form->layers;
     sk_genome *genome = sk_genome_blank(form->inputs, form->outputs, layers->weights);
     genome->hidden = layers->hidden;
-    int w = 0;
+    const int output_links = layers->weights - layers->layer[layers->count - 1].first_weight;
+    int link = output_links;
     for (const sk_layer *layer = layers->layer; layer < layers->layer + layers->count; layer++)
         for (int node = 0; node < layer->size; node++)
             for (int n = 0; n < fan_in(layer); n++)
-                genome->links[sk_layers_link(layers, w++)] =
+                genome->links[link++ % layers->weights] =
                     (sk_link){.to = node_of(form, layer->first + node),
                               .from = node_of(form, source_of(layer, form->inputs, n)),
                               .enabled = true};
+    return (sk_shape){genome, output_links};
+}
+
+/* Shapes are never freed, so that a genome may outlive its config. */
+typedef struct known_shape {
+    struct known_shape *next;
+    int count;
+    sk_layer layers[SK_MOST_LAYERS];
+    sk_shape shape;
+} known_shape;
+
+static bool is_shape_of(const known_shape *known, const sk_form *form) {
+    bool same = known->count == form->layers.count;
+    for (int l = 0; same && l < known->count; l++)
+        same = !memcmp(&known->layers[l], &form->layers.layer[l], offsetof(sk_layer, activation));
+    return same;
+}
+
+const sk_shape *sk_layers_shape(const sk_form *form) {
+    static _Atomic(known_shape *) all;
+    while (form->layers.count) {
+        known_shape *first = atomic_load(&all);
+        for (const known_shape *known = first; known; known = known->next)
+            if (is_shape_of(known, form)) return &known->shape;
+        known_shape *added = SK_NEW(known_shape, 1);
+        *added = (known_shape){.next = first, .count = form->layers.count, .shape = make_shape(form)};
+        memcpy(added->layers, form->layers.layer, sizeof added->layers);
+        if (atomic_compare_exchange_strong(&all, &first, added)) return &added->shape;
+        free((void *)added->shape.wiring); /* another thread may have added the same */
+        free(added);
+    }
+    return NULL;
+}
+
+sk_genome *sk_layers_genome(const sk_form *form) {
+    const size_t room = sk_layers_room(&form->layers);
+    const sk_shape *shape = sk_layers_shape(form);
+    sk_genome *genome = sk_alloc(sizeof *genome + room, 1);
+    *genome = *shape->wiring;
+    genome->shape = shape;
+    *(sk_network *)sk_genome_network(genome) = (sk_network){.bytes = (int)room,
+                                                            .inputs = (int16_t)form->inputs,
+                                                            .hidden = (int16_t)form->layers.hidden,
+                                                            .outputs = (int16_t)form->outputs};
     return genome;
 }
 
-bool sk_layers_match(const sk_genome *genome, const sk_form *form) {
-    sk_genome *model = sk_layers_genome(form);
-    bool same = genome->link_count == model->link_count;
-    for (int i = 0; same && i < model->link_count; i++)
-        same = !sk_link_order(&genome->links[i], &model->links[i]) && genome->links[i].enabled;
-    free(model);
+bool sk_layers_flatten(sk_genome **genome, const sk_form *form) {
+    sk_genome *flat = sk_layers_genome(form);
+    const sk_link *given = (*genome)->links, *wanted = flat->shape->wiring->links;
+    bool same = (*genome)->link_count == flat->link_count && (*genome)->inputs == flat->inputs &&
+                (*genome)->outputs == flat->outputs;
+    for (int i = 0; same && i < flat->link_count; i++) {
+        same = !sk_link_order(&given[i], &wanted[i]) && given[i].enabled &&
+               fabsf(given[i].weight) <= SK_MOST_WEIGHT;
+        *sk_genome_weight(flat, i) = given[i].weight;
+    }
+    flat->heritage = (*genome)->heritage;
+    free(same ? *genome : flat);
+    if (same) *genome = flat;
     return same;
 }
 
@@ -49,19 +103,12 @@ size_t sk_layers_room(const sk_layers *layers) {
 }
 
 void sk_layers_compile(const sk_genome *genome, const sk_layers *layers, sk_network *network) {
-    float *weights = (float *)sk_network_weights(network);
-    const int first = sk_layers_link(layers, 0), before_outputs = layers->weights - first;
-    *network = (sk_network){(int)sk_layers_room(layers), 0, (int16_t)genome->inputs, (int16_t)layers->hidden,
-                            (int16_t)genome->outputs,    0};
-    weights[SK_ROUND_UP(layers->weights, 2) - 1] = 0; /* any padding */
-    for (int w = 0; w < before_outputs; w++) weights[w] = genome->links[first + w].weight;
-    for (int link = 0; link < first; link++) weights[before_outputs + link] = genome->links[link].weight;
+    memcpy(network, sk_genome_network(genome), sk_layers_room(layers));
 }
 
 void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights, ptrdiff_t stride) {
-    const int first = sk_layers_link(layers, 0), count = layers->weights;
-    for (int link = first; link < count; link++, weights += stride) genome->links[link].weight = *weights;
-    for (int link = 0; link < first; link++, weights += stride) genome->links[link].weight = *weights;
+    float *own = sk_genome_weights(genome);
+    for (int w = 0; w < layers->weights; w++) own[w] = weights[w * stride];
 }
 
 void sk_layers_ends(const sk_layers *layers, int inputs, int w, int *from, int *to) {

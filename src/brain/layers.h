@@ -1,26 +1,21 @@
-/* Brains of fixed shape, held as ordinary genomes, so that they are stored, sent and recorded as any other.
- * A hidden node's id is the number of fixed nodes plus its place among the hidden. */
+/* Brains of fixed shape, whose genomes are flat. Where links are needed, a hidden node's id is the number of
+ * fixed nodes plus its place among the hidden. */
 #ifndef SK_BRAIN_LAYERS_H
 #define SK_BRAIN_LAYERS_H
 
 #include "brain/genome.h"
-#include "brain/network.h"
 
-/* Every link of the form, with weights of 0. */
+/* NULL for a form with no layers. */
+const sk_shape *sk_layers_shape(const sk_form *form);
+/* A flat genome with weights of 0. */
 sk_genome *sk_layers_genome(const sk_form *form);
-/* Whether a genome has those links, all enabled, and no other. */
-bool sk_layers_match(const sk_genome *genome, const sk_form *form);
+/* Replaces a genome that has links, as a file gives it, with its flat equal. False, and no change, unless
+ * those are exactly the form's links, all enabled. */
+bool sk_layers_flatten(sk_genome **genome, const sk_form *form);
 
-/* The link that holds weight `w`, counted in the order of evaluation. A genome lists the outputs' first. */
-static inline int sk_layers_link(const sk_layers *layers, int w) {
-    const int at = w - layers->layer[layers->count - 1].first_weight;
-    return at < 0 ? at + layers->weights : at;
-}
-
-static inline bool sk_layers_freeze(const sk_layers *layers, int link) {
-    if (!layers->frozen) return false;
-    const int first = sk_layers_link(layers, 0);
-    return link >= first && link < first + layers->layer[layers->frozen].first_weight;
+/* The first weights, which neither mutate nor learn. */
+static inline int sk_layers_frozen(const sk_layers *layers) {
+    return layers->layer[layers->frozen].first_weight;
 }
 
 /* A network that is only its weights, in the order of evaluation, for dense.h. It takes sk_layers_room bytes.

@@ -24,20 +24,43 @@ static inline uint64_t sk_hash_real(uint64_t hash, double value) {
     return sk_hash(hash, word);
 }
 
-static inline uint64_t sk_hash_bytes(uint64_t hash, const void *data, size_t size) {
-    const unsigned char *bytes = (const unsigned char *)data;
-    uint64_t lanes[4] = {hash, hash, hash, hash}; /* four chains keep the multiplier busy */
-    size_t at = 0;
-    for (; at + sizeof lanes <= size; at += sizeof lanes)
+/* The hash of bytes that come in pieces. Four chains keep the multiplier busy. */
+typedef struct {
+    uint64_t start, lanes[4];
+    size_t size;
+} sk_hashing;
+
+enum { SK_HASH_BLOCK = 32 };
+
+static inline sk_hashing sk_hashing_begin(uint64_t hash) {
+    const sk_hashing hashing = {hash, {hash, hash, hash, hash}, 0};
+    return hashing;
+}
+
+/* `size` is a multiple of SK_HASH_BLOCK. */
+static inline void sk_hashing_add(sk_hashing *hashing, const void *data, size_t size) {
+    for (size_t at = 0; at < size; at += SK_HASH_BLOCK)
         for (size_t i = 0; i < 4; i++) {
             uint64_t z;
-            memcpy(&z, bytes + at + i * sizeof z, sizeof z);
-            z = (lanes[i] ^ z) * UINT64_C(0xbf58476d1ce4e5b9);
-            lanes[i] = (z ^ z >> 29) + UINT64_C(0x9e3779b97f4a7c15);
+            memcpy(&z, (const char *)data + at + i * sizeof z, sizeof z);
+            z = (hashing->lanes[i] ^ z) * UINT64_C(0xbf58476d1ce4e5b9);
+            hashing->lanes[i] = (z ^ z >> 29) + UINT64_C(0x9e3779b97f4a7c15);
         }
-    for (int i = 0; i < 4; i++) hash = sk_hash(hash, lanes[i]);
-    for (; at < size; at++) hash = sk_hash(hash, bytes[at]);
-    return sk_hash(hash, size);
+    hashing->size += size;
+}
+
+/* The last piece may have any size. */
+static inline uint64_t sk_hashing_end(sk_hashing hashing, const void *data, size_t size) {
+    const size_t total = hashing.size + size, whole = size - size % SK_HASH_BLOCK;
+    uint64_t hash = hashing.start;
+    sk_hashing_add(&hashing, data, whole);
+    for (int i = 0; i < 4; i++) hash = sk_hash(hash, hashing.lanes[i]);
+    for (size_t at = whole; at < size; at++) hash = sk_hash(hash, ((const unsigned char *)data)[at]);
+    return sk_hash(hash, total);
+}
+
+static inline uint64_t sk_hash_bytes(uint64_t hash, const void *data, size_t size) {
+    return sk_hashing_end(sk_hashing_begin(hash), data, size);
 }
 
 #endif

@@ -83,11 +83,10 @@ static inline const sk_individual *sk_population_nth_best(const sk_population *p
  */
 static inline __attribute__((always_inline)) void sk_population_prefetch(const sk_population *population,
                                                                          int seat) {
-    enum { AHEAD = 3, LINE = 64 };
+    enum { AHEAD = 3, LINE = 64, MOST = 4096 };
     if (seat + AHEAD >= population->count) return;
     const char *later = (const char *)population->members[seat + AHEAD].genome;
-    const size_t bytes =
-        sizeof(sk_genome) + (size_t)population->members[seat].genome->link_count * sizeof(sk_link);
+    const size_t bytes = SK_MIN(sk_genome_bytes(population->members[seat].genome), MOST);
     for (size_t at = 0; at < bytes; at += LINE) __builtin_prefetch(later + at);
 }
 

@@ -1,12 +1,13 @@
 #include "evolve/vary.h"
 
 #include "brain/layers.h"
+#include "evolve/weights.h"
 
 sk_genome *sk_vary_found(int inputs, int outputs, const sk_neat *neat, sk_rng *rng) {
     const sk_form *form = &neat->form;
     sk_genome *genome = form->layers.count ? sk_layers_genome(form) : sk_genome_full(inputs, outputs);
     for (int i = 0; i < genome->link_count; i++)
-        genome->links[i].weight = sk_rng_within(rng, neat->initial_weight_range);
+        *sk_genome_weight(genome, i) = sk_rng_within(rng, neat->initial_weight_range);
     genome->heritage.trait_count = form->trait_count;
     for (int t = 0; t < form->trait_count; t++) {
         const int drawn = sk_rng_below(rng, form->traits[t].levels), given = form->traits[t].first_level;
@@ -19,10 +20,9 @@ static bool same_link(const sk_link *a, const sk_link *b) {
     return !((a->to ^ b->to) | (a->from ^ b->from));
 }
 
-sk_genome *sk_vary_cross(const sk_genome *fitter, const sk_genome *other, const sk_neat *neat, sk_rng *rng) {
-    sk_genome *child = sk_genome_copy(fitter);
+static void cross_links(sk_genome *child, const sk_genome *fitter, const sk_genome *other,
+                        const sk_neat *neat, sk_rng *rng) {
     const sk_link *ours = fitter->links, *theirs = other->links, *end = theirs + other->link_count;
-    const bool any_frozen = neat->form.layers.frozen;
     uint32_t coins = 0;
     for (int i = 0, links = fitter->link_count; i < links; i++, ours++, coins >>= 1) {
         if (i % 32 == 0) coins = sk_rng_word(rng);
@@ -30,8 +30,7 @@ sk_genome *sk_vary_cross(const sk_genome *fitter, const sk_genome *other, const 
             while (theirs < end && sk_link_order(theirs, ours) < 0) theirs++;
             if (theirs == end || !same_link(theirs, ours)) continue;
         }
-        const uint32_t swapped = -(coins & 1 & !(any_frozen && sk_layers_freeze(&neat->form.layers, i))),
-                       weight = sk_bits(ours->weight);
+        const uint32_t swapped = -(coins & 1), weight = sk_bits(ours->weight);
         child->links[i].weight = sk_from_bits(weight ^ ((weight ^ sk_bits(theirs->weight)) & swapped));
         if (!(ours->enabled & theirs->enabled))
             child->links[i].enabled = isnan(neat->disable_inherit_rate)
@@ -39,7 +38,18 @@ sk_genome *sk_vary_cross(const sk_genome *fitter, const sk_genome *other, const 
                                           : !sk_rng_chance(rng, neat->disable_inherit_rate);
         theirs++;
     }
-    if (child->heritage.trait_count) coins = sk_rng_word(rng);
+}
+
+sk_genome *sk_vary_cross(const sk_genome *fitter, const sk_genome *other, const sk_neat *neat, sk_rng *rng) {
+    sk_genome *child = sk_genome_copy(fitter);
+    if (child->shape) {
+        sk_weights_cross(child, other, rng);
+        memcpy(sk_genome_weights(child), sk_genome_weights(fitter),
+               (size_t)sk_layers_frozen(&neat->form.layers) * sizeof(float));
+    } else {
+        cross_links(child, fitter, other, neat, rng);
+    }
+    const uint32_t coins = child->heritage.trait_count ? sk_rng_word(rng) : 0;
     for (int t = 0; t < child->heritage.trait_count; t++)
         if (coins >> t & 1) child->heritage.traits[t] = other->heritage.traits[t];
     return child;
@@ -51,62 +61,18 @@ static float mutation_power(const sk_neat *neat, int depth) {
     return (float)(neat->mutation_floor + (neat->weight_mutation_power - neat->mutation_floor) * left);
 }
 
-/* The weights of some links that are to change, with the words drawn for each. */
-enum { CHANGES = 32, MOST_WORDS = 4 };
-typedef struct {
-    _Alignas(32) float weight[CHANGES];
-    uint32_t first[CHANGES], second[CHANGES];
-    int replaced[CHANGES], link[CHANGES];
-} changes;
-
-#ifdef __x86_64__
-__attribute__((target_clones("fma", "default"))) /* without the instruction, fmaf is a call */
-#endif
-static void
-change_weights(changes *c, int count, float power, const sk_neat *neat) {
-    const int gaussian = -(neat->weight_mutation == SK_MUTATE_GAUSSIAN),
-              scaled = -(neat->weight_mutation == SK_MUTATE_SCALE);
-    const float range = (float)neat->weight_replace_range;
-#pragma omp simd
-    for (int i = 0; i < SK_ROUND_UP(count, 8); i++) {
-        const float weight = c->weight[i];
-        const float draw =
-            sk_pick(gaussian, sk_random_normal(c->first[i], c->second[i]), sk_random_within(c->first[i], 1));
-        c->weight[i] =
-            sk_pick(c->replaced[i], sk_random_within(c->first[i], range),
-                    sk_clamp(fmaf(draw, sk_pick(scaled, power * weight, power), weight), SK_MOST_WEIGHT));
-    }
-}
-
-/* A link takes a word to say whether it changes, unless all do, and one to say whether it is replaced. It
- * then takes one for its value, or two for a normal draw. */
+/* In the order of the links, in which the outputs' come first. */
 static void mutate_weights(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
     const float power = mutation_power(neat, genome->heritage.depth);
-    const double chance = neat->weight_mutation_chance, replace = neat->weight_replace_rate;
-    const int gaussian = neat->weight_mutation == SK_MUTATE_GAUSSIAN, links = genome->link_count;
-    const bool any_frozen = neat->form.layers.frozen;
-    changes c;
-    for (int link = 0; link < links;) {
-        sk_rng_hold(rng, SK_MIN(MOST_WORDS + (chance < 1 ? 1 : 2 + gaussian) * (links - link - 1),
-                                SK_RNG_MOST_AHEAD));
-        const uint32_t *word = rng->held + rng->at, *last = rng->held + rng->end - MOST_WORDS;
-        int count = 0;
-        for (; link < links && word <= last && count < CHANGES; link++) {
-            if ((any_frozen && sk_layers_freeze(&neat->form.layers, link)) ||
-                (chance < 1 && !sk_random_chance(*word++, chance)))
-                continue;
-            const int replaced = c.replaced[count] = sk_random_chance(word[0], replace);
-            c.first[count] = word[1];
-            c.second[count] = word[2];
-            c.weight[count] = genome->links[link].weight;
-            c.link[count++] = link;
-            word += 2 + (gaussian & !replaced);
-        }
-        rng->at = (int)(word - rng->held);
-        for (int i = count; i % 8; i++) c.weight[i] = 0, c.first[i] = c.second[i] = 0, c.replaced[i] = 0;
-        change_weights(&c, count, power, neat);
-        for (int i = 0; i < count; i++) genome->links[c.link[i]].weight = c.weight[i];
+    if (!genome->shape) {
+        sk_weights_mutate(&genome->links->weight, sizeof(sk_link) / sizeof(float), genome->link_count, power,
+                          neat, rng);
+        return;
     }
+    const int outputs = genome->shape->output_links, hidden = genome->link_count - outputs,
+              frozen = sk_layers_frozen(&neat->form.layers);
+    sk_weights_mutate(sk_genome_weights(genome) + hidden, 1, outputs, power, neat, rng);
+    sk_weights_mutate(sk_genome_weights(genome) + frozen, 1, hidden - frozen, power, neat, rng);
 }
 
 static void mutate_heritage(sk_heritage *heritage, const sk_neat *neat, sk_rng *rng) {
@@ -174,7 +140,7 @@ static void delete_genes(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
 sk_genome *sk_vary_mutate(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng) {
     if (sk_rng_chance(rng, neat->mutation_rate)) mutate_weights(genome, neat, rng);
     mutate_heritage(&genome->heritage, neat, rng);
-    if (neat->form.layers.count) return genome;
+    if (genome->shape) return genome;
     if (sk_rng_chance(rng, neat->add_node_rate)) genome = add_node(genome, neat, generation, rng);
     if (sk_rng_chance(rng, neat->add_connection_rate)) genome = add_link(genome, neat, generation, rng);
     if (sk_rng_chance(rng, neat->toggle_rate) && genome->link_count) {
@@ -202,6 +168,8 @@ double sk_vary_least_distance(const sk_genome *a, const sk_genome *b, const sk_n
 }
 
 double sk_vary_distance(const sk_genome *a, const sk_genome *b, const sk_neat *neat) {
+    if (a->shape)
+        return plus_traits(neat->c3_weight * sk_weights_difference(a, b) / a->link_count, a, b, neat);
     const sk_link *x = a->links, *x_end = x + a->link_count, *y = b->links, *y_end = y + b->link_count;
     uint32_t newest_a = UINT32_MAX, newest_b = UINT32_MAX; /* found when they are first needed */
     int matched = 0, excess = 0;

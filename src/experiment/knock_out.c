@@ -52,12 +52,13 @@ bool sk_knock_out_find(sk_knock_out *cut, const sk_scenario *world, int k, const
 
 int sk_knock_out_apply(const sk_knock_out *cut, sk_genome *genome) {
     int count = 0;
-    for (sk_link *link = genome->links; link < genome->links + genome->link_count; link++) {
-        const bool from_input = link->from < (sk_node)genome->inputs && cut->inputs[link->from];
-        const bool from_last_tick = cut->loops && link->from > (sk_node)genome->inputs;
-        if (!from_input && !from_last_tick && !(cut->has_node && link->from == cut->node)) continue;
-        link->weight = 0;
-        count += link->enabled;
+    for (int i = 0; i < genome->link_count; i++) {
+        const sk_link link = sk_genome_link(genome, i);
+        const bool from_input = link.from < (sk_node)genome->inputs && cut->inputs[link.from];
+        const bool from_last_tick = cut->loops && link.from > (sk_node)genome->inputs;
+        if (!from_input && !from_last_tick && !(cut->has_node && link.from == cut->node)) continue;
+        *sk_genome_weight(genome, i) = 0;
+        count += link.enabled;
     }
     return count;
 }

@@ -114,9 +114,9 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     sum->creatures += seats * scenario->worlds;
     /* Genomes of two generations, or of all who live in one, and networks in two forms. */
     const double genomes = 2 + (scenario->birth_interval ? turnover_of(scenario, &scenario->kinds[k]) : 0);
-    sum->memory +=
-        count * (genomes * (sizeof(sk_individual) + links * sizeof(sk_link)) + links * sizeof(sk_term)) +
-        networks;
+    const double gene = kind->layers.count ? sizeof(float) : sizeof(sk_link),
+                 term = kind->layers.count ? sizeof(float) : sizeof(sk_term);
+    sum->memory += count * (genomes * (sizeof(sk_individual) + links * gene) + links * term) + networks;
     const double dealt = scenario->deals ? seats * scenario->worlds : 0;
     sum->memory +=
         dealt * (double)(sizeof(int) + sizeof(sk_network *) + (size_t)plan->measures * sizeof(float));

@@ -14,7 +14,7 @@ static sk_config *kind_with(const char *settings) {
 static sk_genome *uniform(const sk_neat *neat, float weight, int level) {
     sk_rng rng = sk_rng_make(1, 0, 0);
     sk_genome *genome = sk_vary_found(4, 2, neat, &rng);
-    for (int i = 0; i < genome->link_count; i++) genome->links[i].weight = weight;
+    for (int i = 0; i < genome->link_count; i++) *sk_genome_weight(genome, i) = weight;
     memset(genome->heritage.traits, level, (size_t)genome->heritage.trait_count);
     return genome;
 }
@@ -62,7 +62,7 @@ START_TEST(crossover_takes_each_weight_and_trait_from_either_parent) {
         sk_genome *child = sk_vary_cross(a, b, neat, &rng);
         double sum = 0, size = 0;
         for (int l = 0; l < child->link_count; l++)
-            sum += child->links[l].weight, size += fabsf(child->links[l].weight);
+            sum += *sk_genome_weight(child, l), size += fabsf(*sk_genome_weight(child, l));
         ck_assert_double_eq(size, 2102);
         ck_assert_double_lt(fabs(sum), 4.5 * sqrt(2102));
         mixes[child->heritage.traits[0] / 10 - 1][child->heritage.traits[1] / 10 - 1]++;
@@ -98,9 +98,9 @@ START_TEST(weights_mutate_as_often_and_as_far_as_asked) {
     genome = sk_vary_mutate(genome, neat, 1, &rng);
     ck_assert(sk_genome_fits(genome, &neat->form));
     for (int i = 0; i < genome->link_count; i++) {
-        changed += genome->links[i].weight != 2;
-        least = fmin(least, genome->links[i].weight);
-        most = fmax(most, genome->links[i].weight);
+        changed += *sk_genome_weight(genome, i) != 2;
+        least = fmin(least, *sk_genome_weight(genome, i));
+        most = fmax(most, *sk_genome_weight(genome, i));
     }
     ck_assert_double_eq_tol(changed / genome->link_count, cases[_i].share, 0.03);
     ck_assert_double_eq_tol((most - 2) / cases[_i].reach, 0.99, 0.0101);

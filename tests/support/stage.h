@@ -37,7 +37,7 @@ static inline SK_PRINTF(2, 3) scene *stage_world(int backend, const char *format
 /* Sets the bias of an output, for a member of kind 0 that has no hidden nodes. */
 static inline void wire(scene *s, int member, int output, float value) {
     sk_genome *genome = s->island.populations[0].members[member].genome;
-    genome->links[(genome->inputs + 1) * (output + 1) - 1].weight = value;
+    *sk_genome_weight(genome, (genome->inputs + 1) * (output + 1) - 1) = value;
 }
 
 /* Leaves all where they were born. */

@@ -42,9 +42,9 @@ START_TEST(the_first_layer_reads_the_last_hidden_one) {
     scene *s = stage(_i, "'layers': [1, 2]");
     for (int i = 0; i < 2; i++) {
         sk_genome *genome = s->island.populations[0].members[i].genome;
-        genome->links[sk_genome_seek(genome, BIAS, HIDDEN)].weight = 1;
-        genome->links[sk_genome_seek(genome, MEMORY, HIDDEN)].weight = (float)(1 + i);
-        genome->links[sk_genome_seek(genome, HIDDEN, X)].weight = 0.01f;
+        *sk_genome_weight(genome, sk_genome_seek(genome, BIAS, HIDDEN)) = 1;
+        *sk_genome_weight(genome, sk_genome_seek(genome, MEMORY, HIDDEN)) = (float)(1 + i);
+        *sk_genome_weight(genome, sk_genome_seek(genome, HIDDEN, X)) = 0.01f;
     }
     check_moves(s, (const double[4][2]){{1, 1}, {2, 3}, {3, 7}, {4, 15}});
 }
