@@ -148,13 +148,15 @@ SK_DEVICE float *think(const sk_job &job, member<form> &me, creature own) {
     if (!full || !b.kind->layers.count)
         return sk_network_run(network_of(me.networks, b.kind, *b.slot), b.kind->activation, b.values,
                               SK_VALUE_STRIDE);
-    sk_think_in_layers(&b, sk_weights_of(b.kind, me.weights, *b.slot), (size_t)b.kind->count);
+    const sk_weights weights = sk_present_weights(
+        b.kind, me.weights, *b.slot, b.kind->learns ? NULL : network_of(me.networks, b.kind, *b.slot));
+    sk_think_in_layers(&b, weights.first, weights.stride);
     if (b.kind->learns) {
         OWN_BLOCK(learner, full, own);
         sk_take_local_bodies(&learner);
         learner.outputs = b.outputs;
         sk_learn(&learner, sk_weights_of(learner.kind, me.weights, *learner.slot),
-                 (size_t)learner.kind->count);
+                 sk_weight_stride(learner.kind));
     }
     return b.outputs;
 }

@@ -169,9 +169,9 @@ static void place_match(sk_layout *layout, const sk_match *matches, int w, brain
     at->plan = shares_plan(matches, w) ? at[-1].plan : place_plan(layout, plan);
     at->networks =
         shares_networks(matches, w) ? at[-1].networks : take(&layout->up_bytes, own.bytes, ALIGNMENT);
-    bool neat = false;
-    for (int k = 0; k < plan->kind_count; k++) neat |= plan->kinds[k].thinks && !plan->kinds[k].layers.count;
-    at->network_bytes = shares_networks(matches, w) ? at[-1].network_bytes : neat ? own.bytes : 0;
+    bool are_read = false;
+    for (int k = 0; k < plan->kind_count; k++) are_read |= plan->kinds[k].thinks && !plan->kinds[k].learns;
+    at->network_bytes = shares_networks(matches, w) ? at[-1].network_bytes : are_read ? own.bytes : 0;
     layout->network_bytes = SK_MAX(layout->network_bytes, at->network_bytes);
     if (match->carried) at->carried = take(&layout->up_bytes, sk_carried_bytes(plan), ALIGNMENT);
     at->words = take(match->brief ? &layout->kept_bytes : &layout->down_bytes, plan->words * sizeof(uint32_t),

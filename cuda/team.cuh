@@ -187,7 +187,7 @@ template <sk_kernel_form form> SK_DEVICE void enter(const sk_job &job, member<fo
             const sk_block b = sk_block_of(&me.tick, k, &slot, NULL);
             const sk_network *network =
                 kind->thinks ? network_of(job.up + me.match->networks, kind, slot) : NULL;
-            sk_begin_weights(kind, &network, 1, sk_weights_of(kind, me.weights, slot));
+            sk_begin_weights(kind, network, sk_weights_of(kind, me.weights, slot), sk_weight_stride(kind));
             if (sk_begin(&b, network, me.match->carried))
                 sk_atomic_add(&me.tick.status->count[k][SK_ALIVE], 1);
         }

@@ -62,7 +62,9 @@ sk_tick sk_lanes_attach(sk_lanes *kinds, sk_buffer *memory, sk_world *world, int
                      lane_of,
                      kinds->block_words,
                      winners,
-                     sk_scents_of(plan, world->state.x)};
+                     sk_scents_of(plan, world->state.x),
+                     &kinds->world,
+                     31};
 }
 
 /* Rent or buy: pack once the dead have wasted as much as packing costs. */
@@ -163,11 +165,18 @@ static void copy_weights(const sk_lanes *lanes, int first, bool to_lanes) {
     const int n = sk_block_length(first, lanes->living, lanes->width),
               count = SK_MIN(n, lanes->living - first);
     const int *slot = (const int *)sk_lanes_at(lanes, first, SK_SLOT_ROW);
-    float *packed = sk_lanes_weights(lanes, first),
-          *home = sk_weights_of(kind, lanes->world->state, kind->first);
-    for (int w = 0; w < kind->layers.weights; w++, packed += n, home += kind->count) {
-        for (int i = 0; to_lanes && i < n; i++) packed[i] = home[slot[i] - kind->first];
-        for (int i = 0; !to_lanes && i < count; i++) home[slot[i] - kind->first] = packed[i];
+    for (int i = 0; i < (to_lanes ? n : count); i++) {
+        float *packed = sk_lanes_weights(lanes, first) + i;
+        const sk_network *network = network_of(lanes, slot[i]);
+        static const float zero = 0;
+        if (!network && !to_lanes) continue;
+        const sk_weights home = network ? sk_present_weights(kind, lanes->world->state, slot[i], network)
+                                        : (sk_weights){&zero, 0};
+        for (size_t w = 0; w < (size_t)kind->layers.weights; w++)
+            if (to_lanes)
+                packed[w * (size_t)n] = home.first[w * home.stride];
+            else
+                ((float *)home.first)[w * home.stride] = packed[w * (size_t)n];
     }
 }
 
@@ -227,9 +236,9 @@ static void copy_lane_weights(const sk_lanes *lanes, int slot, bool to_lane) {
     const sk_kind_plan *kind = lanes->kind;
     const int lane = lanes->lane_of[slot] - lanes->first_lane, first = lane - lane % SK_BLOCK_LANES;
     const int n = sk_block_length(first, lanes->living, lanes->width);
-    float *packed = sk_lanes_weights(lanes, first) + (lane - first),
-          *home = sk_weights_of(kind, lanes->world->state, slot);
-    for (int w = 0; w < kind->layers.weights; w++, packed += n, home += kind->count)
+    const sk_weights present = sk_present_weights(kind, lanes->world->state, slot, network_of(lanes, slot));
+    float *packed = sk_lanes_weights(lanes, first) + (lane - first), *home = (float *)present.first;
+    for (int w = 0; w < kind->layers.weights; w++, packed += n, home += present.stride)
         *(to_lane ? packed : home) = *(to_lane ? home : packed);
 }
 

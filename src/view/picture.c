@@ -255,15 +255,15 @@ void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_bu
     if (slot != SK_NONE) add_vitals(playback, slot, cJSON_AddObjectToObject(frame, "vitals"));
 }
 
-/* A brain of layers has its present weights in the world. */
 static void add_network(const sk_world *world, const sk_kind_plan *kind, int slot, cJSON *object) {
     const sk_network *network = network_of(world, kind, slot);
+    const sk_weights present = sk_present_weights(kind, world->state, slot, network);
     sk_buffer from = {0}, to = {0}, weights = {0};
     for (int w = 0, source, node; w < kind->layers.weights; w++) {
         sk_layers_ends(&kind->layers, kind->inputs, w, &source, &node);
         sk_reply_append(&from, source);
         sk_reply_append(&to, node);
-        sk_reply_append(&weights, sk_weights_of(kind, world->state, slot)[(ptrdiff_t)w * kind->count]);
+        sk_reply_append(&weights, present.first[(size_t)w * present.stride]);
     }
     for (int node = 0, at = 0; at < network->terms; node++)
         for (; at < sk_network_ends(network)[node]; at++) {

@@ -42,6 +42,6 @@ void sk_births_deliver(sk_world *world, int slot) {
     const sk_block b = sk_block_of(&tick, k, &slot, NULL);
     const sk_network *network = world->match.networks[kind->first_creature + slot - kind->first];
     world->status.count[k][SK_ALIVE] += sk_begin(&b, network, true);
-    sk_begin_weights(kind, &network, 1, sk_weights_of(kind, world->state, slot));
+    sk_begin_weights(kind, network, sk_weights_of(kind, world->state, slot), sk_weight_stride(kind));
     SK_PUT(&world->match.births->changed, ((sk_changed_slot){slot, true}));
 }

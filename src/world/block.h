@@ -30,17 +30,21 @@ enum { SK_LANES = 1 };
 /* What a motion may stop a creature from doing in this tick. */
 enum { SK_NO_EATING = 1, SK_NO_STRIKING = 2, SK_NO_GUARDING = 4 };
 
-/* What all blocks of a world share. */
+/* What all blocks of a world share. In SIMD lanes a block may hold several worlds that have one plan and are
+ * at one tick. A slot's number then has its world's in the bits from `slot_bits` up, so a rule may compare
+ * slots and keep them in scratch, but not in a field. */
 typedef struct {
     const sk_plan *plan;
-    const sk_keys *keys;
+    const sk_keys *keys; /* rules ask for these two, and the scents, by lane: see sk_keys_of */
     sk_world_status *status;
     uint32_t *rows, *scratch; /* of the first slot, or in SIMD lanes of the first lane */
     unsigned stride;          /* words from one row to the next */
     const int *lane_of;       /* (slots), in SIMD lanes; their blocks are `block_words` apart */
     size_t block_words;
-    uint64_t *winners; /* (slots): the least claim on each; SK_NO_CLAIM between ticks */
-    uint32_t *scents;  /* (plan->scent_words) */
+    uint64_t *winners;       /* (slots): the least claim on each; SK_NO_CLAIM between ticks */
+    uint32_t *scents;        /* (plan->scent_words) */
+    sk_world *const *worlds; /* in SIMD lanes */
+    int slot_bits;
 } sk_tick;
 
 /* The nearest of a target within range. Where there is none, d2 is SK_FAR, and x and y are 0. */
@@ -146,6 +150,35 @@ SK_RULE sk_vector sk_facing_of(const sk_block *b, sk_facing rows, ptrdiff_t i) {
 
 SK_RULE bool sk_is_alive(sk_state self, ptrdiff_t i) {
     return self.status[i] == SK_ALIVE;
+}
+
+/* The keys, status and scents of lane i's world, and the lane's number within its kind there, for random
+ * draws.
+ */
+#if SK_WIDTH > 1
+SK_RULE sk_world *sk_world_of(const sk_block *b, ptrdiff_t i) {
+    return b->tick.worlds[b->slot[i] >> b->tick.slot_bits];
+}
+#define SK_OF_WORLD(b, i, in_world, alone) (in_world)
+#else
+#define SK_OF_WORLD(b, i, in_world, alone) ((void)(i), (alone))
+#endif
+SK_RULE const sk_keys *sk_keys_of(const sk_block *b, ptrdiff_t i) {
+    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->match.keys, b->tick.keys);
+}
+SK_RULE sk_world_status *sk_status_of(const sk_block *b, ptrdiff_t i) {
+    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->status, b->tick.status);
+}
+SK_RULE uint32_t *sk_scents_for(const sk_block *b, ptrdiff_t i) {
+    return SK_OF_WORLD(b, i, sk_scents_of(b->tick.plan, sk_world_of(b, i)->state.x), b->tick.scents);
+}
+SK_RULE int sk_place_in_kind(const sk_block *b, ptrdiff_t i) {
+    return SK_OF_WORLD(b, i, b->slot[i] & (int)((1u << b->tick.slot_bits) - 1), b->slot[i]) - b->kind->first;
+}
+
+/* The ticks completed. */
+SK_RULE int sk_now(const sk_block *b) {
+    return b->tick.status->tick;
 }
 
 SK_RULE int sk_seen_slot(const sk_block *b, ptrdiff_t i) {

@@ -43,12 +43,9 @@ static void begin(void *context, int w) {
         for (int i = 0; i < kind->count; i++) {
             const int slot = kind->first + i;
             const sk_block b = sk_block_of(&tick, k, &slot, NULL);
-            alive +=
-                sk_begin(&b, kind->thinks ? match->networks[kind->first_creature + i] : NULL, match->carried);
-            if (kind->thinks && i % LINE_WORDS == 0)
-                sk_begin_weights(kind, match->networks + kind->first_creature + i,
-                                 SK_MIN(LINE_WORDS, kind->count - i),
-                                 sk_weights_of(kind, world->state, slot));
+            const sk_network *network = kind->thinks ? match->networks[kind->first_creature + i] : NULL;
+            alive += sk_begin(&b, network, match->carried);
+            sk_begin_weights(kind, network, sk_weights_of(kind, world->state, slot), sk_weight_stride(kind));
         }
         world->status.count[k][SK_ALIVE] = alive;
     }

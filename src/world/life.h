@@ -24,8 +24,8 @@ SK_RULE void sk_appear(const sk_block *b, ptrdiff_t i, uint64_t key, int tick, u
     const sk_kind_plan *kind = b->kind;
     uint32_t x = 0, y = 0;
     for (int tries = 0; tries < SK_PLACING_TRIES; tries++, number += 2) {
-        const sk_draw draw =
-            sk_random_draw(sk_afresh(key), b->tick.keys->generation, tick, b->slot[i] - kind->first, number);
+        const sk_draw draw = sk_random_draw(sk_afresh(key), sk_keys_of(b, i)->generation, tick,
+                                            sk_place_in_kind(b, i), number);
         x = draw.word[0] >> plan->space.walls;
         y = draw.word[1] >> plan->space.walls;
         if (kind->homes) {
@@ -42,11 +42,12 @@ SK_RULE void sk_appear(const sk_block *b, ptrdiff_t i, uint64_t key, int tick, u
 
 /* When a thing eaten at `tick` returns. It has respawn_rate's chance in that tick and each later
  * one, so the wait is geometric, and one draw settles it. INT32_MAX is never. */
-SK_RULE int sk_due(const sk_plan *plan, const sk_keys *keys, int k, int slot, int tick) {
-    const sk_kind_plan *kind = &plan->kinds[k];
+SK_RULE int sk_due(const sk_block *b, ptrdiff_t i, int tick) {
+    const sk_kind_plan *kind = b->kind;
+    const sk_keys *keys = sk_keys_of(b, i);
     if (kind->respawn_rate < 1e-30f) return INT32_MAX;
     if (kind->respawn_rate >= 1) return tick;
-    sk_draw draw = sk_random_draw(keys->regrowing[k], keys->generation, tick, slot - kind->first, 0);
+    sk_draw draw = sk_random_draw(keys->regrowing[b->k], keys->generation, tick, sk_place_in_kind(b, i), 0);
     float wait = sk_log(sk_random_positive(draw.word[0])) / sk_log_complement(kind->respawn_rate);
     return wait < 1e9f ? tick + (int)wait : INT32_MAX;
 }
@@ -59,14 +60,13 @@ SK_RULE bool sk_plant_changes(const sk_block *b, ptrdiff_t i, int tick) {
 
 SK_RULE void sk_plant_change(const sk_block *b, ptrdiff_t i, int tick) {
     const sk_state self = sk_self(b);
-    const sk_keys *keys = b->tick.keys;
     const bool was_alive = sk_is_alive(self, i);
-    if (was_alive) self.due[i] = sk_due(b->tick.plan, keys, b->k, b->slot[i], tick);
+    if (was_alive) self.due[i] = sk_due(b, i, tick);
     const bool returns = self.due[i] == tick;
-    if (returns) sk_appear(b, i, keys->regrowing[b->k], tick, 1);
+    if (returns) sk_appear(b, i, sk_keys_of(b, i)->regrowing[b->k], tick, 1);
     self.status[i] = returns ? SK_ALIVE : SK_EATEN;
     sk_scratch_ints(b, SK_CLAIMED)[i] = 0;
-    if (returns != was_alive) sk_atomic_add(&b->tick.status->count[b->k][SK_ALIVE], returns ? 1 : -1);
+    if (returns != was_alive) sk_atomic_add(&sk_status_of(b, i)->count[b->k][SK_ALIVE], returns ? 1 : -1);
 }
 
 /* A wish has each part in [-1, 1]. One longer than 1 is scaled to 1. */

@@ -176,7 +176,7 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
     plan->words = (size_t)plan->slots * (size_t)plan->rows + (size_t)plan->scent_words;
     for (sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++) {
         kind->first_weight = plan->words;
-        plan->words += (size_t)kind->count * (size_t)kind->layers.weights;
+        if (kind->learns) plan->words += (size_t)kind->count * (size_t)kind->layers.weights;
     }
     plan->identity = identity_of(plan);
 }

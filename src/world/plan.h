@@ -106,7 +106,7 @@ typedef struct {
     sk_op_range queries, contacts;
     float learning_floor, learning_excess, learning_decay; /* the rate is floor + excess exp(decay age) */
     float lineage_decay; /* where it is not 0, the excess is also multiplied by exp(lineage_decay depth) */
-    size_t first_weight; /* in the world's words: (layers.weights, count) */
+    size_t first_weight; /* of a kind that learns, in the world's words: see sk_weights_of */
     sk_layers layers;
     sk_scent scent;
 
@@ -142,7 +142,7 @@ typedef struct {
     int signal_rows[SK_MOST_SIGNALS]; /* as far as any kind has signals */
     int zone_count;
     sk_area zones[SK_MOST_ZONES];
-    size_t words; /* of a world: its rows, its scents, and then the weights of its brains of layers */
+    size_t words; /* of a world: its rows, its scents, and then the weights of its learners */
     int scent_words;
     int op_count, query_count;
     sk_op *ops; /* these four are owned */

@@ -28,11 +28,13 @@ static sk_tick tick_of(sk_world *world) {
 
 static void think(const sk_world *world, sk_block *b) {
     const sk_kind_plan *kind = b->kind;
-    if (kind->layers.count)
-        sk_think_in_layers(b, sk_weights_of(kind, world->state, *b->slot), (size_t)kind->count);
-    else
-        b->outputs = sk_network_run(world->match.networks[kind->first_creature + *b->slot - kind->first],
-                                    kind->activation, b->values, 1);
+    const sk_network *network = world->match.networks[kind->first_creature + *b->slot - kind->first];
+    if (kind->layers.count) {
+        const sk_weights weights = sk_present_weights(kind, world->state, *b->slot, network);
+        sk_think_in_layers(b, weights.first, weights.stride);
+    } else {
+        b->outputs = sk_network_run(network, kind->activation, b->values, 1);
+    }
 }
 
 /* values: room for any brain's, after its temporaries. */
@@ -63,7 +65,7 @@ static void step(const sk_world *world, sk_block *b, int which, float *values, c
     } else if (sk_is_alive(sk_self(b), 0)) {
         sense(b, values);
         think(world, b);
-        if (kind->learns) sk_learn(b, sk_weights_of(kind, world->state, *b->slot), (size_t)kind->count);
+        if (kind->learns) sk_learn(b, sk_weights_of(kind, world->state, *b->slot), sk_weight_stride(kind));
         if (override)
             memcpy(b->outputs, override + (ptrdiff_t)(*b->slot - kind->first) * kind->outputs,
                    (size_t)kind->outputs * sizeof *override);

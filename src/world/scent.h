@@ -30,11 +30,12 @@ typedef struct {
     float here, left, right, above, below;
 } sk_levels;
 
-SK_RULE sk_levels sk_scent_around(const sk_tick *tick, const sk_scent *scent, int col, int row) {
-    const int cols = scent->cols, wraps = !tick->plan->space.walls;
+SK_RULE sk_levels sk_scent_around(const sk_plan *plan, uint32_t *scents, const sk_scent *scent, int col,
+                                  int row) {
+    const int cols = scent->cols, wraps = !plan->space.walls;
     const int across = wraps * (cols - 1), down = wraps * (scent->rows - 1) * cols;
     const float *at =
-        (const float *)sk_scent_plane(tick->scents, scent, SK_SCENT_LEVELS) + (ptrdiff_t)row * cols + col;
+        (const float *)sk_scent_plane(scents, scent, SK_SCENT_LEVELS) + (ptrdiff_t)row * cols + col;
     const sk_levels levels = {*at, at[col ? -1 : across], at[col + 1 < cols ? 1 : -across],
                               at[row ? -cols : down], at[row + 1 < scent->rows ? cols : -down]};
     return levels;
@@ -62,7 +63,8 @@ SK_RULE void sk_scents_spread(const sk_tick *tick, int rank, int size) {
         const sk_cell_share share = sk_scent_share(&scent, rank, size);
         float *spread = (float *)sk_scent_plane(tick->scents, &scent, SK_SCENT_SPREAD);
         for (int cell = share.first; cell < share.end; cell += share.step) {
-            const sk_levels near = sk_scent_around(tick, &scent, cell % scent.cols, cell / scent.cols);
+            const sk_levels near =
+                sk_scent_around(tick->plan, tick->scents, &scent, cell % scent.cols, cell / scent.cols);
             spread[cell] = scent.stays * near.here +
                            scent.spreads * ((near.left + near.right) + (near.above + near.below));
         }

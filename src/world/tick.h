@@ -41,7 +41,7 @@ SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
 SK_RULE void sk_be_born(const sk_block *b, const float *body) {
     const sk_plan *plan = b->tick.plan;
     const sk_state self = sk_self(b);
-    if (*self.status == SK_UNBORN) sk_appear(b, 0, b->tick.keys->placing[b->k], 0, 0);
+    if (*self.status == SK_UNBORN) sk_appear(b, 0, sk_keys_of(b, 0)->placing[b->k], 0, 0);
     *self.vx = *self.vy = *self.distance = 0;
     const bool endowed = *self.status == SK_UNBORN_HERE && *self.earned > 0; /* by its parent */
     *self.earned = sk_least(endowed ? *self.earned : b->kind->initial_energy, body[SK_MAX_ENERGY]);
@@ -75,12 +75,12 @@ SK_RULE bool sk_begin(const sk_block *b, const sk_network *network, bool carried
     return sk_is_alive(self, 0);
 }
 
-/* Gives n adjacent slots their networks' weights. `row` is sk_weights_of the first. One slot's weights can
- * span more pages than a processor's TLB holds, so this goes row by row. */
-SK_RULE void sk_begin_weights(const sk_kind_plan *kind, const sk_network *const *networks, int n,
-                              float *row) {
-    for (int w = 0; w < kind->layers.weights; w++, row += kind->count)
-        for (int i = 0; i < n; i++) row[i] = networks[i] ? sk_network_weights(networks[i])[w] : 0;
+/* Gives a learner its network's weights, which are `stride` floats apart in `weights`. */
+SK_RULE void sk_begin_weights(const sk_kind_plan *kind, const sk_network *network, float *weights,
+                              size_t stride) {
+    if (!kind->learns || !network) return;
+    for (int w = 0; w < kind->layers.weights; w++)
+        weights[(size_t)w * stride] = sk_network_weights(network)[w];
 }
 #endif
 
@@ -204,8 +204,8 @@ SK_RULE void sk_act(const sk_block *b) {
     sk_run_phase(b, SK_AFTER_MOVING);
     SK_EACH (i, b->n) claimed[i] = 0;
     SK_EACH_WHERE (i, b, was_alive[i] & !sk_is_alive(self, i)) {
-        sk_atomic_add(&b->tick.status->count[b->k][SK_ALIVE], -1);
-        sk_atomic_add(&b->tick.status->count[b->k][self.status[i]], 1);
+        sk_atomic_add(&sk_status_of(b, i)->count[b->k][SK_ALIVE], -1);
+        sk_atomic_add(&sk_status_of(b, i)->count[b->k][self.status[i]], 1);
     }
 }
 

@@ -40,12 +40,26 @@ static bool same_bytes(const void *a, const void *b, size_t count, size_t size) 
     return !count || !memcmp(a, b, count * size);
 }
 
+static bool states_agree(const sk_world *a, const sk_world *b) {
+    const sk_plan *plan = a->match.plan;
+    for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
+        for (int i = 0; kind->learns && i < kind->count; i++) {
+            const float *ours = sk_weights_of(kind, a->state, kind->first + i),
+                        *theirs = sk_weights_of(kind, b->state, kind->first + i);
+            for (size_t w = 0;
+                 a->match.networks[kind->first_creature + i] && w < (size_t)kind->layers.weights; w++)
+                if (sk_bits(ours[w * sk_weight_stride(kind)]) != sk_bits(theirs[w * sk_weight_stride(kind)]))
+                    return false;
+        }
+    return same_bytes(a->state.x, b->state.x, 1, sk_carried_bytes(plan));
+}
+
 bool sk_worlds_agree(const sk_world *a, const sk_world *b) {
     const sk_plan *plan = a->match.plan;
     const size_t samples = (size_t)sk_frames_within(a->status.tick, a->match.log_every) * (size_t)plan->slots;
     const size_t scored = a->match.episodes ? (size_t)plan->creatures : 0;
     return same_bytes(&a->status, &b->status, 1, sizeof a->status) &&
-           same_bytes(a->state.x, b->state.x, a->match.brief ? 0 : plan->words, sizeof(uint32_t)) &&
+           (a->match.brief || states_agree(a, b)) &&
            same_bytes(a->frames, b->frames, samples, sizeof(sk_tick_sample)) &&
            same_bytes(a->measures, b->measures, scored * (size_t)plan->measures, sizeof(float)) &&
            same_bytes(a->deaths, b->deaths, scored, 1);

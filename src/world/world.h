@@ -87,9 +87,26 @@ SK_RULE uint32_t *sk_scents_of(const sk_plan *plan, uint32_t *words) {
     return words + (size_t)plan->slots * (size_t)plan->rows;
 }
 
-/* A creature's first weight; the next is kind->count floats on. `all` is the whole world's state. */
+/* A learner's first weight; the next is sk_weight_stride floats on. `all` is the whole world's state. Other
+ * kinds' weights are only in their networks. What an empty slot has here is undefined. */
 SK_RULE float *sk_weights_of(const sk_kind_plan *kind, sk_state all, int slot) {
     return (float *)all.x + kind->first_weight + (slot - kind->first);
+}
+SK_RULE size_t sk_weight_stride(const sk_kind_plan *kind) {
+    return (size_t)kind->count;
+}
+
+/* Where the weights of a brain of layers now are. */
+typedef struct {
+    const float *first;
+    size_t stride;
+} sk_weights;
+
+SK_RULE sk_weights sk_present_weights(const sk_kind_plan *kind, sk_state all, int slot,
+                                      const sk_network *network) {
+    const sk_weights learnt = {sk_weights_of(kind, all, slot), sk_weight_stride(kind)},
+                     inherited = {sk_network_weights(network), 1};
+    return kind->learns ? learnt : inherited;
 }
 
 SK_RULE float sk_body_of(const sk_plan *plan, const sk_kind_plan *kind, sk_state state, int slot,

@@ -26,7 +26,7 @@ int main(int count, char **files) {
         uint64_t hash = 0;
         for (int generation = 0; generation < GENERATIONS; generation++) {
             sk_batch_play(&batch);
-            hash = sk_hash_bytes(hash, batch.worlds[0]->state.x, island.plan.words * sizeof(uint32_t));
+            hash = sk_hash_bytes(hash, batch.worlds[0]->state.x, sk_carried_bytes(&island.plan));
             sk_batch_breed(&batch);
         }
         for (const sk_population *p = island.populations; p < island.populations + island.plan.kind_count;

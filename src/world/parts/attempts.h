@@ -70,12 +70,12 @@ SK_RULE void sk_attempts_rule(const sk_block *b, const sk_op *op, sk_phase phase
     const sk_attempt c = SK_CONSTANTS(sk_attempt, op);
     if (phase == SK_ON_NEIGHBOURS) sk_attempt_aim(b, &c);
     if (phase != SK_ON_INTENDING) return;
-    const sk_keys *keys = b->tick.keys;
     const int *food = sk_scratch_ints(b, c.rows.food);
     int *abstains = b->locals->abstains;
     SK_EACH_WHERE (i, b, (food[i] == c.target + 1) & !(abstains[i] & SK_NO_EATING)) {
-        const sk_draw luck = sk_random_draw(keys->regrowing[b->k], keys->generation, b->tick.status->tick,
-                                            b->slot[i] - b->kind->first, 0);
+        const sk_keys *keys = sk_keys_of(b, i);
+        const sk_draw luck =
+            sk_random_draw(keys->regrowing[b->k], keys->generation, sk_now(b), sk_place_in_kind(b, i), 0);
         const float crowd = c.crowd_row == SK_NONE ? 1 : sk_temporary(b, c.crowd_row)[i];
         if (sk_random_unit(luck.word[0]) * crowd >= c.chance) abstains[i] |= SK_NO_EATING;
         if (c.handling_ticks) sk_field_ints(b, c.handling_row)[i] = c.handling_ticks;

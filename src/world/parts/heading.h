@@ -12,8 +12,8 @@ SK_RULE void sk_heading_rule(const sk_block *b, const sk_op *op, sk_phase phase)
     float *heading = sk_field_floats(b, b->tick.plan->heading_row);
     if (phase == SK_AT_BIRTH)
         SK_EACH (i, b->n) {
-            const sk_draw draw = sk_random_draw(b->tick.keys->placing[b->k], b->tick.keys->generation, 0,
-                                                b->slot[i] - b->kind->first, 1);
+            const sk_draw draw = sk_random_draw(sk_keys_of(b, i)->placing[b->k], sk_keys_of(b, i)->generation,
+                                                0, sk_place_in_kind(b, i), 1);
             heading[i] = sk_random_unit(draw.word[0]) - 0.5f;
         }
     if (phase == SK_ON_SENSING)

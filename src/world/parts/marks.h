@@ -21,12 +21,13 @@ SK_RULE void sk_marks_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_scent scent = b->kind->scent;
     const int walls = b->tick.plan->space.walls;
     const float *output = sk_output(b, op->input);
-    int *marks = (int *)sk_scent_plane(b->tick.scents, &scent, SK_SCENT_MARKS);
     SK_EACH (i, b->n) mark[i] = sk_pick(sk_is_alive(self, i), sk_least(sk_most(output[i], 0), 1), 0);
-    SK_EACH_WHERE (i, b, mark[i] >= SK_MARK_UNIT)
+    SK_EACH_WHERE (i, b, mark[i] >= SK_MARK_UNIT) {
+        int *marks = (int *)sk_scent_plane(sk_scents_for(b, i), &scent, SK_SCENT_MARKS);
         sk_atomic_add(&marks[sk_scent_along(self.y[i], walls, scent.rows) * scent.cols +
                              sk_scent_along(self.x[i], walls, scent.cols)],
                       (int)(mark[i] / SK_MARK_UNIT));
+    }
 }
 
 #ifdef SK_PLANNING

@@ -20,7 +20,8 @@ SK_RULE void sk_smell_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const int walls = b->tick.plan->space.walls;
     float *level = sk_input(b, op, 0), *x = sk_input(b, op, 1), *y = sk_input(b, op, 2);
     for (int i = 0; i < (SK_LANES > 1 ? b->n : 1); i++) {
-        const sk_levels near = sk_scent_around(&b->tick, &scent, sk_scent_along(self.x[i], walls, scent.cols),
+        const sk_levels near = sk_scent_around(b->tick.plan, sk_scents_for(b, i), &scent,
+                                               sk_scent_along(self.x[i], walls, scent.cols),
                                                sk_scent_along(self.y[i], walls, scent.rows));
         level[i] = near.here / (1 + near.here);
         x[i] = sk_contrast(near.left, near.right);

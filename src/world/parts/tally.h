@@ -36,7 +36,7 @@ SK_RULE void sk_tally_sample(const sk_block *b, const sk_tally *c, sk_phase phas
     } else if (phase == SK_AT_BIRTH) { /* the other sources have no value before the first tick */
         SK_EACH (i, b->n) values[i] = 0;
     } else if (from.sort == SK_FROM_TICK) {
-        const float tick = (float)b->tick.status->tick;
+        const float tick = (float)sk_now(b);
         SK_EACH (i, b->n) values[i] = tick;
     } else if (from.sort == SK_FROM_SPEED) {
         const sk_space space = b->tick.plan->space;
