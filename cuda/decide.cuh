@@ -49,16 +49,18 @@ SK_DEVICE bool find_creature(const member<form> &me, int number, creature *own) 
     return true;
 }
 
-/* One warp adds the creatures that are alive, or else the corpses, to the roster. Returns its new length. */
+/* One warp adds the creatures that are alive, or else the corpses and the things with no brain that act, to
+ * the roster. Returns its new length. */
 template <sk_kernel_form form> SK_DEVICE int enrol(member<form> &me, int length, bool living) {
     const sk_plan *plan = me.tick.plan;
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
 #pragma unroll 1
-        for (int at = 0; kind->thinks && at < kind->count; at += SK_WARP) {
+        for (int at = 0; (living ? kind->thinks : kind->acts) && at < kind->count; at += SK_WARP) {
             const int slot = kind->first + at + sk_lane();
-            const bool joins = at + sk_lane() < kind->count &&
-                               sk_target_of(plan, k, state_of(me), slot) == (living ? k : SK_CORPSES + k);
+            const bool joins =
+                at + sk_lane() < kind->count &&
+                (!kind->thinks || sk_target_of(plan, k, state_of(me), slot) == (living ? k : SK_CORPSES + k));
             const uint32_t lanes = sk_lanes_where(joins);
             if (joins) me.roster[length + __popc(lanes & ~(~0u << sk_lane()))] = creature_in(k, slot).word;
             length += __popc(lanes);
@@ -195,10 +197,12 @@ SK_DEVICE void decide(const sk_job &job, member<form> &me, bool touching) {
     }
 }
 
-/* For a creature or its corpse. */
+/* For a creature or its corpse, and for every slot of a kind with no brain that acts. */
 template <bool full, sk_kernel_form form>
 SK_DEVICE void act(const sk_job &job, member<form> &me, creature own) {
-    if (sk_target_of(me.tick.plan, own.k(), state_of(me), own.slot()) == SK_NONE) return;
+    if (sk_target_of(me.tick.plan, own.k(), state_of(me), own.slot()) == SK_NONE &&
+        (!full || me.tick.plan->kinds[own.k()].thinks))
+        return;
     OWN_BLOCK(b, full, own);
     sk_act(&b);
 }

@@ -52,7 +52,7 @@ static void add_masks(sk_device_plan *made, const sk_plan *plan, bool of_creatur
         const sk_kind_plan *kind = &plan->kinds[k];
         const int groups =
             is_searched(plan, k) || is_searched(plan, SK_CORPSES + k) ? (kind->count + 63) / 64 : 0;
-        if (kind->thinks != of_creatures) continue;
+        if (kind->acts != of_creatures) continue;
         for (int at = 0; words && at < kind->count; at += 32)
             words[made->words + at / 32] = (sk_mask_word){kind->first + at, kind->first + kind->count,
                                                           groups ? 2 * made->groups + at / 32 : SK_NONE, k};
@@ -75,6 +75,7 @@ static void note_searches(sk_device_plan *made, const sk_plan *plan) {
     made->scales =
         (sk_scales){(float)(1.0001 * 0x1p24 / space->width), (float)(1.0001 * 0x1p24 / space->height),
                     space->walls, (float)(space->width * space->height / SK_PI)};
+    made->only_the_living_act = plan->remains_row == SK_NONE;
     made->looking_kinds = made->seeking_kinds = made->touching_kinds = 0;
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
@@ -83,6 +84,7 @@ static void note_searches(sk_device_plan *made, const sk_plan *plan) {
             made->looking_kinds |= (unsigned)!sk_is_empty(query->neighbours) << k;
             made->seeking_kinds |= (unsigned)!sk_is_empty(query->nearest) << k;
         }
+        made->only_the_living_act &= kind->acts == kind->thinks;
         made->touching_kinds |= (unsigned)!sk_is_empty(kind->contacts) << k;
     }
 }
@@ -141,7 +143,9 @@ static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
         ruled -= sk_measure_count(&plan->kinds[k]) - SK_STANDARD_MEASURES;
     layout->full |= ruled > 0;
     layout->slots = SK_MAX(layout->slots, plan->slots);
-    layout->creatures = SK_MAX(layout->creatures, plan->creatures);
+    int actors = 0;
+    for (int k = 0; k < plan->kind_count; k++) actors += plan->kinds[k].acts ? plan->kinds[k].count : 0;
+    layout->creatures = SK_MAX(layout->creatures, actors);
     layout->segments = SK_MAX(layout->segments, made.segments);
     layout->entries = SK_MAX(layout->entries, made.entries);
     layout->state_words = SK_MAX(layout->state_words, (size_t)plan->slots * (size_t)plan->rows);

@@ -45,13 +45,13 @@ typedef struct {
     int segments, entries;
     sk_mask_range masks[SK_MOST_KINDS];
     int groups;
-    /* Its sk_mask_words follow it: first those of the kinds that think, and then those of
-     * the kinds with no brain. */
+    /* Its sk_mask_words follow it: first those of the kinds that act, and then the others. */
     int creature_words, words;
     sk_scales scales;
-    unsigned looking_kinds;  /* a bit for each that has rules in SK_ON_NEIGHBOURS, */
-    unsigned touching_kinds; /* in SK_ON_CONTACTS, */
-    unsigned seeking_kinds;  /* and in SK_ON_NEAREST */
+    bool only_the_living_act; /* there are no corpses, and no things with no brain that act */
+    unsigned looking_kinds;   /* a bit for each that has rules in SK_ON_NEIGHBOURS, */
+    unsigned touching_kinds;  /* in SK_ON_CONTACTS, */
+    unsigned seeking_kinds;   /* and in SK_ON_NEAREST */
 } sk_device_plan;
 
 /* `up` starts with one for each world. */
@@ -88,7 +88,8 @@ SK_RULE sk_device_status *sk_device_statuses(char *down) {
 typedef struct {
     int worlds;
     size_t up_bytes, down_bytes, kept_bytes;
-    int slots, creatures, segments, entries, groups, value_rows;
+    int creatures; /* and things with no brain that act */
+    int slots, segments, entries, groups, value_rows;
     int largest_target; /* the most slots that a search may have to go through */
     size_t state_words, scratch_words;
     size_t words, network_bytes; /* the first includes the weights of layers */

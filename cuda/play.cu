@@ -60,7 +60,7 @@ template <bool full> SK_DEVICE void play_in_cells(const sk_job &job, member<SK_I
         EACH_OF (target, me, SK_MOST_TARGETS) me.index.totals[target] = 0;
         EACH_OF (slot, me, plan->slots) {
             const int k = sk_plan_kind_of(plan, slot);
-            if (!plan->kinds[k].thinks)
+            if (!plan->kinds[k].acts)
                 regrow(me, k, slot, tick);
             else
                 act<full>(job, me, creature_in(k, slot));
@@ -96,7 +96,7 @@ SK_DEVICE void close_tick_and_enrol(const sk_job &job, member<form> &me, bool pl
     if (is_clerk(me)) is_due |= close_tick(job, me, played) <= (played ? (team->deciding - 1) & -SK_WARP : 0);
     if (!sk_lanes_where(is_due)) return;
     const int living = enrol(me, 0, true),
-              all = me.tick.plan->remains_row == SK_NONE ? living : enrol(me, living, false);
+              all = me.index.plan->only_the_living_act ? living : enrol(me, living, false);
     if (is_clerk(me)) team->deciding = living, team->acting = all;
 }
 

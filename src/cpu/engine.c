@@ -86,10 +86,10 @@ static void decide(member *me) {
 static void act(member *me, bool logged) {
     const sk_engine *engine = me->engine;
     for (int k = 0; k < me->plan->kind_count; k++)
-        if (!me->plan->kinds[k].thinks) engine->kernels->regrow(engine, k, me->thread);
+        if (!me->plan->kinds[k].acts) engine->kernels->regrow(engine, k, me->thread);
     end_phase(me, SK_PHASE_EAT);
     for (int k = 0; k < me->plan->kind_count; k++)
-        if (me->plan->kinds[k].thinks) engine->kernels->act(engine, k, me->thread);
+        if (me->plan->kinds[k].acts) engine->kernels->act(engine, k, me->thread);
     sk_scents_settle(&engine->tick, me->thread, me->threads);
     if (logged) flush(me, ALL_KINDS, false);
     barrier(me);

@@ -27,7 +27,7 @@ static void attach_kind(sk_lanes *lanes, int shares) {
     lanes->bundles = (sk_bundle *)(lanes->members + count);
     if (!lanes->shares)
         lanes->shares = sk_alloc_aligned((size_t)(lanes->share_count = shares), sizeof(sk_share));
-    for (int parameter = 0; kind->thinks && parameter < SK_BODY_PARAMETERS; parameter++)
+    for (int parameter = 0; kind->acts && parameter < SK_BODY_PARAMETERS; parameter++)
         for (int i = 0; i < SK_BLOCK_LANES; i++) lanes->body[parameter][i] = kind->body[parameter];
 }
 
@@ -126,6 +126,9 @@ void sk_lanes_sort(sk_lanes *lanes, int shares) {
         lanes->packed = lanes->living = lanes->kind->count;
         lanes->corpses = 0;
         for (int i = 0; i < lanes->packed; i++) seat(lanes, lanes->members[i] = lanes->kind->first + i, i);
+        for (int i = 0; lanes->kind->acts && i < lanes->packed; i++)
+            lanes->corpses +=
+                sk_remains_of(lanes->world->match.plan, lanes->world->state, lanes->members[i]) != 0;
     }
     lanes->idle = lanes->ticks = 0;
     const int64_t blocks = (lanes->packed + SK_BLOCK_LANES - 1) / SK_BLOCK_LANES;

@@ -162,7 +162,7 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
     for (int k = 0; k < plan->kind_count; k++) {
         sk_kind_plan *kind = &plan->kinds[k];
         kind->count = sk_kind_seats(&scenario->kinds[k]);
-        kind->thinks = sk_kind_thinks(&scenario->kinds[k]);
+        kind->acts = kind->thinks = sk_kind_thinks(&scenario->kinds[k]);
         kind->first = plan->slots;
         kind->first_creature = plan->creatures;
         plan->slots += kind->count;

@@ -85,6 +85,7 @@ typedef struct {
     int first, count;   /* its slots */
     int first_creature; /* its place among the kinds that think */
     bool thinks, learns;
+    bool acts;           /* it goes through sk_act: it thinks, drifts or is attacked */
     bool faces;          /* its heading is kept, in the plan's heading_row */
     bool silences;       /* it has layers, which read even silent inputs, and some inputs are silent */
     bool varies;         /* its members' bodies differ */
@@ -141,7 +142,7 @@ typedef struct {
     int children_row; /* where a kind that spawns measures them */
     int signal_rows[SK_MOST_SIGNALS]; /* as far as any kind has signals */
     int zone_count;
-    sk_area zones[SK_MOST_ZONES];
+    sk_area zones[SK_MOST_ZONES + SK_MOST_KINDS]; /* the config's, and then a point for each start */
     size_t words; /* of a world: its rows, its scents, and then the weights of its learners */
     int scent_words;
     int op_count, query_count;

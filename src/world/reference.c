@@ -55,11 +55,13 @@ enum { DECIDE, TOUCH, ACT, STEPS };
 /* override: (the kind's slots, outputs), or NULL. */
 static void step(const sk_world *world, sk_block *b, int which, float *values, const float *override) {
     const sk_kind_plan *kind = b->kind;
-    if (!kind->thinks) {
+    if (!kind->acts) {
         if (which == ACT && sk_plant_changes(b, 0, world->status.tick))
             sk_plant_change(b, 0, world->status.tick);
     } else if (which == ACT) {
         sk_act(b);
+    } else if (!kind->thinks) {
+        return;
     } else if (sk_is_alive(sk_self(b), 0) && which == TOUCH) {
         sk_touch(b);
     } else if (sk_is_alive(sk_self(b), 0)) {
