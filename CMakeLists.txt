@@ -40,9 +40,11 @@ skerry_layer(config src/config sk_core cjson)
 skerry_layer(brain src/brain sk_config)
 skerry_layer(world src/world sk_brain)
 target_link_libraries(sk_config PUBLIC sk_world) # a config is read by the table of parts
+skerry_layer(task src/task sk_brain)
+target_link_libraries(sk_config PUBLIC sk_task) # and by the table of tasks
 include(cmake/Cpu.cmake)
 skerry_layer(evolve src/evolve sk_brain)
-skerry_layer(island src/island sk_evolve sk_world)
+skerry_layer(island src/island sk_evolve sk_world sk_task)
 skerry_layer(run src/run sk_island)
 skerry_layer(mpi mpi sk_run MPI::MPI_C)
 skerry_layer(io io sk_mpi hdf5)

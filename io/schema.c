@@ -274,7 +274,8 @@ static const sk_table *add_measures(sk_schema *room, const sk_measure_names *dec
     return room->tables;
 }
 
-/* The measure that a name stands for, or NULL if kinds or islands define it in different ways. */
+/* The measure that a name stands for, or NULL if a task gives it, or kinds or islands define it in
+ * different ways. */
 static const sk_measure *sole_definition(const sk_config *config, const char *name) {
     const sk_measure *sole = NULL;
     for (int s = 0; s < config->scenario_count; s++)
@@ -282,6 +283,7 @@ static const sk_measure *sole_definition(const sk_config *config, const char *na
             const sk_kind *kind = &config->scenarios[s]->kinds[k];
             const int m = sk_measure_find(kind, name);
             if (m == SK_NONE) continue;
+            if (kind->is_bodiless) return NULL;
             if (sole && (sole->take != kind->measures[m].take || strcmp(sole->of, kind->measures[m].of) != 0))
                 return NULL;
             sole = &kind->measures[m];
@@ -294,6 +296,8 @@ const sk_table *sk_schema_of_config(sk_schema *room, const sk_config *config) {
     add_measures(room, &declared);
     for (int n = 0; n < declared.count; n++) {
         const sk_measure *measure = sole_definition(config, declared.names[n]);
+        if (!sk_scenario_has_world(config->scenarios[0]))
+            room->population[SK_POPULATION_COLUMNS + n].description = "A measure, as the task gave it";
         if (!measure) continue;
         snprintf(room->descriptions[n], sizeof room->descriptions[n],
                  "The %s of %.60s in a life, as a mean over episodes", sk_measure_take(measure), measure->of);

@@ -118,7 +118,8 @@ static void add_memory(const sk_reading *reading, const cJSON *item, sk_kind *ki
     sk_form *form = &kind->neat.form;
     if (!kind->neat.recurrent || form->inputs > SK_MOST_INPUTS) return;
     form->memory = values;
-    if (form->inputs + values > SK_MOST_INPUTS)
+    const bool is_limited = !kind->is_bodiless || kind->brain != SK_BRAIN_NEAT; /* by backends, or by rows */
+    if (is_limited && form->inputs + values > SK_MOST_INPUTS)
         sk_reading_fail(reading, item,
                         "recurrent adds %d inputs to the senses' %d, but a brain has at most %d: %s", values,
                         form->inputs, SK_MOST_INPUTS, remedy);
@@ -126,7 +127,7 @@ static void add_memory(const sk_reading *reading, const cJSON *item, sk_kind *ki
 
 void sk_brain_read(const sk_reading *reading, const cJSON *item, sk_kind *kind) {
     sk_form *form = &kind->neat.form;
-    form->inputs = width_of(kind, 0, kind->sense_count);
+    form->inputs = sk_input_count(kind);
     form->outputs = sk_output_count(kind);
     if (form->inputs > SK_MOST_INPUTS)
         sk_reading_fail(reading, kind->senses_json, "senses fill %d inputs, but a brain has at most %d",
@@ -140,13 +141,16 @@ void sk_brain_read(const sk_reading *reading, const cJSON *item, sk_kind *kind) 
                     &top) ||
         (kind->brain == SK_BRAIN_COMPOSITE && !read_parts(reading, item, kind, parts)))
         return;
-    if (top.sizes[top.count - 1] != form->outputs)
+    if (top.sizes[top.count - 1] != form->outputs && kind->is_bodiless)
+        sk_reading_fail(reading, kind->layers_json, "layers ends with %d, but must end with its %d outputs",
+                        top.sizes[top.count - 1], form->outputs);
+    else if (top.sizes[top.count - 1] != form->outputs)
         sk_reading_fail(reading, kind->layers_json, "layers ends with %d, but this motion needs %d outputs%s",
                         top.sizes[top.count - 1], form->outputs,
                         form->outputs > sk_output_ports(kind, sk_motion_part(kind)).width
                             ? ", with those for its signals and marks"
                             : "");
-    if (sk_motion_part(kind)->flags & SK_TAKES_SUMS) top.activations[top.count - 1] = SK_LINEAR;
+    if (sk_kind_gives_sums(kind)) top.activations[top.count - 1] = SK_LINEAR;
     int total = top.count;
     for (int p = 0; p < kind->part_count; p++) total += parts[p].count - 1;
     if (total > SK_MOST_LAYERS) {

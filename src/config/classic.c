@@ -34,25 +34,31 @@ static cJSON *classic_kinds(const sk_reading *reading, const sk_classic *c) {
     return kinds;
 }
 
+static cJSON *implied_kinds(const sk_reading *reading, sk_scenario *scenario) {
+    static const char solver[] = "[{\"name\": \"solver\"}]";
+    if (!scenario->has_classic_kinds) return sk_json_parse(solver, sizeof solver - 1, "", reading->error);
+    sk_settings_default(&sk_classic_settings, &scenario->classic);
+    sk_settings_read(reading, &sk_classic_settings, scenario->tree, &scenario->classic);
+    return classic_kinds(reading, &scenario->classic);
+}
+
 const cJSON *sk_classic_list_kinds(const sk_reading *reading, sk_scenario *scenario) {
     const cJSON *given = scenario->kinds_json;
-    if (!scenario->has_classic_kinds) {
+    if (!scenario->has_implied_kinds) {
         for (const cJSON *item = scenario->tree->child; item; item = item->next)
-            if (sk_setting_find(&sk_classic_settings, item->string))
+            if (sk_scenario_has_world(scenario) && sk_setting_find(&sk_classic_settings, item->string))
                 sk_reading_fail(reading, item,
                                 "%s is shorthand for the classic kinds; with a kinds list, set it there",
                                 item->string);
         return given;
     }
-    sk_settings_default(&sk_classic_settings, &scenario->classic);
-    sk_settings_read(reading, &sk_classic_settings, scenario->tree, &scenario->classic);
-    cJSON *list = sk_json_as_stored(classic_kinds(reading, &scenario->classic));
+    cJSON *list = sk_json_as_stored(implied_kinds(reading, scenario));
     for (const cJSON *change = given ? given->child : NULL; change; change = change->next) {
         sk_error refusal = {0};
         if (!sk_dotted_set(list, change->string, cJSON_Duplicate(change, true), &refusal))
-            sk_reading_fail(reading, change,
-                            "kinds.%s fits none of the classic kinds: predator, prey and food",
-                            change->string);
+            sk_reading_fail(reading, change, "kinds.%s fits %s", change->string,
+                            scenario->has_classic_kinds ? "none of the classic kinds: predator, prey and food"
+                                                        : "no kind: a task's one kind is named solver");
         sk_error_clear(&refusal);
     }
     sk_json_put(scenario->tree, "kinds", list);

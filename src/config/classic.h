@@ -4,7 +4,7 @@
 
 #include "config/settings.h"
 
-/* Whether a config has no list of kinds, and so has the classic ones. */
+/* Whether a config has no list of kinds. A world then has the classic ones, and any other task one kind. */
 static inline bool sk_classic_is_meant(const cJSON *tree) {
     const cJSON *kinds = sk_json_get(tree, "kinds");
     return !cJSON_IsArray(kinds) && !sk_json_get(kinds, "name");

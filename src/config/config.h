@@ -12,6 +12,7 @@ enum { SK_MOST_ISLANDS = 1 << 16, SK_MOST_WORLDS = 1 << 16, SK_MOST_GENERATIONS 
 /* Reading a config copies it several times, and once more for each scenario. */
 enum { SK_MOST_SCENARIOS = 2048, SK_MOST_CONFIG_VALUES = 300000 };
 
+enum { SK_TASK_WORLD, SK_TASK_FUNCTION }; /* the first of the tasks; see task.h */
 enum { SK_WRAP, SK_CLAMP };
 enum { SK_DRAW_EVENLY, SK_DRAW_WINNERS };
 
@@ -33,6 +34,9 @@ typedef struct {
 
 /* All that one island lives under. */
 typedef struct {
+    int task, population, restart_interval, runs; /* task.c describes these */
+    const struct cJSON *task_settings_json;
+    double task_settings[32]; /* the task's own */
     double grid_width, grid_height, time_step;
     int boundary_mode, generation_ticks, birth_interval, episodes, hall_of_fame, hall_interval, hall_draw;
     bool hall_shared;
@@ -48,7 +52,8 @@ typedef struct {
         sk_life life;
         sk_neat neat;
         sk_migration migration;
-    } top; /* what kinds inherit */
+    } top;                  /* what kinds inherit */
+    bool has_implied_kinds; /* it lists none, and has the classic ones or a task's one */
     bool has_classic_kinds;
     sk_classic classic;
     int format;          /* whose defaults it was read under */
@@ -114,6 +119,11 @@ static inline const sk_scenario *sk_config_island(const sk_config *config, int i
 
 static inline int sk_config_delay(const sk_config *config) {
     return config->scenarios[0]->kinds[0].migration.delay;
+}
+
+/* Without a world, no kind has a body. */
+static inline bool sk_scenario_has_world(const sk_scenario *scenario) {
+    return scenario->task == SK_TASK_WORLD;
 }
 
 /* Whether the world goes on from one generation to the next. */

@@ -3,6 +3,7 @@
 #include "config/needs.h"
 #include "config/part.h"
 #include "config/scenario.h"
+#include "config/task.h"
 #include "core/memory.h"
 #include "core/text.h"
 
@@ -66,6 +67,10 @@ static void add_senses(cJSON *object, const sk_kind *kind) {
 
 /* Puts the measures that `list` declares in its place, as the kind read them. */
 static void add_measures(cJSON *object, const cJSON *list, const sk_kind *kind) {
+    if (kind->is_bodiless) { /* it has only their names */
+        retype(object, "measures", as_name);
+        return;
+    }
     if (list) sk_json_put(object, "measures", cJSON_CreateArray());
     for (const sk_measure *measure = kind->measures; measure < kind->measures + kind->measure_count;
          measure++)
@@ -114,7 +119,10 @@ static void add_migration(cJSON *object, const sk_migration *migration, const cJ
 }
 
 static void add_mind(cJSON *object, const sk_kind *kind) {
-    if (kind->population == sk_kind_teams(kind)) sk_json_put(object, "population", sk_json_real(0));
+    if (kind->is_bodiless)
+        sk_settings_write(&sk_bodiless_settings, kind, object);
+    else if (kind->population == sk_kind_teams(kind))
+        sk_json_put(object, "population", sk_json_real(0));
     add_lists(object, kind);
     for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++) add_part(object, kind, *part);
     add_part(object, kind, sk_motion_part(kind));
@@ -187,6 +195,7 @@ cJSON *sk_scenario_expand(const sk_scenario *scenario) {
     sk_settings_write(&sk_life_settings, &scenario->top.life, object);
     sk_settings_write(&sk_neat_settings, &scenario->top.neat, object);
     add_migration(object, &scenario->top.migration, scenario->migration_json);
+    if (!sk_scenario_has_world(scenario)) sk_task_expand(scenario, object);
     cJSON *kinds = cJSON_AddArrayToObject(object, "kinds");
     for (int k = 0; k < source->kind_count; k++)
         cJSON_AddItemToArray(kinds, expand_kind(source, &source->kinds[k]));

@@ -8,6 +8,7 @@ enum {
     SK_MOST_INPUTS = 256,
     SK_MOST_HIDDEN = 1000,
     SK_MOST_OUTPUTS = 24,
+    SK_MOST_DIMENSIONS = 30000, /* of a vector, which is held as a network's outputs */
     SK_MOST_SIGNALS = 8,
     SK_MOST_LAYERS = 12,
     SK_MOST_TRAITS = 16

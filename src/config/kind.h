@@ -63,6 +63,9 @@ enum {
     SK_STANDARD_MEASURES
 };
 
+/* A kind with no body has this one next. */
+enum { SK_MEASURE_SCORE = SK_STANDARD_MEASURES };
+
 /* The different names that a scenario may declare, and so the measures that a kind may have. */
 enum { SK_MOST_DECLARED = 16, SK_MOST_MEASURES = SK_STANDARD_MEASURES + SK_MOST_DECLARED };
 
@@ -70,7 +73,7 @@ enum { SK_TAKE_SUM, SK_TAKE_MEAN, SK_TAKE_LEAST, SK_TAKE_MOST, SK_TAKE_FIRST, SK
 
 /* A number that is taken of each life. */
 typedef struct {
-    const char *name, *of;
+    const char *name, *of; /* the second is NULL for one that a task gives */
     int take;
     const struct cJSON *item; /* where the config declares it; NULL for a standard one or a part's */
 } sk_measure;
@@ -155,7 +158,10 @@ typedef struct {
     const char *looks_like; /* a kind's name, or NULL */
     int appearance;         /* the kind that it looks like, or else itself */
     int count, brain, motion, breeding;
-    int population, team, credit; /* once read, the first is never 0 */
+    int population, team, credit;    /* once read, the first is never 0 */
+    bool is_bodiless;                /* its task has no world. Its `count` is then its population */
+    int inputs, outputs, dimensions; /* of a kind with no body; task.c describes them */
+    bool linear_outputs;
     double speed, respawn_rate;
     const struct cJSON *diet_json, *attacks_json, *senses_json, *traits_json, *migration_json;
     const struct cJSON *layers_json, *activations_json, *parts_json;

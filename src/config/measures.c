@@ -1,9 +1,12 @@
 #include "config/measures.h"
 
 #include "config/part.h"
+#include "config/task.h"
 #include "core/text.h"
 
 #include <string.h>
+
+enum { MOST_NAME_BYTES = 60 };
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -70,7 +73,38 @@ static void add(const sk_reading *reading, sk_kind *kind, sk_measure measure) {
         kind->measures[kind->measure_count++] = measure;
 }
 
-static void add_listed(const sk_reading *outer, sk_kind *kind, const cJSON *list) {
+/* A task may fill a standard measure's column, which is otherwise 0 without a world. */
+static void add_of_task(const sk_reading *reading, sk_kind *kind, const char *name, const cJSON *item) {
+    const int m = sk_measure_find(kind, name);
+    if (m == SK_NONE || m >= SK_STANDARD_MEASURES)
+        add(reading, kind, (sk_measure){.name = name, .item = item});
+}
+
+static void add_named(const sk_reading *reading, const sk_scenario *scenario, sk_kind *kind,
+                      const cJSON *list) {
+    if (list && scenario->task != SK_TASK_FUNCTION) {
+        sk_reading_fail(reading, list,
+                        "measures goes only with a world or a function: the task %s has its own",
+                        sk_task_names[scenario->task]);
+        return;
+    }
+    for (const cJSON *item = sk_json_first(list); item && !sk_error_is_full(reading->error);
+         item = sk_json_next(list, item))
+        if (cJSON_IsString(item) && strlen(item->valuestring) <= MOST_NAME_BYTES)
+            add_of_task(reading, kind, item->valuestring, item);
+        else
+            sk_reading_fail(reading, item,
+                            "measures must list names of up to %d letters, like [\"steps\"], since the task "
+                            "gives their values",
+                            MOST_NAME_BYTES);
+}
+
+static void add_listed(const sk_reading *outer, const sk_scenario *scenario, sk_kind *kind,
+                       const cJSON *list) {
+    if (kind->is_bodiless) {
+        add_named(outer, scenario, kind, list);
+        return;
+    }
     const sk_reading reading = sk_reading_within(outer, "measures");
     for (const cJSON *item = sk_json_first(list); item && !sk_error_is_full(reading.error);
          item = sk_json_next(list, item)) {
@@ -100,13 +134,17 @@ void sk_measures_read(const sk_reading *top, const sk_reading *own, const sk_sce
     if (!sk_kind_thinks(kind)) return;
     memcpy(kind->measures, standard, sizeof standard);
     kind->measure_count = SK_STANDARD_MEASURES;
+    if (kind->is_bodiless) add(own, kind, (sk_measure){.name = "score"});
+    for (const char *const *name = sk_scenario_task(scenario)->measures; name && *name; name++)
+        add_of_task(own, kind, *name, NULL);
     const sk_kind *first = scenario->kinds;
     while (!sk_kind_thinks(first)) first++;
     sk_error repeated = {0}; /* a mistake at the top is reported for the first kind only */
-    add_listed(kind == first ? top : &(sk_reading){.file = "", .error = &repeated}, kind,
+    add_listed(kind == first ? top : &(sk_reading){.file = "", .error = &repeated}, scenario, kind,
                scenario->measures_json);
     sk_error_clear(&repeated);
-    add_listed(own, kind, kind->measures_json);
+    add_listed(own, scenario, kind, kind->measures_json);
+    if (kind->is_bodiless) return;
     for (const sk_sense *sense = kind->senses; sense < kind->senses + kind->sense_count; sense++)
         add_of_part(own, kind, sk_sense_part(sense), sense->own);
     add_of_part(own, kind, sk_motion_part(kind), sk_part_settings(kind, sk_motion_part(kind)));
@@ -165,7 +203,7 @@ void sk_measures_check(const sk_reading *top, const sk_scenario *scenario) {
                         SK_MOST_DECLARED);
     for (int k = 0; k < scenario->kind_count; k++) {
         const sk_kind *kind = &scenario->kinds[k];
-        if (kind->measure_count <= SK_STANDARD_MEASURES) continue;
+        if (kind->measure_count <= SK_STANDARD_MEASURES || kind->is_bodiless) continue;
         cJSON *measurable = sk_measurable_names(scenario, k);
         for (int m = SK_STANDARD_MEASURES; m < kind->measure_count; m++)
             check_source(top, scenario, kind, &kind->measures[m], measurable);

@@ -1,6 +1,7 @@
 #include "config/needs.h"
 
 #include "config/part.h"
+#include "config/task.h"
 
 #include <string.h>
 
@@ -44,6 +45,7 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
                        !strcmp(key, "migration")
                    ? "a kind with a brain"
                    : NULL;
+    if (kind->is_bodiless && sk_key_needs_world(key)) return "a world";
     bool struck = false, eaten = false;
     for (const sk_kind *other = scenario->kinds; other < scenario->kinds + scenario->kind_count; other++) {
         for (int i = 0; i < other->attack_count; i++)
@@ -76,6 +78,10 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
         {" fitness_survival_weight fitness_kill_weight fitness_energy_weight fitness_distance_weight "
          "complexity_penalty_weight ",
          !kind->fitness_json, "a kind that has no fitness of its own"},
+        {" inputs outputs linear_outputs dimensions ", kind->is_bodiless, "a kind with no body"},
+        {" inputs outputs linear_outputs recurrent activation_function sigmoid_slope ", !kind->dimensions,
+         "a brain, and not with dimensions"},
+        {" dimensions ", kind->dimensions > 0, "a kind that has a vector"},
         {" trait_mutation_rate ", kind->neat.form.trait_count > 0, "a kind that has traits"},
         {" sensors ", has_sense(kind, "nearest"), "the sense nearest"},
         {" density_cap ", has_sense(kind, "density"), "the sense density"},

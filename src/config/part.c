@@ -1,5 +1,8 @@
 #include "config/part.h"
 
+#include "core/text.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 int sk_part_number(const char *const *names, const char *name) {
@@ -37,7 +40,14 @@ sk_ports sk_output_ports(const sk_kind *kind, const sk_part *part) {
     return part->ports ? part->ports(kind, sk_part_settings(kind, part)) : (sk_ports){0};
 }
 
+int sk_input_count(const sk_kind *kind) {
+    int count = kind->inputs;
+    for (int i = 0; i < kind->sense_count; i++) count += sk_sense_ports(kind, &kind->senses[i]).width;
+    return count;
+}
+
 int sk_output_count(const sk_kind *kind) {
+    if (kind->is_bodiless) return kind->outputs;
     int count = sk_output_ports(kind, sk_motion_part(kind)).width;
     for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++)
         count += sk_output_ports(kind, *part).width;
@@ -50,8 +60,20 @@ static void add_labels(cJSON *labels, sk_ports ports, bool as_symbols) {
             labels, cJSON_CreateString((as_symbols && ports.symbols ? ports.symbols : ports.labels)[i]));
 }
 
+/* Adds "word 0", "word 1" and so on. */
+static cJSON *add_numbered(cJSON *labels, const char *word, int count) {
+    for (int i = 0; i < count; i++) {
+        char *label = sk_format("%s %d", word, i);
+        cJSON_AddItemToArray(labels, cJSON_CreateString(label));
+        free(label);
+    }
+    return labels;
+}
+
 cJSON *sk_output_labels(const sk_kind *kind, bool as_symbols) {
     cJSON *labels = cJSON_CreateArray();
+    if (kind->is_bodiless)
+        return add_numbered(labels, kind->dimensions ? "dimension" : "output", kind->outputs);
     add_labels(labels, sk_output_ports(kind, sk_motion_part(kind)), as_symbols);
     for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++)
         add_labels(labels, sk_output_ports(kind, *part), as_symbols);
@@ -59,7 +81,7 @@ cJSON *sk_output_labels(const sk_kind *kind, bool as_symbols) {
 }
 
 cJSON *sk_input_labels(const sk_scenario *scenario, const sk_kind *kind) {
-    cJSON *labels = cJSON_CreateArray();
+    cJSON *labels = add_numbered(cJSON_CreateArray(), "input", kind->inputs);
     sk_buffer text = {0};
     for (const sk_sense *sense = kind->senses; sense < kind->senses + kind->sense_count; sense++) {
         const sk_ports ports = sk_sense_ports(kind, sense);
@@ -75,13 +97,8 @@ cJSON *sk_input_labels(const sk_scenario *scenario, const sk_kind *kind) {
             cJSON_AddItemToArray(labels, cJSON_CreateString(text.data));
         }
     }
-    for (int i = 0; kind->neat.form.layers.count && i < kind->neat.form.memory; i++) {
-        text.size = 0;
-        sk_buffer_printf(&text, "memory %d", i);
-        cJSON_AddItemToArray(labels, cJSON_CreateString(text.data));
-    }
     sk_buffer_free(&text);
-    return labels;
+    return add_numbered(labels, "memory", kind->neat.form.layers.count ? kind->neat.form.memory : 0);
 }
 
 static void document(sk_buffer *text, const char *key, const char *ports, sk_role role,

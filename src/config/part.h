@@ -92,6 +92,12 @@ static inline bool sk_sense_can_teach(const sk_kind *kind, const sk_sense *sense
 sk_ports sk_sense_ports(const sk_kind *kind, const sk_sense *sense);
 /* Of a motion or a part of the body. */
 sk_ports sk_output_ports(const sk_kind *kind, const sk_part *part);
+/* The inputs that its senses fill, or its task. */
+int sk_input_count(const sk_kind *kind);
+/* Whether its outputs have no activation. */
+static inline bool sk_kind_gives_sums(const sk_kind *kind) {
+    return kind->is_bodiless ? kind->linear_outputs : sk_motion_part(kind)->flags & SK_TAKES_SUMS;
+}
 /* The motion's outputs come first, and then those of the parts of the body. */
 int sk_output_count(const sk_kind *kind);
 

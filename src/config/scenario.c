@@ -7,6 +7,7 @@
 #include "config/migrate.h"
 #include "config/migration.h"
 #include "config/part.h"
+#include "config/task.h"
 #include "config/time_step.h"
 #include "config/zones.h"
 #include "core/memory.h"
@@ -23,7 +24,7 @@ static void read_shared(const sk_reading *reading, const cJSON *object, sk_life 
 /* No fixed threshold suits all worlds, so by default NEAT steers it. The classic kinds and old formats do
  * not. */
 static void aim_for_species(const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
-    if (kind->brain != SK_BRAIN_NEAT || kind->breeding != SK_BREED_NEAT || scenario->has_classic_kinds ||
+    if (kind->brain != SK_BRAIN_NEAT || kind->breeding != SK_BREED_NEAT || scenario->has_implied_kinds ||
         scenario->format < SK_EXPANDED_FORMAT)
         return;
     for (const char *const *key = SK_CHOICES("compatibility_threshold", "target_species"); *key; key++)
@@ -40,6 +41,7 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
         const sk_section *section;
         void *target;
     } own[] = {{&sk_kind_settings, kind},
+               {&sk_bodiless_settings, kind},
                {&sk_body_settings, &kind->body},
                {&sk_learning_settings, &kind->learning},
                {&sk_spawning_settings, &kind->spawning},
@@ -53,6 +55,8 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
     const bool is_object = sk_settings_check_keys(reading, sections, item);
     free(sections);
     if (!is_object) return;
+    if (sk_scenario_has_world(scenario) && !sk_json_get(item, "count"))
+        sk_reading_fail(reading, item, "count is missing");
     for (int i = 0; i < SK_COUNT(own); i++) {
         sk_settings_read(reading, own[i].section, item, own[i].target);
         sk_time_step_apply(reading, item, own[i].section, step, own[i].target);
@@ -128,7 +132,8 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
     scenario->kind_count = count;
     for (int k = 0; k < count; k++) {
         sk_kind *kind = &scenario->kinds[k];
-        sk_kind_assemble(top, &readings[k], scenario, items[k], kind);
+        (sk_scenario_has_world(scenario) ? sk_kind_assemble : sk_bodiless_assemble)(top, &readings[k],
+                                                                                    scenario, items[k], kind);
         sk_migration_read_edges(top, &kind->migration, islands);
         brains += sk_kind_thinks(kind);
     }
@@ -162,10 +167,13 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
     scenario->tree = tree;
     scenario->given = copy_of_world(tree);
     scenario->format = sk_config_format(tree);
-    scenario->has_classic_kinds = sk_classic_is_meant(tree);
     sk_reading reading = *outer;
+    sk_task_read(&reading, scenario);
+    scenario->has_implied_kinds = sk_classic_is_meant(tree);
+    scenario->has_classic_kinds = scenario->has_implied_kinds && sk_scenario_has_world(scenario);
     reading.presets = sk_migrate_defaults(scenario->format);
-    if (!reading.presets && scenario->has_classic_kinds) reading.presets = sk_classic_presets;
+    if (!reading.presets && scenario->has_implied_kinds)
+        reading.presets = scenario->has_classic_kinds ? sk_classic_presets : sk_task_presets;
     scenario->birth_interval = SK_NONE;
     sk_settings_assume(&reading, &sk_world_settings, scenario);
     sk_settings_read(&reading, &sk_world_settings, tree, scenario);
@@ -176,7 +184,7 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
     sk_migration_read(&reading, scenario->migration_json, scenario->format < SK_EXPANDED_FORMAT,
                       &scenario->top.migration);
     read_kinds(&reading, scenario, islands);
-    sk_zones_read(&reading, scenario);
+    if (sk_scenario_has_world(scenario)) sk_zones_read(&reading, scenario);
     sk_measures_check(&reading, scenario);
     return scenario;
 }
@@ -269,6 +277,7 @@ static const char *form_misfit(const sk_form *a, const sk_form *b) {
 }
 
 const char *sk_scenario_misfit(const sk_scenario *a, const sk_scenario *b) {
+    if (a->task != b->task) return "task";
     if (a->kind_count != b->kind_count) return "the list of kinds";
     for (int k = 0; k < a->kind_count; k++) {
         const sk_kind *one = &a->kinds[k], *other = &b->kinds[k];
@@ -283,6 +292,8 @@ const char *sk_scenario_misfit(const sk_scenario *a, const sk_scenario *b) {
                    SK_CONSTANT)) ||
                 sk_sense_ports(one, &one->senses[i]).width != sk_sense_ports(other, &other->senses[i]).width)
                 return "senses";
+        if (one->inputs != other->inputs) return "inputs";
+        if (one->dimensions != other->dimensions) return "dimensions";
         if (one->motion != other->motion) return "motion";
         if (one->neat.form.outputs != other->neat.form.outputs) return "the number of outputs";
         if (sk_kind_persists(one) != sk_kind_persists(other)) return "whether a kind persists";

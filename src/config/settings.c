@@ -1,6 +1,7 @@
 #include "config/settings.h"
 
 #include "config/part.h"
+#include "config/task.h"
 #include "core/version.h"
 
 #define WEIGHT 1024
@@ -172,7 +173,7 @@ static const sk_setting migration[] = {
 #define OWNER sk_kind
 static const sk_setting kind[] = {
     {KEY(name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What diets, senses and the record call it", NULL},
-    {KEY(count), SK_INT, NULL, 0, SK_MOST_PER_KIND, SK_REQUIRED, "How many there are in a world, or are at first", NULL},
+    {KEY(count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "How many there are in a world, or are at first. A kind with a body must state it", NULL},
     {KEY(team), SK_INT, "1", 1, SK_MOST_PER_KIND, 0, "Creatures of a world that share one genome, which earns their mean", NULL},
     {KEY(population), SK_INT, "0", 0, SK_MOST_PER_KIND, 0, "Genomes on an island, which are dealt out to as many worlds as that takes; 0 means one for each team of a world", NULL},
     {KEY(credit), SK_CHOICE, "individual", 0, 0, 0, "Whether a genome earns what its own creatures did, or the mean of all of its kind in their world", SK_CHOICES("individual", "group")},
@@ -336,7 +337,7 @@ static void put_own_sections(sk_buffer *list) {
     PUT(list, &sk_kind_settings, &sk_body_settings);
     sk_part_sections(SK_BODY_PARTS, list);
     sk_part_sections(SK_MOTIONS, list);
-    PUT(list, &sk_learning_settings, &sk_spawning_settings, &sk_persistence_settings);
+    PUT(list, &sk_learning_settings, &sk_spawning_settings, &sk_persistence_settings, &sk_bodiless_settings);
 }
 
 const sk_section **sk_settings_of_a_kind(void) {
@@ -356,8 +357,8 @@ const sk_section **sk_settings_of_a_sense(void) {
 
 const sk_section **sk_all_settings(void) {
     sk_buffer list = {0};
-    PUT(&list, &sk_run_settings, &sk_world_settings, &sk_classic_settings, &sk_life_settings,
-        &sk_neat_settings, &sk_migration_settings);
+    PUT(&list, &sk_run_settings, &sk_task_settings, &sk_world_settings, &sk_classic_settings,
+        &sk_life_settings, &sk_neat_settings, &sk_migration_settings);
     put_own_sections(&list);
     PUT(&list, &sk_meal_settings, &sk_foe_settings, &sk_sense_settings);
     sk_part_sections(SK_SENSES, &list);
@@ -366,5 +367,10 @@ const sk_section **sk_all_settings(void) {
     return (const sk_section **)list.data;
 }
 
-const sk_section *const sk_top_settings[] = {&sk_run_settings,  &sk_world_settings, &sk_classic_settings,
-                                             &sk_life_settings, &sk_neat_settings,  NULL};
+const sk_section *const sk_top_settings[] = {&sk_run_settings,
+                                             &sk_task_settings,
+                                             &sk_world_settings,
+                                             &sk_classic_settings,
+                                             &sk_life_settings,
+                                             &sk_neat_settings,
+                                             NULL};

@@ -1,68 +1,74 @@
+#include "config/dotted.h"
 #include "experiment/benchmark.h"
-#include "experiment/poles.h"
 #include "support/support.h"
+#include "task/cart.h"
 
 #include <math.h>
+#include <stdio.h>
 
-static sk_benchmark shipped(const char *path) {
+/* The first `runs` attempts of a shipped file, with any settings. */
+#define ATTEMPT(attempts, file, ...)                                                                   \
+    attempt(SK_ROOT "/configs/tasks/" file, (const char *[]){"seed=1", ##__VA_ARGS__, NULL}, attempts, \
+            SK_COUNT(attempts))
+
+static void attempt(const char *path, const char *const *settings, sk_attempt *attempts, int runs) {
     sk_error error = {0};
-    sk_benchmark benchmark;
     cJSON *tree = sk_json_load(path, &error);
-    ck_assert(tree && sk_benchmark_read(&benchmark, tree, path, &error));
+    for (; *settings; settings++) ck_assert(sk_dotted_assign(tree, *settings, &error));
+    sk_config *config = sk_benchmark_read(tree, path, &error);
+    ck_assert_msg(config, "%s", error.lines.data);
+    for (int run = 0; run < runs; run++) attempts[run] = sk_benchmark_run(config, run);
+    sk_config_free(config);
     cJSON_Delete(tree);
-    return benchmark;
 }
 
 START_TEST(xor_is_always_solved_within_half_again_the_papers_evaluations) {
-    const sk_benchmark task = shipped(SK_ROOT "/configs/tasks/xor-paper.json");
-    enum { RUNS = 40 };
+    enum { RUNS = 40, POPULATION = 150 };
+    sk_attempt attempts[RUNS];
+    ATTEMPT(attempts, "xor-paper.json");
     int64_t evaluations = 0;
-    for (int run = 0; run < RUNS; run++) {
-        const sk_attempt attempt = sk_benchmark_run(&task, run);
-        ck_assert(attempt.solved);
-        ck_assert_int_ge(attempt.hidden_nodes, 1);
-        ck_assert_int_eq((attempt.evaluations + task.population - 1) / task.population, attempt.generations);
-        evaluations += attempt.evaluations;
+    for (const sk_attempt *one = attempts; one < attempts + RUNS; one++) {
+        ck_assert(one->solved);
+        ck_assert_int_ge(one->hidden_nodes, 1);
+        ck_assert_int_eq((one->evaluations + POPULATION - 1) / POPULATION, one->generations);
+        evaluations += one->evaluations;
     }
     ck_assert_double_le((double)evaluations / RUNS, 1.5 * 4755);
 }
 
 START_TEST(xor_is_never_solved_without_a_hidden_node) {
-    sk_benchmark task = shipped(SK_ROOT "/configs/tasks/xor.json");
-    task.neat.max_hidden_nodes = 0;
-    task.max_generations = 60;
-    const sk_attempt attempt = sk_benchmark_run(&task, 0);
-    ck_assert(!attempt.solved);
-    ck_assert_int_eq(attempt.evaluations, 9000);
+    sk_attempt one[1];
+    ATTEMPT(one, "xor.json", "max_hidden_nodes=0", "max_generations=60");
+    ck_assert(!one->solved);
+    ck_assert_int_eq(one->evaluations, 9000);
 }
 
 START_TEST(two_poles_are_balanced) {
-    const sk_benchmark task = shipped(SK_ROOT "/configs/tasks/double-pole.json");
-    const sk_attempt attempt = sk_benchmark_run(&task, 0);
-    ck_assert(attempt.solved);
-    ck_assert_int_gt(attempt.generations, 1);
+    sk_attempt one[1];
+    ATTEMPT(one, "double-pole.json");
+    ck_assert(one->solved);
+    ck_assert_int_gt(one->generations, 1);
 }
 
 START_TEST(restarts_lose_all_that_had_evolved) {
-    sk_benchmark task = shipped(SK_ROOT "/configs/tasks/xor.json");
-    task.max_generations = 61;
-    ck_assert(sk_benchmark_run(&task, 0).solved);
-    task.restart_interval = 2;
-    const sk_attempt attempt = sk_benchmark_run(&task, 0);
-    ck_assert(!attempt.solved);
-    ck_assert_int_eq(attempt.evaluations, 61 * 150);
-    ck_assert_int_eq(attempt.hidden_nodes, 0);
+    sk_attempt one[1];
+    ATTEMPT(one, "xor.json", "max_generations=61");
+    ck_assert(one->solved);
+    ATTEMPT(one, "xor.json", "max_generations=61", "restart_interval=2");
+    ck_assert(!one->solved);
+    ck_assert_int_eq(one->evaluations, 61 * 150);
+    ck_assert_int_eq(one->hidden_nodes, 0);
 }
 
 START_TEST(without_velocities_only_memory_balances_the_poles) {
-    sk_benchmark task = shipped(SK_ROOT "/configs/tasks/double-pole-no-velocity.json");
-    const sk_attempt attempt = sk_benchmark_run(&task, 0);
-    ck_assert(attempt.solved);
-    ck_assert_int_ge(attempt.starts, 200);
-    task.neat.recurrent = false;
-    task.neat.form.memory = 0;
-    task.max_generations = 2 * attempt.generations;
-    ck_assert(!sk_benchmark_run(&task, 0).solved);
+    sk_attempt one[1];
+    ATTEMPT(one, "double-pole-no-velocity.json");
+    ck_assert(one->solved);
+    ck_assert_int_ge(one->mark, 200);
+    char twice[40];
+    snprintf(twice, sizeof twice, "max_generations=%d", 2 * one->generations);
+    ATTEMPT(one, "double-pole-no-velocity.json", "recurrent=false", twice);
+    ck_assert(!one->solved);
 }
 
 /* At 0.05, 0.25, 0.5, 0.75 and 0.95 of 2.16 m, 1.35 m/s, 3.6 degrees and 8.6 degrees a second either way. */

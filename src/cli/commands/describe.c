@@ -1,7 +1,7 @@
 #include "cli/options.h"
 #include "cli/say.h"
 #include "config/part.h"
-#include "config/settings.h"
+#include "config/task.h"
 #include "core/memory.h"
 #include "experiment/manifest.h"
 #include "experiment/methods.h"
@@ -15,6 +15,7 @@ static void document_settings(sk_buffer *text) {
     const sk_section **sections = sk_all_settings();
     for (const sk_section **section = sections; *section; section++) sk_settings_document(*section, text);
     sk_parts_document(text);
+    sk_tasks_document(text);
     free(sections);
 }
 

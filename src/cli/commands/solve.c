@@ -8,71 +8,70 @@
 #include "io/csv.h"
 #include "library/request.h"
 
-enum { GENERATIONS, EVALUATIONS, HIDDEN_NODES, LINKS, STARTS, FIGURES };
-static const char *const figure_names[FIGURES] = {"generations", "evaluations", "hidden_nodes", "links",
-                                                  "starts"};
+enum { GENERATIONS, EVALUATIONS, HIDDEN_NODES, LINKS, MARK, FIGURES };
 
-static int figures_of(const sk_benchmark *benchmark) {
-    const sk_task task = sk_benchmark_task(benchmark);
-    return sk_task_has_exam(&task) ? FIGURES : STARTS;
+/* NULL after the last that the task has. */
+static const char *name_of(const sk_config *config, int figure) {
+    const char *const names[FIGURES + 1] = {"generations", "evaluations", "hidden_nodes", "links",
+                                            sk_scenario_task(config->scenarios[0])->exam.name};
+    return names[figure];
 }
 
 static double figure_of(const sk_attempt *attempt, int figure) {
     const double all[FIGURES] = {attempt->generations, (double)attempt->evaluations, attempt->hidden_nodes,
-                                 attempt->links, attempt->starts};
+                                 attempt->links, attempt->mark};
     return all[figure];
 }
 
 /* Runs that failed count with all that they spent. */
-static void report(const sk_benchmark *benchmark, const sk_attempt *attempts) {
-    const int runs = benchmark->runs;
+static void report(const sk_config *config, const sk_attempt *attempts) {
+    const int runs = config->scenarios[0]->runs;
     double *values = SK_NEW(double, runs);
     int solved = 0;
     for (int run = 0; run < runs; run++) solved += attempts[run].solved;
     sk_say("solved %d of %d runs\n%-14s%10s%12s   95%% interval of the mean", solved, runs, "", "mean",
            "deviation");
-    for (int figure = 0; figure < figures_of(benchmark); figure++) {
+    for (int figure = 0; name_of(config, figure); figure++) {
         for (int run = 0; run < runs; run++) values[run] = figure_of(&attempts[run], figure);
         const sk_interval i = sk_bootstrap_mean(values, runs, 1);
         if (isnan(i.low))
-            sk_say("%-14s%10.2f%12s   too few runs", figure_names[figure], i.mean, "");
+            sk_say("%-14s%10.2f%12s   too few runs", name_of(config, figure), i.mean, "");
         else
-            sk_say("%-14s%10.2f%12.2f   %.2f to %.2f", figure_names[figure], i.mean, i.deviation, i.low,
+            sk_say("%-14s%10.2f%12.2f   %.2f to %.2f", name_of(config, figure), i.mean, i.deviation, i.low,
                    i.high);
     }
     free(values);
 }
 
-static void write_table(sk_csv *csv, const sk_benchmark *benchmark, const sk_attempt *attempts) {
+static void write_table(sk_csv *csv, const sk_config *config, const sk_attempt *attempts) {
     sk_csv_names(csv, "seed,solved");
-    for (int figure = 0; figure < figures_of(benchmark); figure++) sk_csv_text(csv, figure_names[figure]);
+    for (int figure = 0; name_of(config, figure); figure++) sk_csv_text(csv, name_of(config, figure));
     sk_csv_end_row(csv);
-    for (int run = 0; run < benchmark->runs; run++) {
-        sk_csv_whole(csv, benchmark->seed + (uint64_t)run);
+    for (int run = 0; run < config->scenarios[0]->runs; run++) {
+        sk_csv_whole(csv, config->seed + (uint64_t)run);
         sk_csv_int(csv, attempts[run].solved);
-        for (int figure = 0; figure < figures_of(benchmark); figure++)
+        for (int figure = 0; name_of(config, figure); figure++)
             sk_csv_int(csv, (int64_t)figure_of(&attempts[run], figure));
         sk_csv_end_row(csv);
     }
 }
 
-static void attempt_all(const sk_ranks *ranks, const sk_benchmark *benchmark, const char *output,
-                        sk_error *error) {
+static void attempt_all(const sk_ranks *ranks, const sk_config *config, const char *output, sk_error *error) {
     sk_machine machine;
     sk_csv csv;
     if (!sk_machine_choose(&machine, ranks, (sk_machine_wish){.backend = "cpu"}, error)) return;
     if (output && !ranks->rank) sk_csv_open(&csv, output, error);
     if (!sk_ranks_agree(ranks, error)) return;
-    const int first = sk_ranks_first(ranks, ranks->rank, benchmark->runs),
-              count = sk_ranks_first(ranks, ranks->rank + 1, benchmark->runs) - first;
+    const int runs = config->scenarios[0]->runs, first = sk_ranks_first(ranks, ranks->rank, runs),
+              count = sk_ranks_first(ranks, ranks->rank + 1, runs) - first;
     sk_buffer all = {0};
     sk_attempt *own = sk_buffer_grow(&all, (size_t)count * sizeof *own);
 #pragma omp parallel for schedule(dynamic) num_threads(machine.threads)
-    for (int i = 0; i < count; i++) own[i] = sk_benchmark_run(benchmark, first + i);
+    for (int i = 0; i < count; i++) own[i] = sk_benchmark_run(config, first + i);
     sk_ranks_gather(ranks, &all);
-    if (!ranks->rank) report(benchmark, (const sk_attempt *)all.data);
+    if (!ranks->rank) report(config, (const sk_attempt *)all.data);
     if (output && !ranks->rank) {
-        write_table(&csv, benchmark, (const sk_attempt *)all.data);
+        write_table(&csv, config, (const sk_attempt *)all.data);
         sk_csv_close(&csv, error);
     }
     sk_buffer_free(&all);
@@ -88,8 +87,8 @@ static sk_status solve(const sk_ranks *ranks, sk_arguments arguments, sk_error *
     };
     const sk_syntax syntax = {
         "solve FILE [OPTION]...",
-        "Evolves networks for a task of the NEAT paper, XOR or balancing two poles, with the code that\n"
-        "evolves the islands, and reports what a solution takes. configs/tasks has the files.",
+        "Runs a config whose task is not a world, such as XOR or balancing two poles, many times over, and\n"
+        "reports what a solution takes. configs/tasks has the files.",
         options,
         SK_COUNT(options),
         &file,
@@ -97,13 +96,14 @@ static sk_status solve(const sk_ranks *ranks, sk_arguments arguments, sk_error *
         1};
     cJSON *tree = sk_options_parse(&syntax, arguments, error) ? sk_request_load(ranks, file, error) : NULL;
     for (int i = 0; i < sets.count && cJSON_IsObject(tree); i++) sk_dotted_assign(tree, sets.words[i], error);
-    sk_benchmark benchmark;
-    const bool ready =
-        tree && sk_check_new_file(output, error) && sk_benchmark_read(&benchmark, tree, file, error);
-    if (sk_ranks_agree(ranks, error) && ready) attempt_all(ranks, &benchmark, output, error);
+    sk_config *config =
+        tree && sk_check_new_file(output, error) ? sk_benchmark_read(tree, file, error) : NULL;
+    if (sk_ranks_agree(ranks, error) && config) attempt_all(ranks, config, output, error);
+    sk_config_free(config);
     cJSON_Delete(tree);
     free(sets.words);
     return SK_OK;
 }
 
-const sk_command sk_command_solve = {"solve", "Test the evolution on the NEAT paper's tasks", true, solve};
+const sk_command sk_command_solve = {"solve", "Count the evaluations that it takes to solve a task", true,
+                                     solve};

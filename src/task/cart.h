@@ -1,10 +1,11 @@
 /* Two poles hinged on a cart, after Wieland (1991), as the NEAT paper sets them up. Units are SI. */
-#ifndef SK_EXPERIMENT_POLES_H
-#define SK_EXPERIMENT_POLES_H
+#ifndef SK_TASK_CART_H
+#define SK_TASK_CART_H
 
-#include "core/portable.h"
+#include "task/player.h"
 
-enum { SK_POLE_PLACES = 3, SK_POLE_VARIABLES = 6, SK_POLE_MOST_FORCE = 10, SK_POLE_OTHER_STARTS = 625 };
+enum { SK_POLE_PLACES = 3, SK_POLE_VARIABLES = 6, SK_POLE_OTHER_STARTS = 625 };
+enum { SK_BALANCED_STEPS = 100000, SK_CALM_STEPS = 100 };
 
 /* The cart, the long pole and the short one. A positive angle leans toward positive x. */
 typedef struct {
@@ -20,9 +21,10 @@ sk_poles sk_poles_other_start(int n);
 void sk_poles_push(sk_poles *poles, double force);
 /* Whether the cart is on its track, and both poles within 36 degrees of upright. */
 bool sk_poles_stand(const sk_poles *poles);
-/* The sum of the sizes of the place and speed of the cart and of the long pole. */
-double sk_poles_unrest(const sk_poles *poles);
-/* inputs: (SK_POLE_VARIABLES), or without speeds (SK_POLE_PLACES), each about [-1, 1]. */
-void sk_poles_sense(const sk_poles *poles, bool speeds, float *inputs);
+/* The steps, up to `most_steps`, for which a brain keeps the poles up from a start, with a blank memory at
+ * first. With SK_POLE_PLACES inputs it senses no speeds. unrest: (SK_CALM_STEPS) or NULL, takes for each of
+ * the last steps, in no order, the sum of the sizes of the place and speed of the cart and of the long pole.
+ */
+int sk_poles_balance(sk_player *player, sk_poles poles, int most_steps, double *unrest);
 
 #endif

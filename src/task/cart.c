@@ -1,4 +1,4 @@
-#include "experiment/poles.h"
+#include "task/cart.h"
 
 #include "core/maths.h"
 
@@ -6,6 +6,7 @@
 #define CART_MASS 1.0
 #define HINGE_FRICTION 2e-6
 #define STEP 0.01
+#define MOST_FORCE 10
 #define HALF_TRACK 2.4
 #define FALLEN (SK_PI / 5)
 
@@ -79,15 +80,26 @@ bool sk_poles_stand(const sk_poles *poles) {
            fabs(poles->place[2]) <= FALLEN;
 }
 
-double sk_poles_unrest(const sk_poles *poles) {
+static double unrest_of(const sk_poles *poles) {
     return fabs(poles->place[0]) + fabs(poles->speed[0]) + fabs(poles->place[1]) + fabs(poles->speed[1]);
 }
 
 /* The paper gives no scales; these are those of its authors' program. */
-void sk_poles_sense(const sk_poles *poles, bool speeds, float *inputs) {
+static void sense(const sk_poles *poles, bool speeds, float *inputs) {
     static const double span[3] = {4.8, 0.52, 0.52};
     for (int i = 0; i < 3; i++) {
         *inputs++ = (float)(poles->place[i] / span[i]);
         if (speeds) *inputs++ = (float)(poles->speed[i] / 2);
     }
+}
+
+int sk_poles_balance(sk_player *player, sk_poles poles, int most_steps, double *unrest) {
+    sk_player_forget(player);
+    for (int step = 0; step < most_steps; step++) {
+        sense(&poles, player->kind->inputs == SK_POLE_VARIABLES, player->inputs);
+        sk_poles_push(&poles, MOST_FORCE * (2 * sk_player_share(player, *sk_player_answer(player)) - 1));
+        if (!sk_poles_stand(&poles)) return step;
+        if (unrest) unrest[step % SK_CALM_STEPS] = unrest_of(&poles);
+    }
+    return most_steps;
 }

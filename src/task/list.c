@@ -1,0 +1,23 @@
+/* Every task. The build lists those from outside the tree in SK_MORE_TASKS. */
+#include "config/task.h"
+
+#ifndef SK_MORE_TASKS
+#define SK_MORE_TASKS(X)
+#endif
+
+/* The first two are SK_TASK_WORLD and SK_TASK_FUNCTION. */
+#define TASKS(X) X(world) X(function) X(xor) X(double_pole) X(double_pole_no_velocity) SK_MORE_TASKS(X)
+
+#define DECLARE(name) extern SK_TASK(name);
+#define ADDRESS(name) &sk_task_##name,
+#define NAME(name) #name,
+
+TASKS(DECLARE)
+const sk_task *const sk_tasks[] = {TASKS(ADDRESS) NULL};
+const char *const sk_task_names[] = {TASKS(NAME) NULL};
+
+/* A backend plays this one (world/backend.h). */
+SK_TASK(world) = {.help = "to live in the world that the config describes"};
+
+/* The caller of the library scores this one (skerry_task in skerry.h). */
+SK_TASK(function) = {.help = "a function of the user's own, given from Python or C", .genomes = SK_BY_EITHER};
