@@ -45,6 +45,7 @@ typedef struct {
     uint32_t *scents;        /* (plan->scent_words) */
     sk_world *const *worlds; /* in SIMD lanes */
     int slot_bits;
+    int first_slot; /* in a GPU's thread: its world's, where the rows hold one world after another */
 } sk_tick;
 
 /* The nearest of a target within range. Where there is none, d2 is SK_FAR, and x and y are 0. */
@@ -173,7 +174,9 @@ SK_RULE uint32_t *sk_scents_for(const sk_block *b, ptrdiff_t i) {
     return SK_OF_WORLD(b, i, sk_scents_of(b->tick.plan, sk_world_of(b, i)->state.x), b->tick.scents);
 }
 SK_RULE int sk_place_in_kind(const sk_block *b, ptrdiff_t i) {
-    return SK_OF_WORLD(b, i, b->slot[i] & (int)((1u << b->tick.slot_bits) - 1), b->slot[i]) - b->kind->first;
+    return SK_OF_WORLD(b, i, b->slot[i] & (int)((1u << b->tick.slot_bits) - 1),
+                       b->slot[i] - b->tick.first_slot) -
+           b->kind->first;
 }
 
 /* The ticks completed. */
