@@ -64,7 +64,8 @@ sk_tick sk_lanes_attach(sk_lanes *kinds, sk_buffer *memory, sk_world *world, int
                      winners,
                      sk_scents_of(plan, world->state.x),
                      &kinds->world,
-                     31};
+                     31,
+                     0};
 }
 
 /* Rent or buy: pack once the dead have wasted as much as packing costs. */
