@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/memory.h"
 #include "cpu/cpu.h"
+#include "world/control.h"
 #include "world/life.h"
 #include "world/scent.h"
 
@@ -139,10 +140,21 @@ static void give_birth(member *me) {
     end_phase(me, SK_PHASE_PACK);
 }
 
-static void play(member me, sk_cancel cancel) {
-    const sk_engine *engine = me.engine;
-    pack(&me, ALL_KINDS);
-    for (;;) {
+static void report_inputs(member *me) {
+    const sk_engine *engine = me->engine;
+    for (int k = 0; k < me->plan->kind_count; k++) {
+        if (!sk_is_controlled(&engine->world->match, k)) continue;
+        if (!me->thread) sk_clear_inputs(&engine->world->match, k);
+        barrier(me);
+        engine->kernels->sense(engine, k, me->thread);
+    }
+}
+
+static void play(member me, bool has_ticks, sk_cancel cancel) {
+    sk_engine *engine = me.engine;
+    const bool is_packed = engine->threads == me.threads;
+    if (!is_packed || engine->stale) pack(&me, is_packed ? engine->stale : ALL_KINDS);
+    while (has_ticks) {
         decide(&me);
         act(&me, sk_tick_is_logged(engine->world->status.tick, engine->world->match.log_every));
         keep_up(&me, cancel);
@@ -154,22 +166,31 @@ static void play(member me, sk_cancel cancel) {
         pack(&me, engine->stale);
     }
     flush(&me, ALL_KINDS, true);
+    report_inputs(&me);
+    barrier(&me);
+    if (!me.thread) engine->threads = me.threads;
     end_phase(&me, SK_PHASE_PACK);
 }
 
 bool sk_engine_play(sk_engine *engine, sk_world *world, int ticks, int threads, sk_cancel cancel) {
-    if (world->status.over || ticks <= 0) return true;
+    const bool has_ticks = !world->status.over && ticks > 0;
+    if (!has_ticks && !world->match.controls) return true;
     const sk_plan *plan = world->match.plan;
     const double start = engine->profile ? sk_clock() : 0;
-    engine->world = world;
-    engine->tick =
-        sk_lanes_attach(engine->kinds, &engine->memory, world, engine->kernels->width, engine->most_threads);
+    if (engine->world != world || world->packed_by != engine) {
+        engine->tick = sk_lanes_attach(engine->kinds, &engine->memory, world, engine->kernels->width,
+                                       engine->most_threads);
+        engine->world = world;
+        engine->threads = 0;
+        world->packed_by = engine;
+    }
+    engine->cancelled = false;
     engine->last_tick = world->status.tick + SK_MIN(ticks, plan->ticks);
     if (threads == 1) {
-        play((member){engine, plan, 0, 1, start}, cancel);
+        play((member){engine, plan, 0, 1, start}, has_ticks, cancel);
     } else {
 #pragma omp parallel num_threads(threads)
-        play((member){engine, plan, omp_get_thread_num(), omp_get_num_threads(), start}, cancel);
+        play((member){engine, plan, omp_get_thread_num(), omp_get_num_threads(), start}, has_ticks, cancel);
     }
     return !engine->cancelled;
 }

@@ -1,5 +1,5 @@
 /* Plays one world at a time, alone or with a team of threads. It keeps only scratch memory between worlds, so
- * a thread can play many in the same cache. */
+ * a thread can play many in the same cache. The last world stays packed, in case it is played on. */
 #ifndef SK_CPU_ENGINE_H
 #define SK_CPU_ENGINE_H
 
@@ -19,6 +19,7 @@ typedef struct sk_engine sk_engine;
 typedef struct {
     int width;
     void (*decide)(const sk_engine *engine, int kind, int share, int thread); /* what is left of any share */
+    void (*sense)(const sk_engine *engine, int kind, int thread); /* for a controlled kind, between ticks */
     void (*touch)(const sk_engine *engine, int kind, int thread);
     void (*act)(const sk_engine *engine, int kind, int thread);
     void (*regrow)(const sk_engine *engine, int kind, int thread); /* for a kind with no brain */
@@ -35,6 +36,7 @@ struct sk_engine {
     sk_buffer memory;
     sk_worker *workers; /* (most_threads) */
     int most_threads;
+    int threads; /* of the team that packed `world` */
     double *profile;
     unsigned stale; /* a bit for each kind to pack before the next tick */
     int last_tick;

@@ -40,6 +40,7 @@ SK_RULE void sk_find_nearest(sk_block *b) {
     b->seen_slots = (const int *)index->slot;
 }
 
+#include "world/control.h"
 #include "world/tick.h"
 
 /* Lanes from `first` to `end`, as a block. */
@@ -129,7 +130,22 @@ static void decide(const sk_engine *engine, int k, int number, int thread) {
         else
             b.outputs = sk_bundle_run(&share->store, lanes->bundles[first / SK_LANES], kind, b.values);
         if (kind->learns) sk_learn(&b, sk_lanes_weights(lanes, first), (size_t)b.n);
+        sk_obey(&b, &engine->world->match);
         sk_intend(&b);
+    }
+}
+
+/* Perceiving leaves claims in the scratch, which the next tick must make afresh. */
+static void sense(const sk_engine *engine, int k, int thread) {
+    const sk_lanes *lanes = &engine->kinds[k];
+    const sk_share *share = &lanes->shares[thread];
+    finder f = {.indexes = engine->indexes, .worker = &engine->workers[thread]};
+    sk_locals locals;
+    for (int first = share->first, end = SK_MIN(share->end, lanes->living); first < end; first += SK_LANES) {
+        sk_block b = block_at(engine, k, thread, first, end, &locals, &f);
+        sk_perceive(&b);
+        sk_report_inputs(&b, &engine->world->match);
+        memset(b.scratch, 0, (size_t)b.tick.plan->scratch_rows * SK_LANES * sizeof *b.scratch);
     }
 }
 
@@ -193,4 +209,4 @@ static void regrow(const sk_engine *engine, int k, int thread) {
     }
 }
 
-const sk_kernels SK_KERNELS = {SK_WIDTH, decide, touch, act, regrow};
+const sk_kernels SK_KERNELS = {SK_WIDTH, decide, sense, touch, act, regrow};

@@ -113,6 +113,7 @@ static const sk_world *read_worlds(sk_backend *backend, sk_cancel cancel) {
 static void patch(sk_backend *backend, int index, const sk_world_status *status, sk_state state) {
     sk_world *world = &((sk_host *)backend)->worlds[index];
     world->status = *status;
+    world->packed_by = NULL;
     memmove(world->state.x, state.x, world->match.plan->words * sizeof(uint32_t));
 }
 

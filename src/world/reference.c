@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "world/all_pairs.h"
 #include "world/births.h"
+#include "world/control.h"
 #include "world/host.h"
 #include "world/probe.h"
 #include "world/tick.h"
@@ -71,7 +72,20 @@ static void step(const sk_world *world, sk_block *b, int which, float *values, c
         if (override)
             memcpy(b->outputs, override + (ptrdiff_t)(*b->slot - kind->first) * kind->outputs,
                    (size_t)kind->outputs * sizeof *override);
+        sk_obey(b, &world->match);
         sk_intend(b);
+    }
+}
+
+static void report_inputs(const sk_world *world, const sk_tick *tick, int k, float *values) {
+    const sk_kind_plan *kind = &tick->plan->kinds[k];
+    sk_clear_inputs(&world->match, k);
+    for (int slot = kind->first; slot < kind->first + kind->count; slot++) {
+        if (world->state.status[slot] != SK_ALIVE) continue;
+        sk_locals locals = {0};
+        sk_block b = sk_block_of(tick, k, &slot, &locals);
+        sense(&b, values);
+        sk_report_inputs(&b, &world->match);
     }
 }
 
@@ -94,6 +108,8 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
             sk_births_hold_rounds(world, 1, 1);
             host->cancelled = cancel && *cancel;
         }
+        for (int k = 0; k < tick.plan->kind_count; k++)
+            if (sk_is_controlled(&world->match, k)) report_inputs(world, &tick, k, values);
         free(values);
         free(tick.scratch);
         free(tick.winners);

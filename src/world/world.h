@@ -18,6 +18,17 @@ sk_keys sk_keys_make(uint64_t seed, int island, int generation, int episode, int
 
 typedef struct sk_births sk_births;
 
+/* A kind that acts on a caller's outputs, and not on its brains'. Both are NULL for any other kind. */
+typedef struct {
+    float *inputs;        /* (its slots, sk_sensed_by): set as each `advance` ends, even one of 0 ticks */
+    const float *outputs; /* (its slots, its outputs) */
+} sk_control;
+
+/* The inputs that a kind's senses fill. The rest are its brain's memory. */
+SK_RULE int sk_sensed_by(const sk_kind_plan *kind) {
+    return kind->inputs - kind->memory;
+}
+
 /* An episode to be played. What it points to is borrowed until its results have been read. */
 typedef struct {
     const sk_plan *plan;
@@ -29,7 +40,12 @@ typedef struct {
     unsigned unscored; /* a bit for each kind whose measures leave this match out */
     bool brief;        /* its state will not be read, so that a device need not send it back */
     sk_births *births; /* or NULL, for none within it; see births.h */
+    const sk_control *controls; /* (plan->kind_count), or NULL. Only for the lone match of a host's backend */
 } sk_match;
+
+SK_RULE bool sk_is_controlled(const sk_match *match, int kind) {
+    return match->controls && match->controls[kind].outputs;
+}
 
 /* How many of a kind's slots, from its first on, have a brain. */
 int sk_match_members(const sk_match *match, int kind);
@@ -68,6 +84,8 @@ typedef struct {
      * this world. */
     float *measures; /* (plan->creatures, plan->measures) */
     int8_t *deaths;  /* (plan->creatures) */
+    const void
+        *packed_by; /* the backend's engine that still holds this state in a layout of its own, or NULL */
 } sk_world;
 
 /* The ticks that creatures have lived through since tick 0. */
