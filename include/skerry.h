@@ -127,7 +127,8 @@ const skerry_info *skerry_describe(const skerry_simulation *simulation);
 /* Called for each population of this rank's islands once it has played. `rows` has a row for each member,
  * with the columns of the table "population" but for species. fitness (rows) holds the config's values, and
  * may be changed. If it returns other than 0, skerry_run fails, and stands where it did before that
- * generation. */
+ * generation. For a kind that breeds by replace it is also called in each round of births, with the living.
+ */
 typedef int skerry_fitness(void *context, const skerry_table *rows, double *fitness);
 /* For all later generations. NULL goes back to the config's fitness. */
 skerry_status skerry_set_fitness(skerry_simulation *simulation, skerry_fitness *fitness, void *context);

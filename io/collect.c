@@ -10,10 +10,6 @@ static sk_row_key key_of(const sk_island *island, int kind) {
     return (sk_row_key){island->generation, island->index, (int8_t)kind};
 }
 
-static const int *links_of(const sk_island *island, int kind) {
-    return island->results[kind].links;
-}
-
 /* Only the standard measures are hashed. Stored runs so keep their digests, and to measure more changes none.
  */
 static uint64_t hash_measures(const sk_island *island, int kind) {
@@ -43,26 +39,27 @@ static int64_t state_hash(const sk_island *island, int kind) {
 }
 
 /* As a member ends the generation. A world that persists may have lost some more after its last tick. */
-static int status_of(const sk_island *island, int k, int seat) {
-    const int slot = island->carried ? sk_island_slot(island, k, seat) : SK_NONE;
+static int status_of(const sk_island *island, int k, int member) {
+    const int slot = sk_kind_persists(&island->scenario->kinds[k])
+                         ? sk_lives_slot(sk_island_lives(island, 0, k), member)
+                         : SK_NONE;
     return slot != SK_NONE ? sk_persist_state(island).status[island->plan.kinds[k].first + slot]
-                           : island->results[k].deaths[seat];
+                           : island->results[k].deaths[member];
 }
 
 static sk_episode_row count_deaths(const sk_island *island, int k, const sk_world *worlds, int episode) {
     const int *count = worlds[episode].status.count[k];
     int culled = 0;
-    for (int i = 0; island->carried && i < island->populations[k].count; i++)
+    for (int i = 0; island->carried && !episode && i < island->populations[k].count; i++)
         culled += status_of(island, k, i) == SK_CULLED;
     return (sk_episode_row){key_of(island, k),        episode,         worlds[episode].status.tick,
                             count[SK_ALIVE] - culled, count[SK_EATEN], count[SK_STARVED],
                             count[SK_KILLED],         count[SK_AGED],  culled};
 }
 
-/* Whether a member has a row in /population. One that lives on gets its row when it dies. */
-static bool is_listed(const sk_island *island, int k, int seat) {
-    return !island->carried || !sk_kind_persists(&island->scenario->kinds[k]) ||
-           status_of(island, k, seat) != SK_ALIVE;
+/* Whether a member has a row in /population. A member that lives on gets its row when it dies. */
+static bool is_listed(const sk_island *island, int k, int member) {
+    return !sk_kind_persists(&island->scenario->kinds[k]) || status_of(island, k, member) != SK_ALIVE;
 }
 
 sk_generation_row sk_collect_summary(const sk_island *island, int k) {
@@ -82,7 +79,7 @@ sk_generation_row sk_collect_summary(const sk_island *island, int k) {
         const sk_genome *genome = population->members[i].genome;
         row.born += population->members[i].born == island->generation;
         row.mean_fitness += population->members[i].fitness;
-        row.mean_complexity += sk_genome_nodes(genome) + links_of(island, k)[i];
+        row.mean_complexity += sk_genome_nodes(genome) + island->results[k].links[i];
         row.mean_hidden_nodes += genome->hidden;
         row.mean_meals += sk_island_measures(island, k, i)[SK_MEASURE_MEALS];
         row.mean_age += sk_island_measures(island, k, i)[SK_MEASURE_AGE];
@@ -99,16 +96,18 @@ static size_t member_row_size(const sk_island *island) {
     return SK_INDIVIDUAL_ROW_SIZE(sk_declared_measures(island->scenario).count);
 }
 
-/* `as_recorded` leaves out those who live on, and has the deaths that came after the last tick. */
-static void list_members(const sk_island *island, int k, bool as_recorded, char *rows) {
+/* `as_recorded` leaves out the members who live on, and has the scored fitness and the deaths that came after
+ * the last tick. */
+static void list_members(const sk_island *island, int k, const sk_results *results, bool as_recorded,
+                         char *rows) {
     const sk_measure_names declared = sk_declared_measures(island->scenario);
     int own[SK_MOST_DECLARED]; /* each column's place among the kind's measures */
     for (int n = 0; n < declared.count; n++)
         own[n] = sk_measure_find(&island->scenario->kinds[k], declared.names[n]);
-    for (int seat = 0; seat < island->populations[k].count; seat++) {
-        if (as_recorded && !is_listed(island, k, seat)) continue;
-        const sk_individual *one = &island->populations[k].members[seat];
-        const float *measures = sk_island_measures(island, k, seat);
+    for (int member = 0; member < results->count; member++) {
+        if (as_recorded && !is_listed(island, k, member)) continue;
+        const sk_individual *one = &results->members[member];
+        const float *measures = results->measures + (ptrdiff_t)member * island->plan.measures;
         sk_individual_row *row = (sk_individual_row *)rows;
         *row = (sk_individual_row){
             .key = key_of(island, k),
@@ -117,12 +116,12 @@ static void list_members(const sk_island *island, int k, bool as_recorded, char 
             .parent_b = one->parent_b,
             .born = one->born,
             .birth = (int8_t)one->birth,
-            .death = (int8_t)(as_recorded ? status_of(island, k, seat) : island->results[k].deaths[seat]),
+            .death = (int8_t)(as_recorded ? status_of(island, k, member) : results->deaths[member]),
             .origin = one->origin,
             .species = one->species,
-            .fitness = one->fitness,
+            .fitness = as_recorded ? one->fitness : results->fitness[member],
             .nodes = sk_genome_nodes(one->genome),
-            .links = links_of(island, k)[seat]};
+            .links = results->links[member]};
         memcpy(row->measures, measures, SK_STANDARD_MEASURES * sizeof *measures);
         for (int n = 0; n < declared.count; n++)
             row->measures[SK_STANDARD_MEASURES + n] = own[n] == SK_NONE ? NAN : measures[own[n]];
@@ -130,9 +129,9 @@ static void list_members(const sk_island *island, int k, bool as_recorded, char 
     }
 }
 
-void sk_collect_members(sk_buffer *rows, const sk_island *island, int k) {
-    list_members(island, k, false,
-                 sk_buffer_grow(rows, (size_t)island->populations[k].count * member_row_size(island)));
+void sk_collect_members(sk_buffer *rows, const sk_island *island, int k, const sk_results *results) {
+    list_members(island, k, results, false,
+                 sk_buffer_grow(rows, (size_t)results->count * member_row_size(island)));
 }
 
 static void add_alleles(sk_rows *rows, const sk_island *island, int k) {
@@ -146,9 +145,18 @@ static void add_alleles(sk_rows *rows, const sk_island *island, int k) {
 }
 
 static void add_given(sk_rows *rows, const sk_island *island, int k) {
-    for (int i = 0; island->given[k] && i < island->populations[k].count; i++)
+    const sk_population *population = &island->populations[k];
+    for (int i = 0; island->given[k].fitness.size && i < population->count; i++)
         *(sk_given_row *)sk_rows_add(rows, SK_GIVEN_FITNESS, 1) =
-            (sk_given_row){key_of(island, k), island->populations[k].members[i].id, island->given[k][i]};
+            (sk_given_row){key_of(island, k), population->members[i].id, population->members[i].fitness};
+    for (int w = 0; island->rounds && w < island->scenario->worlds; w++) {
+        const sk_buffer *chosen = &island->rounds[w].kinds[k].chosen;
+        for (size_t i = 0; i < chosen->size / sizeof(sk_given_parents); i++) {
+            const sk_given_parents *one = (const sk_given_parents *)chosen->data + i;
+            *(sk_given_parents_row *)sk_rows_add(rows, SK_GIVEN_PARENTS, 1) =
+                (sk_given_parents_row){key_of(island, k), w, one->tick, one->slots[0], one->slots[1]};
+        }
+    }
 }
 
 static void add_births(sk_rows *rows, const sk_island *island, int k) {
@@ -226,27 +234,27 @@ static void add_sample(sk_rows *rows, const sk_island *island, sk_tick_row row, 
                             (float)(seen->signals[channel / 4] >> channel % 4 * 8 & 255) / 255};
 }
 
+/* A past champion has no id, and neither has a thing with no brain. */
 static void add_ticks(sk_rows *rows, const sk_island *island, int k, const sk_world *worlds, int logged) {
+    enum { NOBODY_YET = -2 };
     const sk_world *world = &worlds[logged];
     const sk_kind_plan *kind = &island->plan.kinds[k];
-    const sk_population *population = &island->populations[k];
-    const int every = world->match.log_every, count = kind->thinks
-                                                          ? sk_island_seated(island, k)
-                                                          : kind->count * island->config->tick_log_food;
+    const sk_lives *lives = sk_island_lives(island, logged, k);
+    const int every = world->match.log_every,
+              count = kind->thinks ? sk_lives_held(lives) : kind->count * island->config->tick_log_food;
     if (!every) return;
+    const sk_individual *members = sk_island_players(island, logged, k)->members;
     int64_t *ids = SK_NEW(int64_t, count);
-    for (int i = 0; i < count; i++)
-        ids[i] = kind->thinks && !island->rounds ? sk_island_member(island, logged, k, i)->id : SK_NONE;
-    for (int tick = 0, seat = 0; tick < world->status.tick; tick += every) {
-        for (; island->rounds && seat < population->count; seat++) {
-            const sk_lifetime *life = &sk_rounds_lifetimes(island->rounds, k)[seat];
-            if (life->first_tick > tick) break;
-            ids[life->slot] = population->members[seat].id;
+    for (int i = 0; i < count; i++) ids[i] = kind->thinks ? NOBODY_YET : SK_NONE;
+    for (int tick = 0, row = 0; tick < world->status.tick; tick += every) {
+        for (; row < sk_lives_count(lives) && sk_lives_row(lives, row)->first_tick <= tick; row++) {
+            const sk_lifetime *life = sk_lives_row(lives, row);
+            ids[life->slot] = lives->from_hall ? SK_NONE : members[life->member].id;
         }
         const sk_tick_sample *seen =
             world->frames + (size_t)(tick / every) * (size_t)island->plan.slots + kind->first;
         for (int i = 0; i < count; i++)
-            if (!kind->thinks || ids[i] != SK_NONE)
+            if (ids[i] != NOBODY_YET)
                 add_sample(rows, island,
                            (sk_tick_row){.key = key_of(island, k), .tick = tick, .agent = i, .id = ids[i]},
                            &seen[i]);
@@ -256,7 +264,7 @@ static void add_ticks(sk_rows *rows, const sk_island *island, int k, const sk_wo
 
 static void add_counts(sk_rows *rows, const sk_island *island, int k, const sk_world *world) {
     const sk_population *population = &island->populations[k];
-    const sk_lifetime *lives = sk_rounds_lifetimes(island->rounds, k);
+    const sk_lives *lives = sk_island_lives(island, 0, k);
     const int interval = island->scenario->birth_interval,
               count = sk_frames_within(world->status.tick, interval);
     const int *alive = (const int *)island->rounds->alive.data;
@@ -266,9 +274,10 @@ static void add_counts(sk_rows *rows, const sk_island *island, int k, const sk_w
                                 alive[i * island->plan.kind_count + k], 0};
     row[count - 1] =
         (sk_count_row){key_of(island, k), world->status.tick - 1, world->status.count[k][SK_ALIVE], 0};
-    for (int seat = 0; seat < population->count; seat++)
-        row[lives[seat].first_tick / interval].born += population->members[seat].born == island->generation ||
-                                                       !sk_kind_persists(&island->scenario->kinds[k]);
+    for (int i = 0; i < sk_lives_count(lives); i++)
+        row[sk_lives_row(lives, i)->first_tick / interval].born +=
+            !sk_kind_persists(&island->scenario->kinds[k]) ||
+            population->members[i].born == island->generation;
 }
 
 /* A population whose larger rows have been set aside, to be filled in parallel. */
@@ -288,16 +297,20 @@ static void fill(sk_rows *rows, const sk_batch *batch, const reservation *r, boo
     const sk_world *worlds = batch->worlds[r->island];
     sk_episode_row *episodes = (sk_episode_row *)(rows->tables[SK_EPISODES].data + r->episodes);
     sk_generation_row summary = sk_collect_summary(island, r->kind);
+    const bool persists = sk_kind_persists(&island->scenario->kinds[r->kind]);
+    const int counted = persists ? 1 : island->scenario->worlds;
     for (int episode = 0; episode < island->scenario->worlds; episode++) {
         episodes[episode] = count_deaths(island, r->kind, worlds, episode);
-        summary.alive += episodes[episode].alive;
+        if (episode < counted) summary.alive += episodes[episode].alive;
         summary.ticks += worlds[episode].status.tick;
     }
-    summary.alive /= island->scenario->worlds;
-    if (island->scenario->deals) summary.alive *= (double)summary.count / sk_island_seated(island, r->kind);
+    summary.alive /= counted;
+    if (!persists) summary.alive *= (double)summary.count / island->plan.kinds[r->kind].count;
     summary.ticks /= island->scenario->worlds;
     *(sk_generation_row *)(rows->tables[SK_GENERATIONS].data + r->generation) = summary;
-    if (detailed) list_members(island, r->kind, true, rows->tables[SK_POPULATION].data + r->members);
+    if (detailed)
+        list_members(island, r->kind, &island->results[r->kind], true,
+                     rows->tables[SK_POPULATION].data + r->members);
 }
 
 void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
@@ -306,11 +319,11 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
         const sk_island *island = &batch->islands[i];
         for (int k = 0; k < island->plan.kind_count; k++) {
             add_ticks(rows, island, k, batch->worlds[i], batch->log_episode);
-            if (island->rounds) add_counts(rows, island, k, batch->worlds[i]);
+            if (island->scenario->birth_interval) add_counts(rows, island, k, batch->worlds[i]);
             if (!island->plan.kinds[k].thinks) continue;
             int listed = 0;
-            for (int seat = 0; detailed && seat < island->populations[k].count; seat++)
-                listed += is_listed(island, k, seat);
+            for (int member = 0; detailed && member < island->populations[k].count; member++)
+                listed += is_listed(island, k, member);
             reservation r = {i, k, reserve(rows, SK_GENERATIONS, 1),
                              reserve(rows, SK_EPISODES, island->scenario->worlds),
                              rows->tables[SK_POPULATION].size};

@@ -9,15 +9,15 @@
 /* A played and scored batch: all that does not involve other islands. `detailed` adds the tables
  * that log_interval thins. */
 void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed);
-/* A migrant that has a seat on an island that has just bred. */
+/* A migrant that has been admitted to an island that has just bred. */
 void sk_collect_migrant(sk_rows *rows, const sk_island *island, const sk_migrant *migrant);
 void sk_collect_diversity(sk_rows *rows, const sk_island *island, const sk_migrant *samples, int count);
 /* Appends an island that has not been scored yet, as sk_archive_row. */
 void sk_collect_state(sk_buffer *archive, const sk_island *island);
 
-/* Appends a row of /population for each member, after sk_island_measure. Their fitness and species need
- * sk_island_score. */
-void sk_collect_members(sk_buffer *rows, const sk_island *island, int kind);
+/* Appends a row of /population for each member of the results, with the config's fitness. A member's species
+ * is its parent's. */
+void sk_collect_members(sk_buffer *rows, const sk_island *island, int kind, const sk_results *results);
 /* A scored population's row of /generations, but for `alive` and `ticks`. */
 sk_generation_row sk_collect_summary(const sk_island *island, int kind);
 

@@ -89,7 +89,8 @@ static bool save(void *context, sk_save how, sk_error *error) {
     if (record->merged || !record->folder) return true;
     cJSON *launch = cJSON_GetArrayItem(r->metadata->launches, cJSON_GetArraySize(r->metadata->launches) - 1);
     cJSON_ReplaceItemInObjectCaseSensitive(launch, "end_generation", sk_json_real(generation));
-    double given = (double)record->rows.tables[SK_GIVEN_FITNESS].size;
+    double given =
+        (double)(record->rows.tables[SK_GIVEN_FITNESS].size + record->rows.tables[SK_GIVEN_PARENTS].size);
     sk_ranks_most(record->ranks, &given, 1);
     if (given > 0 && !sk_json_get(launch, "given_fitness")) cJSON_AddTrueToObject(launch, "given_fitness");
     if (r->lock && !sk_lock_is_own(r->lock))

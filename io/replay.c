@@ -31,20 +31,24 @@ bool sk_replay_check(sk_reader *record, const sk_island *island) {
     return !record->failed;
 }
 
-void sk_replay_fitness(sk_reader *record, sk_island *island) {
-    sk_buffer buffer = {0};
-    int seats[SK_MOST_KINDS] = {0};
+void sk_replay_given(sk_reader *record, sk_island *island) {
+    sk_buffer fitness = {0}, parents = {0};
     sk_island_forget_given(island);
-    sk_reader_get_island(record, &sk_tables[SK_GIVEN_FITNESS], island->generation, island->index, &buffer);
-    for (size_t i = 0; i < buffer.size / sizeof(sk_given_row); i++) {
-        const sk_given_row *row = (const sk_given_row *)buffer.data + i;
-        const int k = (uint8_t)row->key.kind;
-        if (k >= SK_MOST_KINDS || seats[k] == island->populations[k].count || !isfinite(row->fitness))
-            continue;
-        if (!island->given[k]) island->given[k] = SK_NEW(double, island->populations[k].count);
-        island->given[k][seats[k]++] = row->fitness;
+    sk_reader_get_island(record, &sk_tables[SK_GIVEN_FITNESS], island->generation, island->index, &fitness);
+    sk_reader_get_island(record, &sk_tables[SK_GIVEN_PARENTS], island->generation, island->index, &parents);
+    for (size_t i = 0; i < fitness.size / sizeof(sk_given_row); i++) {
+        const sk_given_row *row = (const sk_given_row *)fitness.data + i;
+        if ((uint8_t)row->key.kind < SK_MOST_KINDS && isfinite(row->fitness))
+            SK_PUT(&island->given[row->key.kind].fitness, row->fitness);
     }
-    sk_buffer_free(&buffer);
+    for (size_t i = 0; i < parents.size / sizeof(sk_given_parents_row); i++) {
+        const sk_given_parents_row *row = (const sk_given_parents_row *)parents.data + i;
+        if ((uint8_t)row->key.kind < SK_MOST_KINDS)
+            SK_PUT(&island->given[row->key.kind].parents,
+                   ((sk_given_parents){row->episode, row->tick, {row->agent_a, row->agent_b}}));
+    }
+    sk_buffer_free(&fitness);
+    sk_buffer_free(&parents);
 }
 
 /* Gives a genome to the first route that is bound for the row's population and has none. */
@@ -116,8 +120,8 @@ sk_peers sk_replay_peers(sk_replay_source *source) {
 }
 
 bool sk_replay_play(sk_reader *record, sk_driver *driver) {
+    sk_replay_given(record, driver->batches->islands);
     if (!sk_driver_play(driver)) return false;
-    sk_replay_fitness(record, driver->batches->islands);
     sk_driver_score(driver);
     return sk_replay_check(record, driver->batches->islands);
 }

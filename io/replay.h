@@ -13,8 +13,8 @@
 bool sk_replay(sk_reader *record, const sk_metadata *metadata, int generation, int index, sk_backend *backend,
                int threads, sk_island *island);
 
-/* Before an island is scored: gives it any fitness that came from a callback. */
-void sk_replay_fitness(sk_reader *record, sk_island *island);
+/* Before an island is played: gives it what a fitness function decided in that generation. */
+void sk_replay_given(sk_reader *record, sk_island *island);
 /* Whether a scored island has the recorded fitness and state_hash. Failures go to the reader. */
 bool sk_replay_check(sk_reader *record, const sk_island *island);
 /* Plays, scores and checks the one island of a driver. False also if that was cancelled. */

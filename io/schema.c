@@ -217,6 +217,16 @@ static const sk_column counts[] = {
 static const sk_column given[] = {KEY, COLUMN(id, "id", "The individual"), COLUMN(fitness, "fitness", "As the callback gave it")};
 #undef ROW
 
+#define ROW sk_given_parents_row
+static const sk_column given_parents[] = {
+    KEY,
+    COLUMN(episode, "index", "The world, as in `/episodes`"),
+    COLUMN(tick, "ticks", "The child's first"),
+    COLUMN(agent_a, "index", "The fitter parent's slot, as in `/ticks`"),
+    COLUMN(agent_b, "index", "The other parent's slot, or the same one"),
+};
+#undef ROW
+
 #define ROW sk_allele_row
 static const sk_column alleles[] = {
     KEY,
@@ -257,6 +267,7 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_ALLELES] = SK_OPTIONAL_TABLE("alleles", "One row per marker and population, every `log_interval` generations. Records of release 0.1.0 lack it", sk_allele_row, alleles),
     [SK_MIGRATION_MARKERS] = SK_OPTIONAL_TABLE("migration_markers", "A row per migrant with any allele 1, in the order of `/migrations`. Records of release 0.1.0 lack it", sk_marker_row, markers),
     [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Older records lack it", sk_count_row, counts),
+    [SK_GIVEN_PARENTS] = SK_OPTIONAL_TABLE("given_parents", "One row per child of `replace` within a generation, where a callback of the library ranked its parents. Older records lack it", sk_given_parents_row, given_parents),
 };
 /* clang-format on */
 

@@ -62,6 +62,11 @@ typedef struct {
 
 typedef struct {
     sk_row_key key;
+    int32_t episode, tick, agent_a, agent_b;
+} sk_given_parents_row;
+
+typedef struct {
+    sk_row_key key;
     int32_t marker, ones, count;
 } sk_allele_row;
 
@@ -167,6 +172,7 @@ typedef enum {
     SK_ALLELES,
     SK_MIGRATION_MARKERS,
     SK_COUNTS,
+    SK_GIVEN_PARENTS,
     SK_TABLE_COUNT
 } sk_table_id;
 

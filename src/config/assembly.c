@@ -300,10 +300,6 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
         sk_reading_fail(reading, item, "respawn_rate goes only with a kind with no brain");
     if (kind->spawning.max_count && kind->spawning.max_count < kind->count)
         sk_reading_fail(reading, item, "max_count is %d, which is below count", kind->spawning.max_count);
-    if (scenario->episodes > 1 && (sk_kind_persists(kind) || kind->learning.learning_rate > 0))
-        sk_reading_fail(reading, item, "%s needs a single episode, but episodes is %d",
-                        sk_kind_persists(kind) ? "breeding by spawn or replace" : "learning_rate",
-                        scenario->episodes);
     bool rewarded = false;
     for (int i = 0; i < kind->sense_count; i++)
         rewarded |= kind->senses[i].turn_reward != 0 || kind->senses[i].move_reward != 0;

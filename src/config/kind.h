@@ -94,6 +94,7 @@ typedef struct {
 
 typedef struct {
     double learning_rate, learning_floor, learning_halflife, learning_lineage_halflife;
+    bool inherit_learning;
 } sk_learning;
 
 typedef struct {

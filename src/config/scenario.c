@@ -88,6 +88,11 @@ static void count_worlds(const sk_reading *readings, const cJSON *const *items, 
         const int teams = SK_MAX(sk_kind_teams(kind), 1);
         if (!kind->population) kind->population = sk_kind_teams(kind);
         if (!sk_kind_thinks(kind) || !sk_kind_is_dealt(kind)) continue;
+        if (sk_kind_persists(kind))
+            sk_reading_fail(
+                &readings[k], items[k],
+                "team, population and credit go only with a kind that is bred afresh: in one that "
+                "persists, each creature is born with a genome of its own");
         scenario->deals = true;
         const int64_t needed = (int64_t)scenario->episodes * ((kind->population + teams - 1) / teams);
         worlds = SK_MAX(worlds, SK_MIN(needed, SK_MOST_WORLDS));
@@ -99,20 +104,12 @@ static void count_worlds(const sk_reading *readings, const cJSON *const *items, 
                             kind->population, SK_MOST_WORLDS);
     }
     scenario->worlds = (int)worlds;
-    for (int k = 0; scenario->deals && k < scenario->kind_count; k++) {
-        const sk_kind *kind = &scenario->kinds[k];
-        if (sk_kind_persists(kind) || kind->learning.learning_rate > 0)
-            sk_reading_fail(
-                &readings[k], items[k],
-                "%s needs each genome to have one creature, so no kind can have a team, population or credit",
-                sk_kind_persists(kind) ? "breeding by spawn or replace" : "learning_rate");
-    }
 }
 
 static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands) {
     const cJSON *list = sk_classic_list_kinds(top, scenario), *items[SK_MOST_KINDS] = {0};
     sk_reading outer = sk_reading_within(top, "kinds"), readings[SK_MOST_KINDS];
-    int count = 0, brains = 0;
+    int count = 0, brains = 0, bred_afresh = 0;
     for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item), count++) {
         if (count == SK_MOST_KINDS) {
             sk_reading_fail(top, item, "kinds lists more than %d", SK_MOST_KINDS);
@@ -136,6 +133,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
                                                                                     scenario, items[k], kind);
         sk_migration_read_edges(top, &kind->migration, islands);
         brains += sk_kind_thinks(kind);
+        bred_afresh += sk_kind_thinks(kind) && !sk_kind_persists(kind);
     }
     for (int k = 0; k < count; k++) sk_kind_check_regrowth(&readings[k], scenario, items[k], k);
     count_worlds(readings, items, scenario);
@@ -143,9 +141,15 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
     if (!scenario->hall_of_fame && (scenario->hall_shared || scenario->hall_draw != SK_DRAW_EVENLY))
         sk_reading_fail(top, sk_json_get(scenario->tree, scenario->hall_shared ? "hall_shared" : "hall_draw"),
                         "hall_shared and hall_draw go only with a hall_of_fame");
-    if (scenario->hall_of_fame && (scenario->episodes < 2 || brains < 2))
-        sk_reading_fail(top, sk_json_get(scenario->tree, "hall_of_fame"),
-                        "hall_of_fame needs at least two episodes, and two kinds with a brain");
+    if (scenario->hall_of_fame && (scenario->episodes < 2 || bred_afresh < 2))
+        sk_reading_fail(
+            top, sk_json_get(scenario->tree, "hall_of_fame"),
+            "hall_of_fame needs at least two episodes, and two kinds with a brain that are bred afresh");
+    if (scenario->episodes > 1 && brains && !bred_afresh)
+        sk_reading_fail(
+            top, sk_json_get(scenario->tree, "episodes"),
+            "episodes is %d, but needs a kind that is bred afresh: one that persists lives only once",
+            scenario->episodes);
     if (scenario->birth_interval == SK_NONE) scenario->birth_interval = sk_scenario_persists(scenario);
     if (scenario->birth_interval && !sk_scenario_persists(scenario))
         sk_reading_fail(top, sk_json_get(scenario->tree, "birth_interval"),

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "cpu/engine.h"
+#include "world/births.h"
 #include "world/host.h"
 
 #include <omp.h>
@@ -45,6 +46,8 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
     sk_host *host = &self->host;
     int left_over = host->count % host->threads, solo = host->count;
     if (left_over && team_for(host, host->count - 1) > left_over) solo -= left_over;
+    for (int w = 0; w < host->count; w++)
+        if (sk_births_call_back(&host->worlds[w])) solo = 0;
     bool cancelled = false;
 #pragma omp parallel for schedule(dynamic) num_threads(host->threads) reduction(|| : cancelled) if (solo > 1)
     for (int w = 0; w < solo; w++)

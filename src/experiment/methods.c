@@ -246,7 +246,8 @@ static void say_outputs(const model *m, const sk_kind *kind) {
     SAY(m, "%s.", sk_motion_part(kind)->help);
     if (further) SAY(m, " Further outputs, for signals or scent: %d.", further);
     if (kind->learning.learning_rate > 0)
-        SAY(m, " It learns by backpropagation in each tick, and children inherit what it learnt.");
+        SAY(m, " It learns by backpropagation in each tick, and children %s what it learnt.",
+            kind->learning.inherit_learning ? "inherit" : "do not inherit");
 }
 
 static void say_interactions(const model *m, const sk_kind *kind) {

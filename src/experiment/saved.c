@@ -50,9 +50,9 @@ bool sk_saved_island(const sk_saved *saved, int generation, int index, bool scor
     const bool found = sk_reader_open_run(&record, saved->path, error) &&
                        sk_replay(&record, &saved->metadata, generation, index, backend, threads, island);
     if (found && scored) {
+        sk_replay_given(&record, island);
         sk_batch_start(&batch, NULL);
         sk_batch_wait(&batch, NULL);
-        sk_replay_fitness(&record, island);
         sk_batch_score(&batch);
         sk_replay_check(&record, island);
     }

@@ -5,6 +5,7 @@
 
 static void compile(void *context, int i) {
     const sk_batch *batch = context;
+    batch->islands[i].judge = batch->judge;
     sk_island_compile(&batch->islands[i], sk_batch_threads_within(batch));
 }
 

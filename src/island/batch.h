@@ -12,6 +12,7 @@ typedef struct {
     int threads;
     int log_every; /* of episode `log_episode`; 0 logs none */
     int log_episode;
+    sk_judge judge;          /* for the islands' rounds of births; zeroed for none */
     bool whole;              /* the state of every world will be read */
     const sk_world **worlds; /* (count): each island's worlds, once played. Owned; NULL at first */
 } sk_batch;

@@ -3,72 +3,85 @@
 #include "core/memory.h"
 #include "core/random.h"
 
-static size_t first_of(const sk_island *island, int world, int k) {
-    return (size_t)world * (size_t)island->plan.creatures + (size_t)island->plan.kinds[k].first_creature;
+/* Members are drawn as cards are. The deck is shuffled again when it runs out, and for each episode. */
+typedef struct {
+    sk_rng rng;
+    int *members, size, left;
+} deck;
+
+static int draw(deck *d) {
+    if (!d->left) d->left = d->size;
+    const int drawn = sk_rng_below(&d->rng, d->left--), member = d->members[drawn];
+    d->members[drawn] = d->members[d->left];
+    return d->members[d->left] = member;
 }
 
-/* As from a deck of cards, which is shuffled again when it runs out, and for each episode. */
+static sk_rng rng_for(const sk_island *island, int k, sk_purpose purpose, int world) {
+    return sk_rng_make(sk_random_key(island->config->seed, island->index, k, purpose, world),
+                       island->generation, 0);
+}
+
+/* Without a deck, members take the slots in order, and so do past champions, from a start that moves on with
+ * each generation. */
+static void deal_teams(const sk_island *island, int world, int k, deck *d, sk_lives *lives) {
+    const sk_kind *kind = &island->scenario->kinds[k];
+    const sk_hall *hall = &island->halls[k];
+    const bool by_wins = lives->from_hall && island->scenario->hall_draw == SK_DRAW_WINNERS;
+    double *wheel = by_wins ? sk_hall_wheel(hall) : NULL;
+    sk_rng spins = by_wins ? rng_for(island, k, SK_FOR_RIVALS, world) : (sk_rng){0};
+    for (int first = 0; first < kind->count; first += kind->team) {
+        int member = d ? draw(d) : first;
+        if (lives->from_hall)
+            member = d ? sk_rng_below(&d->rng, hall->count) : (island->generation + first) % hall->count;
+        if (by_wins) member = sk_roulette_spin(wheel, hall->count, sk_rng_word(&spins));
+        for (int slot = first; slot < SK_MIN(first + kind->team, kind->count); slot++)
+            sk_lives_row(lives, slot)->member = member;
+    }
+    free(wheel);
+}
+
+static const sk_network **networks_in(const sk_island *island, int world) {
+    return island->dealt + (size_t)world * (size_t)island->plan.creatures;
+}
+
 static void deal_kind(sk_island *island, int k) {
     const sk_scenario *scenario = island->scenario;
-    const sk_kind *kind = &scenario->kinds[k];
-    const sk_hall *hall = &island->halls[k];
-    sk_rng rng = sk_rng_make(sk_random_key(island->config->seed, island->index, k, SK_FOR_DEALING, 0),
-                             island->generation, 0);
-    int *deck = SK_NEW(int, kind->population), left = 0;
-    for (int i = 0; i < kind->population; i++) deck[i] = i;
+    const sk_kind_plan *plan = &island->plan.kinds[k];
+    const bool persists = sk_kind_persists(&scenario->kinds[k]), shuffled = scenario->deals && !persists;
+    const int members = island->populations[k].count, held = persists ? members : plan->count;
+    deck d = {rng_for(island, k, SK_FOR_DEALING, 0), shuffled ? SK_NEW(int, members) : NULL, members, 0};
+    for (int i = 0; shuffled && i < members; i++) d.members[i] = i;
     for (int w = 0; w < scenario->worlds; w++) {
-        const bool from_hall = sk_island_plays_hall(island, w, k);
-        if (w % (scenario->worlds / scenario->episodes) == 0) left = 0;
-        for (int first = 0; first < kind->count; first += kind->team) {
-            if (!left) left = kind->population;
-            const int drawn = sk_rng_below(&rng, left--), member = deck[drawn];
-            deck[drawn] = deck[left];
-            deck[left] = member;
-            const sk_network *network = from_hall ? hall->networks[sk_rng_below(&rng, hall->count)]
-                                                  : island->networks[island->first_member[k] + member];
-            for (int seat = first; seat < SK_MIN(first + kind->team, kind->count); seat++) {
-                island->cast[first_of(island, w, k) + (size_t)seat] = member;
-                island->dealt[first_of(island, w, k) + (size_t)seat] = network;
-            }
-        }
+        sk_lives *lives = sk_island_lives(island, w, k);
+        if (w % (scenario->worlds / scenario->episodes) == 0) d.left = 0;
+        sk_lives_reset(lives, held, island->plan.measures);
+        lives->from_hall = sk_island_plays_hall(island, w, k);
+        if (shuffled || lives->from_hall) deal_teams(island, w, k, shuffled ? &d : NULL, lives);
+        const sk_network *const *from = lives->from_hall
+                                            ? (const sk_network *const *)island->halls[k].networks
+                                            : island->networks + island->first_member[k];
+        const sk_network **to = networks_in(island, w) + plan->first_creature;
+        for (int slot = 0; slot < plan->count; slot++)
+            to[slot] = slot < held ? from[sk_lives_row(lives, slot)->member] : NULL;
     }
-    free(deck);
+    free(d.members);
 }
 
-void sk_deal_genomes(sk_island *island) {
-    const size_t creatures = (size_t)island->scenario->worlds * (size_t)island->plan.creatures;
-    if (!island->cast) {
-        island->cast = SK_NEW(int, creatures);
-        island->dealt = SK_NEW(const sk_network *, creatures);
+void sk_deal_lives(sk_island *island) {
+    const size_t worlds = (size_t)island->scenario->worlds, creatures = (size_t)island->plan.creatures;
+    if (!island->lives) {
+        island->dealt_worlds = island->scenario->worlds;
+        island->lives = SK_NEW(sk_lives, island->dealt_worlds * island->plan.kind_count);
+        island->dealt = SK_NEW(const sk_network *, worlds *creatures);
+        island->networks_of = SK_NEW(const sk_network **, worlds);
     }
     for (int k = 0; k < island->plan.kind_count; k++)
         if (island->plan.kinds[k].thinks) deal_kind(island, k);
-}
-
-/* Gives each member the mean of measure m over its creatures, and the death of the first of them. */
-static void deal_measure(sk_island *island, int k, int m, const sk_world *worlds) {
-    const sk_kind *kind = &island->scenario->kinds[k];
-    const ptrdiff_t first_creature = island->plan.kinds[k].first_creature, stride = island->plan.measures;
-    sk_mean *means = SK_NEW(sk_mean, kind->population);
+    /* A backend keeps one copy of networks that neighbouring worlds share. Births would part them. */
     for (int w = 0; w < island->scenario->worlds; w++) {
-        if (sk_island_plays_hall(island, w, k)) continue;
-        const float *own = worlds[w].measures + first_creature * stride + m;
-        const int *cast = island->cast + first_of(island, w, k);
-        sk_mean all = {0};
-        for (int seat = 0; kind->credit == SK_CREDIT_GROUP && seat < kind->count; seat++)
-            sk_mean_add(&all, own[seat * stride]);
-        const float group = sk_mean_value(all);
-        for (int seat = 0; seat < kind->count; seat++) {
-            if (!means[cast[seat]].lives)
-                island->results[k].deaths[cast[seat]] = worlds[w].deaths[first_creature + seat];
-            sk_mean_add(&means[cast[seat]], kind->credit == SK_CREDIT_GROUP ? group : own[seat * stride]);
-        }
+        const sk_network **own = networks_in(island, w);
+        const bool repeats = w && !island->scenario->birth_interval &&
+                             !memcmp(own, own - creatures, creatures * sizeof(sk_network *));
+        island->networks_of[w] = repeats ? island->networks_of[w - 1] : own;
     }
-    for (int i = 0; i < kind->population; i++) sk_island_measures(island, k, i)[m] = sk_mean_value(means[i]);
-    free(means);
-}
-
-void sk_deal_measures(sk_island *island, int k, const sk_world *worlds) {
-    memset(island->results[k].deaths, 0, (size_t)island->scenario->kinds[k].population);
-    for (int m = 0; m < island->plan.measures; m++) deal_measure(island, k, m, worlds);
 }

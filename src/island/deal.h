@@ -1,13 +1,11 @@
-/* Deals genomes out to worlds, where a kind has teams or a population that differs from its count. */
+/* Fills the table of lives before a generation is played. */
 #ifndef SK_ISLAND_DEAL_H
 #define SK_ISLAND_DEAL_H
 
 #include "island/island.h"
 
-/* Fills `cast` and `dealt`, from compiled networks. Every member plays in every episode. */
-void sk_deal_genomes(sk_island *island);
-/* Fills `measures` and `deaths`. A member's measures are means over its creatures. worlds:
- * (scenario->worlds). */
-void sk_deal_measures(sk_island *island, int kind, const sk_world *worlds);
+/* Gives each slot of each world a member, and that member's compiled network. Every member plays in every
+ * episode in which its hall does not. */
+void sk_deal_lives(sk_island *island);
 
 #endif

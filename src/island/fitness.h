@@ -6,7 +6,7 @@
 
 /* What fitness takes from a genome. */
 typedef struct {
-    int nodes, links; /* those enabled */
+    int nodes, links; /* the enabled links */
     sk_heritage heritage;
 } sk_anatomy;
 
@@ -14,12 +14,17 @@ static inline sk_anatomy sk_anatomy_of(const sk_genome *genome) {
     return (sk_anatomy){sk_genome_nodes(genome), sk_genome_enabled_links(genome), genome->heritage};
 }
 
-/* A new array with each member's, after sk_island_measure. worlds: (scenario->worlds). */
-double *sk_fitness_of_members(const sk_island *island, int kind, const sk_world *worlds, int threads);
-/* What a creature has earned so far in a seat of one world, which is not brief. */
-double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int kind, int seat,
+/* From a life's measures, or a member's, as they are recorded, so that a reader can recompute the fitness. */
+double sk_fitness_of(const sk_scenario *scenario, int kind, const float *measures, double by_food,
+                     sk_anatomy anatomy);
+/* What the creature in a slot has earned so far, in a world that is not brief. */
+double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int kind, int slot,
                            sk_anatomy anatomy);
-/* Whether it takes more of a world than its measures. */
-bool sk_fitness_needs_state(const sk_scenario *scenario);
+
+/* Whether a kind has several foods, and weights for single ones. Those meals are not among its measures. */
+bool sk_fitness_weighs_foods(const sk_kind *kind);
+/* Sets by_food (count) to what those weights give the slots from `first` on. */
+void sk_fitness_by_food(const sk_scenario *scenario, const sk_world *world, int kind, int first, int count,
+                        double *by_food);
 
 #endif

@@ -6,22 +6,47 @@
 #include "config/schedule.h"
 #include "evolve/population.h"
 #include "island/hall.h"
+#include "island/lives.h"
 #include "island/outbox.h"
 #include "world/births.h"
 #include "world/measures.h"
 
 typedef struct sk_rounds sk_rounds;
 
-/* How a population's members fared: each (count), but for the first. */
+typedef struct sk_island sk_island;
+
+/* How some members of one kind fared. Each array has `count` items, or rows. */
 typedef struct {
+    const sk_individual *members; /* borrowed */
+    int count;
     float *measures; /* (count, plan.measures) */
-    int8_t *deaths;  /* its status as its first world ended */
-    int *links;      /* those enabled */
-    int *by_rate;    /* seats, from best to worst, where the kind ranks so */
+    int8_t *deaths;  /* the status with which each member's first life ended */
+    int *links;      /* the enabled links */
+    double *fitness; /* the config's */
+    int *by_rate;    /* members from best to worst, where the kind ranks so */
 } sk_results;
 
-/* Zeroed is safe to free. */
+void sk_results_free(sk_results *results);
+
+/* A caller's fitness function. `rate` returns a new array (results->count), or NULL to keep the config's. */
 typedef struct {
+    double *(*rate)(void *context, const sk_island *island, int kind, const sk_results *results);
+    void *context;
+} sk_judge;
+
+/* The parents of a child that was born within a generation, with the fitter first. */
+typedef struct {
+    int world, tick, slots[2];
+} sk_given_parents;
+
+/* What a fitness function decided for one kind in the generation under way. Zeroed is nothing. */
+typedef struct {
+    sk_buffer fitness; /* double (members), in place of the config's */
+    sk_buffer parents; /* sk_given_parents, by world and then in order of birth; only for a replay */
+} sk_given;
+
+/* Zeroed is safe to free. */
+struct sk_island {
     const sk_config *config;     /* borrowed */
     const sk_scenario *scenario; /* of this generation */
     sk_scheduled scheduled;
@@ -30,35 +55,45 @@ typedef struct {
     int64_t next_id;
     sk_plan plan;
     sk_population populations[SK_MOST_KINDS]; /* empty for a kind with no brain */
-    int first_member[SK_MOST_KINDS + 1];      /* of each kind in `networks`, and then its length */
-    const sk_network **networks;              /* (members), once compiled */
-    sk_buffer compiled;                       /* what they point into */
-    /* Both (worlds, plan.creatures), once compiled. */
-    int *cast;                /* each creature's member within its kind, where the scenario deals */
-    const sk_network **dealt; /* its network, where the scenario deals or halls play */
     sk_hall halls[SK_MOST_KINDS];
-    sk_results results[SK_MOST_KINDS]; /* once scored */
-    sk_rounds *rounds;            /* with a birth_interval, from compiling until breeding; see rounds.h */
-    int64_t steps;                /* of the last generation scored, in all worlds */
-    uint32_t *carried;            /* a world that persists (see persist.h), or NULL */
-    bool still;                   /* nothing in that world changed in the last generation, or is about to */
-    double *given[SK_MOST_KINDS]; /* (members): fitness in place of the config's, until it breeds; or NULL */
-    double best[SK_MOST_KINDS];   /* the highest fitness of the last generation scored, or NaN */
+    uint32_t *carried; /* a world that persists (see persist.h), or NULL */
+    bool still;        /* nothing in that world changed in the last generation, or is about to */
+    sk_buffer learnt[SK_MOST_KINDS]; /* sk_genome *: the brains of its first members; see learning.h */
+    double best[SK_MOST_KINDS];      /* the highest fitness of the last generation scored, or NaN */
     sk_outbox outbox;
-} sk_island;
+
+    /* A caller may set these before compiling. Breeding drops `given`. */
+    sk_judge judge; /* asked in rounds of births */
+    sk_given given[SK_MOST_KINDS];
+    unsigned controlled; /* a bit for each kind that has no births, since a caller knows it by its slots */
+
+    /* Once compiled. */
+    int first_member[SK_MOST_KINDS + 1]; /* of each kind in `networks`, and then its length */
+    const sk_network **networks;         /* (members) */
+    sk_buffer compiled;                  /* what `networks` point into */
+    int dealt_worlds;                    /* the scenario's worlds, or 0 before the first deal */
+    sk_lives *lives;                     /* (worlds, kinds) */
+    const sk_network **dealt;            /* (worlds, plan.creatures): each slot's network */
+    const sk_network ***networks_of;     /* (worlds): the world's row of `dealt`, or an equal earlier one */
+    sk_rounds *rounds;                   /* (worlds), or NULL where no kind persists */
+
+    bool is_measured;
+    sk_results results[SK_MOST_KINDS]; /* once measured */
+    int64_t steps;                     /* of the last generation scored, in all worlds */
+};
 
 /* A member's measures, in the order of its kind's, once the island is measured. */
-static inline float *sk_island_measures(const sk_island *island, int kind, int seat) {
-    return island->results[kind].measures + (ptrdiff_t)seat * island->plan.measures;
+static inline float *sk_island_measures(const sk_island *island, int kind, int member) {
+    return island->results[kind].measures + (ptrdiff_t)member * island->plan.measures;
 }
 
 /* Generation 0 of island `index`. */
 void sk_island_found(sk_island *island, const sk_config *config, int index);
 void sk_island_free(sk_island *island);
 /* The two steps of founding: an island with no members, and its populations brought to the config's counts.
- * Unless it is `founding`, a kind that persists only loses those that have no slot. */
+ * Unless it is `founding`, a kind that persists only loses the members that have no slot. */
 void sk_island_lay_out(sk_island *island, const sk_config *config, int index, int generation);
-void sk_island_fill_seats(sk_island *island, bool founding);
+void sk_island_populate(sk_island *island, bool founding);
 
 /* The island's whole state, before a generation is played. */
 void sk_island_pack(const sk_island *island, sk_buffer *bytes);
@@ -67,17 +102,13 @@ void sk_island_pack(const sk_island *island, sk_buffer *bytes);
 bool sk_island_unpack(sk_island *island, const sk_config *config, sk_cursor bytes);
 
 void sk_island_compile(sk_island *island, int threads);
-/* The kind that plays the others' halls in a world, or SK_NONE where all play each other. */
-int sk_island_kind_on_trial(const sk_island *island, int world);
-static inline bool sk_island_plays_hall(const sk_island *island, int world, int kind) {
-    const int tried = sk_island_kind_on_trial(island, world);
-    return tried != SK_NONE && tried != kind;
-}
-/* It points into the island. It is brief unless scoring needs its state. */
+/* Whether a kind's hall plays in its place in a world. */
+bool sk_island_plays_hall(const sk_island *island, int world, int kind);
+/* The match points into the island. It is brief unless scoring needs the world's state. */
 sk_match sk_island_match(const sk_island *island, int world, int log_every);
 /* The same for a world that is played by itself, to read its state. */
 sk_match sk_island_lone_match(const sk_island *island, int world);
-/* Sets the results, as scoring also does, and changes nothing else. */
+/* Sets the results, as scoring otherwise does. The island still packs as it began. */
 void sk_island_measure(sk_island *island, const sk_world *worlds, int threads);
 /* Drops `given`. */
 void sk_island_forget_given(sk_island *island);
@@ -94,20 +125,27 @@ void sk_island_rank_by_rate(sk_island *island, int kind);
 /* Whether a kind met its target_fitness in the last generation scored. */
 bool sk_island_is_on_target(const sk_island *island);
 
-/* Once the island is compiled. Slots are counted from the kind's first, and seats are places in its
- * population. They are the same numbers unless the scenario deals, or has a birth_interval. */
+/* These need a compiled island. Slots are counted from the kind's first. */
 
-/* The slots up to the last that has had a member. */
-int sk_island_seated(const sk_island *island, int kind);
-/* The member that last had a slot in one of the worlds, or NULL. */
+static inline sk_lives *sk_island_lives(const sk_island *island, int world, int kind) {
+    return &island->lives[(ptrdiff_t)world * island->plan.kind_count + kind];
+}
+/* Whether a kind's lives in a world count toward its members' results. */
+static inline bool sk_island_counts(const sk_island *island, int world, int kind) {
+    return sk_kind_persists(&island->scenario->kinds[kind])
+               ? !world
+               : !sk_island_lives(island, world, kind)->from_hall;
+}
+/* The members that the lives of a world name, unless they are from a hall. Use only `members` and `count`. */
+const sk_population *sk_island_players(const sk_island *island, int world, int kind);
+/* The member that last had a slot. NULL if none has, or a past champion does. */
 const sk_individual *sk_island_member(const sk_island *island, int world, int kind, int slot);
-/* Where the scenario does not deal: that member's seat, and the slot that a seat still has. Or SK_NONE. */
-int sk_island_holder(const sk_island *island, int kind, int slot);
-int sk_island_slot(const sk_island *island, int kind, int seat);
-
-/* What a member that still has its slot has learnt goes into its genome, and so to its children. */
-void sk_island_keep_learnt(const sk_island *island, int kind, int seat, const sk_world *world,
-                           sk_weight_source weights);
+/* Completes the row of a life that still has its slot, from the state of world `number`. */
+void sk_island_end_life(const sk_island *island, int number, int kind, int row, const sk_world *world);
+/* In the midst of world `number`: sets the fitness so far of the `living` (count) among the `members` of a
+ * kind that persists. Returns whether the judge changed any. */
+bool sk_island_rate(const sk_island *island, int number, int kind, const sk_world *world,
+                    sk_individual *members, const int *living, int count);
 
 /* Whether a world that persists can go anywhere from here. */
 typedef enum { SK_LIFELESS, SK_STILL, SK_LIVELY } sk_vitality;

@@ -26,19 +26,19 @@ const sk_individual *sk_migrate_choose(const sk_island *source, const sk_route *
     return sk_island_nth_best(source, route->kind, sk_rng_least_below(&rng, population->count, draws));
 }
 
-/* The non-elite seats, in the order in which they are given up. The caller frees them. */
+/* The members that are not elites, in the order in which they give way. The caller frees the list. */
 static sk_keyed *vacancies_of(const sk_island *island, int kind, int *count) {
     const sk_population *population = &island->populations[kind];
     const int replace = island->scenario->kinds[kind].migration.replace;
     sk_rng rng = rng_for(island, kind, SK_FOR_SEATING, 0, 0);
-    sk_keyed *seats = SK_NEW(sk_keyed, *count = population->count - population->elites);
+    sk_keyed *vacancies = SK_NEW(sk_keyed, *count = population->count - population->elites);
     for (int i = 0; i < *count; i++) {
-        seats[i] = (sk_keyed){.tie = i, .index = population->count - 1 - i};
-        if (replace == SK_REPLACE_WORST) seats[i].key = population->members[seats[i].index].fitness;
-        if (replace == SK_REPLACE_RANDOM) seats[i].key = sk_rng_word(&rng);
+        vacancies[i] = (sk_keyed){.tie = i, .index = population->count - 1 - i};
+        if (replace == SK_REPLACE_WORST) vacancies[i].key = population->members[vacancies[i].index].fitness;
+        if (replace == SK_REPLACE_RANDOM) vacancies[i].key = sk_rng_word(&rng);
     }
-    if (replace != SK_REPLACE_OFFSPRING) sk_keyed_sort(seats, *count);
-    return seats;
+    if (replace != SK_REPLACE_OFFSPRING) sk_keyed_sort(vacancies, *count);
+    return vacancies;
 }
 
 /* A population that a schedule grows gains clones of its members. Where a migrant replaces one of those
@@ -55,32 +55,33 @@ static void pass_on_parents(sk_population *population, const sk_individual *lost
 
 void sk_migrate_admit(sk_island *island, int kind, sk_migrant *arrivals, int count) {
     if (!count) return;
-    int free_seats;
-    sk_keyed *seats = vacancies_of(island, kind, &free_seats);
+    const bool persists = island->carried && sk_kind_persists(&island->scenario->kinds[kind]);
+    int vacant;
+    sk_keyed *vacancies = vacancies_of(island, kind, &vacant);
     const sk_breeding breeding = sk_island_breeding(island, kind, 1);
     for (int i = 0, taken = 0; i < count; i++) {
         const sk_individual *original = &arrivals[i].original;
-        const bool added = island->carried && sk_persist_add_seat(island, kind);
-        if (!added && taken == free_seats) break;
-        const int place = added ? island->populations[kind].count - 1 : seats[taken++].index;
-        sk_individual *seat = &island->populations[kind].members[place];
-        if (island->carried) sk_persist_welcome(island, kind, place);
-        if (!added && island->config->schedule.count && seat->born == island->generation)
-            pass_on_parents(&island->populations[kind], seat);
-        free(seat->genome);
-        *seat = (sk_individual){.id = arrivals[i].id = sk_breeding_next_id(&breeding),
-                                .parent_a = original->id,
-                                .parent_b = SK_NONE,
-                                .born = island->generation,
-                                .birth = SK_MIGRANT,
-                                .origin = original->origin,
-                                .species = SK_NONE,
-                                .fitness = original->fitness,
-                                .markers = original->markers,
-                                .genome = sk_genome_copy(original->genome)};
+        const bool added = persists && sk_persist_add_member(island, kind);
+        if (!added && taken == vacant) break;
+        const int place = added ? island->populations[kind].count - 1 : vacancies[taken++].index;
+        sk_individual *member = &island->populations[kind].members[place];
+        if (persists) sk_persist_welcome(island, kind, place);
+        if (!added && island->config->schedule.count && member->born == island->generation)
+            pass_on_parents(&island->populations[kind], member);
+        free(member->genome);
+        *member = (sk_individual){.id = arrivals[i].id = sk_breeding_next_id(&breeding),
+                                  .parent_a = original->id,
+                                  .parent_b = SK_NONE,
+                                  .born = island->generation,
+                                  .birth = SK_MIGRANT,
+                                  .origin = original->origin,
+                                  .species = SK_NONE,
+                                  .fitness = original->fitness,
+                                  .markers = original->markers,
+                                  .genome = sk_genome_copy(original->genome)};
         sk_rivals_welcome(island, kind, original->genome);
     }
-    free(seats);
+    free(vacancies);
 }
 
 sk_diversity sk_migrate_diversity(const sk_island *island, int kind, const sk_migrant *samples, int count) {

@@ -1,7 +1,8 @@
 #include "island/persist.h"
 
 #include "core/memory.h"
-#include "island/births.h"
+#include "island/learning.h"
+#include "island/rounds.h"
 
 /* Whether the next generation would repeat this one: nothing changed, and no clock is running. */
 static bool stands_still(const sk_island *island, const sk_world *world) {
@@ -36,27 +37,36 @@ static bool is_too_old(const sk_island *island, int k, const sk_species *species
     return most && species->age > most;
 }
 
+static const sk_species *species_of(const sk_population *population, const sk_individual *member) {
+    const sk_species *species = population->species;
+    while (species->id != member->species) species++;
+    return species;
+}
+
+/* A slot remembers the species of its last creature, for the child that replaces it. */
+static void note_species(const sk_island *island, int k, sk_state state) {
+    const bool culls = island->scenario->kinds[k].persistence.species_max_age;
+    for (int slot = 0; slot < sk_lives_held(sk_island_lives(island, 0, k)); slot++) {
+        const sk_individual *member = sk_island_member(island, 0, k, slot);
+        if (!member) continue;
+        sk_state_ints(state, island->plan.species_row)[slot] = member->species;
+        if (culls && state.status[slot] == SK_ALIVE &&
+            is_too_old(island, k, species_of(&island->populations[k], member)))
+            state.status[slot] = SK_CULLED;
+    }
+}
+
 void sk_persist_keep(sk_island *island, const sk_world *world) {
     island->still = island->carried && stands_still(island, world);
     free(island->carried);
     island->carried = sk_copy(world->state.x, sk_carried_bytes(&island->plan));
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *kind = &island->plan.kinds[k];
-        const sk_population *population = &island->populations[k];
         const sk_state state = sk_state_from(sk_persist_state(island), kind->first);
         for (int i = 0; !kind->thinks && i < kind->count; i++) /* ticks start again from 0 */
             if (state.status[i] != SK_ALIVE && state.due[i] != INT32_MAX) state.due[i] -= world->status.tick;
-        if (!population->species_count) continue;
-        for (const sk_species *s = population->species; s < population->species + population->species_count;
-             s++)
-            for (const int *seat = population->grouped + s->first;
-                 seat < population->grouped + s->first + s->size; seat++) {
-                const int slot = sk_island_slot(island, k, *seat);
-                if (slot == SK_NONE) continue;
-                sk_state_ints(state, island->plan.species_row)[slot] = s->id;
-                if (state.status[slot] == SK_ALIVE && is_too_old(island, k, s))
-                    state.status[slot] = SK_CULLED;
-            }
+        note_species(island, k, state);
+        if (sk_kind_persists(&island->scenario->kinds[k])) sk_learning_carry(island, k, world);
     }
 }
 
@@ -89,22 +99,22 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
     const sk_state state = sk_state_from(sk_persist_state(island), kind->first);
     sk_population *population = &island->populations[k];
     if (!sk_kind_persists(&island->scenario->kinds[k])) {
-        for (int seat = 0; seat < kind->count; seat++) sk_persist_welcome(island, k, seat);
+        sk_persist_welcome_all(island, k);
         return;
     }
     sk_buffer list = {0};
-    sk_births_list(island, state, breeding, &list);
+    sk_rounds_hold_last(island, breeding, &list);
     const sk_birth *births = (const sk_birth *)list.data;
     const int born = (int)(list.size / sizeof *births);
     sk_individual *next = SK_NEW(sk_individual, population->count + born);
     int *sources = SK_NEW(int, kind->count), living = 0;
     for (int i = 0; i < kind->count; i++) sources[i] = SK_NONE;
-    for (int seat = 0; seat < population->count; seat++) {
-        const int slot = sk_island_slot(island, k, seat);
+    for (int i = 0; i < population->count; i++) {
+        const int slot = sk_lives_slot(sk_island_lives(island, 0, k), i);
         if (slot != SK_NONE && state.status[slot] == SK_ALIVE)
-            next[living] = population->members[seat], sources[living++] = slot;
+            next[living] = population->members[i], sources[living++] = slot;
         else
-            free(population->members[seat].genome);
+            free(population->members[i].genome);
     }
     for (int i = kind->count, top = kind->count;
          i-- && top > living + born;) /* a regrowth may crowd corpses out */
@@ -121,7 +131,7 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
     sk_buffer_free(&list);
 }
 
-bool sk_persist_add_seat(sk_island *island, int k) {
+bool sk_persist_add_member(sk_island *island, int k) {
     const sk_kind_plan *kind = &island->plan.kinds[k];
     sk_population *population = &island->populations[k];
     const int count = population->count;
@@ -131,7 +141,11 @@ bool sk_persist_add_seat(sk_island *island, int k) {
     return true;
 }
 
-void sk_persist_welcome(sk_island *island, int k, int seat) {
-    sk_persist_state(island).status[island->plan.kinds[k].first + seat] = SK_UNBORN;
+void sk_persist_welcome(sk_island *island, int k, int slot) {
+    sk_persist_state(island).status[island->plan.kinds[k].first + slot] = SK_UNBORN;
     island->still = false;
+}
+
+void sk_persist_welcome_all(sk_island *island, int k) {
+    for (int slot = 0; slot < island->plan.kinds[k].count; slot++) sk_persist_welcome(island, k, slot);
 }

@@ -1,7 +1,7 @@
 /* A world that goes on from one generation to the next. Births happen in between, and may also
  * within (rounds.h).
  *
- * As a generation begins, a kind's members hold its first slots, in the order of their seats, and its corpses
+ * As a generation begins, a kind's members hold its first slots, in their order, and its corpses
  * the last. */
 #ifndef SK_ISLAND_PERSIST_H
 #define SK_ISLAND_PERSIST_H
@@ -13,13 +13,15 @@ static inline sk_state sk_persist_state(const sk_island *island) {
     return sk_state_over(island->carried, (size_t)island->plan.slots);
 }
 
-/* Takes over a played world, once the populations are ranked, and removes the species that are too old. */
+/* Takes over a played world, once the populations are ranked, and culls the species that are too old. */
 void sk_persist_keep(sk_island *island, const sk_world *world);
 /* Clears a kind's dead away and lets its children be born. A kind that does not persist has bred already. */
 void sk_persist_turn_over(sk_island *island, int kind, const sk_breeding *breeding);
-/* Adds an empty seat after a kind's last member, if a slot is free. */
-bool sk_persist_add_seat(sk_island *island, int kind);
-/* Has whoever now holds a seat appear anywhere, as a newborn. */
-void sk_persist_welcome(sk_island *island, int kind, int seat);
+/* Adds an empty member after the last of a kind that persists, if a slot is free. */
+bool sk_persist_add_member(sk_island *island, int kind);
+/* Places the member in this slot at a random position, with a newborn's energy and age. */
+void sk_persist_welcome(sk_island *island, int kind, int slot);
+/* The same for every slot of a kind that does not persist. */
+void sk_persist_welcome_all(sk_island *island, int kind);
 
 #endif

@@ -6,11 +6,8 @@
 
 /* Of a scored island: its champions enter, if that is due. */
 void sk_rivals_honour(sk_island *island);
-/* A migrant that has a seat enters, if the halls are shared. */
+/* A migrant that has been admitted enters, if the halls are shared. */
 void sk_rivals_welcome(sk_island *island, int kind, const sk_genome *genome);
-/* Once networks are compiled, and dealt if they are: gives the halls their seats in the worlds that they
- * play. */
-void sk_rivals_seat(sk_island *island);
 /* Where winners are drawn, notes who won. A life is won if it earned at least the config's mean fitness of
  * the kind's members in the first episode. worlds: (scenario->worlds). */
 void sk_rivals_score(sk_island *island, const sk_world *worlds);

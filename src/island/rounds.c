@@ -1,220 +1,330 @@
 #include "island/rounds.h"
 
 #include "core/memory.h"
-#include "island/births.h"
-#include "island/fitness.h"
+#include "island/learning.h"
+#include "island/persist.h"
 #include "island/route.h"
 
-static void free_members(sk_individual *members, int count) {
-    for (int i = 0; i < count; i++) free(members[i].genome);
+#define EACH_BROOD(k, rounds)               \
+    for (int k = 0; k < SK_MOST_KINDS; k++) \
+        if ((rounds)->persisting >> k & 1)
+
+static sk_lives *lives_of(const sk_rounds *rounds, int k) {
+    return sk_island_lives(rounds->island, rounds->world, k);
 }
 
-static void free_network(const sk_island *island, int creature) {
-    const sk_network *network = island->rounds->networks[creature];
-    if (network != island->networks[creature]) free((void *)network);
+static const sk_network **network_in(const sk_rounds *rounds, int k, int slot) {
+    return rounds->island->networks_of[rounds->world] + rounds->island->plan.kinds[k].first_creature + slot;
 }
 
-static void begin_lifetime(sk_rounds *rounds, int k, int slot, int first_tick) {
-    const size_t bytes = (size_t)rounds->island->plan.measures * sizeof(float);
-    SK_PUT(&rounds->kinds[k].lifetimes, ((sk_lifetime){.slot = slot, .first_tick = first_tick}));
-    memset(sk_buffer_grow(&rounds->kinds[k].measures, bytes), 0, bytes);
+/* Only the networks of children belong to the rounds. */
+static void free_network(const sk_rounds *rounds, int k, int slot) {
+    const sk_lives *lives = lives_of(rounds, k);
+    if (sk_lives_in_slot(lives, slot) >= lives->first_count) free((void *)*network_in(rounds, k, slot));
 }
 
-static void restart_kind(sk_rounds *rounds, int k) {
-    sk_kind_rounds *own = &rounds->kinds[k];
-    sk_population *population = &rounds->island->populations[k];
-    sk_individual *members = SK_NEW(sk_individual, own->first_count);
-    own->lifetimes.size = own->measures.size = 0;
-    for (int seat = 0; seat < own->first_count; seat++) {
-        members[seat] = own->first_members[seat];
-        members[seat].genome = sk_genome_copy(members[seat].genome);
-        begin_lifetime(rounds, k, seat, 0);
+static void add_member(sk_brood *brood, sk_individual member) {
+    sk_population *population = &brood->population;
+    if (population->count == brood->capacity)
+        population->members = sk_resize(population->members,
+                                        (size_t)(brood->capacity += brood->capacity / 2 + 8), sizeof member);
+    population->members[population->count++] = member;
+}
+
+/* A parent's genome takes in what it has learnt, so a world needs its own copies of such genomes. */
+static void begin_brood(sk_rounds *rounds, int k) {
+    const sk_island *island = rounds->island;
+    const sk_population *from = &island->populations[k];
+    const bool copies = rounds->births.interval && sk_learning_is_inherited(island, k);
+    sk_brood *brood = &rounds->kinds[k];
+    *brood =
+        (sk_brood){.population = {.inputs = from->inputs, .outputs = from->outputs, .count = from->count},
+                   .capacity = from->count,
+                   .first_owned = copies ? 0 : from->count};
+    sk_individual *members = brood->population.members =
+        sk_resize(NULL, (size_t)from->count, sizeof *members);
+    for (int i = 0; i < from->count; i++) {
+        members[i] = from->members[i];
+        if (copies) members[i].genome = sk_genome_copy(members[i].genome);
     }
-    free_members(population->members, population->count);
-    sk_population_seat(population, members, own->held = own->first_count);
-    for (int slot = 0; slot < rounds->island->plan.kinds[k].count; slot++)
-        own->holders[slot] = slot < own->held ? slot : SK_NONE;
+    if (rounds->births.interval && island->scenario->kinds[k].persistence.room_for_migrants)
+        brood->kept_free = sk_routes_count_arrivals(island->config, island->generation, island->index, k);
+    const sk_buffer *given = &island->given[k].parents;
+    for (size_t i = 0; i < given->size / sizeof(sk_given_parents); i++)
+        brood->next_given += ((const sk_given_parents *)given->data)[i].world < rounds->world;
+}
+
+static void end_brood(sk_rounds *rounds, int k) {
+    sk_brood *brood = &rounds->kinds[k];
+    for (int slot = 0; rounds->has_played && slot < sk_lives_held(lives_of(rounds, k)); slot++)
+        free_network(rounds, k, slot);
+    for (int i = brood->first_owned; i < brood->population.count; i++)
+        free(brood->population.members[i].genome);
+    free(brood->population.members);
+    sk_buffer_free(&brood->chosen);
 }
 
 static void restart(sk_births *births) {
     sk_rounds *rounds = (sk_rounds *)births;
-    sk_island *island = rounds->island;
-    island->next_id = rounds->first_id;
+    const sk_island *island = rounds->island;
+    if (!rounds->has_played) return;
+    EACH_BROOD (k, rounds) {
+        sk_lives *lives = lives_of(rounds, k);
+        end_brood(rounds, k);
+        for (int slot = 0; slot < sk_lives_held(lives); slot++)
+            *network_in(rounds, k, slot) =
+                slot < lives->first_count ? island->networks[island->first_member[k] + slot] : NULL;
+        sk_lives_reset(lives, lives->first_count, island->plan.measures);
+        begin_brood(rounds, k);
+    }
+    rounds->next_id = island->next_id;
     rounds->alive.size = 0;
-    for (int k = 0; k < island->plan.kind_count; k++)
-        if (island->plan.kinds[k].thinks) restart_kind(rounds, k);
-    for (int creature = 0; creature < island->plan.creatures; creature++) {
-        free_network(island, creature);
-        rounds->networks[creature] = island->networks[creature];
+    rounds->has_played = false;
+}
+
+/* A round, with what its functions need. */
+typedef struct {
+    sk_birth_round round;
+    sk_rounds *rounds;
+    sk_world *world; /* NULL for the last round of a generation */
+    sk_weight_source weights;
+    bool is_given; /* a fitness function has changed the ranking */
+} held_round;
+
+/* The last round has the fitness with which the generation was scored. */
+static void rate(sk_birth_round *round, const int *members, int count) {
+    held_round *s = (held_round *)round;
+    if (!s->world) return;
+    s->is_given = sk_island_rate(s->rounds->island, s->rounds->world, round->breeding.kind, s->world,
+                                 round->population->members, members, count);
+}
+
+/* In a replay: the parents that a fitness function chose for this child, if it did. */
+static sk_parents recall_parents(const held_round *s, sk_parents parents) {
+    const sk_birth_round *round = &s->round;
+    const sk_buffer *all = &s->rounds->island->given[round->breeding.kind].parents;
+    int *next = &s->rounds->kinds[round->breeding.kind].next_given;
+    if ((size_t)*next >= all->size / sizeof(sk_given_parents)) return parents;
+    const sk_given_parents given = ((const sk_given_parents *)all->data)[*next];
+    if (given.world != s->rounds->world || given.tick != round->breeding.tick) return parents;
+    ++*next;
+    for (int i = 0; i < 2; i++) /* a damaged record fails its check later */
+        if (given.slots[i] < 0 || given.slots[i] >= round->held ||
+            round->state.status[given.slots[i]] != SK_ALIVE)
+            return parents;
+    parents = (sk_parents){round->holders[given.slots[0]], round->holders[given.slots[1]]};
+    round->population->members[parents.b].fitness = 0;
+    round->population->members[parents.a].fitness = 1; /* the first is the fitter */
+    return parents;
+}
+
+static void mate(sk_birth_round *round, sk_individual *child, sk_parents parents, sk_rng *rng) {
+    const held_round *s = (held_round *)round;
+    const int k = round->breeding.kind;
+    const sk_lives *lives = lives_of(s->rounds, k);
+    const sk_individual *members = round->population->members;
+    if (s->world) parents = recall_parents(s, parents);
+    const int slots[2] = {sk_lives_row(lives, parents.a)->slot, sk_lives_row(lives, parents.b)->slot};
+    if (s->world && sk_learning_is_inherited(s->rounds->island, k)) {
+        sk_learning_store(s->world, k, slots[0], s->weights, members[parents.a].genome);
+        if (slots[1] != slots[0])
+            sk_learning_store(s->world, k, slots[1], s->weights, members[parents.b].genome);
     }
+    sk_child_make(child, &members[parents.a], &members[parents.b], &round->kind->neat, rng);
+    if (!s->is_given) return;
+    const int fitter = child->parent_a != members[parents.a].id;
+    SK_PUT(&s->rounds->kinds[k].chosen,
+           ((sk_given_parents){s->rounds->world, round->breeding.tick, {slots[fitter], slots[!fitter]}}));
 }
 
-static void complete_lifetime(const sk_island *island, const sk_world *world, int k, int seat) {
-    const sk_kind_plan *kind = &island->plan.kinds[k];
-    sk_lifetime *life = &sk_rounds_lifetimes(island->rounds, k)[seat];
-    sk_measures_of(&island->plan, kind, world->state, kind->first + life->slot,
-                   (float *)island->rounds->kinds[k].measures.data + (ptrdiff_t)seat * island->plan.measures);
-    life->death = (int8_t)world->state.status[kind->first + life->slot];
-    life->fitness = sk_fitness_in_world(island->scenario, world, k, life->slot,
-                                        sk_anatomy_of(island->populations[k].members[seat].genome));
+static void changed(sk_birth_round *round, int slot) {
+    const held_round *s = (held_round *)round;
+    if (s->world)
+        SK_PUT(&s->rounds->births.changed,
+               ((sk_changed_slot){round->plan->kinds[round->breeding.kind].first + slot, false}));
 }
 
-static void admit(sk_rounds *rounds, const sk_birth_round *round, int k, int slot, const sk_birth *birth) {
-    sk_island *island = rounds->island;
-    sk_world *world = round->world;
-    const sk_kind_plan *kind = &island->plan.kinds[k];
-    sk_kind_rounds *own = &rounds->kinds[k];
-    if (own->holders[slot] != SK_NONE) {
-        complete_lifetime(island, world, k, own->holders[slot]);
-        sk_island_keep_learnt(island, k, own->holders[slot], world, round->weights);
-    }
-    own->holders[slot] = island->populations[k].count;
-    own->held = SK_MAX(own->held, slot + 1);
-    sk_population_add(&island->populations[k], birth->child);
-    begin_lifetime(rounds, k, slot, world->status.tick);
-    free_network(island, kind->first_creature + slot);
-    rounds->networks[kind->first_creature + slot] =
-        sk_plan_compile(&island->plan, k, birth->child.genome, NULL);
-    sk_birth_place(birth, world->state, kind->first + slot);
-    sk_births_deliver(world, kind->first + slot);
+static sk_birth_round round_of(sk_rounds *rounds, const sk_breeding *breeding, sk_population *population,
+                               sk_state all, sk_buffer *births) {
+    const sk_island *island = rounds->island;
+    const sk_kind_plan *kind = &island->plan.kinds[breeding->kind];
+    const sk_lives *lives = lives_of(rounds, breeding->kind);
+    return (sk_birth_round){.plan = &island->plan,
+                            .kind = &island->scenario->kinds[breeding->kind],
+                            .breeding = *breeding,
+                            .population = population,
+                            .state = sk_state_from(all, kind->first),
+                            .holders = (const int *)lives->latest.data,
+                            .slots = kind->count,
+                            .held = sk_lives_held(lives),
+                            .births = births,
+                            .rate = rate,
+                            .mate = mate,
+                            .changed = changed};
 }
 
-/* Children take the free slots in order. */
+/* False if the kind has died out. */
+static bool give_birth(sk_birth_round *round) {
+    int slot = 0;
+    while (slot < round->held && round->state.status[slot] != SK_ALIVE) slot++;
+    if (slot == round->held) return false;
+    (round->kind->breeding == SK_BREED_SPAWN ? sk_spawn_give_birth : sk_replace_give_birth)(round);
+    return true;
+}
+
+static void admit(const held_round *s, int slot, const sk_birth *birth) {
+    sk_rounds *rounds = s->rounds;
+    const sk_island *island = rounds->island;
+    const int k = s->round.breeding.kind, first = island->plan.kinds[k].first;
+    sk_lives *lives = lives_of(rounds, k);
+    sk_brood *brood = &rounds->kinds[k];
+    const int last = sk_lives_in_slot(lives, slot);
+    if (last != SK_NONE) sk_island_end_life(island, rounds->world, k, last, s->world);
+    if (last != SK_NONE && sk_learning_is_inherited(island, k))
+        sk_learning_store(s->world, k, slot, s->weights, brood->population.members[last].genome);
+    free_network(rounds, k, slot);
+    *network_in(rounds, k, slot) = sk_plan_compile(&island->plan, k, birth->child.genome, NULL);
+    sk_lives_add(lives, brood->population.count, slot, s->world->status.tick, island->plan.measures);
+    add_member(brood, birth->child);
+    sk_birth_place(birth, s->world->state, first + slot);
+    sk_births_deliver(s->world, first + slot);
+}
+
+/* Children take the free slots in order. A kind that has died out stays so until the last round. */
 static void hold_round(sk_births *births, sk_world *world, sk_weight_source weights) {
     sk_rounds *rounds = (sk_rounds *)births;
     sk_island *island = rounds->island;
-    const sk_birth_round round = {world, weights};
-    for (int k = 0; k < island->plan.kind_count; k++) {
-        const int first = island->plan.kinds[k].first;
+    rounds->has_played = true;
+    for (int k = 0; k < island->plan.kind_count; k++)
         SK_PUT(&rounds->alive, world->status.count[k][SK_ALIVE]);
-        if (!sk_kind_persists(&island->scenario->kinds[k]) || rounds->passed_over >> k & 1) continue;
+    EACH_BROOD (k, rounds) {
+        if (island->controlled >> k & 1) continue;
+        sk_breeding breeding = sk_island_breeding(island, k, 1);
+        breeding.tick = world->status.tick;
+        breeding.next_id = &rounds->next_id;
+        held_round s = {
+            round_of(rounds, &breeding, &rounds->kinds[k].population, world->state, &rounds->newborn), rounds,
+            world, weights, false};
+        s.round.kept_free = rounds->kinds[k].kept_free;
         rounds->newborn.size = 0;
-        sk_births_list_in_round(island, k, &round, &rounds->newborn);
+        give_birth(&s.round);
         const sk_birth *birth = (const sk_birth *)rounds->newborn.data;
         for (int slot = 0, left = (int)(rounds->newborn.size / sizeof *birth); left; slot++)
-            if (sk_target_of(&island->plan, k, world->state, first + slot) == SK_NONE)
-                admit(rounds, &round, k, slot, birth++), left--;
+            if (sk_round_is_free(&s.round, slot)) admit(&s, slot, birth++), left--;
     }
+}
+
+static void regrow(const sk_island *island, const sk_birth_round *round) {
+    const sk_neat *neat = &round->kind->neat;
+    const int way = round->kind->persistence.after_extinction;
+    const int elites =
+        way == SK_REGROW_FROM_ELITES ? SK_MIN(SK_MAX(neat->elites, 1), round->population->count) : 0;
+    for (int i = 0; way != SK_STAY_EXTINCT && i < round->kind->count; i++) {
+        if (!elites) {
+            const sk_birth founder = {
+                .child = sk_population_founder(round->population, neat, &round->breeding, i)};
+            SK_PUT(round->births, founder);
+            continue;
+        }
+        const sk_individual *parent = sk_island_nth_best(island, round->breeding.kind, i % elites);
+        sk_rng rng = sk_child_rng(&round->breeding, i);
+        sk_child_make(&sk_round_add(round)->child, parent, parent, neat, &rng);
+    }
+}
+
+void sk_rounds_hold_last(sk_island *island, const sk_breeding *breeding, sk_buffer *births) {
+    held_round s = {.round = round_of(island->rounds, breeding, &island->populations[breeding->kind],
+                                      sk_persist_state(island), births),
+                    .rounds = island->rounds};
+    if (!give_birth(&s.round)) regrow(island, &s.round);
 }
 
 void sk_rounds_begin(sk_island *island) {
-    sk_rounds *rounds = island->rounds = SK_NEW(sk_rounds, 1);
-    *rounds = (sk_rounds){.births = {.interval = island->scenario->birth_interval,
-                                     .restart = restart,
-                                     .hold_round = hold_round},
-                          .island = island,
-                          .first_id = island->next_id,
-                          .networks = SK_NEW(const sk_network *, island->plan.creatures)};
-    for (int k = 0; k < island->plan.kind_count; k++) {
-        sk_population *population = &island->populations[k];
-        if (!island->plan.kinds[k].thinks) continue;
-        rounds->kinds[k] = (sk_kind_rounds){.first_members = population->members,
-                                            .first_count = population->count,
-                                            .holders = SK_NEW(int, island->plan.kinds[k].count)};
-        const sk_kind *kind = &island->scenario->kinds[k];
-        if (sk_kind_persists(kind) && kind->persistence.room_for_migrants)
-            rounds->kinds[k].kept_free =
-                sk_routes_count_arrivals(island->config, island->generation, island->index, k);
-        population->members = NULL;
-        population->count = 0;
+    unsigned persisting = 0;
+    for (int k = 0; k < island->plan.kind_count; k++)
+        persisting |= (unsigned)sk_kind_persists(&island->scenario->kinds[k]) << k;
+    island->rounds = SK_NEW(sk_rounds, island->scenario->worlds);
+    for (int w = 0; w < island->scenario->worlds; w++) {
+        sk_rounds *rounds = &island->rounds[w];
+        *rounds = (sk_rounds){.births = {.interval = island->scenario->birth_interval,
+                                         .restart = restart,
+                                         .hold_round = hold_round},
+                              .island = island,
+                              .world = w,
+                              .persisting = persisting,
+                              .next_id = island->next_id};
+        EACH_BROOD (k, rounds) {
+            begin_brood(rounds, k);
+            rounds->births.calls_back |=
+                island->judge.rate && island->scenario->kinds[k].breeding == SK_BREED_REPLACE;
+        }
     }
-    restart(&rounds->births);
 }
 
-void sk_rounds_undo(sk_island *island) {
-    if (island->rounds) restart(&island->rounds->births);
-    sk_rounds_end(island);
+/* The brood is left with the island's former members, and frees those genomes that it had copied. */
+void sk_rounds_adopt(sk_island *island) {
+    sk_rounds *rounds = island->rounds;
+    if (rounds->is_adopted) return;
+    rounds->is_adopted = true;
+    island->next_id = rounds->next_id;
+    EACH_BROOD (k, rounds) {
+        sk_population *own = &rounds->kinds[k].population, *population = &island->populations[k];
+        const sk_population lived = *own;
+        own->members = population->members;
+        own->count = population->count;
+        population->members = NULL;
+        sk_population_seat(population, lived.members, lived.count);
+    }
 }
 
 void sk_rounds_end(sk_island *island) {
-    sk_rounds *rounds = island->rounds;
-    if (!rounds) return;
-    for (int creature = 0; creature < island->plan.creatures; creature++) free_network(island, creature);
-    for (sk_kind_rounds *own = rounds->kinds; own < rounds->kinds + SK_MOST_KINDS; own++) {
-        free_members(own->first_members, own->first_count);
-        free(own->first_members);
-        free(own->holders);
-        sk_buffer_free(&own->lifetimes);
-        sk_buffer_free(&own->measures);
+    for (int w = 0; island->rounds && w < island->dealt_worlds; w++) {
+        sk_rounds *rounds = &island->rounds[w];
+        EACH_BROOD (k, rounds) end_brood(rounds, k);
+        sk_buffer_free(&rounds->births.changed);
+        sk_buffer_free(&rounds->alive);
+        sk_buffer_free(&rounds->newborn);
     }
-    sk_buffer_free(&rounds->births.changed);
-    sk_buffer_free(&rounds->alive);
-    sk_buffer_free(&rounds->newborn);
-    free(rounds->networks);
-    free(rounds);
+    free(island->rounds);
     island->rounds = NULL;
 }
 
-sk_island sk_rounds_undone(const sk_island *island) {
-    sk_island undone = *island;
-    if (!island->rounds) return undone;
-    undone.rounds = NULL;
-    undone.next_id = island->rounds->first_id;
-    for (int k = 0; k < island->plan.kind_count; k++) {
-        undone.populations[k].members = island->rounds->kinds[k].first_members;
-        undone.populations[k].count = island->rounds->kinds[k].first_count;
-    }
-    return undone;
-}
-
 void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes) {
-    const sk_island *island = rounds->island;
-    SK_PUT(bytes, island->next_id);
+    SK_PUT(bytes, rounds->next_id);
     SK_PUT(bytes, rounds->births.last_tick);
-    sk_buffer_put_sized(bytes, rounds->alive.data, rounds->alive.size);
-    for (int k = 0; k < island->plan.kind_count; k++) {
-        const sk_population *population = &island->populations[k];
-        const sk_kind_rounds *own = &rounds->kinds[k];
-        if (!island->plan.kinds[k].thinks) continue;
-        SK_PUT(bytes, population->count);
-        for (int seat = 0; seat < population->count; seat++)
-            sk_individual_pack(&population->members[seat], bytes);
-        sk_buffer_put_sized(bytes, own->lifetimes.data, own->lifetimes.size);
-        sk_buffer_put_sized(bytes, own->measures.data, own->measures.size);
-        SK_PUT(bytes, own->held);
-        sk_buffer_put(bytes, own->holders, (size_t)own->held * sizeof *own->holders);
+    EACH_BROOD (k, rounds) {
+        const sk_brood *brood = &rounds->kinds[k];
+        SK_PUT(bytes, brood->population.count);
+        for (int i = brood->first_owned; i < brood->population.count; i++) {
+            sk_individual_pack(&brood->population.members[i], bytes);
+            SK_PUT(bytes, *sk_lives_row(lives_of(rounds, k), i));
+        }
     }
 }
 
-static void unpack_buffer(sk_buffer *buffer, sk_cursor *bytes) {
-    const sk_cursor contents = sk_cursor_take_sized(bytes);
-    buffer->size = 0;
-    sk_buffer_put(buffer, contents.data, contents.left);
-}
-
-static void unpack_kind(sk_rounds *rounds, int k, sk_cursor *bytes) {
-    sk_island *island = rounds->island;
-    sk_population *population = &island->populations[k];
-    sk_kind_rounds *own = &rounds->kinds[k];
+static void unpack_brood(sk_rounds *rounds, int k, sk_cursor *bytes) {
+    const sk_island *island = rounds->island;
+    sk_brood *brood = &rounds->kinds[k];
+    sk_lives *lives = lives_of(rounds, k);
     int count;
     SK_GET(bytes, count);
-    sk_individual *members = SK_NEW(sk_individual, count);
-    for (int seat = 0; seat < count; seat++)
-        members[seat] = sk_individual_unpack(bytes, &island->scenario->kinds[k].neat.form);
-    free_members(population->members, population->count);
-    sk_population_seat(population, members, count);
-    unpack_buffer(&own->lifetimes, bytes);
-    unpack_buffer(&own->measures, bytes);
-    SK_GET(bytes, own->held);
-    sk_cursor_get(bytes, own->holders, (size_t)own->held * sizeof *own->holders);
-    for (int slot = 0; slot < own->held && !bytes->failed; slot++)
-        if (own->holders[slot] >= own->first_count)
-            rounds->networks[island->plan.kinds[k].first_creature + slot] =
-                sk_plan_compile(&island->plan, k, members[own->holders[slot]].genome, NULL);
+    while (brood->population.count > brood->first_owned)
+        free(brood->population.members[--brood->population.count].genome);
+    for (int i = brood->first_owned; i < count; i++) {
+        const sk_individual member = sk_individual_unpack(bytes, &island->scenario->kinds[k].neat.form);
+        sk_lifetime life;
+        SK_GET(bytes, life);
+        add_member(brood, member);
+        if (i < lives->first_count || bytes->failed) continue;
+        free_network(rounds, k, life.slot);
+        *network_in(rounds, k, life.slot) = sk_plan_compile(&island->plan, k, member.genome, NULL);
+        sk_lives_add(lives, i, life.slot, life.first_tick, island->plan.measures);
+    }
 }
 
 void sk_rounds_unpack(sk_rounds *rounds, sk_cursor *bytes) {
-    SK_GET(bytes, rounds->island->next_id);
+    rounds->has_played = true;
+    SK_GET(bytes, rounds->next_id);
     SK_GET(bytes, rounds->births.last_tick);
-    unpack_buffer(&rounds->alive, bytes);
-    for (int k = 0; k < rounds->island->plan.kind_count; k++)
-        if (rounds->island->plan.kinds[k].thinks) unpack_kind(rounds, k, bytes);
-}
-
-void sk_rounds_measure(const sk_island *island, const sk_world *world) {
-    for (int k = 0; k < island->plan.kind_count; k++) {
-        const sk_kind_rounds *own = &island->rounds->kinds[k];
-        for (int slot = 0; slot < own->held; slot++)
-            if (own->holders[slot] != SK_NONE) complete_lifetime(island, world, k, own->holders[slot]);
-    }
+    EACH_BROOD (k, rounds) unpack_brood(rounds, k, bytes);
 }

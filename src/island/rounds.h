@@ -1,60 +1,57 @@
-/* A generation with rounds of births within it (world/births.h).
+/* The rounds of births in a world that persists: within a generation (world/births.h), and one at its end.
  *
- * Children join their populations as they are born, and the dead stay until the island breeds. So a
- * population may outgrow its slots, and a member's seat is not its slot. Until the island is scored, the
- * members with which it began are kept aside: it is packed as it was, and can play again. */
+ * Playing leaves an island's populations as they were, so that it can be packed or played again. Each world
+ * keeps its own list of the members who have lived in it, where a member's number is that of its life. The
+ * island adopts the first world's when it is scored. Any other worlds are trials for the kinds that do not
+ * persist, and what is born in them is forgotten. */
 #ifndef SK_ISLAND_ROUNDS_H
 #define SK_ISLAND_ROUNDS_H
 
 #include "island/island.h"
-#include "world/births.h"
+#include "island/round.h"
 
-/* A member's time in a slot. Slots are counted from the kind's first. */
+/* The members of one kind that persists, in one world. */
 typedef struct {
-    int slot, first_tick;
-    /* The rest is set when another takes the slot, or the generation is measured. */
-    int8_t death;
-    double fitness; /* the config's */
-} sk_lifetime;
-
-typedef struct {
-    sk_individual *first_members; /* (first_count) */
-    int first_count;
-    sk_buffer lifetimes; /* sk_lifetime, by seat */
-    sk_buffer measures;  /* float (seats, plan.measures), set with the rest of each lifetime */
-    int *holders;        /* (slots): the seat of the latest in each, or SK_NONE */
-    int held;            /* slots up to the last that has had one */
-    int kept_free;       /* slots that births leave to the migrants who arrive after this generation */
-} sk_kind_rounds;
+    sk_population population; /* only its members, their count and their shape */
+    int capacity;             /* of its members */
+    int first_owned;          /* the genomes of earlier members are borrowed from the island */
+    int kept_free;            /* slots that births leave to the migrants who arrive after this generation */
+    sk_buffer chosen;         /* sk_given_parents: of each birth that a fitness function decided */
+    int next_given;           /* in the island's given parents */
+} sk_brood;
 
 struct sk_rounds {
     sk_births births;
     sk_island *island;
-    int64_t first_id;
-    unsigned passed_over; /* a bit for each kind that has no births in them */
-    sk_kind_rounds kinds[SK_MOST_KINDS];
-    const sk_network **networks; /* (plan.creatures): of the holders. Those of children are owned */
-    sk_buffer alive;             /* int (rounds, kinds): before each */
-    sk_buffer newborn;           /* scratch */
+    int world;
+    unsigned persisting; /* a bit for each kind that has a brood */
+    int64_t next_id;
+    bool has_played, is_adopted;
+    sk_brood kinds[SK_MOST_KINDS];
+    sk_buffer alive;   /* int (rounds, kinds): before each round */
+    sk_buffer newborn; /* scratch */
 };
 
-/* Gives a compiled island its rounds. It must not move while it plays. */
+/* Gives each world of a dealt island its rounds. The island must not move while it plays. */
 void sk_rounds_begin(sk_island *island);
-/* Ends an island's rounds, if it has any. The first puts its members back as they were. */
-void sk_rounds_undo(sk_island *island);
+/* Makes all who lived in the first world the island's members. */
+void sk_rounds_adopt(sk_island *island);
+/* Appends an sk_birth for each child of the last round, which is held in the carried world of a scored
+ * island.
+ */
+void sk_rounds_hold_last(sk_island *island, const sk_breeding *breeding, sk_buffer *births);
+/* Frees the rounds of an island, if it has any. */
 void sk_rounds_end(sk_island *island);
-/* A shallow copy of an island that has not been scored, as it was before any rounds. */
-sk_island sk_rounds_undone(const sk_island *island);
 
-/* What the rounds so far have changed. It unpacks into the same island's rounds, just after their restart. */
+/* What the rounds so far have changed. It unpacks into the same world's rounds, before they have played. */
 void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes);
 void sk_rounds_unpack(sk_rounds *rounds, sk_cursor *bytes);
 
-/* Completes the lifetimes of those who hold slots in the played world. */
-void sk_rounds_measure(const sk_island *island, const sk_world *world);
-
-static inline sk_lifetime *sk_rounds_lifetimes(const sk_rounds *rounds, int kind) {
-    return (sk_lifetime *)rounds->kinds[kind].lifetimes.data;
+static inline void sk_birth_place(const sk_birth *birth, sk_state state, int slot) {
+    state.status[slot] = birth->placed ? SK_UNBORN_HERE : SK_UNBORN;
+    state.x[slot] = birth->x;
+    state.y[slot] = birth->y;
+    state.earned[slot] = birth->energy;
 }
 
 #endif

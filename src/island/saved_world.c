@@ -92,8 +92,8 @@ static bool is_sound(const sk_island *island) {
     for (int row = 0; row < plan->rows; row++)
         for (int slot = 0; slot < plan->slots; slot++)
             sound &= is_in_range(plan, &plan->fields[row], *word++);
-    for (int k = 0; k < plan->kind_count; k++)
-        for (int i = 0; plan->kinds[k].thinks && i < plan->kinds[k].count; i++) {
+    for (int k = 0; k < plan->kind_count; k++) /* the other kinds are about to be placed afresh */
+        for (int i = 0; sk_kind_persists(&island->scenario->kinds[k]) && i < plan->kinds[k].count; i++) {
             const int status = sk_persist_state(island).status[plan->kinds[k].first + i];
             sound &= (status == SK_ALIVE || status >= SK_UNBORN) == (i < island->populations[k].count);
         }

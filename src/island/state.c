@@ -1,7 +1,7 @@
 /* An island's whole state as bytes, for checkpoints and the archive. */
 #include "core/hash.h"
 #include "core/version.h"
-#include "island/rounds.h"
+#include "island/learning.h"
 #include "island/saved_world.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 
 /* What only some islands have follows the rest, each under its number and its size. These numbers are stored.
  */
-typedef enum { BEST, OUTBOX, MARKERS, WINS, EXTRAS } extra;
+typedef enum { BEST, OUTBOX, MARKERS, WINS, LEARNT, EXTRAS } extra;
 
 static void pack_markers(const sk_island *island, sk_buffer *bytes) {
     const sk_population *first = island->populations, *end = first + SK_MOST_KINDS;
@@ -38,6 +38,7 @@ static void pack_extra(const sk_island *island, extra which, sk_buffer *bytes) {
     if (which == BEST && sk_scenario_has_target(island->scenario)) SK_PUT(bytes, island->best);
     if (which == OUTBOX) sk_outbox_pack(&island->outbox, island->config, bytes);
     if (which == MARKERS) pack_markers(island, bytes);
+    if (which == LEARNT) sk_learning_pack(island, bytes);
     for (int k = 0; which == WINS && k < island->plan.kind_count && keeps_wins(island); k++)
         sk_hall_pack_wins(&island->halls[k], bytes);
 }
@@ -46,6 +47,7 @@ static void unpack_extra(sk_island *island, extra which, sk_cursor *bytes) {
     if (which == BEST) SK_GET(bytes, island->best);
     if (which == OUTBOX) sk_outbox_unpack(&island->outbox, island->config, bytes);
     if (which == MARKERS) unpack_markers(island, bytes);
+    if (which == LEARNT) sk_learning_unpack(island, bytes);
     for (int k = 0; which == WINS && k < island->plan.kind_count; k++)
         sk_hall_unpack_wins(&island->halls[k], bytes);
 }
@@ -71,7 +73,7 @@ static void unpack_extras(sk_island *island, sk_cursor *bytes) {
     }
 }
 
-static void pack(const sk_island *island, sk_buffer *bytes) {
+void sk_island_pack(const sk_island *island, sk_buffer *bytes) {
     const size_t start = bytes->size;
     const header head = {SK_FORMAT_VERSION, island->index, island->generation, island->plan.kind_count,
                          island->next_id};
@@ -85,11 +87,6 @@ static void pack(const sk_island *island, sk_buffer *bytes) {
     pack_extras(island, bytes);
     uint64_t checksum = sk_hash_bytes(0, bytes->data + start, bytes->size - start);
     SK_PUT(bytes, checksum);
-}
-
-void sk_island_pack(const sk_island *island, sk_buffer *bytes) {
-    const sk_island before = sk_rounds_undone(island);
-    pack(&before, bytes);
 }
 
 static void unpack_kinds(sk_island *island, sk_cursor *bytes) {
@@ -123,6 +120,6 @@ bool sk_island_unpack(sk_island *island, const sk_config *config, sk_cursor byte
     if (!body.failed) sk_saved_world_unpack(island, head.format, &body);
     unpack_extras(island, &body);
     if (body.failed) return false;
-    sk_island_fill_seats(island, false);
+    sk_island_populate(island, false);
     return true;
 }

@@ -127,7 +127,7 @@ static void pack_world(void *argument, sk_error *error) {
         const size_t outputs = (size_t)plan->kinds[k].count * (size_t)plan->kinds[k].outputs;
         sk_buffer_put_sized(bytes, s->kinds[k].outputs, s->kinds[k].outputs ? outputs * sizeof(float) : 0);
     }
-    if (s->island.rounds) sk_rounds_pack(s->island.rounds, bytes);
+    if (s->island.rounds) sk_rounds_pack(&s->island.rounds[s->number], bytes);
     SK_PUT(bytes, s->world->status);
     sk_buffer_put(bytes, s->world->state.x, plan->words * sizeof(uint32_t));
     finish(argument, bytes);
@@ -160,7 +160,7 @@ static void unpack_world(void *argument, sk_error *error) {
         sk_stepper_control(s, k);
         sk_cursor_get(&outputs, s->kinds[k].outputs, outputs.left);
     }
-    if (s->island.rounds) sk_rounds_unpack(s->island.rounds, &bytes);
+    if (s->island.rounds) sk_rounds_unpack(&s->island.rounds[s->number], &bytes);
     sk_world_status status;
     SK_GET(&bytes, status);
     if (bytes.failed || bytes.left != plan->words * sizeof(uint32_t))

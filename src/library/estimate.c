@@ -99,10 +99,10 @@ static double disk_bytes(const sk_config *config, const sk_scenario *scenario, i
 static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenario *scenario, int k,
                      const sk_plan *plan, span generations) {
     const sk_kind_plan *kind = &plan->kinds[k];
-    const double count = scenario->deals ? scenario->kinds[k].population : kind->count, seats = kind->count,
+    const double count = scenario->deals ? scenario->kinds[k].population : kind->count, slots = kind->count,
                  links = mean_links(scenario, k, kind, generations),
                  packed = packed_bytes(plan, k, count * kind->thinks, links);
-    const double samples = seats * frames_of(config, plan) * sizeof(sk_tick_sample);
+    const double samples = slots * frames_of(config, plan) * sizeof(sk_tick_sample);
     const double networks = count * links * sizeof(float);
     sum->checkpoint += packed;
     sum->disk_per_generation += disk_bytes(config, scenario, k, plan, count, links);
@@ -111,15 +111,15 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     sum->memory += samples + packed; /* the latter is a checkpoint on its way out */
     sum->gpu_memory += samples;
     if (!kind->thinks) return;
-    sum->creatures += seats * scenario->worlds;
+    sum->creatures += slots * scenario->worlds;
     /* Genomes of two generations, or of all who live in one, and networks in two forms. */
     const double genomes = 2 + (scenario->birth_interval ? turnover_of(scenario, &scenario->kinds[k]) : 0);
     const double gene = kind->layers.count ? sizeof(float) : sizeof(sk_link),
                  term = kind->layers.count ? sizeof(float) : sizeof(sk_term);
     sum->memory += count * (genomes * (sizeof(sk_individual) + links * gene) + links * term) + networks;
-    const double dealt = scenario->deals ? seats * scenario->worlds : 0;
-    sum->memory +=
-        dealt * (double)(sizeof(int) + sizeof(sk_network *) + (size_t)plan->measures * sizeof(float));
+    const double lives = slots * scenario->worlds, dealt = scenario->deals ? lives : 0;
+    sum->memory += lives * (double)(sizeof(sk_lifetime) + sizeof(int) + sizeof(sk_network *) +
+                                    2 * (size_t)plan->measures * sizeof(float));
     sum->gpu_memory += networks + dealt * links * sizeof(sk_term);
 }
 

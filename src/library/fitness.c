@@ -1,6 +1,4 @@
 /* skerry.h: fitness from a callback. */
-#include "island/fitness.h"
-
 #include "core/memory.h"
 #include "io/collect.h"
 #include "library/simulation.h"
@@ -15,10 +13,6 @@ static void leave_out_species(skerry_table *table, skerry_column *columns) {
     table->column_count = kept;
 }
 
-static double *fitness_in(const sk_table *population, const sk_buffer *rows, int row) {
-    return &((sk_individual_row *)(rows->data + (size_t)row * population->row_size))->fitness;
-}
-
 /* `fitness` has a value for each of the rows. */
 static bool ask(const sk_callback *callback, const sk_table *population, const sk_buffer *rows,
                 double *fitness) {
@@ -31,21 +25,23 @@ static bool ask(const sk_callback *callback, const sk_table *population, const s
     return ok;
 }
 
-static bool assess_population(sk_callback *callback, sk_island *island, int k, const sk_world *worlds) {
-    const int count = island->populations[k].count;
+/* An sk_judge. After a failure, which `error` keeps, the function is not called again in that generation. */
+static double *rate(void *context, const sk_island *island, int k, const sk_results *results) {
+    sk_callback *callback = context;
+    const int count = results->count;
     const char *name = island->scenario->kinds[k].name;
+    if (callback->error.count || !count) return NULL;
     sk_buffer buffer = {0};
     sk_schema schema;
     const sk_table *population = &sk_schema_of_config(&schema, island->config)[SK_POPULATION];
-    sk_collect_members(&buffer, island, k);
-    double *fitness = sk_fitness_of_members(island, k, worlds, 1);
-    for (int i = 0; i < count; i++) *fitness_in(population, &buffer, i) = fitness[i];
+    sk_collect_members(&buffer, island, k, results);
+    double *fitness = sk_copy(results->fitness, (size_t)count * sizeof *fitness);
     bool changed = false, ok = ask(callback, population, &buffer, fitness) ||
                                sk_fail(&callback->error, SK_FAILED,
                                        "the fitness callback failed for %s of island %d, generation %d", name,
                                        island->index, island->generation);
     for (int i = 0; ok && i < count; i++) {
-        changed |= fitness[i] != *fitness_in(population, &buffer, i);
+        changed |= fitness[i] != results->fitness[i];
         ok = fabs(fitness[i]) <= MOST_FITNESS ||
              sk_fail(&callback->error, SK_BAD_INPUT,
                      "the fitness callback gave %g for row %d of %s on island %d, but fitness must be "
@@ -57,29 +53,32 @@ static bool assess_population(sk_callback *callback, sk_island *island, int k, c
             &callback->error, SK_BAD_INPUT,
             "the fitness callback changed the fitness of %s, but that goes only with " SK_FITNESS_NEEDS,
             name);
-    if (ok && changed)
-        island->given[k] = fitness;
-    else
-        free(fitness);
     sk_buffer_free(&buffer);
-    return ok;
+    if (ok && changed) return fitness;
+    free(fitness);
+    return NULL;
 }
 
 static bool assess(void *context, sk_batch *batch) {
-    for (int i = 0; i < batch->count; i++) {
-        sk_island *island = &batch->islands[i];
-        sk_island_measure(island, batch->worlds[i], batch->threads);
-        for (int k = 0; k < island->plan.kind_count; k++)
-            if (island->populations[k].count && !assess_population(context, island, k, batch->worlds[i]))
-                return false;
+    for (sk_island *island = batch->islands; island < batch->islands + batch->count; island++) {
+        sk_island_measure(island, batch->worlds[island - batch->islands], batch->threads);
+        for (int k = 0; k < island->plan.kind_count; k++) {
+            double *fitness = rate(context, island, k, &island->results[k]);
+            if (fitness)
+                sk_buffer_put(&island->given[k].fitness, fitness,
+                              (size_t)island->results[k].count * sizeof *fitness);
+            free(fitness);
+        }
     }
-    return true;
+    return !((const sk_callback *)context)->error.count;
 }
 
 static void set_fitness(sk_run *run, void *callback, sk_error *error) {
     (void)error;
     run->fitness = *(sk_callback *)callback;
     run->loop.driver.assessor = (sk_assessor){run->fitness.function ? assess : NULL, &run->fitness};
+    for (int b = 0; b < run->batch_count; b++)
+        run->batches[b].judge = (sk_judge){run->fitness.function ? rate : NULL, &run->fitness};
 }
 
 skerry_status skerry_set_fitness(skerry_simulation *simulation, skerry_fitness *fitness, void *context) {

@@ -162,9 +162,9 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
     sk_run_share_rows(run);
     if (run->loop.stop == SK_STOP_CALLBACK) {
         *error = run->fitness.error;
-        run->fitness.error = (sk_error){0};
         sk_ranks_agree(run->ranks, error);
     }
+    run->fitness.error = (sk_error){0};
     if (run->loop.stop == SK_STOP_FILE) drop_stop_file(run); /* or it could not go on */
     if (!run->loop.stop || run->loop.stop == SK_STOP_CALLBACK || has_failed(run)) return;
     /* A stop in the call's last generation counts too, or a loop of short calls would never stop. */

@@ -28,26 +28,25 @@ static const sk_column usual_columns[] = {
 };
 static const sk_table usual = SK_TABLE("state", "", row, usual_columns);
 
-static row row_of(const sk_island *island, int number, int k, int seat, const sk_world *world) {
+static row row_of(const sk_island *island, int number, int k, int own, const sk_world *world) {
     const sk_plan *plan = &island->plan;
-    const int slot = plan->kinds[k].first + seat;
+    const int slot = plan->kinds[k].first + own;
     const sk_tick_sample seen = sk_sample_of(plan, &plan->kinds[k], world->state, slot);
-    const sk_individual *member =
-        sk_island_plays_hall(island, number, k) ? NULL : sk_island_member(island, number, k, seat);
-    return (row){.id = member ? member->id : SK_NONE,
-                 .alive = (int8_t)(seen.status == SK_ALIVE),
-                 .x = sk_space_pixels(&plan->space, seen.x, plan->space.width),
-                 .y = sk_space_pixels(&plan->space, seen.y, plan->space.height),
-                 .vx = world->state.vx[slot],
-                 .vy = world->state.vy[slot],
-                 .heading = sk_sample_heading(&seen),
-                 .energy = seen.energy,
-                 .age = world->state.age[slot],
-                 .meals = seen.meals,
-                 .distance = world->state.distance[slot],
-                 .fitness = member ? sk_fitness_in_world(island->scenario, world, k, seat,
-                                                         sk_anatomy_of(member->genome))
-                                   : 0};
+    const sk_individual *member = sk_island_member(island, number, k, own);
+    return (row){
+        .id = member ? member->id : SK_NONE,
+        .alive = (int8_t)(seen.status == SK_ALIVE),
+        .x = sk_space_pixels(&plan->space, seen.x, plan->space.width),
+        .y = sk_space_pixels(&plan->space, seen.y, plan->space.height),
+        .vx = world->state.vx[slot],
+        .vy = world->state.vy[slot],
+        .heading = sk_sample_heading(&seen),
+        .energy = seen.energy,
+        .age = world->state.age[slot],
+        .meals = seen.meals,
+        .distance = world->state.distance[slot],
+        .fitness =
+            member ? sk_fitness_in_world(island->scenario, world, k, own, sk_anatomy_of(member->genome)) : 0};
 }
 
 skerry_table sk_state_table_fill(sk_state_table *table, const sk_island *island, int number, int k,
@@ -56,8 +55,8 @@ skerry_table sk_state_table_fill(sk_state_table *table, const sk_island *island,
     const sk_kind_plan *kind = &plan->kinds[k];
     const size_t field_bytes = (size_t)kind->count * sizeof(uint32_t);
     table->rows.size = 0;
-    for (int seat = 0; seat < kind->count; seat++) {
-        const row one = row_of(island, number, k, seat, world);
+    for (int slot = 0; slot < kind->count; slot++) {
+        const row one = row_of(island, number, k, slot, world);
         SK_PUT(&table->rows, one);
     }
     skerry_table result = sk_table_publish(&usual, &table->rows, &table->columns, &table->values);

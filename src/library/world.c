@@ -1,7 +1,6 @@
 /* skerry.h: a world that the caller plays. */
 #include "core/memory.h"
 #include "cpu/cpu.h"
-#include "island/rounds.h"
 #include "library/bounds.h"
 #include "library/simulation.h"
 #include "library/stepper.h"
@@ -189,8 +188,7 @@ void sk_stepper_control(sk_stepper *s, int k) {
         *own = (sk_controlled){SK_NEW(float, inputs), SK_NEW(float, outputs), SK_NEW(float, outputs)};
     if (!s->is_reference) move_to_reference(s);
     sk_reference_override(s->backend, k, own->bounded);
-    if (s->island.rounds)
-        s->island.rounds->passed_over |= 1u << k; /* the caller knows creatures by their slots */
+    s->island.controlled |= 1u << k;
 }
 
 static int find_thinker(const sk_scenario *scenario, const char *name, sk_error *error) {

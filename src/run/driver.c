@@ -2,7 +2,6 @@
 
 #include "core/clock.h"
 #include "core/memory.h"
-#include "island/rounds.h"
 
 static void charge(sk_driver *driver, double *account) {
     *account += sk_clock_lap(&driver->mark);
@@ -269,10 +268,8 @@ void sk_driver_drop(sk_driver *driver) {
         if (!sk_island_unpack(island, config, bytes)) sk_fatal("an island's own state does not unpack");
     }
     for (int b = 0; b < driver->batch_count; b++) driver->started[b] = false;
-    for (int i = 0; i < sk_driver_island_count(driver); i++) {
+    for (int i = 0; i < sk_driver_island_count(driver); i++)
         sk_island_forget_given(&driver->batches->islands[i]);
-        sk_rounds_undo(&driver->batches->islands[i]);
-    }
     if (driver->recorder.dropped) driver->recorder.dropped(driver->recorder.context);
     forget_generation(driver);
 }

@@ -2,7 +2,6 @@
 
 #include "brain/layers.h"
 #include "io/collect.h"
-#include "island/rounds.h"
 #include "view/legend.h"
 #include "view/reply.h"
 #include "world/probe.h"
@@ -12,13 +11,13 @@
 
 enum { ALIVE, DEAD, CORPSE, ABSENT };
 
-/* A scene lists those who have the slots as it begins, and then those who are born within it. */
+/* A scene lists the lives of the first world. */
 static int listed_count(const sk_island *island, int k) {
-    return island->rounds ? island->populations[k].count : sk_island_seated(island, k);
+    return sk_lives_count(sk_island_lives(island, 0, k));
 }
 
 static const sk_individual *listed(const sk_island *island, int k, int i) {
-    return island->rounds ? &island->populations[k].members[i] : sk_island_member(island, 0, k, i);
+    return &sk_island_players(island, 0, k)->members[sk_lives_row(sk_island_lives(island, 0, k), i)->member];
 }
 
 static void add_members(const sk_island *island, int k, cJSON *kind) {
@@ -70,7 +69,7 @@ static void append_body_of(const sk_island *island, int k, int i, sk_buffer *rad
 /* For each slot or, where all bodies are alike, once. */
 static void add_bodies(const sk_island *island, const sk_world *world, int k, cJSON *kind) {
     const sk_kind_plan *plan = &island->plan.kinds[k];
-    const int members = island->rounds ? island->rounds->kinds[k].first_count : sk_island_seated(island, k);
+    const int members = sk_island_lives(island, 0, k)->first_count;
     sk_buffer radii = {0}, sights = {0};
     for (int i = 0; i < (plan->varies ? plan->count : 1); i++) {
         float body[SK_BODY_PARAMETERS];
@@ -88,11 +87,11 @@ static void add_bodies(const sk_island *island, const sk_world *world, int k, cJ
 }
 
 static void add_births(const sk_island *island, int k, cJSON *births) {
-    const sk_lifetime *lives = sk_rounds_lifetimes(island->rounds, k);
+    const sk_lives *lives = sk_island_lives(island, 0, k);
     sk_buffer ticks = {0}, places = {0}, radii = {0}, sights = {0};
-    for (int i = island->rounds->kinds[k].first_count; i < island->populations[k].count; i++) {
-        sk_reply_append(&ticks, lives[i].first_tick);
-        sk_reply_append(&places, lives[i].slot);
+    for (int i = lives->first_count; i < sk_lives_count(lives); i++) {
+        sk_reply_append(&ticks, sk_lives_row(lives, i)->first_tick);
+        sk_reply_append(&places, sk_lives_row(lives, i)->slot);
         append_body_of(island, k, i, &radii, &sights);
     }
     sk_reply_list(births, "ticks", &ticks);
@@ -133,7 +132,7 @@ void sk_picture_scene(const sk_island *island, const sk_world *world, cJSON *sce
         add_bodies(island, world, k, kind);
         add_appearance(island, k, kind);
         if (plan->kinds[k].thinks) add_members(island, k, kind);
-        if (plan->kinds[k].thinks && island->rounds)
+        if (plan->kinds[k].thinks && island->scenario->birth_interval)
             add_births(island, k, cJSON_AddObjectToObject(kind, "births"));
     }
 }
@@ -191,11 +190,8 @@ static condition condition_of(const sk_playback *playback, int k, int slot) {
     if (world->state.status[slot] == SK_ALIVE) return (condition){ALIVE, 0};
     if (remains) return (condition){CORPSE, (uint8_t)(UINT8_MAX * remains / SK_MAX(corpse_ticks, remains))};
     if (!kind->thinks || corpse_ticks || !network_of(world, kind, slot)) return (condition){ABSENT, 0};
-    const sk_island *island = &playback->island;
-    const int born = island->rounds ? sk_rounds_lifetimes(island->rounds,
-                                                          k)[sk_island_holder(island, k, slot - kind->first)]
-                                          .first_tick
-                                    : 0;
+    const sk_lives *lives = sk_island_lives(&playback->island, 0, k);
+    const int born = sk_lives_row(lives, sk_lives_in_slot(lives, slot - kind->first))->first_tick;
     const int died = world->state.age[slot] + (born ? born : -playback->first_ages[slot]);
     return (condition){DEAD, (uint8_t)SK_MIN(world->status.tick - died, UINT8_MAX)};
 }

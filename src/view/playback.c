@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "cpu/cpu.h"
+#include "io/replay.h"
 
 bool sk_playback_advance(sk_playback *playback, int ticks, sk_cancel cancel) {
     if (ticks) playback->backend->advance(playback->backend, ticks, cancel);
@@ -14,6 +15,8 @@ static bool load(sk_playback *playback, sk_replayer *replayer, sk_moment where, 
     sk_island_free(&playback->island);
     if (!sk_replayer_reach(replayer, where, &playback->island, error)) return false;
     if (!playback->backend) playback->backend = sk_cpu_create(sk_cpu_best_isa(), threads);
+    if (where.generation < replayer->source->recorded)
+        sk_replay_given(&replayer->source->record, &playback->island);
     sk_island_compile(&playback->island, threads);
     const sk_match match = sk_island_lone_match(&playback->island, 0);
     playback->backend->load(playback->backend, &match, 1);

@@ -25,6 +25,8 @@ static void hold_if_due(void *context, int w) {
 }
 
 void sk_births_hold_rounds(sk_world *worlds, int count, int threads) {
+    for (int w = 0; w < count; w++)
+        if (sk_births_call_back(&worlds[w])) threads = 1;
     sk_parallel_for(count, threads, hold_if_due, worlds);
 }
 

@@ -23,8 +23,10 @@ typedef struct {
 } sk_weight_source;
 
 struct sk_births {
-    int interval;      /* ticks from one round to the next */
-    int last_tick;     /* of a round, or 0 */
+    int interval;    /* ticks from one round to the next */
+    int last_tick;   /* of a round, or 0 */
+    bool calls_back; /* a round calls a user's function, so only the thread that advances the backend may hold
+                        it */
     sk_buffer changed; /* sk_changed_slot: by the last round */
     void (*restart)(sk_births *births);
     /* The rows of the kinds that think must be up to date. It changes them, the status and the networks. */
@@ -36,9 +38,13 @@ static inline bool sk_births_are_due(const sk_world *world) {
     return births && !world->status.over && world->status.tick - births->last_tick == births->interval;
 }
 
+static inline bool sk_births_call_back(const sk_world *world) {
+    return world->match.births && world->match.births->calls_back;
+}
+
 void sk_births_restart(const sk_match *match);
 void sk_births_hold_round(sk_world *world, sk_weight_source weights);
-/* Holds those that are due among worlds whose weights are up to date. */
+/* Holds a round of births in each world that is due one. Their weights must already be on the host. */
 void sk_births_hold_rounds(sk_world *worlds, int count, int threads);
 
 /* In a round: brings to life a slot that has its network, and the status SK_UNBORN or SK_UNBORN_HERE. */

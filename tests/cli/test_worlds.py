@@ -300,8 +300,8 @@ def test_a_composite_holds_a_saved_brain_frozen(tmp_path):
             "learning_rate goes only with the brains layers and composite, not neat",
         ),
         ({"brain": "neat", "parts": {"layers": [2, 2]}}, {}, "parts goes only with the brain composite"),
-        ({"breeding": "spawn"}, {"episodes": 2}, "spawn or replace needs a single episode"),
-        ({"layers": 2, "learning_rate": 1}, {"episodes": 2}, "learning_rate needs a single episode"),
+        ({"breeding": "spawn"}, {"episodes": 2}, "needs a kind that is bred afresh"),
+        ({"breeding": "replace", "population": 77}, {}, "each creature is born with a genome of its own"),
         (
             {"diet": {"kind": "fod", "reach": 1}},
             {},

@@ -1,5 +1,4 @@
 /* Births within a generation, worked by hand on every backend. */
-#include "island/rounds.h"
 #include "support/stage.h"
 
 static scene *stage_kind(int backend, int interval, const char *kind) {
@@ -13,8 +12,8 @@ static int alive(const scene *s) {
     return s->world.status.count[0][SK_ALIVE];
 }
 
-static const sk_individual *member(const scene *s, int seat) {
-    return &s->island.populations[0].members[seat];
+static const sk_individual *member(const scene *s, int i) {
+    return &sk_island_players(&s->island, 0, 0)->members[i];
 }
 
 #define DOUBLING                                                                                            \
@@ -45,10 +44,10 @@ START_TEST(those_who_are_due_wait_for_the_next_round) {
     scene *s = stage_kind(_i, 5, DOUBLING);
     load(s);
     play(s, 12);
-    const sk_lifetime *lives = sk_rounds_lifetimes(s->island.rounds, 0);
+    const sk_lives *lives = sk_island_lives(&s->island, 0, 0);
     ck_assert_int_eq(alive(s), 4);
-    for (int seat = 0; seat < 4; seat++)
-        ck_assert_int_eq(lives[seat].first_tick, ((int[]){0, 5, 10, 10})[seat]);
+    for (int i = 0; i < 4; i++)
+        ck_assert_int_eq(sk_lives_row(lives, i)->first_tick, ((int[]){0, 5, 10, 10})[i]);
     strike(s);
 }
 
@@ -62,10 +61,10 @@ START_TEST(the_dead_give_up_their_slots_and_keep_their_results) {
     play(s, 12);
     sk_island_score(&s->island, &s->world, 1);
     ck_assert_int_eq(s->island.populations[0].count, 4);
-    for (int seat = 0; seat < 4; seat++) {
-        ck_assert_int_eq(sk_island_slot(&s->island, 0, seat), seat < 2 ? SK_NONE : seat - 2);
-        ck_assert_int_eq(s->island.results[0].deaths[seat], seat < 3 ? SK_AGED : SK_ALIVE);
-        ck_assert_double_eq(member(s, seat)->fitness, seat < 3 ? 8 : 6);
+    for (int i = 0; i < 4; i++) {
+        ck_assert_int_eq(sk_lives_slot(sk_island_lives(&s->island, 0, 0), i), i < 2 ? SK_NONE : i - 2);
+        ck_assert_int_eq(s->island.results[0].deaths[i], i < 3 ? SK_AGED : SK_ALIVE);
+        ck_assert_double_eq(member(s, i)->fitness, i < 3 ? 8 : 6);
     }
     const int64_t last = member(s, 3)->id;
     sk_island_breed(&s->island, 1);
@@ -117,7 +116,7 @@ START_TEST(an_island_packs_as_it_began_until_it_is_scored) {
     load(s);
     play(s, 12);
     sk_island_pack(&s->island, &after);
-    ck_assert_int_eq(s->island.populations[0].count, 6);
+    ck_assert_int_eq(sk_island_players(&s->island, 0, 0)->count, 6);
     ck_assert_uint_eq(after.size, before.size);
     ck_assert_mem_eq(after.data, before.data, before.size);
     sk_buffer_free(&before);

@@ -11,7 +11,7 @@ typedef struct {
     bool has_zones, spawns; /* the latter for the kind under way */
     bool deals;
     bool persists; /* some kind does */
-    bool single;   /* each genome has one creature in one world, as learning and persisting need */
+    bool single;   /* a generation has one world, so that every kind may persist */
     bool corpses[SK_MOST_KINDS], thinks[SK_MOST_KINDS];
     int signals[SK_MOST_KINDS];
     bool marks[SK_MOST_KINDS];
@@ -62,7 +62,7 @@ static void add_mind(const maker *m, int k) {
     const int motion = sk_rng_below(rng, MOTIONS), brain = sk_rng_below(rng, 4),
               senses = 2 + sk_rng_below(rng, 4);
     const int outputs = (motion == ACTIONS ? ACTION_COUNT : 2) + m->signals[k] + m->marks[k];
-    const bool learns = brain && m->single && sk_rng_below(rng, 2);
+    const bool learns = brain && sk_rng_below(rng, 2);
     add_senses(m, senses, learns);
     add_word(m->text, rng, "sensors", "polar vector");
     add_number(m->text, "recurrent", AMONG(0, 0, 1));
@@ -87,6 +87,7 @@ static void add_mind(const maker *m, int k) {
     if (brain == 3) sk_buffer_printf(m->text, "'parts': [{'layers': [2, 3, 2]}, {'layers': [3, 2]}], ");
     if (!learns) return;
     add_number(m->text, "learning_rate", AMONG(0.1, 100));
+    add_number(m->text, "inherit_learning", AMONG(0, 1));
     add_number(m->text, "learning_halflife", AMONG(0, 10));
     add_number(m->text, "learning_lineage_halflife", AMONG(0, 2));
 }
@@ -149,10 +150,11 @@ static void add_appetites(const maker *m) {
     sk_buffer_printf(m->text, "], ");
 }
 
-static void add_breeding(maker *m) {
+/* Returns whether the kind persists. */
+static bool add_breeding(maker *m, bool may_persist) {
     static const char *const names[] = {"neat", "roulette", "spawn", "replace"};
     sk_rng *rng = m->rng;
-    const int breeding = sk_rng_below(rng, m->single ? 4 : 2);
+    const int breeding = sk_rng_below(rng, may_persist ? 4 : 2);
     add_word(m->text, rng, "breeding", names[breeding]);
     add_word(m->text, rng, "weight_mutation", "gaussian uniform scale");
     add_number(m->text, "mutation_halflife", AMONG(0, 2));
@@ -166,7 +168,7 @@ static void add_breeding(maker *m) {
     if (sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'disable_inherit_rate': null, ");
     add_number(m->text, "evolve", AMONG(0, 1, 1, 1, 1));
     m->spawns = breeding == SK_BREED_SPAWN;
-    if (breeding < SK_BREED_SPAWN) return;
+    if (breeding < SK_BREED_SPAWN) return false;
     m->persists = true;
     add_word(m->text, rng, "after_extinction", "nothing afresh elites");
     add_number(m->text, "room_for_migrants", AMONG(0, 1));
@@ -174,7 +176,7 @@ static void add_breeding(maker *m) {
     add_number(m->text, "species_max_age", AMONG(0, 0, 3));
     if (breeding == SK_BREED_REPLACE) {
         add_number(m->text, "regrow_lost_species", AMONG(0, 1));
-        return;
+        return true;
     }
     add_number(m->text, "max_count", AMONG(0, 50, 70));
     add_number(m->text, "spawn_interval", AMONG(1, 15));
@@ -183,6 +185,7 @@ static void add_breeding(maker *m) {
     add_word(m->text, rng, "child_energy", cost > 0 ? "paid initial" : "initial");
     add_number(m->text, "spawn_across_zones", AMONG(0, 1));
     add_number(m->text, "spawn_distance", AMONG(0, 10));
+    return true;
 }
 
 /* Their centres lie within the smallest world. */
@@ -289,9 +292,9 @@ sk_config *random_parts(int seed) {
             add_mind(&m, k);
             add_body(&m, k);
             add_appetites(&m);
-            add_breeding(&m);
+            const bool persists = add_breeding(&m, m.single || k);
             add_measures(&m, k);
-            if (m.deals) add_teams(&m, count);
+            if (m.deals && !persists) add_teams(&m, count);
         } else {
             add_number(&text, "respawn_rate", AMONG(0, 0.1, 1));
         }

@@ -1,0 +1,126 @@
+#include "island/learning.h"
+
+#include "brain/layers.h"
+#include "core/memory.h"
+#include "island/persist.h"
+
+void sk_learning_store(const sk_world *world, int k, int slot, sk_weight_source weights, sk_genome *genome) {
+    const sk_kind_plan *kind = &world->match.plan->kinds[k];
+    if (weights.fetch) weights.fetch(weights.context, kind->first + slot);
+    sk_layers_store(genome, &kind->layers, sk_weights_of(kind, world->state, kind->first + slot),
+                    sk_weight_stride(kind));
+}
+
+bool sk_learning_needs_state(const sk_island *island, int world) {
+    for (int k = 0; k < island->plan.kind_count; k++)
+        if (sk_learning_is_inherited(island, k) && sk_island_counts(island, world, k)) return true;
+    return false;
+}
+
+/* A life that still has its slot, in a list of its member's. */
+typedef struct {
+    int world, slot, earlier;
+} place;
+
+/* A mean is taken from the member's last life to its first. */
+static void store_mean(const sk_world *worlds, int k, const place *places, int last, sk_genome *genome) {
+    const sk_kind_plan *kind = &worlds->match.plan->kinds[k];
+    const ptrdiff_t count = kind->layers.weights, stride = sk_weight_stride(kind);
+    double *sums = SK_NEW(double, count);
+    float *means = SK_NEW(float, count);
+    int lives = 0;
+    for (int i = last; i != SK_NONE; i = places[i].earlier, lives++) {
+        const float *weights =
+            sk_weights_of(kind, worlds[places[i].world].state, kind->first + places[i].slot);
+        for (ptrdiff_t w = 0; w < count; w++) sums[w] += weights[w * stride];
+    }
+    for (ptrdiff_t w = 0; w < count; w++) means[w] = (float)(sums[w] / lives);
+    sk_layers_store(genome, &kind->layers, means, 1);
+    free(sums);
+    free(means);
+}
+
+void sk_learning_inherit(sk_island *island, int k, const sk_world *worlds, int threads) {
+    if (!sk_learning_is_inherited(island, k)) return;
+    const sk_population *population = &island->populations[k];
+    int *last = SK_NEW(int, population->count);
+    for (int i = 0; i < population->count; i++) last[i] = SK_NONE;
+    sk_buffer list = {0};
+    for (int w = 0, count = 0; w < island->scenario->worlds; w++) {
+        const sk_lives *lives = sk_island_lives(island, w, k);
+        for (int slot = 0; sk_island_counts(island, w, k) && slot < sk_lives_held(lives); slot++) {
+            const int row = sk_lives_in_slot(lives, slot);
+            if (row == SK_NONE) continue;
+            int *own = &last[sk_lives_row(lives, row)->member];
+            SK_PUT(&list, ((place){w, slot, *own}));
+            *own = count++;
+        }
+    }
+    const place *places = (const place *)list.data;
+#pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)
+    for (int i = 0; i < population->count; i++) {
+        if (last[i] == SK_NONE) continue;
+        const place *one = &places[last[i]];
+        if (one->earlier == SK_NONE)
+            sk_learning_store(&worlds[one->world], k, one->slot, (sk_weight_source){0},
+                              population->members[i].genome);
+        else
+            store_mean(worlds, k, places, last[i], population->members[i].genome);
+    }
+    sk_buffer_free(&list);
+    free(last);
+}
+
+static int count_of(const sk_buffer *learnt) {
+    return (int)(learnt->size / sizeof(sk_genome *));
+}
+
+static void forget(sk_buffer *learnt) {
+    for (int i = 0; i < count_of(learnt); i++) free(((sk_genome **)learnt->data)[i]);
+    sk_buffer_free(learnt);
+}
+
+/* Survivors keep their order, and come first in the next generation. Where a schedule or a branch has ended
+ * the learning, they still keep what they had learnt. */
+void sk_learning_carry(sk_island *island, int k, const sk_world *world) {
+    const sk_kind_plan *kind = &island->plan.kinds[k];
+    const sk_lives *lives = sk_island_lives(island, 0, k);
+    const int members = sk_learning_is_inherited(island, k) ? 0
+                        : kind->learns                      ? island->populations[k].count
+                                       : SK_MIN(count_of(&island->learnt[k]), lives->first_count);
+    sk_buffer next = {0};
+    for (int i = 0; i < members; i++) {
+        const int slot = sk_lives_slot(lives, i);
+        if (slot == SK_NONE || sk_persist_state(island).status[kind->first + slot] != SK_ALIVE) continue;
+        sk_genome *brain = sk_genome_copy(i < lives->first_count ? sk_learning_brain(island, k, i)
+                                                                 : island->populations[k].members[i].genome);
+        if (kind->learns) sk_learning_store(world, k, slot, (sk_weight_source){0}, brain);
+        sk_buffer_put(&next, &brain, sizeof(sk_genome *));
+    }
+    forget(&island->learnt[k]);
+    island->learnt[k] = next;
+}
+
+void sk_learning_pack(const sk_island *island, sk_buffer *bytes) {
+    for (int k = 0; k < island->plan.kind_count; k++)
+        for (int i = 0; i < count_of(&island->learnt[k]); i++) {
+            SK_PUT(bytes, k);
+            sk_genome_pack(sk_learning_brain(island, k, i), bytes);
+        }
+}
+
+void sk_learning_unpack(sk_island *island, sk_cursor *bytes) {
+    while (bytes->left && !bytes->failed) {
+        int k;
+        SK_GET(bytes, k);
+        bytes->failed |=
+            k < 0 || k >= island->plan.kind_count || !sk_kind_persists(&island->scenario->kinds[k]);
+        sk_genome *brain =
+            bytes->failed ? NULL : sk_genome_unpack(bytes, &island->scenario->kinds[k].neat.form);
+        if (brain) sk_buffer_put(&island->learnt[k], &brain, sizeof(sk_genome *));
+    }
+}
+
+void sk_learning_free(sk_island *island) {
+    for (int k = 0; k < SK_MOST_KINDS; k++) forget(&island->learnt[k]);
+}

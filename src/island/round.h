@@ -1,0 +1,58 @@
+/* A round of births for one kind that persists, within a generation or at its end. The kind's breeding
+ * chooses the parents and the places, and whoever holds the round then gives the children their slots. */
+#ifndef SK_ISLAND_ROUND_H
+#define SK_ISLAND_ROUND_H
+
+#include "evolve/child.h"
+#include "world/world.h"
+
+typedef struct {
+    sk_individual child; /* owns its genome */
+    bool placed;         /* at x and y; otherwise it appears anywhere */
+    uint32_t x, y;
+    float energy; /* that its parent gave it, or 0 for the kind's initial_energy */
+} sk_birth;
+
+typedef struct sk_birth_round sk_birth_round;
+struct sk_birth_round {
+    const sk_plan *plan;
+    const sk_kind *kind;
+    sk_breeding breeding;
+    sk_population *population; /* all who have lived in this generation */
+    sk_state state;            /* from the kind's first slot */
+    const int *holders;        /* (held): the latest member in each slot, or SK_NONE */
+    int slots, held;           /* the slots beyond `held` have had no member */
+    int kept_free;             /* slots that births must leave to migrants */
+    sk_buffer *births;         /* sk_birth: the round's result */
+    /* Brings the fitness of some living members up to date. */
+    void (*rate)(sk_birth_round *round, const int *members, int count);
+    /* Gives a child its genome and its ancestry. */
+    void (*mate)(sk_birth_round *round, sk_individual *child, sk_parents parents, sk_rng *rng);
+    /* To be called for a slot whose rows the breeding has changed. */
+    void (*changed)(sk_birth_round *round, int slot);
+};
+
+static inline bool sk_round_is_free(const sk_birth_round *round, int slot) {
+    return sk_target_of(round->plan, round->breeding.kind, round->state, slot) == SK_NONE;
+}
+
+/* The slots that children may take, counted up to `enough`. They are counted from the last, where most are.
+ */
+static inline int sk_round_room(const sk_birth_round *round, int enough) {
+    int count = -round->kept_free;
+    for (int slot = round->slots; slot-- && count < enough;) count += sk_round_is_free(round, slot);
+    return SK_MAX(count, 0);
+}
+
+/* A child with an id, and no genome yet. The pointer lasts until the next birth is added. */
+static inline sk_birth *sk_round_add(const sk_birth_round *round) {
+    sk_birth *birth = sk_buffer_grow(round->births, sizeof *birth);
+    *birth = (sk_birth){.child = sk_child_begin(&round->breeding)};
+    return birth;
+}
+
+/* The breedings. Each is asked only while some of the kind live. */
+void sk_spawn_give_birth(sk_birth_round *round);
+void sk_replace_give_birth(sk_birth_round *round);
+
+#endif
