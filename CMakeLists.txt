@@ -44,7 +44,10 @@ skerry_layer(task src/task sk_brain)
 target_link_libraries(sk_config PUBLIC sk_task) # and by the table of tasks
 include(cmake/Cpu.cmake)
 skerry_layer(evolve src/evolve sk_brain)
-skerry_layer(island src/island sk_evolve sk_world sk_task)
+skerry_layer(optimiser src/optimiser sk_evolve sk_world)
+skerry_outside_parts(optimiser SK_OPTIMISER)
+target_link_libraries(sk_config PUBLIC sk_optimiser) # and by the table of optimisers
+skerry_layer(island src/island sk_optimiser sk_task)
 skerry_layer(run src/run sk_island)
 skerry_layer(mpi mpi sk_run MPI::MPI_C)
 skerry_layer(io io sk_mpi hdf5)

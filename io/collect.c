@@ -35,7 +35,7 @@ static int64_t state_hash(const sk_island *island, int kind) {
         hash =
             sk_hash(sk_hash_bytes(hash, one, offsetof(sk_individual, genome)), sk_genome_hash(one->genome));
     }
-    return (int64_t)(hash & SK_EXACT_MASK);
+    return (int64_t)(sk_kept_hash(hash, &island->kept[kind]) & SK_EXACT_MASK);
 }
 
 /* As a member ends the generation. A world that persists may have lost some more after its last tick. */
@@ -96,14 +96,30 @@ static size_t member_row_size(const sk_island *island) {
     return SK_INDIVIDUAL_ROW_SIZE(sk_declared_measures(island->scenario).count);
 }
 
+/* The columns of the declared measures, as places among one kind's measures or SK_NONE. */
+typedef struct {
+    int count, own[SK_MOST_DECLARED];
+} columns;
+
+static columns columns_of(const sk_island *island, int k) {
+    const sk_measure_names declared = sk_declared_measures(island->scenario);
+    columns c = {.count = declared.count};
+    for (int n = 0; n < c.count; n++)
+        c.own[n] = sk_measure_find(&island->scenario->kinds[k], declared.names[n]);
+    return c;
+}
+
+static void put_measures(float *row, const columns *declared, const float *measures) {
+    memcpy(row, measures, SK_STANDARD_MEASURES * sizeof *measures);
+    for (int n = 0; n < declared->count; n++)
+        row[SK_STANDARD_MEASURES + n] = declared->own[n] == SK_NONE ? NAN : measures[declared->own[n]];
+}
+
 /* `as_recorded` leaves out the members who live on, and has the scored fitness and the deaths that came after
  * the last tick. */
 static void list_members(const sk_island *island, int k, const sk_results *results, bool as_recorded,
                          char *rows) {
-    const sk_measure_names declared = sk_declared_measures(island->scenario);
-    int own[SK_MOST_DECLARED]; /* each column's place among the kind's measures */
-    for (int n = 0; n < declared.count; n++)
-        own[n] = sk_measure_find(&island->scenario->kinds[k], declared.names[n]);
+    const columns declared = columns_of(island, k);
     for (int member = 0; member < results->count; member++) {
         if (as_recorded && !is_listed(island, k, member)) continue;
         const sk_individual *one = &results->members[member];
@@ -122,9 +138,7 @@ static void list_members(const sk_island *island, int k, const sk_results *resul
             .fitness = as_recorded ? one->fitness : results->fitness[member],
             .nodes = sk_genome_nodes(one->genome),
             .links = results->links[member]};
-        memcpy(row->measures, measures, SK_STANDARD_MEASURES * sizeof *measures);
-        for (int n = 0; n < declared.count; n++)
-            row->measures[SK_STANDARD_MEASURES + n] = own[n] == SK_NONE ? NAN : measures[own[n]];
+        put_measures(row->measures, &declared, measures);
         rows += SK_INDIVIDUAL_ROW_SIZE(declared.count);
     }
 }
@@ -132,6 +146,32 @@ static void list_members(const sk_island *island, int k, const sk_results *resul
 void sk_collect_members(sk_buffer *rows, const sk_island *island, int k, const sk_results *results) {
     list_members(island, k, results, false,
                  sk_buffer_grow(rows, (size_t)results->count * member_row_size(island)));
+}
+
+/* A new array (members): the first world in which each played. */
+static int *first_worlds(const sk_island *island, int k) {
+    int *worlds = SK_NEW(int, island->populations[k].count);
+    for (int w = island->dealt_worlds; w--;) {
+        const sk_lives *lives = sk_island_lives(island, w, k);
+        for (int row = 0; !lives->from_hall && row < sk_lives_count(lives); row++)
+            worlds[sk_lives_row(lives, row)->member] = w;
+    }
+    return worlds;
+}
+
+static void add_niches(sk_rows *rows, const sk_island *island, int k) {
+    const sk_buffer *latest = &island->kept[k].niches.latest;
+    if (!latest->size) return;
+    const columns declared = columns_of(island, k);
+    int *worlds = first_worlds(island, k);
+    for (size_t i = 0; i < latest->size / sizeof(sk_entry); i++) {
+        const sk_entry entry = ((const sk_entry *)latest->data)[i];
+        const sk_individual *one = &island->populations[k].members[entry.member];
+        sk_niche_row *row = sk_buffer_grow(&rows->tables[SK_NICHES], SK_NICHE_ROW_SIZE(declared.count));
+        *row = (sk_niche_row){key_of(island, k), entry.niche, one->id, one->fitness, worlds[entry.member]};
+        put_measures(row->measures, &declared, sk_island_measures(island, k, entry.member));
+    }
+    free(worlds);
 }
 
 static void add_alleles(sk_rows *rows, const sk_island *island, int k) {
@@ -333,6 +373,7 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
             if (detailed && sk_kind_persists(&island->scenario->kinds[k])) add_births(rows, island, k);
             if (detailed) add_alleles(rows, island, k);
             add_given(rows, island, k);
+            add_niches(rows, island, k);
             add_traits(rows, island, k, detailed);
         }
     }

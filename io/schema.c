@@ -17,6 +17,12 @@
 #define BIRTH \
     COLUMN(birth, "code", "0 founder, 1 clone, 2 crossover, 3 migrant"), \
     COLUMN(origin, "index", "The island where its genome was bred")
+#define MEASURES \
+    SK_COLUMN_AS("meals", ROW, measures[SK_MEASURE_MEALS], "meals", "Kills or food, as a mean over episodes"), \
+    SK_COLUMN_AS("age", ROW, measures[SK_MEASURE_AGE], "ticks", "Moves made, as a mean over episodes"), \
+    SK_COLUMN_AS("energy", ROW, measures[SK_MEASURE_ENERGY], "energy", "At its death or the end, as a mean over episodes"), \
+    SK_COLUMN_AS("distance", ROW, measures[SK_MEASURE_DISTANCE], "pixels", "Travelled, as a mean over episodes"), \
+    SK_COLUMN_AS("alive", ROW, measures[SK_MEASURE_ALIVE], "fraction", "Of episodes that it survived")
 #define HERITAGE(table) \
     COLUMN(traits, "traits", "Its rows in " table), \
     COLUMN(depth, "births", "Length of its lineage, where `mutation_halflife` or `learning_lineage_halflife` is set")
@@ -49,11 +55,7 @@ static const sk_column population[] = {
     BIRTH,
     COLUMN(species, "id", "Its species, local to the population"),
     COLUMN(fitness, "fitness", "Before sharing"),
-    SK_COLUMN_AS("meals", ROW, measures[SK_MEASURE_MEALS], "meals", "Kills or food, as a mean over episodes"),
-    SK_COLUMN_AS("age", ROW, measures[SK_MEASURE_AGE], "ticks", "Moves made, as a mean over episodes"),
-    SK_COLUMN_AS("energy", ROW, measures[SK_MEASURE_ENERGY], "energy", "At its death or the end, as a mean over episodes"),
-    SK_COLUMN_AS("distance", ROW, measures[SK_MEASURE_DISTANCE], "pixels", "Travelled, as a mean over episodes"),
-    SK_COLUMN_AS("alive", ROW, measures[SK_MEASURE_ALIVE], "fraction", "Of episodes that it survived"),
+    MEASURES,
     COLUMN(nodes, "nodes", "Inputs, bias, hidden nodes and outputs"),
     COLUMN(links, "links", "Enabled links"),
     COLUMN(death, "code", "0 none, 1 eaten, 2 starved, 3 killed, 4 aged, 5 culled"),
@@ -244,6 +246,17 @@ static const sk_column markers[] = {
 };
 #undef ROW
 
+#define ROW sk_niche_row
+static const sk_column niches[] = {
+    KEY,
+    COLUMN(niche, "index", "A map's cell, with the last descriptor counting fastest; or a place in novelty's archive"),
+    COLUMN(id, "id", "The member that took it. It is the elite until a later row has the same island, kind and niche"),
+    COLUMN(episode, "index", "The first world in which it played, for a replay"),
+    COLUMN(fitness, "fitness", "As in `/population`"),
+    MEASURES,
+};
+#undef ROW
+
 const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_GENERATIONS] = SK_TABLE("generations", "One row per population and generation", sk_generation_row, generations),
     [SK_POPULATION] = {"population", "One row per individual, every `log_interval` generations. Of a kind that persists, only those who died in it, with their whole lives' figures. `death` is that of episode 0. Each declared measure adds a float32 column", SK_INDIVIDUAL_ROW_SIZE(0), population, SK_POPULATION_COLUMNS, false},
@@ -268,20 +281,30 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_MIGRATION_MARKERS] = SK_OPTIONAL_TABLE("migration_markers", "A row per migrant with any allele 1, in the order of `/migrations`. Records of release 0.1.0 lack it", sk_marker_row, markers),
     [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Older records lack it", sk_count_row, counts),
     [SK_GIVEN_PARENTS] = SK_OPTIONAL_TABLE("given_parents", "One row per child of `replace` within a generation, where a callback of the library ranked its parents. Older records lack it", sk_given_parents_row, given_parents),
+    [SK_NICHES] = {"niches", "For a kind with `descriptors`, one row each time that a member takes a niche, in every generation. Each declared measure adds a float32 column. Older records lack it", SK_NICHE_ROW_SIZE(0), niches, SK_NICHE_COLUMNS, true},
 };
 /* clang-format on */
 
+/* Gives a table, whose rows have their measures at `offset`, room in `columns` for the declared ones. A
+ * measure that has the name of one of the table's own columns is left out. */
+static void widen(sk_table *table, sk_column *columns, size_t offset, const sk_measure_names *declared) {
+    table->columns = memcpy(columns, table->columns, (size_t)table->column_count * sizeof *columns);
+    for (int n = 0; n < declared->count; n++) {
+        bool taken = false;
+        for (int c = 0; c < table->column_count; c++) taken |= !strcmp(columns[c].name, declared->names[n]);
+        if (taken) continue;
+        columns[table->column_count++] =
+            (sk_column){declared->names[n], offset + (size_t)(SK_STANDARD_MEASURES + n) * sizeof(float),
+                        SK_F32, "its source's", "A measure, as the config defines it for each kind"};
+    }
+}
+
 static const sk_table *add_measures(sk_schema *room, const sk_measure_names *declared) {
     memcpy(room->tables, sk_tables, sizeof sk_tables);
-    memcpy(room->population, population, sizeof population);
-    sk_table *table = &room->tables[SK_POPULATION];
-    table->columns = room->population;
-    table->row_size = SK_INDIVIDUAL_ROW_SIZE(declared->count);
-    for (int n = 0; n < declared->count; n++)
-        room->population[table->column_count++] = (sk_column){
-            declared->names[n],
-            offsetof(sk_individual_row, measures) + (size_t)(SK_STANDARD_MEASURES + n) * sizeof(float),
-            SK_F32, "its source's", "A measure, as the config defines it for each kind"};
+    widen(&room->tables[SK_POPULATION], room->population, offsetof(sk_individual_row, measures), declared);
+    widen(&room->tables[SK_NICHES], room->niches, offsetof(sk_niche_row, measures), declared);
+    room->tables[SK_POPULATION].row_size = SK_INDIVIDUAL_ROW_SIZE(declared->count);
+    room->tables[SK_NICHES].row_size = SK_NICHE_ROW_SIZE(declared->count);
     return room->tables;
 }
 

@@ -30,10 +30,21 @@ typedef struct {
 } sk_individual_row;
 
 /* The bytes from one such row to the next. */
-#define SK_INDIVIDUAL_ROW_SIZE(declared)                                         \
-    SK_ROUND_UP(offsetof(sk_individual_row, measures) +                          \
-                    (SK_STANDARD_MEASURES + (size_t)(declared)) * sizeof(float), \
+#define SK_ROW_SIZE_WITH_MEASURES(type, declared)                                                       \
+    SK_ROUND_UP(offsetof(type, measures) + (SK_STANDARD_MEASURES + (size_t)(declared)) * sizeof(float), \
                 sizeof(double))
+#define SK_INDIVIDUAL_ROW_SIZE(declared) SK_ROW_SIZE_WITH_MEASURES(sk_individual_row, declared)
+
+typedef struct {
+    sk_row_key key;
+    int32_t niche;
+    int64_t id;
+    double fitness;
+    int32_t episode;
+    float measures[]; /* as in sk_individual_row */
+} sk_niche_row;
+
+#define SK_NICHE_ROW_SIZE(declared) SK_ROW_SIZE_WITH_MEASURES(sk_niche_row, declared)
 
 typedef struct {
     sk_row_key key;
@@ -173,18 +184,20 @@ typedef enum {
     SK_MIGRATION_MARKERS,
     SK_COUNTS,
     SK_GIVEN_PARENTS,
+    SK_NICHES,
     SK_TABLE_COUNT
 } sk_table_id;
 
-/* The tables of a run that declares no measures. In any other, only /population differs. */
+/* The tables of a run that declares no measures. In any other, only /population and /niches differ. */
 extern const sk_table sk_tables[SK_TABLE_COUNT];
 
-enum { SK_POPULATION_COLUMNS = 19 }; /* in sk_tables */
+enum { SK_POPULATION_COLUMNS = 19, SK_NICHE_COLUMNS = 12 }; /* in sk_tables */
 
 /* Room for the tables of one run. It points into itself, so it must not be copied. */
 typedef struct {
     sk_table tables[SK_TABLE_COUNT];
-    sk_column population[SK_POPULATION_COLUMNS + SK_MOST_DECLARED];
+    sk_column population[SK_POPULATION_COLUMNS + SK_MOST_DECLARED],
+        niches[SK_NICHE_COLUMNS + SK_MOST_DECLARED];
     char descriptions[SK_MOST_DECLARED][120];
 } sk_schema;
 
@@ -201,7 +214,7 @@ typedef struct {
     sk_buffer tables[SK_TABLE_COUNT];
 } sk_rows;
 
-/* `count` new rows, uninitialised, of any table but /population. */
+/* `count` new rows, uninitialised, of any table but /population and /niches. */
 static inline void *sk_rows_add(sk_rows *rows, sk_table_id table, size_t count) {
     return sk_buffer_grow(&rows->tables[table], count * sk_tables[table].row_size);
 }

@@ -265,10 +265,16 @@ static uint64_t get_number(sk_cursor *bytes) {
     return 0;
 }
 
+/* A count below 0 marks a flat genome, of which only the weights follow. */
 void sk_genome_pack(const sk_genome *genome, sk_buffer *bytes) {
-    SK_PUT(bytes, genome->link_count);
+    const int count = genome->shape ? -genome->link_count : genome->link_count;
+    SK_PUT(bytes, count);
     SK_PUT(bytes, genome->heritage.depth);
     sk_buffer_put(bytes, genome->heritage.traits, (size_t)genome->heritage.trait_count);
+    if (genome->shape) {
+        sk_buffer_put(bytes, sk_genome_weights(genome), (size_t)genome->link_count * sizeof(float));
+        return;
+    }
     char *at = sk_buffer_grow(bytes, (size_t)genome->link_count * MOST_LINK_BYTES);
     for (int i = 0; i < genome->link_count; i++) {
         const sk_link link = sk_genome_link(genome, i);
@@ -279,17 +285,19 @@ void sk_genome_pack(const sk_genome *genome, sk_buffer *bytes) {
     bytes->size = (size_t)(at - bytes->data);
 }
 
-sk_genome *sk_genome_unpack(sk_cursor *bytes, const sk_form *form) {
-    sk_heritage heritage = {.trait_count = form->trait_count};
-    int count;
-    SK_GET(bytes, count);
-    SK_GET(bytes, heritage.depth);
-    sk_cursor_get(bytes, heritage.traits, (size_t)form->trait_count);
-    bytes->failed |= count < 0 || (size_t)count > bytes->left / LEAST_LINK_BYTES;
-    if (bytes->failed) return NULL;
-    sk_genome *genome = sk_genome_blank(form->inputs, form->outputs, count);
-    genome->heritage = heritage;
-    for (sk_link *link = genome->links; link < genome->links + count; link++) {
+static bool unpack_weights(sk_cursor *bytes, const sk_form *form, sk_genome **genome) {
+    float *weights = sk_genome_weights(*genome = sk_layers_genome(form));
+    bool sound = true;
+    sk_cursor_get(bytes, weights, (size_t)form->layers.weights * sizeof *weights);
+    for (int w = 0; w < form->layers.weights; w++) sound &= fabsf(weights[w]) <= SK_MOST_WEIGHT;
+    return sound;
+}
+
+/* Older runs also stored their layers as links. */
+static bool unpack_links(sk_cursor *bytes, const sk_form *form, int count, sk_genome **genome) {
+    if (count < 0 || (size_t)count > bytes->left / LEAST_LINK_BYTES) return false;
+    *genome = sk_genome_blank(form->inputs, form->outputs, count);
+    for (sk_link *link = (*genome)->links; link < (*genome)->links + count; link++) {
         link->to = get_number(bytes);
         link->from = get_number(bytes);
         uint64_t history = get_number(bytes);
@@ -297,9 +305,21 @@ sk_genome *sk_genome_unpack(sk_cursor *bytes, const sk_form *form) {
         link->enabled = history & 1;
         SK_GET(bytes, link->weight);
     }
-    const bool sound =
-        !bytes->failed && (form->layers.count ? sk_layers_flatten(&genome, form) : !inspect(genome));
-    if (sound && sk_genome_fits(genome, form)) return genome;
+    return form->layers.count ? sk_layers_flatten(genome, form) : !inspect(*genome);
+}
+
+sk_genome *sk_genome_unpack(sk_cursor *bytes, const sk_form *form) {
+    sk_heritage heritage = {.trait_count = form->trait_count};
+    sk_genome *genome = NULL;
+    int count;
+    SK_GET(bytes, count);
+    SK_GET(bytes, heritage.depth);
+    sk_cursor_get(bytes, heritage.traits, (size_t)form->trait_count);
+    const bool sound = !bytes->failed &&
+                       (count && count == -form->layers.weights ? unpack_weights(bytes, form, &genome)
+                                                                : unpack_links(bytes, form, count, &genome));
+    if (sound) genome->heritage = heritage;
+    if (sound && !bytes->failed && sk_genome_fits(genome, form)) return genome;
     bytes->failed = true;
     free(genome);
     return NULL;

@@ -6,7 +6,7 @@
  * none leaves an output.
  *
  * A genome of layers is flat: it holds only an array of weights, and shares its links with all of its shape
- * (layers.h). It is hashed, packed and recorded as if it had them. */
+ * (layers.h). It is hashed, recorded and exported as if it had them. */
 #ifndef SK_BRAIN_GENOME_H
 #define SK_BRAIN_GENOME_H
 

@@ -4,6 +4,7 @@
 #include "config/fitness.h"
 #include "config/measures.h"
 #include "config/migrate.h"
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/time_step.h"
 #include "core/text.h"
@@ -80,7 +81,7 @@ static bool needs_energy(const sk_kind *kind) {
     bool spends = kind->life.energy_drain_per_tick > 0 || kind->body.move_cost > 0 ||
                   has_trait_for(kind, SK_SETS_DRAIN);
     for (int t = 0; t < kind->neat.form.trait_count; t++) spends |= kind->neat.form.traits[t].cost > 0;
-    return spends || kind->breeding == SK_BREED_SPAWN;
+    return spends || sk_kind_spawns(kind);
 }
 
 static void read_diet(const sk_reading *outer, const sk_scenario *scenario, sk_kind *kind) {
@@ -298,8 +299,6 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
     if (!kind->count) sk_reading_fail(reading, item, "count must be at least 1 for a kind with a brain");
     if (kind->respawn_rate > 0)
         sk_reading_fail(reading, item, "respawn_rate goes only with a kind with no brain");
-    if (kind->spawning.max_count && kind->spawning.max_count < kind->count)
-        sk_reading_fail(reading, item, "max_count is %d, which is below count", kind->spawning.max_count);
     bool rewarded = false;
     for (int i = 0; i < kind->sense_count; i++)
         rewarded |= kind->senses[i].turn_reward != 0 || kind->senses[i].move_reward != 0;
@@ -314,32 +313,6 @@ static void require_ranges(const sk_reading *outer, const sk_scenario *scenario,
         for (const char *const *key = SK_CHOICES("least", "most"); *key && kind->neat.form.traits[t].sets;
              key++)
             require(&reading, scenario, item, *key, "a trait that sets something needs its range");
-}
-
-static void settle_spawning(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
-                            sk_kind *kind) {
-    sk_spawning *spawning = &kind->spawning;
-    const double most = kind->body.max_energy > 0 ? kind->body.max_energy : SK_BIG;
-    if (isnan(spawning->spawn_cost)) spawning->spawn_cost = SK_MIN(kind->life.initial_energy, most) / 2;
-    if (isnan(spawning->spawn_min_energy))
-        spawning->spawn_min_energy = SK_MIN(1.5 * spawning->spawn_cost, SK_BIG);
-    if (kind->breeding != SK_BREED_SPAWN) return;
-    require(reading, scenario, item, "max_count",
-            "give the most that an island may hold, with room to spare if food is to be the limit");
-    if (scenario->format >= SK_EXPANDED_FORMAT && kind->body.max_age &&
-        kind->body.max_age <= spawning->spawn_delay + spawning->spawn_interval)
-        sk_reading_fail(
-            reading, item,
-            "max_age is not above spawn_delay and spawn_interval together, so it could never have a child");
-    if (spawning->child_energy != SK_CHILD_GETS_PAID) return;
-    if ((float)spawning->spawn_cost == 0)
-        sk_reading_fail(reading, item,
-                        "spawn_cost is 0, so a child would have no energy; the child_energy initial gives it "
-                        "some for nothing");
-    if (spawning->spawn_min_energy > most && !has_trait_for(kind, SK_SETS_STAMINA))
-        sk_reading_fail(reading, item,
-                        "spawn_min_energy is %g, which is above max_energy, so it could never have a child",
-                        spawning->spawn_min_energy);
 }
 
 void sk_kind_check_regrowth(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
@@ -369,14 +342,10 @@ void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk
     section_only_with(reading, item, &sk_learning_settings, layered,
                       "the brains layers and composite, not neat");
     only_for_part(reading, item, SK_MOTIONS, sk_motion_part(kind));
-    section_only_with(reading, item, &sk_spawning_settings, kind->breeding == SK_BREED_SPAWN,
-                      "the breeding spawn");
     section_only_with(reading, item, &sk_persistence_settings, sk_kind_persists(kind),
-                      "the breedings spawn and replace");
-    only_with(reading, item, "regrow_lost_species", kind->breeding != SK_BREED_SPAWN, "the breeding replace");
-    settle_spawning(reading, scenario, item, kind);
+                      sk_optimisers_that(SK_PERSISTS).text);
     require_ranges(reading, scenario, kind);
-    kind->fitness_counts = kind->breeding != SK_BREED_SPAWN || sk_json_get(item, "rank_by") ||
+    kind->fitness_counts = !sk_kind_spawns(kind) || sk_json_get(item, "rank_by") ||
                            kind->persistence.after_extinction == SK_REGROW_FROM_ELITES ||
                            !isnan(kind->life.target_fitness) || scenario->format < SK_EXPANDED_FORMAT;
     if (kind->body.solid && !has_size(kind)) sk_reading_fail(reading, item, "solid needs a radius above 0");

@@ -1,6 +1,8 @@
 #include "config/expand.h"
 
+#include "config/descriptors.h"
 #include "config/needs.h"
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/scenario.h"
 #include "config/task.h"
@@ -110,6 +112,14 @@ static void add_part(cJSON *object, const sk_kind *kind, const sk_part *part) {
     if (part->settings) sk_settings_write(part->settings, sk_part_settings(kind, part), object);
 }
 
+static void add_optimiser(cJSON *object, const sk_kind *kind) {
+    const sk_section *section = sk_optimiser_of(kind)->settings;
+    if (section) sk_settings_write(section, sk_optimiser_settings(kind), object);
+    for (int i = 0; section && i < section->count; i++)
+        if (section->settings[i].type == SK_VALUES) retype(object, section->settings[i].name, as_number);
+    sk_descriptors_write(kind, object);
+}
+
 /* A list of edges may be long, so it stands only where it was given. */
 static void add_migration(cJSON *object, const sk_migration *migration, const cJSON *given) {
     cJSON *own = cJSON_CreateObject();
@@ -127,9 +137,8 @@ static void add_mind(cJSON *object, const sk_kind *kind) {
     for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++) add_part(object, kind, *part);
     add_part(object, kind, sk_motion_part(kind));
     if (kind->brain != SK_BRAIN_NEAT) sk_settings_write(&sk_learning_settings, &kind->learning, object);
-    if (kind->breeding == SK_BREED_SPAWN) sk_settings_write(&sk_spawning_settings, &kind->spawning, object);
+    add_optimiser(object, kind);
     if (sk_kind_persists(kind)) sk_settings_write(&sk_persistence_settings, &kind->persistence, object);
-    if (kind->breeding == SK_BREED_SPAWN) drop(object, "regrow_lost_species");
     sk_settings_write(&sk_life_settings, &kind->life, object);
     sk_settings_write(&sk_neat_settings, &kind->neat, object);
     add_migration(object, &kind->migration, kind->migration_json);

@@ -1,9 +1,11 @@
 #include "config/fitness.h"
 
+#include "config/measures.h"
+
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_TERMS = SK_MOST_MEASURES + 2 + SK_MOST_TARGETS + SK_MOST_TRAITS };
+enum { MOST_TERMS = SK_MOST_MEASURES + 3 + SK_MOST_TARGETS + SK_MOST_TRAITS };
 
 /* The measures differ by kind, so their table of settings is made for each. */
 typedef struct {
@@ -23,14 +25,27 @@ static void add(measures *all, const char *prefix, const char *name, const char 
                                            .most = SK_BIG};
 }
 
+/* Turns a lone name into an object that gives it a weight of 1, so that all else reads one form. */
+static void spell_out(cJSON *item, sk_kind *kind) {
+    cJSON *weights = cJSON_CreateObject(),
+          *one = cJSON_Duplicate(kind->fitness_json, false); /* with its line */
+    cJSON_SetValuestring(one, "1");
+    cJSON_AddItemToObject(weights, kind->fitness_json->valuestring, one);
+    sk_json_put(item, "fitness", weights);
+    kind->fitness_json = weights;
+}
+
 void sk_fitness_read(const sk_reading *outer, const cJSON *item, sk_kind *kind) {
     if (!kind->fitness_json) return;
+    if (cJSON_IsString(kind->fitness_json)) spell_out((cJSON *)item, kind);
     const sk_form *form = &kind->neat.form;
     measures all = {0};
     for (int m = 0; m < kind->measure_count; m++)
         add(&all, "", kind->measures[m].name, "", offsetof(sk_fitness_weights, of), m);
     add(&all, "", "nodes", "", offsetof(sk_fitness_weights, nodes), 0);
     add(&all, "", "links", "", offsetof(sk_fitness_weights, links), 0);
+    if (sk_measure_find(kind, "novelty") == SK_NONE)
+        add(&all, "", "novelty", "", offsetof(sk_fitness_weights, novelty), 0);
     for (int m = 0; m < kind->diet_count; m++)
         add(&all, "meals.", kind->diet[m].kind_name, kind->diet[m].corpses ? ".corpses" : "",
             offsetof(sk_fitness_weights, meals), m);

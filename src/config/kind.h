@@ -14,7 +14,17 @@ enum { SK_CORPSES = SK_MOST_KINDS, SK_MOST_TARGETS = 2 * SK_MOST_KINDS };
 enum { SK_SIGMOID, SK_TANH, SK_RELU, SK_LINEAR /* only for the outputs of a motion that takes sums */ };
 enum { SK_POLAR, SK_VECTOR };
 enum { SK_BRAIN_NEAT, SK_BRAIN_NONE, SK_BRAIN_LAYERS, SK_BRAIN_COMPOSITE };
-enum { SK_BREED_NEAT, SK_BREED_ROULETTE, SK_BREED_SPAWN, SK_BREED_REPLACE, SK_BREED_WRIGHT_FISHER };
+/* What an optimiser does. config/optimiser.h has the rest. */
+enum {
+    SK_MUTATES = 1, /* its children are mutated copies of their parents */
+    SK_CROSSES = 2, /* a child can have two parents */
+    SK_HOLDS_TOURNAMENTS = 4,
+    SK_KEEPS_ELITES = 8,
+    SK_SHARES_BY_SPECIES = 16,
+    SK_PERSISTS = 32, /* its members live on from one generation to the next, and it breeds in rounds */
+    SK_SPAWNS = 64, /* creatures pay for their children, so that their number varies and no fitness selects */
+    SK_KEEPS_A_MAP = 128 /* of elites, over the kind's descriptors */
+};
 enum { SK_CREDIT_INDIVIDUAL, SK_CREDIT_GROUP };
 enum { SK_STAY_EXTINCT, SK_REGROW_AFRESH, SK_REGROW_FROM_ELITES };
 enum { SK_CHILD_GETS_PAID, SK_CHILD_GETS_INITIAL };
@@ -81,10 +91,23 @@ typedef struct {
 /* A kind's `fitness`: what each measure is worth. */
 typedef struct {
     double of[SK_MOST_MEASURES];
-    double nodes, links;
+    double nodes, links, novelty;
     double meals[SK_MOST_TARGETS]; /* by item of its diet */
     double traits[SK_MOST_TRAITS];
 } sk_fitness_weights;
+
+enum { SK_MOST_DESCRIPTORS = 8, SK_MOST_NICHES = 1 << 22, SK_MOST_NEIGHBOURS = 1000 };
+
+typedef struct {
+    const char *name;
+    int measure, cells;
+    double least, most; /* both NaN where novelty has no range */
+} sk_descriptor;
+
+typedef struct {
+    int novelty_neighbours, novelty_archive;
+    double novelty_archive_rate;
+} sk_novelty;
 
 typedef struct {
     double radius, max_energy, move_cost, health, healing, attack, attack_cost, defence, nutrients;
@@ -178,6 +201,12 @@ typedef struct {
     const struct cJSON *fitness_json; /* without it, the weights in `life` count */
     sk_fitness_weights fitness;
     bool fitness_counts; /* false where it would select nothing, and the config has not asked for a ranking */
+    const struct cJSON *descriptors_json;
+    sk_descriptor descriptors[SK_MOST_DESCRIPTORS];
+    int descriptor_count, niches; /* the cells of its map, or the room in novelty's archive */
+    sk_novelty novelty;
+    int breeding_flags;       /* its optimiser's */
+    double optimiser_own[16]; /* its optimiser's settings */
     sk_body body;
     sk_learning learning;
     sk_spawning spawning;
@@ -198,7 +227,11 @@ static inline bool sk_kind_thinks(const sk_kind *kind) {
 
 /* Whether its members live on from one generation to the next. */
 static inline bool sk_kind_persists(const sk_kind *kind) {
-    return kind->breeding == SK_BREED_SPAWN || kind->breeding == SK_BREED_REPLACE;
+    return kind->breeding_flags & SK_PERSISTS;
+}
+
+static inline bool sk_kind_spawns(const sk_kind *kind) {
+    return kind->breeding_flags & SK_SPAWNS;
 }
 
 static inline bool sk_kind_reads_files(const sk_kind *kind) {

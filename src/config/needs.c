@@ -1,8 +1,10 @@
 #include "config/needs.h"
 
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/task.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -39,6 +41,34 @@ static bool is_set_by_trait(const sk_kind *kind, const char *key) {
     return false;
 }
 
+/* The text lasts until this thread's next call. */
+static const char *breeding_lacked(const sk_kind *kind, const char *key) {
+    static _Thread_local char text[sizeof(sk_optimiser_list) + 60];
+    const struct {
+        const char *keys;
+        int flag;
+        bool used_otherwise;
+        const char *otherwise;
+    } uses[] = {{" mutation_rate weight_mutation_chance weight_mutation weight_mutation_power mutation_floor "
+                 "mutation_halflife weight_replace_rate weight_replace_range ",
+                 SK_MUTATES, false, ""},
+                {" crossover_rate disable_inherit_rate ", SK_CROSSES, false,
+                 ", in which a child can have two parents"},
+                {" survival_fraction interspecies_rate ", SK_HOLDS_TOURNAMENTS, false, ""},
+                {" tournament_size ", SK_HOLDS_TOURNAMENTS, kind->migration.select == SK_SELECT_TOURNAMENT,
+                 ", or migrants that a tournament selects"},
+                {" elites ", SK_KEEPS_ELITES, kind->persistence.after_extinction == SK_REGROW_FROM_ELITES,
+                 ", or the after_extinction elites"},
+                {" elite_min_species_size species_share stagnation_limit ", SK_SHARES_BY_SPECIES, false, ""}};
+    for (int i = 0; i < SK_COUNT(uses); i++) {
+        if (kind->breeding_flags & uses[i].flag || uses[i].used_otherwise || !is_among(key, uses[i].keys))
+            continue;
+        snprintf(text, sizeof text, "%s%s", sk_optimisers_that(uses[i].flag).text, uses[i].otherwise);
+        return text;
+    }
+    return NULL;
+}
+
 const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key) {
     if (!sk_kind_thinks(kind))
         return sk_setting_find(&sk_life_settings, key) || sk_setting_find(&sk_neat_settings, key) ||
@@ -56,19 +86,9 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
     bool barred = false;
     for (const sk_zone *zone = scenario->zones; zone < scenario->zones + scenario->zone_count; zone++)
         barred |= zone->blocked && zone->kinds >> (kind - scenario->kinds) & 1;
-    const bool by_species = kind->breeding == SK_BREED_NEAT,
-               by_tournament = by_species || kind->breeding == SK_BREED_REPLACE;
+    const char *breeding = breeding_lacked(kind, key);
+    if (breeding) return breeding;
     const condition conditions[] = {
-        {" crossover_rate disable_inherit_rate ", kind->breeding != SK_BREED_SPAWN,
-         "a breeding in which a child can have two parents, and so not spawn"},
-        {" survival_fraction interspecies_rate ", by_tournament, "the breedings neat and replace"},
-        {" tournament_size ", by_tournament || kind->migration.select == SK_SELECT_TOURNAMENT,
-         "the breedings neat and replace, or migrants that a tournament selects"},
-        {" elites ",
-         by_species || kind->breeding == SK_BREED_ROULETTE ||
-             kind->persistence.after_extinction == SK_REGROW_FROM_ELITES,
-         "the breedings neat and roulette, or the after_extinction elites"},
-        {" elite_min_species_size species_share stagnation_limit ", by_species, "the breeding neat"},
         {" stagnation_limit ", kind->neat.species_share == SK_SHARE_BY_MEAN, "the species_share mean"},
         {" add_node_rate split_bias_links add_connection_rate add_connection_tries toggle_rate "
          "delete_connection_rate delete_node_rate max_hidden_nodes disable_inherit_rate c1_excess "
@@ -82,6 +102,7 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
         {" inputs outputs linear_outputs recurrent activation_function sigmoid_slope ", !kind->dimensions,
          "a brain, and not with dimensions"},
         {" dimensions ", kind->dimensions > 0, "a kind that has a vector"},
+        {" regrow_lost_species ", !sk_kind_spawns(kind), "a breeding that replaces the dead"},
         {" trait_mutation_rate ", kind->neat.form.trait_count > 0, "a kind that has traits"},
         {" sensors ", has_sense(kind, "nearest"), "the sense nearest"},
         {" density_cap ", has_sense(kind, "density"), "the sense density"},

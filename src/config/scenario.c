@@ -2,10 +2,12 @@
 
 #include "config/assembly.h"
 #include "config/classic.h"
+#include "config/descriptors.h"
 #include "config/dotted.h"
 #include "config/measures.h"
 #include "config/migrate.h"
 #include "config/migration.h"
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/task.h"
 #include "config/time_step.h"
@@ -21,18 +23,6 @@ static void read_shared(const sk_reading *reading, const cJSON *object, sk_life 
     sk_settings_read(reading, &sk_neat_settings, object, neat);
 }
 
-/* No fixed threshold suits all worlds, so by default NEAT steers it. The classic kinds and old formats do
- * not. */
-static void aim_for_species(const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
-    if (kind->brain != SK_BRAIN_NEAT || kind->breeding != SK_BREED_NEAT || scenario->has_implied_kinds ||
-        scenario->format < SK_EXPANDED_FORMAT)
-        return;
-    for (const char *const *key = SK_CHOICES("compatibility_threshold", "target_species"); *key; key++)
-        if (sk_json_get(item, *key) || sk_json_get(scenario->tree, *key)) return;
-    kind->neat.compatibility_threshold = 0.5;
-    kind->neat.target_species = 4;
-}
-
 /* A kind's own settings, over those that it inherits from the top. */
 static void read_kind(const sk_reading *reading, const cJSON *item, const sk_scenario *scenario,
                       sk_kind *kind) {
@@ -44,7 +34,6 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
                {&sk_bodiless_settings, kind},
                {&sk_body_settings, &kind->body},
                {&sk_learning_settings, &kind->learning},
-               {&sk_spawning_settings, &kind->spawning},
                {&sk_persistence_settings, &kind->persistence}};
     kind->brain = sk_json_get(item, "parts")                   ? SK_BRAIN_COMPOSITE
                   : sk_json_get(item, "layers")                ? SK_BRAIN_LAYERS
@@ -70,7 +59,7 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
                 sk_time_step_apply(reading, item, (*part)->settings, step, sk_part_settings(kind, *part));
         }
     read_shared(reading, item, &kind->life, &kind->neat);
-    aim_for_species(scenario, item, kind);
+    sk_optimiser_read(reading, item, step, kind);
     sk_time_step_apply(reading, item, &sk_life_settings, step, &kind->life);
     kind->neat.form.counts_depth =
         kind->neat.mutation_halflife > 0 || kind->learning.learning_lineage_halflife > 0;
@@ -137,6 +126,13 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
     }
     for (int k = 0; k < count; k++) sk_kind_check_regrowth(&readings[k], scenario, items[k], k);
     count_worlds(readings, items, scenario);
+    for (int k = 0; k < count; k++) {
+        sk_kind *kind = &scenario->kinds[k];
+        if (!cJSON_IsObject(items[k])) continue;
+        sk_descriptors_read(&readings[k], items[k], kind);
+        if (sk_optimiser_of(kind)->settle)
+            sk_optimiser_of(kind)->settle(&readings[k], scenario, items[k], kind);
+    }
     if (!brains) sk_reading_fail(top, list, "kinds must list at least one kind with a brain");
     if (!scenario->hall_of_fame && (scenario->hall_shared || scenario->hall_draw != SK_DRAW_EVENLY))
         sk_reading_fail(top, sk_json_get(scenario->tree, scenario->hall_shared ? "hall_shared" : "hall_draw"),
@@ -153,7 +149,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
     if (scenario->birth_interval == SK_NONE) scenario->birth_interval = sk_scenario_persists(scenario);
     if (scenario->birth_interval && !sk_scenario_persists(scenario))
         sk_reading_fail(top, sk_json_get(scenario->tree, "birth_interval"),
-                        "birth_interval needs a kind whose breeding is spawn or replace");
+                        "birth_interval needs a kind with one of %s", sk_optimisers_that(SK_PERSISTS).text);
 }
 
 /* A copy without the settings of the whole run. */
@@ -301,6 +297,9 @@ const char *sk_scenario_misfit(const sk_scenario *a, const sk_scenario *b) {
         if (one->motion != other->motion) return "motion";
         if (one->neat.form.outputs != other->neat.form.outputs) return "the number of outputs";
         if (sk_kind_persists(one) != sk_kind_persists(other)) return "whether a kind persists";
+        if (one->descriptor_count && other->descriptor_count &&
+            sk_descriptors_hash(one) != sk_descriptors_hash(other))
+            return "descriptors";
         const char *misfit = form_misfit(&one->neat.form, &other->neat.form);
         if (misfit) return misfit;
     }
@@ -314,8 +313,7 @@ static bool is_new_file(const char *before, const char *after) {
 const char *sk_scenario_founding_change(const sk_scenario *a, const sk_scenario *b) {
     for (int k = 0; k < a->kind_count; k++) {
         const sk_kind *one = &a->kinds[k], *other = &b->kinds[k];
-        if (other->breeding == SK_BREED_SPAWN && one->count != other->count)
-            return "the count of a kind that spawns";
+        if (sk_kind_spawns(other) && one->count != other->count) return "the count of a kind that spawns";
         if (is_new_file(one->founders, other->founders)) return "founders";
         for (int p = 0; p < other->part_count; p++)
             if (is_new_file(one->parts[p].file, other->parts[p].file)) return "the file of a part";

@@ -1,5 +1,7 @@
 #include "config/settings.h"
 
+#include "config/descriptors.h"
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/task.h"
 #include "core/version.h"
@@ -183,7 +185,7 @@ static const sk_setting kind[] = {
     {LIST(parts), 0, "A composite brain's saved networks, which feed its `layers`: a list", NULL},
     {KEY(motion), SK_CHOICE, "vector", 0, 0, 0, "What its outputs mean", sk_motion_names},
     {KEY(speed), SK_REAL, NULL, 0, SK_BIG, SK_RATE, "Top speed, in pixels per tick. A kind with a brain needs it, unless a trait sets it", NULL},
-    {KEY(breeding), SK_CHOICE, "neat", 0, 0, 0, "By species, in proportion to fitness, alone on a timer, to replace the dead, or from parents drawn at random. `spawn` and `replace` make the world persist", SK_CHOICES("neat", "roulette", "spawn", "replace", "wright_fisher")},
+    {KEY(breeding), SK_CHOICE, "neat", 0, 0, 0, "The optimiser that makes its next members. `spawn` and `replace` make the world persist", sk_optimiser_names},
     {KEY(respawn_rate), SK_REAL, NULL, 0, 1, SK_HAZARD, "For a kind with no brain: chance per tick that an eaten one returns. One that is used up needs it", NULL},
     {KEY(founders), SK_TEXT, NULL, 0, 4000, 0, "A JSON file of saved genomes that its founders take in turn", NULL},
     {KEY(looks_like), SK_TEXT, NULL, 0, 60, 0, "Another kind. A sense that looks at either then sees both, and cannot tell them apart", NULL},
@@ -192,7 +194,8 @@ static const sk_setting kind[] = {
     {LIST(senses), 0, "Its brain's inputs, in order: a list", NULL},
     {LIST(traits), 0, "What its body inherits: a list", NULL},
     {LIST(measures), 0, "Numbers to take of each of its lives, besides those at the top: a list", NULL},
-    {LIST(fitness), 0, "An object of weights by measure, in place of the `fitness_` weights and the complexity penalty", NULL},
+    {VALUES(descriptors), 0, "The measures that tell behaviours apart, for `map_elites` or `novelty`: a list", NULL},
+    {VALUES(fitness), 0, "An object of weights by measure, or one name for a weight of 1, in place of the `fitness_` weights and the complexity penalty", NULL},
     {LIST(migration), 0, "Migration settings for this kind alone", NULL},
 };
 #undef OWNER
@@ -221,19 +224,6 @@ static const sk_setting learning[] = {
     {KEY(learning_halflife), SK_REAL, "0", 0, SK_BIG, SK_DURATION, "Ticks of age that halve the rate's excess over its floor; 0 keeps it fixed", NULL},
     {KEY(learning_lineage_halflife), SK_REAL, "0", 0, SK_BIG, 0, "Births along a lineage that halve that excess too; 0 for none", NULL},
     {KEY(inherit_learning), SK_BOOL, "true", 0, 0, 0, "Whether what a creature learns goes into its genome. Without it, learning guides evolution only through fitness", NULL},
-};
-#undef OWNER
-
-#define OWNER sk_spawning
-static const sk_setting spawning[] = {
-    {KEY(max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "The most on an island, corpses included, which it must state; 0 means `count`", NULL},
-    {KEY(spawn_interval), SK_INT, "50", 1, 1e8, SK_DURATION, "Ticks of age between one creature's children", NULL},
-    {KEY(spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION, "Further ticks before its first", NULL},
-    {KEY(spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL, "With less energy than this it waits; by default one and a half times `spawn_cost`", NULL},
-    {KEY(spawn_cost), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL, "Energy that a child costs its parent; by default half of `initial_energy`, or of `max_energy` if that is less", NULL},
-    {KEY(child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that it had; or with `initial_energy`, whatever it cost", SK_CHOICES("paid", "initial")},
-    {KEY(spawn_distance), SK_REAL, "0", 0, SK_BIG, 0, "Pixels from the parent at which a child appears, in a random direction", NULL},
-    {KEY(spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone, where otherwise it stays by its parent", NULL},
 };
 #undef OWNER
 
@@ -322,7 +312,6 @@ SECTION(sk_migration_settings, "`migration`", migration);
 SECTION(sk_kind_settings, "An item of `kinds`", kind);
 SECTION(sk_body_settings, "A kind's body", body);
 SECTION(sk_learning_settings, "A kind that learns", learning);
-SECTION(sk_spawning_settings, "A kind that spawns", spawning);
 SECTION(sk_persistence_settings, "A kind that persists", persistence);
 SECTION(sk_meal_settings, "An item of `diet`", meal);
 SECTION(sk_foe_settings, "An item of `attacks`", foe);
@@ -338,7 +327,9 @@ static void put_own_sections(sk_buffer *list) {
     PUT(list, &sk_kind_settings, &sk_body_settings);
     sk_part_sections(SK_BODY_PARTS, list);
     sk_part_sections(SK_MOTIONS, list);
-    PUT(list, &sk_learning_settings, &sk_spawning_settings, &sk_persistence_settings, &sk_bodiless_settings);
+    PUT(list, &sk_learning_settings);
+    sk_optimiser_sections(list);
+    PUT(list, &sk_persistence_settings, &sk_novelty_settings, &sk_bodiless_settings);
 }
 
 const sk_section **sk_settings_of_a_kind(void) {
@@ -363,8 +354,8 @@ const sk_section **sk_all_settings(void) {
     put_own_sections(&list);
     PUT(&list, &sk_meal_settings, &sk_foe_settings, &sk_sense_settings);
     sk_part_sections(SK_SENSES, &list);
-    PUT(&list, &sk_trait_settings, &sk_measure_settings, &sk_brain_part_settings, &sk_zone_settings,
-        &sk_change_settings, NULL);
+    PUT(&list, &sk_trait_settings, &sk_measure_settings, &sk_descriptor_settings, &sk_brain_part_settings,
+        &sk_zone_settings, &sk_change_settings, NULL);
     return (const sk_section **)list.data;
 }
 

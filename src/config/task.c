@@ -43,8 +43,8 @@ static bool is_among(const char *key, const char *const *keys) {
 
 bool sk_key_needs_world(const char *key) {
     if (is_among(key, SK_CHOICES("kinds", "migration", "measures", "name", "population", "brain", "layers",
-                                 "activations", "breeding", "founders", "fitness", "activation_function",
-                                 "sigmoid_slope", "target_fitness")))
+                                 "activations", "breeding", "founders", "fitness", "descriptors",
+                                 "activation_function", "sigmoid_slope", "target_fitness")))
         return false;
     const sk_section *const sections[] = {
         &sk_world_settings, &sk_classic_settings,  &sk_life_settings,     &sk_kind_settings,

@@ -18,7 +18,9 @@ typedef enum {
     SK_FOR_SAMPLING,
     SK_FOR_TRIALS,
     SK_FOR_DEALING,
-    SK_FOR_RIVALS
+    SK_FOR_RIVALS,
+    SK_FOR_POINTS,
+    SK_FOR_NICHES
 } sk_purpose;
 
 SK_RULE uint64_t sk_random_key(uint64_t seed, int island, int kind, sk_purpose purpose, int episode) {
@@ -72,7 +74,7 @@ SK_RULE float sk_random_normal(uint32_t first, uint32_t second) {
  */
 enum { SK_RNG_BATCH = 32, SK_RNG_MOST_AHEAD = 96 };
 
-typedef struct {
+typedef struct sk_rng {
     uint64_t key;
     int generation, slot;
     uint32_t draws; /* made so far */

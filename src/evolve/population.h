@@ -1,5 +1,5 @@
 /* A population of genomes. It is given fitness, and knows nothing of how that was earned.
- * Each generation: set every member's fitness, sk_population_rank, then sk_population_breed. */
+ * Each generation: set every member's fitness, sk_population_rank, and then have an optimiser breed. */
 #ifndef SK_EVOLVE_POPULATION_H
 #define SK_EVOLVE_POPULATION_H
 
@@ -8,7 +8,7 @@
 
 enum { SK_FOUNDER, SK_CLONE, SK_CROSSOVER, SK_MIGRANT };
 
-typedef struct {
+typedef struct sk_individual {
     int64_t id, parent_a, parent_b; /* SK_NONE is no parent; parent_a is the fitter */
     int born, birth, origin;
     int species;       /* its id. Until it is ranked, parent_a's, or SK_NONE for a founder or migrant */
@@ -67,12 +67,6 @@ void sk_population_add(sk_population *population, sk_individual member);
 void sk_population_order(const sk_population *population, int *seats, int count, int threads);
 /* Ranks the members, sorts them into species, and notes which species have improved. */
 void sk_population_rank(sk_population *population, const sk_neat *neat, int threads);
-/* Each replaces the members with exactly as many of the next generation. */
-void sk_population_breed(sk_population *population, const sk_neat *neat, const sk_breeding *breeding);
-void sk_population_breed_by_roulette(sk_population *population, const sk_neat *neat,
-                                     const sk_breeding *breeding);
-void sk_population_breed_at_random(sk_population *population, const sk_neat *neat,
-                                   const sk_breeding *breeding);
 void sk_population_free(sk_population *population);
 
 static inline const sk_individual *sk_population_nth_best(const sk_population *population, int n) {
@@ -90,9 +84,9 @@ static inline __attribute__((always_inline)) void sk_population_prefetch(const s
     for (size_t at = 0; at < bytes; at += LINE) __builtin_prefetch(later + at);
 }
 
-/* Splits `total` seats in proportion to weights (count), which are not all 0, by largest remainder.
+/* Splits `total` places in proportion to weights (count), which are not all 0, by largest remainder.
  * Ties go to the lowest index. */
-void sk_apportion(const double *weights, int count, int total, int *seats);
+void sk_apportion(const double *weights, int count, int total, int *shares);
 
 /* The stretch of a wheel that a random word points into. ends: (count), ascending, the last above 0. */
 int sk_roulette_spin(const double *ends, int count, uint32_t word);
@@ -107,5 +101,12 @@ sk_individual sk_individual_unpack(sk_cursor *bytes, const sk_form *form);
 
 /* Populations smaller than this are not worth several threads. */
 enum { SK_WORTH_THREADS = 1000 };
+
+/* For work on the members' genomes, which wide brains make worth threads sooner. */
+static inline bool sk_population_is_worth_threads(const sk_population *population) {
+    return population->count >= SK_WORTH_THREADS ||
+           (population->count &&
+            (int64_t)population->count * population->members->genome->link_count >= 100000);
+}
 
 #endif

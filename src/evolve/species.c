@@ -84,7 +84,7 @@ static match seek(const sk_population *population, const sk_genome *genome, int 
 static void assign(sk_population *population, const sk_neat *neat, int threads, match *matches) {
     const double threshold = neat->compatibility_threshold * population->threshold_scale;
     const int old = population->species_count;
-#pragma omp parallel for num_threads(threads) if (threads > 1 && population->count >= SK_WORTH_THREADS)
+#pragma omp parallel for num_threads(threads) if (threads > 1 && sk_population_is_worth_threads(population))
     for (int i = 0; i < population->count; i++)
         matches[i] = seek(population, population->members[i].genome, 0, (match){0, DBL_MAX}, threshold, neat);
     for (int s = 0; s < old; s++) population->species[s].size = 0;

@@ -75,7 +75,7 @@ static void mutate_weights(sk_genome *genome, const sk_neat *neat, sk_rng *rng) 
     sk_weights_mutate(sk_genome_weights(genome) + frozen, 1, hidden - frozen, power, neat, rng);
 }
 
-static void mutate_heritage(sk_heritage *heritage, const sk_neat *neat, sk_rng *rng) {
+void sk_vary_heritage(sk_heritage *heritage, const sk_neat *neat, sk_rng *rng) {
     if (neat->form.counts_depth && heritage->depth < INT32_MAX) heritage->depth++;
     for (int t = 0; t < heritage->trait_count; t++) {
         const sk_trait *trait = &neat->form.traits[t];
@@ -139,7 +139,7 @@ static void delete_genes(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
 
 sk_genome *sk_vary_mutate(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng) {
     if (sk_rng_chance(rng, neat->mutation_rate)) mutate_weights(genome, neat, rng);
-    mutate_heritage(&genome->heritage, neat, rng);
+    sk_vary_heritage(&genome->heritage, neat, rng);
     if (genome->shape) return genome;
     if (sk_rng_chance(rng, neat->add_node_rate)) genome = add_node(genome, neat, generation, rng);
     if (sk_rng_chance(rng, neat->add_connection_rate)) genome = add_link(genome, neat, generation, rng);

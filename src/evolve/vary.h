@@ -14,6 +14,8 @@ sk_genome *sk_vary_cross(const sk_genome *fitter, const sk_genome *other, const 
 
 /* Applies each mutation with its own chance; layers keep their shape. The genome may move. */
 sk_genome *sk_vary_mutate(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng);
+/* The part of that which steps the traits and lengthens the lineage. */
+void sk_vary_heritage(sk_heritage *heritage, const sk_neat *neat, sk_rng *rng);
 
 /* The compatibility distance. An unmatched link is excess if it is newer than all of the other's. */
 double sk_vary_distance(const sk_genome *a, const sk_genome *b, const sk_neat *neat);

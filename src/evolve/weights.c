@@ -59,6 +59,27 @@ void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, float power,
     }
 }
 
+/* Box and Muller's transform gives two numbers for two words. */
+SK_WIDE(make_normal, (const uint32_t *words, float *values), (words, values)) {
+    enum { HALF = SK_RNG_BATCH / 2 };
+#pragma omp simd
+    for (int i = 0; i < HALF; i++) {
+        const float radius = sqrtf(-2 * sk_log(sk_random_positive(words[i]))),
+                    turns = sk_random_unit(words[HALF + i]);
+        values[i] = radius * sk_cos_turns(turns);
+        values[HALF + i] = radius * sk_cos_turns(turns - 0.25f);
+    }
+}
+
+void sk_weights_draw_normal(float *values, int count, sk_rng *rng) {
+    for (float last[SK_RNG_BATCH]; count > 0; count -= SK_RNG_BATCH, rng->at += SK_RNG_BATCH) {
+        sk_rng_hold(rng, SK_RNG_BATCH);
+        make_normal(rng->held + rng->at, count < SK_RNG_BATCH ? last : values);
+        if (count < SK_RNG_BATCH) memcpy(values, last, (size_t)count * sizeof *values);
+        values += SK_MIN(count, SK_RNG_BATCH);
+    }
+}
+
 SK_WIDE(take_by_coins, (float *ours, const float *theirs, uint32_t coins, int count),
         (ours, theirs, coins, count)) {
 #pragma omp simd

@@ -11,6 +11,9 @@
 void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, float power, const sk_neat *neat,
                        sk_rng *rng);
 
+/* Fills values (count) with standard normal numbers. */
+void sk_weights_draw_normal(float *values, int count, sk_rng *rng);
+
 /* These two take flat genomes of one shape. */
 
 /* Gives the child each of the other's weights by the toss of a coin. */

@@ -2,6 +2,7 @@
 
 #include "config/measures.h"
 #include "io/founders.h"
+#include "optimiser/breeder.h"
 #include "run/driver.h"
 #include "task/player.h"
 
@@ -100,7 +101,8 @@ sk_attempt sk_benchmark_run(const sk_config *config, int run) {
             sk_population_free(&population);
             found(kind, &population, &breeding);
         } else {
-            sk_population_breed(&population, &kind->neat, &breeding);
+            const sk_breeder breeder = sk_breeder_of(kind, &population, &(sk_kept){0}, breeding);
+            sk_breeder_breed(&breeder);
         }
     }
     attempt.hidden_nodes = last->genome->hidden;

@@ -57,7 +57,7 @@ static summaries read_from(sk_reader *record, int first) {
 
 static bool has_died_out(const sk_config *config, const sk_generation_row *last) {
     const sk_kind *kind = &sk_config_island(config, last->key.island)->kinds[last->key.kind];
-    return !last->count || (last->alive == 0 && kind->breeding == SK_BREED_SPAWN &&
+    return !last->count || (last->alive == 0 && sk_kind_spawns(kind) &&
                             kind->persistence.after_extinction == SK_STAY_EXTINCT);
 }
 

@@ -1,6 +1,7 @@
 #include "experiment/methods.h"
 
 #include "config/measures.h"
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/settings.h"
 #include "experiment/markdown.h"
@@ -67,7 +68,7 @@ static void say_unless_inherited(const model *m, const sk_form *form, int sets, 
 
 static void say_entity(const model *m, const sk_kind *kind) {
     const sk_form *form = &kind->neat.form;
-    if (kind->breeding != SK_BREED_SPAWN)
+    if (!sk_kind_spawns(kind))
         SAY(m, "%d", kind->count);
     else if (m->run->parent)
         SAY(m, "as many at first as the earlier run left, and at most %d", sk_kind_seats(kind));
@@ -78,7 +79,7 @@ static void say_entity(const model *m, const sk_kind *kind) {
     say_unless_inherited(m, form, SK_SETS_DRAIN, "a loss of energy", kind->life.energy_drain_per_tick,
                          "a tick");
     SAY(m, ". %s starts with an energy of %g. Its brain is a %s neural network, of %s.",
-        kind->breeding == SK_BREED_SPAWN ? "A founder" : "Each", kind->life.initial_energy,
+        sk_kind_spawns(kind) ? "A founder" : "Each", kind->life.initial_energy,
         form->memory ? "recurrent" : "feed-forward",
         form->layers.count ? "fixed shape" : "evolving shape (NEAT)");
     for (const sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
@@ -122,6 +123,19 @@ static void say_entities(const model *m) {
             "The `overrides` or `schedule` of section 7 change some of the figures in this description.\n\n");
 }
 
+static void say_descriptors(const model *m, const sk_kind *kind) {
+    for (int d = 0; d < kind->descriptor_count; d++) {
+        SAY(m, d ? ", " : " Behaviours are told apart by ");
+        say_name(m, kind->descriptors[d].name);
+    }
+    if (kind->descriptor_count) SAY(m, ".");
+    if (kind->fitness.novelty != 0)
+        SAY(m,
+            " Novelty is the mean distance in those to the %d nearest, among the other members and an "
+            "archive of up to %d.",
+            kind->novelty.novelty_neighbours, kind->niches);
+}
+
 static void say_breeding(const model *m, const sk_kind *kind) {
     const sk_neat *neat = &kind->neat;
     const sk_migration *migration = &kind->migration;
@@ -129,43 +143,17 @@ static void say_breeding(const model *m, const sk_kind *kind) {
         SAY(m, "does not evolve.");
         return;
     }
-    switch (kind->breeding) {
-    case SK_BREED_NEAT:
-        SAY(m,
-            "species (%s %d) share a new generation by %s. Each keeps its best %d, and "
-            "its parents win tournaments of %d.",
-            neat->target_species ? "with a threshold that aims for" : "at most",
-            SK_MIN(neat->target_species ? neat->target_species : INT32_MAX, neat->max_species),
-            neat->species_share == SK_SHARE_BY_MEAN ? "their mean fitness"
-                                                    : "their members' chances to win a tournament among all",
-            neat->elites, neat->tournament_size);
-        break;
-    case SK_BREED_ROULETTE:
-        SAY(m, "a new generation keeps the best %d, and its parents are drawn in proportion to fitness.",
-            neat->elites);
-        break;
-    case SK_BREED_WRIGHT_FISHER: SAY(m, "a new generation's parents are drawn at random."); break;
-    case SK_BREED_SPAWN:
-        SAY(m,
-            "one with an energy of at least %g has a child, at a cost of %g and no more often than every %d "
-            "ticks.",
-            kind->spawning.spawn_min_energy, kind->spawning.spawn_cost, kind->spawning.spawn_interval);
-        SAY(m, kind->spawning.child_energy == SK_CHILD_GETS_PAID
-                   ? " The child starts with the energy that its parent paid."
-                   : " The child starts with a founder's energy.");
-        break;
-    default:
-        SAY(m, "each of the dead is replaced by a child of the living, who compete in tournaments of %d.",
-            neat->tournament_size);
-    }
+    sk_optimiser_of(kind)->describe(kind, m->text);
+    say_descriptors(m, kind);
     if (!neat->evolve) {
         SAY(m, " Children are exact copies, so no new variation arises, but the founders' lines are still "
                "selected.");
         return;
     }
-    if (kind->breeding != SK_BREED_SPAWN)
+    if (kind->breeding_flags & SK_CROSSES)
         SAY(m, " A child has two parents with a chance of %g.", neat->crossover_rate);
-    SAY(m, " A child's weights mutate with a chance of %g.", neat->mutation_rate);
+    if (kind->breeding_flags & SK_MUTATES)
+        SAY(m, " A child's weights mutate with a chance of %g.", neat->mutation_rate);
     if (!neat->form.layers.count)
         SAY(m, " It gains a node with a chance of %g, and tries for a link with %g.", neat->add_node_rate,
             neat->add_connection_rate);
@@ -175,9 +163,12 @@ static void say_breeding(const model *m, const sk_kind *kind) {
         SAY(m, "each place goes to a migrant with a chance of %g", migration->rate);
     else
         SAY(m, "each island takes %d migrant%s", migration->count, plural(migration->count));
-    SAY(m, " (topology `%s`, selection `%s`).",
-        sk_setting_find(&sk_migration_settings, "topology")->choices[migration->topology],
-        sk_setting_find(&sk_migration_settings, "select")->choices[migration->select]);
+    SAY(m, " (topology `%s`",
+        sk_setting_find(&sk_migration_settings, "topology")->choices[migration->topology]);
+    if (!sk_optimiser_of(kind)->leaver)
+        SAY(m, ", selection `%s`",
+            sk_setting_find(&sk_migration_settings, "select")->choices[migration->select]);
+    SAY(m, "). %s", sk_optimiser_of(kind)->migrant);
 }
 
 static void say_processes(const model *m) {

@@ -1,5 +1,7 @@
 #include "experiment/parameters.h"
 
+#include "config/descriptors.h"
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/settings.h"
 #include "core/memory.h"
@@ -78,7 +80,8 @@ void sk_parameters_of_kind(const sk_kind *kind, sk_buffer *text) {
     for (int i = 0; i < kind->part_count; i++)
         add_item(text, "parts", i, &sk_brain_part_settings, &kind->parts[i]);
     add_rows(text, "", &sk_learning_settings, &kind->learning, "");
-    add_rows(text, "", &sk_spawning_settings, &kind->spawning, "");
+    add_rows(text, "", sk_optimiser_of(kind)->settings, sk_optimiser_settings(kind), "");
+    add_rows(text, "", &sk_novelty_settings, &kind->novelty, "");
     add_rows(text, "", &sk_persistence_settings, &kind->persistence, "");
     add_rows(text, "", &sk_neat_settings, &kind->neat, "");
     add_rows(text, "migration.", &sk_migration_settings, &kind->migration, "edges");

@@ -16,6 +16,14 @@ sk_breeding sk_island_breeding(sk_island *island, int kind, int threads) {
                          &island->next_id, config->islands, threads, 0};
 }
 
+sk_breeder sk_island_breeder(sk_island *island, int k, int threads) {
+    sk_breeder breeder = sk_breeder_of(&island->scenario->kinds[k], &island->populations[k], &island->kept[k],
+                                       sk_island_breeding(island, k, threads));
+    breeder.measures = island->results[k].measures;
+    breeder.measure_count = island->plan.measures;
+    return breeder;
+}
+
 /* Frees all that follows from the scenario. */
 static void free_plan(sk_island *island) {
     for (int i = 0; i < island->dealt_worlds * island->plan.kind_count; i++) sk_lives_free(&island->lives[i]);
@@ -42,14 +50,15 @@ void sk_island_lay_out(sk_island *island, const sk_config *config, int index, in
 void sk_island_populate(sk_island *island, bool founding) {
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind *kind = &island->scenario->kinds[k];
-        const sk_breeding breeding = sk_island_breeding(island, k, 1);
+        const sk_breeder breeder = sk_island_breeder(island, k, 1);
         sk_population *population = &island->populations[k];
         const int slots = island->plan.kinds[k].count;
         const int count =
             sk_kind_persists(kind) && !founding ? SK_MIN(population->count, slots) : kind->population;
         if (!sk_kind_thinks(kind)) continue;
         if (island->carried && !sk_kind_persists(kind)) sk_persist_welcome_all(island, k);
-        sk_population_resize(population, count, &kind->neat, &breeding);
+        sk_population_resize(population, count, &kind->neat, &breeder.breeding);
+        if (founding) sk_breeder_found(&breeder);
     }
 }
 
@@ -69,6 +78,7 @@ void sk_island_free(sk_island *island) {
     sk_rounds_end(island);
     for (int k = 0; k < island->plan.kind_count; k++) {
         sk_population_free(&island->populations[k]);
+        sk_kept_free(&island->kept[k]);
         sk_hall_free(&island->halls[k]);
         sk_results_free(&island->results[k]);
     }
@@ -184,6 +194,8 @@ void sk_island_score(sk_island *island, const sk_world *worlds, int threads) {
         sk_learning_inherit(island, k, worlds, threads);
         sk_population_rank(population, &scenario->kinds[k].neat, threads);
         sk_island_rank_by_rate(island, k);
+        const sk_breeder breeder = sk_island_breeder(island, k, threads);
+        sk_breeder_tell(&breeder);
         island->best[k] = population->count ? sk_population_nth_best(population, 0)->fitness : NAN;
     }
     sk_rivals_score(island, worlds);
@@ -229,16 +241,10 @@ void sk_island_breed(sk_island *island, int threads) {
     sk_island_forget_given(island);
     island->generation++;
     for (int k = 0; k < island->plan.kind_count; k++) {
-        const sk_breeding breeding = sk_island_breeding(island, k, threads);
-        const sk_kind *kind = &island->scenario->kinds[k];
-        if (!sk_kind_thinks(kind)) continue;
-        if (kind->breeding == SK_BREED_NEAT)
-            sk_population_breed(&island->populations[k], &kind->neat, &breeding);
-        if (kind->breeding == SK_BREED_ROULETTE)
-            sk_population_breed_by_roulette(&island->populations[k], &kind->neat, &breeding);
-        if (kind->breeding == SK_BREED_WRIGHT_FISHER)
-            sk_population_breed_at_random(&island->populations[k], &kind->neat, &breeding);
-        if (island->plan.persists) sk_persist_turn_over(island, k, &breeding);
+        if (!sk_kind_thinks(&island->scenario->kinds[k])) continue;
+        const sk_breeder breeder = sk_island_breeder(island, k, threads);
+        sk_breeder_breed(&breeder);
+        if (island->plan.persists) sk_persist_turn_over(island, k, &breeder.breeding);
     }
     sk_rounds_end(island);
     follow_schedule(island);

@@ -4,10 +4,10 @@
 #define SK_ISLAND_ISLAND_H
 
 #include "config/schedule.h"
-#include "evolve/population.h"
 #include "island/hall.h"
 #include "island/lives.h"
 #include "island/outbox.h"
+#include "optimiser/breeder.h"
 #include "world/births.h"
 #include "world/measures.h"
 
@@ -55,6 +55,7 @@ struct sk_island {
     int64_t next_id;
     sk_plan plan;
     sk_population populations[SK_MOST_KINDS]; /* empty for a kind with no brain */
+    sk_kept kept[SK_MOST_KINDS];              /* by their optimisers and descriptors */
     sk_hall halls[SK_MOST_KINDS];
     uint32_t *carried; /* a world that persists (see persist.h), or NULL */
     bool still;        /* nothing in that world changed in the last generation, or is about to */
@@ -153,5 +154,7 @@ sk_vitality sk_island_vitality(const sk_island *island);
 
 /* For individuals of the island's present generation. */
 sk_breeding sk_island_breeding(sk_island *island, int kind, int threads);
+/* A kind's optimiser, ready to be called. It has the members' measures once the island is measured. */
+sk_breeder sk_island_breeder(sk_island *island, int kind, int threads);
 
 #endif

@@ -13,14 +13,18 @@ static sk_rng rng_for(const sk_island *island, int kind, sk_purpose purpose, int
                        island->generation, slot);
 }
 
-const sk_individual *sk_migrate_choose(const sk_island *source, const sk_route *route) {
+const sk_individual *sk_migrate_choose(sk_island *source, const sk_route *route) {
     const sk_population *population = &source->populations[route->kind];
     const sk_kind *kind = &source->scenario->kinds[route->kind];
     if (!population->count) return NULL;
-    if (!route->is_sample && kind->migration.select == SK_SELECT_BEST)
-        return sk_island_nth_best(source, route->kind, route->pick % population->count);
     sk_rng rng = rng_for(source, route->kind, route->is_sample ? SK_FOR_SAMPLING : SK_FOR_LEAVING,
                          route->destination, route->pick);
+    if (!route->is_sample && sk_optimiser_of(kind)->leaver) {
+        const sk_breeder breeder = sk_island_breeder(source, route->kind, 1);
+        return sk_optimiser_of(kind)->leaver(&breeder, &rng);
+    }
+    if (!route->is_sample && kind->migration.select == SK_SELECT_BEST)
+        return sk_island_nth_best(source, route->kind, route->pick % population->count);
     int draws =
         !route->is_sample && kind->migration.select == SK_SELECT_TOURNAMENT ? kind->neat.tournament_size : 1;
     return sk_island_nth_best(source, route->kind, sk_rng_least_below(&rng, population->count, draws));

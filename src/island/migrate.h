@@ -11,8 +11,8 @@ typedef struct {
     int64_t id;             /* on its new island, or SK_NONE until it is admitted */
 } sk_migrant;
 
-/* The member of a scored island whose copy travels the route, or NULL if its kind has died out. */
-const sk_individual *sk_migrate_choose(const sk_island *source, const sk_route *route);
+/* The individual of a scored island whose copy travels the route, or NULL if its kind has died out. */
+const sk_individual *sk_migrate_choose(sk_island *source, const sk_route *route);
 
 /* Admits copies of one kind's arrivals, in order, on an island that has just bred, and sets their
  * ids. Elites never give way, so the last arrivals may find no room. In a world that persists arrivals take

@@ -18,8 +18,7 @@ static bool stands_still(const sk_island *island, const sk_world *world) {
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *plan = &island->plan.kinds[k];
         const sk_kind *kind = &island->scenario->kinds[k];
-        const bool has_room =
-            kind->breeding == SK_BREED_SPAWN && world->status.count[k][SK_ALIVE] < plan->count;
+        const bool has_room = sk_kind_spawns(kind) && world->status.count[k][SK_ALIVE] < plan->count;
         const bool timed = kind->body.max_age || kind->persistence.species_max_age || plan->learns;
         if (!plan->thinks && plan->respawn_rate > 0 && world->status.count[k][SK_ALIVE] < plan->count)
             return false;

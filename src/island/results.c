@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "island/fitness.h"
 #include "island/rounds.h"
+#include "optimiser/novelty.h"
 
 const sk_population *sk_island_players(const sk_island *island, int world, int k) {
     const bool is_apart =
@@ -114,6 +115,8 @@ static void measure_kind(sk_island *island, int k, const sk_world *worlds, int t
         appraise(island, k, results, i, total[each]);
     }
     free(totals);
+    const sk_breeder breeder = sk_island_breeder(island, k, threads);
+    sk_novelty_add(&breeder, results->fitness);
 }
 
 void sk_island_measure(sk_island *island, const sk_world *worlds, int threads) {

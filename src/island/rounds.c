@@ -168,7 +168,7 @@ static bool give_birth(sk_birth_round *round) {
     int slot = 0;
     while (slot < round->held && round->state.status[slot] != SK_ALIVE) slot++;
     if (slot == round->held) return false;
-    (round->kind->breeding == SK_BREED_SPAWN ? sk_spawn_give_birth : sk_replace_give_birth)(round);
+    sk_optimiser_of(round->kind)->give_birth(round);
     return true;
 }
 
@@ -255,8 +255,7 @@ void sk_rounds_begin(sk_island *island) {
                               .next_id = island->next_id};
         EACH_BROOD (k, rounds) {
             begin_brood(rounds, k);
-            rounds->births.calls_back |=
-                island->judge.rate && island->scenario->kinds[k].breeding == SK_BREED_REPLACE;
+            rounds->births.calls_back |= island->judge.rate && !sk_kind_spawns(&island->scenario->kinds[k]);
         }
     }
 }

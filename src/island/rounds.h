@@ -8,7 +8,7 @@
 #define SK_ISLAND_ROUNDS_H
 
 #include "island/island.h"
-#include "island/round.h"
+#include "optimiser/round.h"
 
 /* The members of one kind that persists, in one world. */
 typedef struct {

@@ -11,7 +11,7 @@ typedef struct {
 
 /* What only some islands have follows the rest, each under its number and its size. These numbers are stored.
  */
-typedef enum { BEST, OUTBOX, MARKERS, WINS, LEARNT, EXTRAS } extra;
+typedef enum { BEST, OUTBOX, MARKERS, WINS, LEARNT, KEPT, EXTRAS } extra;
 
 static void pack_markers(const sk_island *island, sk_buffer *bytes) {
     const sk_population *first = island->populations, *end = first + SK_MOST_KINDS;
@@ -34,11 +34,19 @@ static bool keeps_wins(const sk_island *island) {
     return differ;
 }
 
+static bool keeps_any(const sk_island *island) {
+    for (int k = 0; k < island->plan.kind_count; k++)
+        if (!sk_kept_is_empty(&island->kept[k])) return true;
+    return false;
+}
+
 static void pack_extra(const sk_island *island, extra which, sk_buffer *bytes) {
     if (which == BEST && sk_scenario_has_target(island->scenario)) SK_PUT(bytes, island->best);
     if (which == OUTBOX) sk_outbox_pack(&island->outbox, island->config, bytes);
     if (which == MARKERS) pack_markers(island, bytes);
     if (which == LEARNT) sk_learning_pack(island, bytes);
+    for (int k = 0; which == KEPT && k < island->plan.kind_count && keeps_any(island); k++)
+        sk_kept_pack(&island->kept[k], bytes);
     for (int k = 0; which == WINS && k < island->plan.kind_count && keeps_wins(island); k++)
         sk_hall_pack_wins(&island->halls[k], bytes);
 }
@@ -48,6 +56,8 @@ static void unpack_extra(sk_island *island, extra which, sk_cursor *bytes) {
     if (which == OUTBOX) sk_outbox_unpack(&island->outbox, island->config, bytes);
     if (which == MARKERS) unpack_markers(island, bytes);
     if (which == LEARNT) sk_learning_unpack(island, bytes);
+    for (int k = 0; which == KEPT && k < island->plan.kind_count; k++)
+        sk_kept_unpack(&island->kept[k], &island->scenario->kinds[k], bytes);
     for (int k = 0; which == WINS && k < island->plan.kind_count; k++)
         sk_hall_unpack_wins(&island->halls[k], bytes);
 }

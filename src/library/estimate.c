@@ -26,7 +26,8 @@ static int frames_of(const sk_config *config, const sk_plan *plan) {
 /* A saved world has every slot, held or not. */
 static double packed_bytes(const sk_plan *plan, int k, double members, double links) {
     const sk_kind_plan *kind = &plan->kinds[k];
-    return (members * (PACKED_INDIVIDUAL_BYTES + links * PACKED_LINK_BYTES) +
+    return (members *
+                (PACKED_INDIVIDUAL_BYTES + links * (kind->layers.count ? sizeof(float) : PACKED_LINK_BYTES)) +
             (double)kind->count * plan->persists * plan->rows * sizeof(uint32_t)) *
            stored(SK_ARCHIVE) / sizeof(uint64_t);
 }
@@ -39,8 +40,8 @@ static int rounds_of(const sk_scenario *scenario) {
  * the long run. One that is replaced may die at any rate, and is taken to live as long as it would unfed. */
 static double turnover_of(const sk_scenario *scenario, const sk_kind *kind) {
     const double ticks = scenario->generation_ticks, most = SK_MAX(rounds_of(scenario), 1);
-    if (kind->breeding == SK_BREED_SPAWN) return SK_MIN(ticks / kind->spawning.spawn_interval, most);
-    if (kind->breeding != SK_BREED_REPLACE) return 1;
+    if (sk_kind_spawns(kind)) return SK_MIN(ticks / kind->spawning.spawn_interval, most);
+    if (!sk_kind_persists(kind)) return 1;
     const double starved = ticks * kind->life.energy_drain_per_tick / kind->life.initial_energy,
                  aged = kind->body.max_age ? ticks / kind->body.max_age : 0;
     return fmin(fmax(fmax(starved, aged), 1), most);

@@ -45,8 +45,7 @@ cJSON *sk_measurable_names(const sk_scenario *scenario, int k) {
             cJSON_AddItemToArray(names, cJSON_CreateString(plan.fields[row].name));
     for (int i = 0; i < SK_COUNT(derived); i++)
         cJSON_AddItemToArray(names, cJSON_CreateString(derived[i].name));
-    if (scenario->kinds[k].breeding == SK_BREED_SPAWN)
-        cJSON_AddItemToArray(names, cJSON_CreateString("children"));
+    if (sk_kind_spawns(&scenario->kinds[k])) cJSON_AddItemToArray(names, cJSON_CreateString("children"));
     sk_plan_free(&plan);
     return names;
 }

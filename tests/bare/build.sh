@@ -21,7 +21,7 @@ compile_queued() {
 queue_engine() {
     local file
     queue "$1" "${host_flags[@]}" -DSK_WIDTH="$2" "${@:3}" -DSK_KERNELS=sk_kernels_portable src/cpu/kernels.c
-    for file in src/{core,config,brain,world,task,cpu,evolve,island}/*.c tests/bare/cjson/cJSON.c; do
+    for file in src/{core,config,brain,world,task,cpu,evolve,optimiser,island}/*.c tests/bare/cjson/cJSON.c; do
         [ "$file" = src/cpu/kernels.c ] || queue "$1" "${host_flags[@]}" "$file"
     done
     objects+=(-Xlinker "--defsym=sk_kernels_avx2=sk_kernels_portable" -Xlinker "--defsym=sk_kernels_avx512=sk_kernels_portable")

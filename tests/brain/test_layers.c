@@ -107,7 +107,7 @@ START_TEST(a_step_of_learning_is_minus_the_gradient) {
 }
 
 /* The same genome with links of its own goes through NEAT's code, which is the oracle. */
-START_TEST(a_flat_genome_is_hashed_packed_varied_and_compared_as_if_it_had_links) {
+START_TEST(a_flat_genome_is_hashed_unpacked_varied_and_compared_as_if_it_had_links) {
     char shape[300];
     snprintf(
         shape, sizeof shape,
@@ -132,12 +132,13 @@ START_TEST(a_flat_genome_is_hashed_packed_varied_and_compared_as_if_it_had_links
     sk_buffer bytes = {0};
     sk_genome_pack(child, &bytes);
     sk_genome_pack(linked, &bytes);
-    ck_assert_mem_eq(bytes.data, bytes.data + bytes.size / 2, bytes.size / 2);
-    sk_genome *again = sk_genome_unpack(&(sk_cursor){.data = bytes.data, .left = bytes.size}, &neat.form);
+    sk_cursor packed = {.data = bytes.data, .left = bytes.size};
+    sk_genome *again = sk_genome_unpack(&packed, &neat.form), *old = sk_genome_unpack(&packed, &neat.form);
     ck_assert_mem_eq(again, child, sk_genome_bytes(child));
+    ck_assert_mem_eq(old, child, sk_genome_bytes(child));
     linked->links[_i % linked->link_count].enabled = false;
     ck_assert(!sk_layers_flatten(&linked, &neat.form));
-    sk_genome *all[] = {a, b, linked_a, linked_b, child, linked, again};
+    sk_genome *all[] = {a, b, linked_a, linked_b, child, linked, again, old};
     for (int i = 0; i < SK_COUNT(all); i++) free(all[i]);
     sk_buffer_free(&bytes);
     sk_config_free(config);
@@ -146,5 +147,5 @@ START_TEST(a_flat_genome_is_hashed_packed_varied_and_compared_as_if_it_had_links
 void tests(TCase *all) {
     tcase_add_test(all, two_layers_give_the_hand_worked_outputs);
     tcase_add_loop_test(all, a_step_of_learning_is_minus_the_gradient, 0, 20);
-    tcase_add_loop_test(all, a_flat_genome_is_hashed_packed_varied_and_compared_as_if_it_had_links, 0, 40);
+    tcase_add_loop_test(all, a_flat_genome_is_hashed_unpacked_varied_and_compared_as_if_it_had_links, 0, 40);
 }

@@ -1,6 +1,6 @@
 #include "core/memory.h"
-#include "evolve/population.h"
 #include "evolve/vary.h"
+#include "optimiser/breeder.h"
 #include "support/support.h"
 
 static sk_neat neat_from(const char *settings) {
@@ -87,7 +87,9 @@ static void found(colony *c, int count, const sk_neat *neat) {
 static void turn(colony *c, const sk_neat *neat) {
     sk_population_rank(&c->population, neat, 1);
     c->breeding.generation++;
-    sk_population_breed(&c->population, neat, &c->breeding);
+    const sk_kind kind = {.neat = *neat};
+    const sk_breeder breeder = sk_breeder_of(&kind, &c->population, &(sk_kept){0}, c->breeding);
+    sk_breeder_breed(&breeder);
 }
 
 /* 8 members of one species and 4 of another, with the given fitness. Returns the second's next size. */

@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "evolve/population.h"
 #include "evolve/vary.h"
+#include "optimiser/breeder.h"
 #include "support/support.h"
 
 static sk_config *kind_with(const char *settings) {
@@ -33,7 +34,8 @@ START_TEST(roulette_breeds_in_proportion_to_shifted_fitness) {
                                          {{-5, -4, -2, -1}, {0, 0.125, 0.375, 0.5}},
                                          {{0, 0, 0, 0}, {0.25, 0.25, 0.25, 0.25}},
                                          {{-3, -3, -3, -3}, {0.25, 0.25, 0.25, 0.25}}};
-    sk_config *config = config_from("{'crossover_rate': 0, 'elites': 0}");
+    sk_config *config =
+        config_from("{'crossover_rate': 0, 'elites': 0, 'kinds': {'predator': {'breeding': 'roulette'}}}");
     const sk_neat *neat = &config->scenarios[0]->kinds[0].neat;
     int64_t next_id = 0;
     const sk_breeding breeding = {.seed = 1, .next_id = &next_id, .id_step = 1, .threads = 2};
@@ -42,7 +44,9 @@ START_TEST(roulette_breeds_in_proportion_to_shifted_fitness) {
     sk_population_resize(&population, 4000, neat, &breeding);
     for (int i = 0; i < 4000; i++) population.members[i].fitness = cases[_i][0][i % 4];
     sk_population_rank(&population, neat, 1);
-    sk_population_breed_by_roulette(&population, neat, &breeding);
+    const sk_breeder breeder =
+        sk_breeder_of(config->scenarios[0]->kinds, &population, &(sk_kept){0}, breeding);
+    sk_breeder_breed(&breeder);
     double shares[4] = {0};
     for (int i = 0; i < population.count; i++) shares[population.members[i].parent_a % 4] += 1.0 / 4000;
     for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(shares[i], cases[_i][1][i], 0.025);

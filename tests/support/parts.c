@@ -154,6 +154,7 @@ static void add_appetites(const maker *m) {
 static bool add_breeding(maker *m, bool may_persist) {
     static const char *const names[] = {"neat", "roulette", "spawn", "replace"};
     sk_rng *rng = m->rng;
+    enum { NEAT, ROULETTE, SPAWN, REPLACE };
     const int breeding = sk_rng_below(rng, may_persist ? 4 : 2);
     add_word(m->text, rng, "breeding", names[breeding]);
     add_word(m->text, rng, "weight_mutation", "gaussian uniform scale");
@@ -167,14 +168,14 @@ static bool add_breeding(maker *m, bool may_persist) {
     add_number(m->text, "compatibility_threshold", AMONG(0.2, 3));
     if (sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'disable_inherit_rate': null, ");
     add_number(m->text, "evolve", AMONG(0, 1, 1, 1, 1));
-    m->spawns = breeding == SK_BREED_SPAWN;
-    if (breeding < SK_BREED_SPAWN) return false;
+    m->spawns = breeding == SPAWN;
+    if (breeding < SPAWN) return false;
     m->persists = true;
     add_word(m->text, rng, "after_extinction", "nothing afresh elites");
     add_number(m->text, "room_for_migrants", AMONG(0, 1));
     add_word(m->text, rng, "rank_by", "rate total");
     add_number(m->text, "species_max_age", AMONG(0, 0, 3));
-    if (breeding == SK_BREED_REPLACE) {
+    if (breeding == REPLACE) {
         add_number(m->text, "regrow_lost_species", AMONG(0, 1));
         return true;
     }

@@ -78,7 +78,7 @@ static void describe_speciation(const sk_kind *kind) {
                  unmatched = SK_MAX(neat->c1_excess, neat->c2_disjoint);
     for (int t = 0; t < neat->form.trait_count; t++)
         if (neat->form.traits[t].distance > 0) return;
-    if (kind->brain == SK_BRAIN_NEAT && kind->breeding == SK_BREED_NEAT && neat->evolve &&
+    if (kind->brain == SK_BRAIN_NEAT && kind->breeding_flags & SK_SHARES_BY_SPECIES && neat->evolve &&
         neat->normalise_distance && !neat->target_species && neat->max_species > 1 &&
         founders + unmatched < neat->compatibility_threshold)
         sk_warn("note: %s will probably stay one species: its founders are about %.2g apart, and "

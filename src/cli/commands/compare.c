@@ -158,7 +158,7 @@ static uint64_t usual_measures(const wishes *w, const study *s, int k) {
         if (s->samples[r].values[k][SK_EXTINCT] > 0) usual |= bit_of(SK_EXTINCT);
         for (int i = 0; i < config->scenario_count; i++) {
             const sk_kind *kind = &config->scenarios[i]->kinds[k];
-            if (kind->breeding == SK_BREED_SPAWN) usual |= counts;
+            if (sk_kind_spawns(kind)) usual |= counts;
             if (sk_kind_persists(kind) && !w->against) usual &= ~(bit_of(SK_FITNESS) | bit_of(SK_MEALS));
         }
     }

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 #include "cli/say.h"
+#include "config/optimiser.h"
 #include "config/part.h"
 #include "config/task.h"
 #include "core/memory.h"
@@ -15,6 +16,7 @@ static void document_settings(sk_buffer *text) {
     const sk_section **sections = sk_all_settings();
     for (const sk_section **section = sections; *section; section++) sk_settings_document(*section, text);
     sk_parts_document(text);
+    sk_optimisers_document(text);
     sk_tasks_document(text);
     free(sections);
 }

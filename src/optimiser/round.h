@@ -1,7 +1,7 @@
 /* A round of births for one kind that persists, within a generation or at its end. The kind's breeding
  * chooses the parents and the places, and whoever holds the round then gives the children their slots. */
-#ifndef SK_ISLAND_ROUND_H
-#define SK_ISLAND_ROUND_H
+#ifndef SK_OPTIMISER_ROUND_H
+#define SK_OPTIMISER_ROUND_H
 
 #include "evolve/child.h"
 #include "world/world.h"
@@ -51,8 +51,7 @@ static inline sk_birth *sk_round_add(const sk_birth_round *round) {
     return birth;
 }
 
-/* The breedings. Each is asked only while some of the kind live. */
-void sk_spawn_give_birth(sk_birth_round *round);
-void sk_replace_give_birth(sk_birth_round *round);
+#define SK_MIGRANT_SETTLES \
+    "A migrant takes a free slot, or failing that a newborn's, and lives like any member."
 
 #endif

@@ -1,7 +1,7 @@
 /* The breeding `replace`: a child of the fittest among the living takes the place of each creature that is
  * dead and gone. */
-#include "core/memory.h"
-#include "island/round.h"
+#include "optimiser/breeder.h"
+#include "optimiser/round.h"
 
 /* Best first. `members` has room for all the slots. */
 static sk_pool rank_the_living(sk_birth_round *round, int *members) {
@@ -39,7 +39,7 @@ static int species_in(const sk_birth_round *round, int slot) {
 }
 
 /* A child comes from the species of the creature that it replaces, while any of that species lives. */
-void sk_replace_give_birth(sk_birth_round *round) {
+static void give_birth(sk_birth_round *round) {
     const sk_neat *neat = &round->kind->neat;
     int room = sk_round_room(round, round->slots);
     if (!room) return;
@@ -68,3 +68,15 @@ void sk_replace_give_birth(sk_birth_round *round) {
     sk_buffer_free(&known);
     free(living);
 }
+
+static void describe(const sk_kind *kind, sk_buffer *text) {
+    sk_buffer_printf(
+        text, "each of the dead is replaced by a child of the living, who compete in tournaments of %d.",
+        kind->neat.tournament_size);
+}
+
+SK_OPTIMISER(replace) = {.help = "A child of the fittest among the living replaces each of the dead",
+                         .migrant = SK_MIGRANT_SETTLES,
+                         .flags = SK_MUTATES | SK_CROSSES | SK_HOLDS_TOURNAMENTS | SK_PERSISTS,
+                         .describe = describe,
+                         .give_birth = give_birth};

@@ -1,0 +1,167 @@
+/* The breeding `spawn`: a creature with enough energy has a child beside it, on a timer. */
+#include "config/migrate.h"
+#include "config/settings.h"
+#include "optimiser/breeder.h"
+#include "optimiser/round.h"
+
+#include <float.h>
+
+/* clang-format off */
+static const sk_setting rows[] = {
+    {SK_KEY(sk_spawning, max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "The most on an island, corpses included, which it must state; 0 means `count`", NULL},
+    {SK_KEY(sk_spawning, spawn_interval), SK_INT, "50", 1, 1e8, SK_DURATION, "Ticks of age between one creature's children", NULL},
+    {SK_KEY(sk_spawning, spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION, "Further ticks before its first", NULL},
+    {SK_KEY(sk_spawning, spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL, "With less energy than this it waits; by default one and a half times `spawn_cost`", NULL},
+    {SK_KEY(sk_spawning, spawn_cost), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL, "Energy that a child costs its parent; by default half of `initial_energy`, or of `max_energy` if that is less", NULL},
+    {SK_KEY(sk_spawning, child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that it had; or with `initial_energy`, whatever it cost", SK_CHOICES("paid", "initial")},
+    {SK_KEY(sk_spawning, spawn_distance), SK_REAL, "0", 0, SK_BIG, 0, "Pixels from the parent at which a child appears, in a random direction", NULL},
+    {SK_KEY(sk_spawning, spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone, where otherwise it stays by its parent", NULL},
+};
+/* clang-format on */
+
+const sk_section sk_spawning_settings = {"A kind that spawns", rows, SK_COUNT(rows)};
+
+static void settle(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
+    if (kind->is_bodiless) return;
+    sk_spawning *spawning = &kind->spawning;
+    const double most = kind->body.max_energy > 0 ? kind->body.max_energy : SK_BIG;
+    if (isnan(spawning->spawn_cost)) spawning->spawn_cost = SK_MIN(kind->life.initial_energy, most) / 2;
+    if (isnan(spawning->spawn_min_energy))
+        spawning->spawn_min_energy = SK_MIN(1.5 * spawning->spawn_cost, SK_BIG);
+    if (sk_json_get(item, "regrow_lost_species"))
+        sk_reading_fail(reading, sk_json_get(item, "regrow_lost_species"),
+                        "regrow_lost_species goes only with the breeding replace");
+    if (spawning->max_count && spawning->max_count < kind->count)
+        sk_reading_fail(reading, item, "max_count is %d, which is below count", spawning->max_count);
+    if (scenario->format >= SK_EXPANDED_FORMAT && !sk_json_get(item, "max_count"))
+        sk_reading_fail(reading, item,
+                        "max_count is missing: give the most that an island may hold, with room to spare if "
+                        "food is to be the limit");
+    if (scenario->format >= SK_EXPANDED_FORMAT && kind->body.max_age &&
+        kind->body.max_age <= spawning->spawn_delay + spawning->spawn_interval)
+        sk_reading_fail(
+            reading, item,
+            "max_age is not above spawn_delay and spawn_interval together, so it could never have a child");
+    if (spawning->child_energy != SK_CHILD_GETS_PAID) return;
+    if ((float)spawning->spawn_cost == 0)
+        sk_reading_fail(reading, item,
+                        "spawn_cost is 0, so a child would have no energy; the child_energy initial gives it "
+                        "some for nothing");
+    bool inherits_most = false;
+    for (int t = 0; t < kind->neat.form.trait_count; t++)
+        inherits_most |= kind->neat.form.traits[t].sets == SK_SETS_STAMINA;
+    if (spawning->spawn_min_energy > most && !inherits_most)
+        sk_reading_fail(reading, item,
+                        "spawn_min_energy is %g, which is above max_energy, so it could never have a child",
+                        spawning->spawn_min_energy);
+}
+
+static void describe(const sk_kind *kind, sk_buffer *text) {
+    const sk_spawning *spawning = &kind->spawning;
+    sk_buffer_printf(
+        text,
+        "one with an energy of at least %g has a child, at a cost of %g and no more often than every %d "
+        "ticks. The child starts with %s.",
+        spawning->spawn_min_energy, spawning->spawn_cost, spawning->spawn_interval,
+        spawning->child_energy == SK_CHILD_GETS_PAID ? "the energy that its parent paid"
+                                                     : "a founder's energy");
+}
+
+/* Whether a blocked zone lies on the way from a parent to its child, which is (across, down) long. The way is
+ * tried in steps no longer than a move, so that a wall that holds the parent holds the child. */
+static bool way_is_barred(const sk_birth_round *round, int slot, float across, float down) {
+    enum { FEWEST_STEPS = 64, MOST_STEPS = 4096 };
+    const sk_plan *plan = round->plan;
+    const sk_kind_plan *kind = &plan->kinds[round->breeding.kind];
+    const double distance = round->kind->spawning.spawn_distance;
+    if (!kind->barred || distance == 0) return false;
+    const double speed = sk_body_of(plan, kind, round->state, slot, SK_SPEED);
+    const int steps = speed > 0 ? (int)SK_MIN(FEWEST_STEPS + distance / speed, MOST_STEPS) : MOST_STEPS;
+    for (int step = 1; step < steps; step++) {
+        const float share = (float)step / (float)steps;
+        if (sk_zones_hold(plan, kind->barred,
+                          sk_step_along(plan->space.walls, round->state.x[slot], across * share),
+                          sk_step_along(plan->space.walls, round->state.y[slot], down * share)))
+            return true;
+    }
+    return false;
+}
+
+static void place_beside(const sk_birth_round *round, int slot, sk_birth *birth, sk_rng *rng) {
+    const sk_space *space = &round->plan->space;
+    const sk_spawning *spawning = &round->kind->spawning;
+    const sk_vector way = sk_direction(sk_random_unit(sk_rng_word(rng)));
+    const float across = way.x * (float)(spawning->spawn_distance / space->width),
+                down = way.y * (float)(spawning->spawn_distance / space->height);
+    birth->placed = true;
+    birth->x = sk_step_along(space->walls, round->state.x[slot], across);
+    birth->y = sk_step_along(space->walls, round->state.y[slot], down);
+    if (sk_zones_hold(round->plan, round->plan->kinds[round->breeding.kind].barred, birth->x, birth->y) ||
+        (!spawning->spawn_across_zones && way_is_barred(round, slot, across, down))) {
+        birth->x = round->state.x[slot];
+        birth->y = round->state.y[slot];
+    }
+}
+
+/* Takes the cost of a child from the parent in a slot, and restarts its timer. */
+static void charge(sk_birth_round *round, int slot, sk_birth *birth) {
+    const sk_plan *plan = round->plan;
+    const sk_spawning *spawning = &round->kind->spawning;
+    const sk_state state = round->state;
+    float cost = (float)spawning->spawn_cost;
+    if (spawning->child_energy == SK_CHILD_GETS_PAID)
+        birth->energy += cost =
+            SK_MIN(cost, sk_energy_of(plan, &plan->kinds[round->breeding.kind], state, slot));
+    state.earned[slot] -= cost;
+    if (plan->children_row != SK_NONE) sk_state_ints(state, plan->children_row)[slot]++;
+    state.due[slot] = state.age[slot] + spawning->spawn_interval;
+    round->changed(round, slot);
+}
+
+static void spawn_from(sk_birth_round *round, int slot) {
+    sk_rng rng = sk_child_rng(&round->breeding, slot);
+    sk_birth *birth = sk_round_add(round);
+    place_beside(round, slot, birth, &rng);
+    round->mate(round, &birth->child, (sk_parents){round->holders[slot], round->holders[slot]}, &rng);
+    charge(round, slot, birth);
+}
+
+/* ready: (held). Returns how many slots it lists. */
+static int list_ready(const sk_birth_round *round, int *ready) {
+    const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
+    const sk_spawning *spawning = &round->kind->spawning;
+    const sk_state state = round->state;
+    /* A parent that has paid all that it had lives until the next tick, with nothing to give. */
+    const double least = spawning->child_energy == SK_CHILD_GETS_PAID
+                             ? SK_MAX(spawning->spawn_min_energy, FLT_MIN)
+                             : spawning->spawn_min_energy;
+    int count = 0;
+    for (int slot = 0; slot < round->held; slot++) {
+        ready[count] = slot;
+        count += (state.status[slot] == SK_ALIVE) & (state.age[slot] >= state.due[slot]) &
+                 (sk_energy_of(round->plan, kind, state, slot) >= least);
+    }
+    return count;
+}
+
+/* Where more parents are ready than there is room for, lots are drawn, and the others stay ready. */
+static void give_birth(sk_birth_round *round) {
+    int *ready = sk_resize(NULL, (size_t)round->held, sizeof *ready);
+    const int count = list_ready(round, ready);
+    sk_rng lots = sk_child_rng(&round->breeding, SK_NONE);
+    for (int i = 0, room = sk_round_room(round, count); i < count && room; i++) {
+        if (room < count - i && sk_rng_below(&lots, count - i) >= room) continue;
+        spawn_from(round, ready[i]);
+        room--;
+    }
+    free(ready);
+}
+
+SK_OPTIMISER(spawn) = {.help = "A creature with enough energy has a child beside it, on a timer",
+                       .migrant = SK_MIGRANT_SETTLES,
+                       .flags = SK_MUTATES | SK_PERSISTS | SK_SPAWNS,
+                       .settings = &sk_spawning_settings,
+                       .settings_at = offsetof(sk_kind, spawning),
+                       .settle = settle,
+                       .describe = describe,
+                       .give_birth = give_birth};
