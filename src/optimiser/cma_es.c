@@ -22,7 +22,7 @@ static const sk_setting rows[] = {
     SK_START_SETTING(settings),
     {SK_KEY(settings, step_size), SK_REAL, "0.5", 1e-9, SK_MOST_WEIGHT, 0, "The first standard deviation of each weight", NULL},
     {SK_KEY(settings, covariance), SK_CHOICE, NULL, 0, 0, 0, "A matrix, whose cost is the square of the weights; or only its diagonal, whose cost is linear. By default `full` up to 256 weights", SK_CHOICES("full", "diagonal")},
-    {SK_KEY(settings, restarts), SK_BOOL, "true", 0, 0, 0, "Whether a search that has converged begins again, from `start` or else from a new founder's weights", NULL},
+    {SK_KEY(settings, restarts), SK_BOOL, "true", 0, 0, 0, "Whether a search that has converged begins again, from `start_point` or else from a new founder's weights", NULL},
     {SK_KEY(settings, patience), SK_INT, "0", 0, SK_BIG, 0, "A search also begins again after this many generations without a new best; 0 never", NULL},
 };
 /* clang-format on */
@@ -133,7 +133,7 @@ static void forget(const search *s, double sigma) {
     s->is->generations = s->is->improved = 0;
 }
 
-/* From `start`, or else from `point`, or where that is NULL from new weights. */
+/* From `start_point`, or else from `point`, or where that is NULL from new weights. */
 static void begin(const search *s, const float *point) {
     const sk_kind *kind = s->breeder->kind;
     float *start = SK_NEW(float, s->n);

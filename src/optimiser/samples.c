@@ -17,19 +17,19 @@ void sk_samples_check(const sk_reading *reading, const cJSON *item, const sk_kin
         sk_reading_fail(reading, item, "population is %d, but %s needs at least %d", kind->population, name,
                         least_population);
     if (start && kind->founders)
-        sk_reading_fail(reading, start, "start and founders cannot both say where to start");
+        sk_reading_fail(reading, start, "start_point and founders cannot both say where to start");
     int count = 0;
     for (const cJSON *value = sk_json_first(start); value; value = sk_json_next(start, value), count++) {
         double number;
         if (value->valuestring && sk_parse_real(value->valuestring, &number) &&
             fabs(number) <= SK_MOST_WEIGHT)
             continue;
-        sk_reading_fail(reading, value, "start must list numbers between -1024 and 1024");
+        sk_reading_fail(reading, value, "start_point must list numbers between -1024 and 1024");
         return;
     }
     if (start && count != 1 && count != sk_samples_dimensions(kind))
-        sk_reading_fail(reading, start, "start lists %d numbers, but there are %d weights to search", count,
-                        sk_samples_dimensions(kind));
+        sk_reading_fail(reading, start, "start_point lists %d numbers, but there are %d weights to search",
+                        count, sk_samples_dimensions(kind));
 }
 
 void sk_samples_read_start(const sk_kind *kind, const cJSON *start, float *point) {

@@ -7,7 +7,7 @@
 #include "optimiser/breeder.h"
 
 /* clang-format off */
-#define SK_START_SETTING(owner) {"start", offsetof(owner, start), SK_VALUES, NULL, 0, 0, 0, "The first mean: a number for each weight, or one for all. Without it the first generation are ordinary founders, and the search starts from the fittest", NULL}
+#define SK_START_SETTING(owner) {"start_point", offsetof(owner, start), SK_VALUES, NULL, 0, 0, 0, "The first mean: a number for each weight, or one for all. Without it the first generation are ordinary founders, and the search starts from the fittest", NULL}
 /* clang-format on */
 
 static inline int sk_samples_dimensions(const sk_kind *kind) {
@@ -18,7 +18,7 @@ static inline float *sk_sample_point(const sk_kind *kind, const sk_individual *m
     return sk_genome_weights(member->genome) + sk_layers_frozen(&kind->neat.form.layers);
 }
 
-/* For `settle`: refuses a kind that cannot be searched so, and a `start` that does not fit. */
+/* For `settle`: refuses a kind that cannot be searched so, and a `start_point` that does not fit. */
 void sk_samples_check(const sk_reading *reading, const cJSON *item, const sk_kind *kind, const cJSON *start,
                       int least_population);
 /* Into point (dimensions). */

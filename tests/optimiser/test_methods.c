@@ -118,7 +118,7 @@ static double turned_ellipsoid(const float *x, int n) {
     return sum;
 }
 
-#define CMA "'dimensions': 10, 'population': 10, 'breeding': 'cma_es', 'start': 1, 'step_size': 0.5"
+#define CMA "'dimensions': 10, 'population': 10, 'breeding': 'cma_es', 'start_point': 1, 'step_size': 0.5"
 
 static int evaluations(trial *t, objective *cost) {
     while (turn(t, cost) > 1e-8 && t->generation < 1000) continue;
@@ -175,7 +175,7 @@ START_TEST(a_far_migrant_draws_cma_es_by_no_more_than_a_long_sample) {
     ck_assert_double_eq_tol(moved, 0.456 * 0.5 * (sqrt(10) + 20. / 12) / sqrt(10), 0.03);
 }
 
-#define PGPE "'dimensions': 40, 'population': 41, 'breeding': 'pgpe', 'start': 1, 'centre_rate': 0.03"
+#define PGPE "'dimensions': 40, 'population': 41, 'breeding': 'pgpe', 'start_point': 1, 'centre_rate': 0.03"
 
 /* Adam's first step is its rate, whatever the gradient's size. */
 START_TEST(pgpe_mirrors_its_samples_and_follows_adam) {
