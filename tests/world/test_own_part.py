@@ -54,3 +54,19 @@ def test_a_part_from_outside_brings_a_measure(tmp_path):
     assert (
         "taken by one of its parts" in skerry("check", config, "--set", f"measures={clash}", status=2).stderr
     )
+
+
+def test_an_optimiser_from_outside_breeds_and_its_state_is_saved(tmp_path):
+    config = ROOT / "examples/climber.json"
+    if "examples/parts" not in (BUILD / "CMakeCache.txt").read_text():
+        assert 'breeding is "climber", but must be' in skerry("check", config, status=2).stderr
+        return
+    small = config, "--seed", 1, "--set", "generation_ticks=20", "--output"
+    skerry(*small, tmp_path / "whole", "-g", 6)
+    skerry(*small, tmp_path / "broken", "-g", 3)
+    skerry("--resume", tmp_path / "broken", "-g", 6)
+    skerry(*small, tmp_path / "fixed", "-g", 6, "--set", "kinds.grazer.climber_factor=1")
+    assert digest(tmp_path / "whole") == digest(tmp_path / "broken") != digest(tmp_path / "fixed")
+    rows = table(tmp_path / "whole", "population")
+    assert set(rows["parent_a"][rows["born"] == 5]) == {table(tmp_path / "whole", "champions")["id"][4]}
+    assert "by a factor of 1.5" in skerry("describe", "methods", tmp_path / "whole").stdout
