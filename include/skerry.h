@@ -212,6 +212,18 @@ skerry_status skerry_replay(const skerry_recorded *at, int count, int episode, i
 skerry_status skerry_probe(const skerry_recorded *at, const char *kind, const char *other, int cells,
                            const char *output);
 
+/* Rows such as those of /ticks, in the order of their ticks. */
+typedef struct {
+    int64_t rows;
+    const int32_t *ticks;
+    const double *x, *y; /* pixels, within the world */
+} skerry_places;
+
+/* For each row of `from`: the distance to the nearest of `among` in the same tick, or NaN, and how many of
+ * those lie within `radius`. Where the two pointers are the same, a row does not count itself. */
+skerry_status skerry_neighbours(const skerry_places *from, const skerry_places *among, double width,
+                                double height, int wraps, double radius, double *nearest, int32_t *counts);
+
 /* What a run's stored config, as JSON, comes to on one island in one generation, as `skerry check --at`
  * prints it. The text lasts as the bytes of skerry_pack do. */
 skerry_status skerry_settings(const char *config, int island, int generation, const char **json);

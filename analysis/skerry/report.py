@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from . import figures
 from .analysis import replay
+from .analysis.progress import shown
 from .figures.drawing import island_or_first, png_of
 from .figures.worlds import last_scene
 from .record.scenario import scenario_of
@@ -88,7 +89,7 @@ def _figures(run: Run) -> list[str]:
     )
     is_large = replay.rows_per_generation(run, island) * len(last_scene(run)) > MOST_REPLAYED_ROWS
     sections, missing = [], defaultdict(list)
-    for draw in _suited(run):
+    for draw in shown(_suited(run), "figure"):
         name = draw.__name__
         if name in replayed and is_large:
             missing["the world is large, so they are left to skerry-plot"].append(name)

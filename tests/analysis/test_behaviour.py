@@ -10,6 +10,7 @@ import pytest
 import skerry
 from program import SMALL
 from skerry.analysis.behaviour import MEASURES, of_ticks
+from skerry.record import engine
 from skerry.record.scenario import Kind, Scenario, scenario_of
 
 
@@ -43,6 +44,31 @@ def test_spacing_counts_the_living_the_short_way_round():
     assert torus["threat_distance"] == pytest.approx((8 + math.hypot(4, 8) + 17 + math.hypot(49, 32)) / 4)
     lone = measured(paths).loc["shark", 0]
     assert lone["density"] == 0 and lone.drop(["alive", "density"]).isna().all()
+
+
+def test_neighbours_agree_with_all_pairs_in_any_shape_of_world():
+    random = np.random.default_rng(0)
+    for case in range(200):
+        size, wraps, radius = (
+            10 ** random.uniform(0, 3, 2),
+            case % 2,
+            10 ** random.uniform(-1, 3) * (case % 5 > 0),
+        )
+        own, others = (
+            (np.sort(random.integers(0, 4, n)), *(random.normal(0.5, spread, (n, 2)).clip(0, 1) * size).T)
+            for n, spread in zip(random.integers(1, 200, 2), random.choice([0.01, 0.4], 2), strict=True)
+        )
+        among = None if case % 4 < 2 else others
+        offsets = abs(np.array(own)[:, :, None] - np.array(among or own)[:, None])
+        spans = np.minimum(offsets[1:], size[:, None, None] - offsets[1:]) if wraps else offsets[1:]
+        distances = np.where(offsets[0] == 0, np.hypot(*spans), np.nan)
+        if among is None:
+            np.fill_diagonal(distances, np.nan)
+        nearest, counts = engine.neighbours(own, among, size, wraps, radius)
+        np.testing.assert_allclose(nearest, np.fmin.reduce(distances, axis=1), atol=1e-9)
+        np.testing.assert_array_equal(counts, (distances <= radius).sum(axis=1))
+    with pytest.raises(skerry.RecordError, match="nan, 1 is not within the world"):
+        engine.neighbours(([0], [np.nan], [1]), None, (5, 5), True, 1)
 
 
 def test_a_cannibal_is_no_threat_to_itself_and_ticks_do_not_mix():

@@ -5,8 +5,8 @@ from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 
+from ..record import engine
 from ..record.reader import Record
 from ..record.scenario import Scenario, scenario_of
 from ..record.tables import Array, RecordError, check_among
@@ -19,121 +19,132 @@ USUAL_GENERATIONS = 8
 class Crowd:
     """One kind in one episode. A measure has a value for each row, or NaN where it does not apply."""
 
-    def __init__(self, living: pd.DataFrame, kind: str, scenario: Scenario, radius: float | None) -> None:
-        self.rows = living[living["kind"] == kind].sort_values(["agent", "tick"])
-        self.threats = living[living["kind"].isin(scenario.threats(kind))]
-        self.kind, self.scenario = kind, scenario
+    def __init__(self, ticks: pd.DataFrame, kind: str, scenario: Scenario, radius: float | None) -> None:
+        self._all, self.kind, self.scenario = ticks, kind, scenario
         self.radius = scenario.kinds[kind].sight if radius is None else radius
-        self.places, self.ticks = self.rows[["x", "y"]].to_numpy(), self.rows["tick"].to_numpy()
-        self.frames = pd.factorize(self.ticks)[0]
-        self.apart = 4 * float(scenario.size.sum())  # further than any two things of one tick
+        rows = np.flatnonzero((ticks["kind"] == kind) & (ticks["alive"] == 1))
+        self._rows = rows[np.argsort(ticks["tick"].to_numpy()[rows], kind="stable")]
+        self.ticks, self.x, self.y = (self.column(name) for name in ("tick", "x", "y"))
+        self.starts = np.flatnonzero(np.diff(self.ticks, prepend=-1))  # each tick's first row
+        self.sizes = np.diff(self.starts, append=len(rows))
 
-    def _points(self, rows: pd.DataFrame) -> Array:
-        """Ticks are laid far apart along a third axis, so that one search serves them all."""
-        places = rows[["x", "y"]].to_numpy()
-        wrapped = places % self.scenario.size if self.scenario.wraps else places
-        return np.column_stack([wrapped, rows["tick"].to_numpy() * self.apart])
+    def column(self, name: str) -> Array:
+        return np.asarray(self._all[name].to_numpy()[self._rows])
 
-    def _tree(self, rows: pd.DataFrame) -> KDTree:
-        box = [*self.scenario.size, 0] if self.scenario.wraps else None
-        return KDTree(self._points(rows), boxsize=box, balanced_tree=False)
+    def sums(self, values: Array) -> tuple[Array, Array]:
+        """For each tick, the sum of the values that are known, and their number."""
+        known = ~np.isnan(values)
+        counts = np.add.reduceat(known, self.starts, dtype=int)
+        return np.add.reduceat(np.where(known, values, 0), self.starts), counts
+
+    def _tick_mean(self, values: Array) -> Array:
+        """For each tick, the mean of the values that are known. It needs two."""
+        sums, counts = self.sums(values)
+        return np.where(counts > 1, sums / np.maximum(counts, 1), np.nan)
+
+    def _search(self, among: "Crowd", radius: float) -> tuple[Array, Array]:
+        others = None if among is self else (among.ticks, among.x, among.y)
+        return engine.neighbours(
+            (self.ticks, self.x, self.y), others, self.scenario.size, self.scenario.wraps, radius
+        )
 
     @cached_property
-    def _own_tree(self) -> KDTree:
-        return self._tree(self.rows)
-
-    def _nearest(self, tree: KDTree, includes_itself: bool) -> Array:
-        distances, _ = tree.query(
-            self._own_tree.data, [1 + includes_itself], distance_upper_bound=self.apart / 2
-        )
-        return np.where(np.isfinite(distances[:, 0]), distances[:, 0], np.nan)
+    def _fellows(self) -> tuple[Array, Array]:
+        return self._search(self, self.radius)
 
     @cached_property
-    def _follows(self) -> Array:
-        """Whether the row before is the same creature's, a tick earlier."""
-        return np.asarray(
-            (self.rows["id"].diff() == 0) & (self.rows["agent"].diff() == 0) & (self.rows["tick"].diff() == 1)
+    def _before(self) -> Array:
+        """The same creature's row a tick earlier, or -1."""
+        frames, agents, ids = (
+            np.arange(len(self.starts)).repeat(self.sizes),
+            *map(self.column, ("agent", "id")),
         )
+        rows = np.full((len(self.starts) + 1, agents.max() + 1), -1)
+        rows[frames + 1, agents] = np.arange(len(agents))
+        before = rows[frames, agents]
+        return np.where((ids[before] == ids) & (self.ticks[before] == self.ticks - 1), before, -1)
+
+    def _earlier(self, values: Array) -> Array:
+        return np.asarray(np.append(values, np.nan)[self._before])
+
+    def _offsets(self, x: Array, y: Array) -> Array:
+        """From these places to the rows' own, as complex numbers."""
+        offsets = np.empty(len(x), complex)
+        offsets.real, offsets.imag = self.scenario.shortest(np.array([self.x - x, self.y - y]).T).T
+        return offsets
 
     @cached_property
     def _steps(self) -> Array:
-        """(rows, 2): the ground covered since the tick before."""
-        steps = self.scenario.shortest(np.diff(self.places, axis=0, prepend=np.nan))
-        return np.where(self._follows[:, None], steps, np.nan)
+        return self._offsets(self._earlier(self.x), self._earlier(self.y))
 
     @cached_property
     def _directions(self) -> Array:
         return _unit(self._steps)
 
-    def _tick_mean(self, values: Array) -> Array:
-        """For each row, the mean of its tick's complex values that are known. It needs two."""
-        known = ~np.isnan(values)
-        counts = np.bincount(self.frames, known)
-        sums = [np.bincount(self.frames, np.where(known, part, 0)) for part in (values.real, values.imag)]
-        means = np.where(counts > 1, (sums[0] + 1j * sums[1]) / np.maximum(counts, 1), np.nan)
-        return np.asarray(means[self.frames])
-
-    def _centres(self) -> Array:
-        """(rows, 2): on a torus, the circular mean along each axis."""
+    def _centres(self, places: Array, side: float) -> Array:
+        """Along one axis, for each row. On a torus it is the circular mean."""
         if not self.scenario.wraps:
-            return np.column_stack([self._tick_mean(along).real for along in self.places.T])
-        turns = np.exp(2j * np.pi * self.places / self.scenario.size)
-        return (
-            np.column_stack([np.angle(self._tick_mean(t)) for t in turns.T])
-            * self.scenario.size
-            / (2 * np.pi)
-        )
+            return self._tick_mean(places).repeat(self.sizes)
+        turns = places * (2 * np.pi / side)
+        angles = np.arctan2(self._tick_mean(np.sin(turns)), self._tick_mean(np.cos(turns)))
+        return np.asarray(angles * side / (2 * np.pi)).repeat(self.sizes)
 
     def density(self) -> Array:
-        tree, radius = self._own_tree, min(self.radius, self.apart / 2)
-        return np.asarray(tree.query_ball_point(tree.data, radius, return_length=True)) - 1.0
+        return self._fellows[1]
 
     def neighbour_distance(self) -> Array:
-        return self._nearest(self._own_tree, True)
+        return self._fellows[0]
 
     def alignment(self) -> Array:
-        return np.asarray(np.abs(self._tick_mean(self._directions)))
+        return np.asarray(np.abs(self._tick_mean(self._directions))).repeat(self.sizes)
 
     def milling(self) -> Array:
-        outward = _unit(self.scenario.shortest(self.places - self._centres()))
-        return np.asarray(np.abs(self._tick_mean((self._directions * outward.conj()).imag)))
+        outward = _unit(self._offsets(*map(self._centres, (self.x, self.y), self.scenario.size)))
+        return np.asarray(np.abs(self._tick_mean((self._directions * outward.conj()).imag))).repeat(
+            self.sizes
+        )
 
     def speed(self) -> Array:
-        return np.asarray(np.hypot(*self._steps.T))
+        return _lengths(self._steps)
 
     def turning(self) -> Array:
-        return np.asarray(abs(np.angle(self._directions * np.roll(self._directions, 1).conj(), deg=True)))
+        return np.asarray(abs(np.angle(self._directions * self._earlier(self._directions).conj(), deg=True)))
 
     @cached_property
     def _threat_distances(self) -> Array:
-        if self.threats.empty:
-            return np.full(len(self.rows), np.nan)
-        return self._nearest(self._tree(self.threats), self.kind in self.scenario.threats(self.kind))
+        nearest = np.full(len(self.ticks), np.nan)
+        for kind in self.scenario.threats(self.kind):
+            threats = self if kind == self.kind else Crowd(self._all, kind, self.scenario, None)
+            nearest = np.fmin(nearest, self._search(threats, 0)[0])
+        return nearest
 
     def threat_distance(self) -> Array:
         return self._threat_distances
 
     def signal(self, channel: int) -> Array:
         if channel >= self.scenario.kinds[self.kind].signals:
-            return np.full(len(self.rows), np.nan)
-        return np.asarray(self.rows[f"signal_{channel}"], float)
+            return np.full(len(self.ticks), np.nan)
+        return self.column(f"signal_{channel}").astype(float)
 
     def signal_threatened(self, channel: int) -> Array:
         """A signal answers the world as the tick before left it."""
-        near = np.roll(self._threat_distances, 1) <= self.scenario.kinds[self.kind].sight
-        return np.where(self._follows & near, self.signal(channel), np.nan)
+        near = self._earlier(self._threat_distances) <= self.scenario.kinds[self.kind].sight
+        return np.where(near, self.signal(channel), np.nan)
 
     def signal_feeding(self, channel: int) -> Array:
-        return np.where(self._follows & (self.rows["meals"].diff() > 0), self.signal(channel), np.nan)
+        meals = self.column("meals")
+        return np.where(meals > self._earlier(meals), self.signal(channel), np.nan)
 
 
-def _unit(offsets: Array) -> Array:
-    """(n, 2) as complex numbers of length 1, or NaN for those with no direction."""
-    vectors = offsets[:, 0] + 1j * offsets[:, 1]
-    lengths = np.abs(vectors)
-    return np.asarray(
-        np.where(lengths > 0, vectors / np.where(lengths > 0, lengths, 1), complex(np.nan, np.nan))
-    )
+def _lengths(vectors: Array) -> Array:
+    """`abs` guards against overflow, which takes several times as long."""
+    return np.asarray(np.sqrt(vectors.real**2 + vectors.imag**2))
+
+
+def _unit(vectors: Array) -> Array:
+    """Of length 1, or NaN for those with no direction."""
+    lengths = _lengths(vectors)
+    return np.asarray(vectors * (1 / np.where(lengths > 0, lengths, np.nan)))
 
 
 Measure = tuple[Callable[[Crowd], Array], str]  # with its units
@@ -168,13 +179,15 @@ def of_ticks(
     by_tick: bool = True,
 ) -> pd.DataFrame:
     """For each kind of one episode, the mean of each measure; by tick, also how many live."""
-    living, tables, known = ticks[ticks["alive"] == 1], [], measures_of(scenario)
+    tables, known = [], measures_of(scenario)
     for kind in kinds:
-        crowd = Crowd(living, kind, scenario, radius)
-        values = {name: known[name][0](crowd) if len(crowd.rows) else np.empty(0) for name in measures}
-        groups = pd.DataFrame(values, crowd.rows.index).groupby(crowd.ticks * by_tick)
-        table = groups.size().rename("alive").to_frame().join(groups.mean())
-        tables.append(table.rename_axis("tick").reset_index().assign(kind=kind))
+        crowd = Crowd(ticks, kind, scenario, radius)
+        table = pd.DataFrame({"tick": crowd.ticks[crowd.starts], "alive": crowd.sizes})
+        table, groups = table[: None if by_tick else 1].assign(kind=kind), table.index * by_tick
+        for name in measures:
+            sums, counts = crowd.sums(known[name][0](crowd)) if len(table) else ([], [])
+            table[name] = pd.Series(np.bincount(groups, sums)) / np.bincount(groups, counts)
+        tables.append(table)
     return pd.concat(tables, ignore_index=True)[["kind", *["tick", "alive"] * by_tick, *measures]]
 
 
@@ -198,13 +211,10 @@ def of_run(
     if radius is not None and not radius > 0:
         raise RecordError(f"radius is {radius}, but must be above 0")
     tables = []
-    for island in islands:
-        for piece in replay.in_pieces(run, generations, island, episode, every=every):
-            for generation, ticks in piece.groupby("generation"):
-                table = of_ticks(
-                    ticks, scenario_of(run, island, generation), kinds, measures, radius, by_tick
-                )
-                tables.append(table.assign(generation=generation, island=island))
+    for island, piece in replay.in_pieces(run, generations, islands, episode, every=every):
+        for generation, ticks in piece.groupby("generation"):
+            table = of_ticks(ticks, scenario_of(run, island, generation), kinds, measures, radius, by_tick)
+            tables.append(table.assign(generation=generation, island=island))
     if not tables:
         raise RecordError(f"{run.path} has no such generation or island")
     rows = pd.concat(tables, ignore_index=True)

@@ -18,14 +18,21 @@ from .lineage import History, blocks_of, check_whole, history_of, persisting_kin
 
 SAMPLES = 200  # generations that stand for a whole run
 CLADE_FOUNDINGS = 12
-# The sorts of event, in the order that they have at one time. The last is a fork of one born at that time.
-TIP, FORK, BIRTH, EARLY_FORK = range(4)
+# The sorts of event, in the order that they have at one time.
+TIP, FORK, BIRTH = range(3)
 COLUMNS = ["id", "parent_a", "island", "birth"]
 
 
 def _followed(values: Array | pd.Series, last: float) -> Array:
     """The values and one more, in a type that holds both. The index -1 then gives `last`."""
     return np.concatenate([values, [last]])
+
+
+def _places_in(order: Array) -> Array:
+    """The inverse of a permutation, followed by -1."""
+    places = np.full(len(order) + 1, -1)
+    places[order] = np.arange(len(order))
+    return places
 
 
 def _history(run: Record, kind: str) -> History:
@@ -78,10 +85,13 @@ def _members(history: History, kind: str, generations: Sequence[int]) -> pd.Data
 
 def walk(parents: Array) -> Array:
     """The places of a forest, each before its descendants and with no others among them. Roots have -1."""
-    count = len(parents)
-    above = np.where(parents < 0, count, parents)
-    links = sparse.csr_matrix((np.ones(count, bool), (above, np.arange(count))), (count + 1, count + 1))
-    return np.asarray(depth_first_order(links, count, return_predecessors=False)[1:])
+    count, is_root = len(parents), parents < 0
+    # Roots hang from a chain of further places, since the search takes the square of a place's children.
+    size = count + is_root.sum() + 1
+    above = np.append(np.where(is_root, count + is_root.cumsum(), parents), np.arange(count, size - 1))
+    links = sparse.csr_matrix((np.ones(size - 1), (above, np.delete(np.arange(size), count))), (size, size))
+    order = depth_first_order(links, count, return_predecessors=False)
+    return np.asarray(order[order < count])
 
 
 def events_of(rows: pd.DataFrame, members: pd.DataFrame) -> pd.DataFrame:
@@ -90,26 +100,23 @@ def events_of(rows: pd.DataFrame, members: pd.DataFrame) -> pd.DataFrame:
 
     An event has the `id` and `island` of its life, a `time`, a `sort`, and the place of the event `above` it.
     """
-    children = rows[rows["parent"].isin(rows["id"])]
-    forks = pd.DataFrame({"id": children["parent"], "time": children["born"]}).drop_duplicates()
-    early = forks["id"].map(rows.set_index("id")["born"]) == forks["time"]
-    events = pd.concat(
-        [
-            pd.DataFrame({"id": rows["id"], "time": rows["born"], "sort": BIRTH}),
-            pd.DataFrame({"id": members["id"], "time": members["generation"] + 1, "sort": TIP}),
-            forks.assign(sort=np.where(early, EARLY_FORK, FORK)),
-        ]
-    )
-    events["step"] = events["sort"].clip(upper=BIRTH)  # within a generation, ids are in order of birth
-    events = events.sort_values(["time", "step", "id", "sort"], ignore_index=True).drop(columns="step")
-    events["sort"] = events["sort"].replace(EARLY_FORK, FORK)
-    lives = rows.set_index("id").loc[events["id"]]
-    place, sort = events.index.to_series(), events["sort"].to_numpy()
-    above = place.where(sort != TIP).groupby(events["id"]).shift().groupby(events["id"]).ffill().fillna(-1)
-    known = pd.MultiIndex.from_frame(events.loc[sort == FORK, ["id", "time"]])
-    origins = pd.MultiIndex.from_arrays([lives[column][sort == BIRTH] for column in ("parent", "born")])
-    above[sort == BIRTH] = _followed(place[sort == FORK], -1)[known.get_indexer(origins)]
-    return events.assign(island=lives["island"].to_numpy(), above=above.astype(int))
+    index, born = pd.Index(rows["id"]), rows["born"].to_numpy().astype(int)
+    parents, count = index.get_indexer(rows["parent"]), len(rows)
+    origins, forks = pd.factorize((born * count + parents)[parents >= 0])
+    lives = np.concatenate([np.arange(count), forks % count, index.get_indexer(members["id"])])
+    times = np.concatenate([born, forks // count, members["generation"] + 1])
+    sort = np.repeat([BIRTH, FORK, TIP], [count, len(forks), len(members)])
+    # Within a generation ids are in order of birth, and a fork of one born then follows that birth.
+    is_early, ranks = (sort == FORK) & (times == born[lives]), _places_in(index.argsort(kind="stable"))
+    order = np.argsort(((3 * times + sort + is_early) * count + ranks[lives]) * 2 + is_early, kind="stable")
+    by_life, above = order[np.argsort(lives[order], kind="stable")], np.full(len(order), -1)
+    latest = np.maximum.accumulate(np.where(sort[by_life] == TIP, 0, np.arange(len(order))))
+    above[by_life[1:]] = by_life[latest[:-1]]
+    above[:count] = -1
+    above[:count][parents >= 0] = count + origins
+    events = {"id": index.to_numpy()[lives], "time": times, "sort": sort}
+    events |= {"island": rows["island"].to_numpy()[lives], "above": _places_in(order)[above]}
+    return pd.DataFrame({name: values[order] for name, values in events.items()}, copy=False)
 
 
 def _ancestors(run: Record, kind: str, generations: Sequence[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -158,11 +165,12 @@ def common_ancestors(run: Record, kind: str, generations: Sequence[int]) -> pd.D
     events = events_of(*_ancestors(run, kind, generations))
     above, ids, times = (events[column].to_numpy() for column in ("above", "id", "time"))
     order = walk(above)
-    rank = _followed(np.argsort(order), -1)  # the last is that of no event, above all roots
-    tips = events.assign(generation=times - 1, rank=rank[:-1])[events["sort"] == TIP]
-    if tips["island"].nunique() > 1:
-        tips = pd.concat([tips, tips.assign(island=-1)])
+    rank = _places_in(order)  # the last is that of no event, above all roots
+    tips = events[["island"]].assign(generation=times - 1, rank=rank[:-1])[events["sort"] == TIP]
     groups = tips.groupby(["generation", "island"])["rank"].agg(["min", "max"])
+    if tips["island"].nunique() > 1:
+        all_islands = groups.groupby("generation").agg({"min": "min", "max": "max"}).assign(island=-1)
+        groups = pd.concat([groups, all_islands.set_index("island", append=True)]).sort_index()
     first, places = groups["min"].to_numpy(), order[groups["max"]]
     while (later := rank[places] > first).any():
         places[later] = above[places[later]]

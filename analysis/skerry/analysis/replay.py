@@ -12,7 +12,8 @@ import pandas as pd
 from ..record import engine
 from ..record.reader import Record
 from ..record.scenario import scenario_of
-from ..record.tables import BLOCK
+from ..record.tables import BLOCK, categories_of
+from .progress import shown
 
 
 def stretches(generations: Iterable[int]) -> list[range]:
@@ -77,9 +78,10 @@ def ticks(
     for stretch in stretches(generations):
         rows = _logged(run, stretch, island, episode, every, food)
         pieces.append(_replayed(run, stretch, island, episode, every, food) if rows is None else rows)
-    rows = pd.concat(pieces, ignore_index=True)
-    rows = rows if food else rows[rows["id"] >= 0].reset_index(drop=True)
-    rows["kind"] = pd.Categorical(rows["kind"], run.kinds).remove_unused_categories()
+    rows = pd.concat(pieces, ignore_index=True) if len(pieces) > 1 else pieces[0].reset_index(drop=True)
+    if not food and (rows["id"] < 0).any():
+        rows = rows[rows["id"] >= 0].reset_index(drop=True)
+    rows["kind"] = categories_of(pd.Categorical(rows["kind"], run.kinds).codes, run.kinds)
     return rows
 
 
@@ -89,10 +91,19 @@ def rows_per_generation(run: Record, island: int) -> int:
 
 
 def in_pieces(
-    run: Record, generations: Iterable[int], island: int, episode: int, food: bool = False, every: int = 1
-) -> Iterator[pd.DataFrame]:
-    """Ticks, a few whole generations at a time, so that memory does not grow with their number."""
-    step = max(BLOCK // rows_per_generation(run, island), 1)
-    for stretch in stretches(generations):
-        for first in range(0, len(stretch), step):
-            yield ticks(run, stretch[first : first + step], island, episode, every, food)
+    run: Record,
+    generations: Iterable[int],
+    islands: Iterable[int],
+    episode: int,
+    food: bool = False,
+    every: int = 1,
+) -> Iterator[tuple[int, pd.DataFrame]]:
+    """An island and its ticks, a few generations at a time, so that memory stays bounded."""
+    pieces, each = [], stretches(generations)
+    for island in islands:
+        step = max(BLOCK // rows_per_generation(run, island), 1)
+        pieces += [
+            (island, part[first : first + step]) for part in each for first in range(0, len(part), step)
+        ]
+    for island, piece in shown(pieces, "replay"):
+        yield island, ticks(run, piece, island, episode, every, food)

@@ -152,16 +152,16 @@ def ancestor(run: Run, generations: Generations = None, kinds: str | list[str] |
     if not tables:
         raise NothingToDraw("no island's members have a common ancestor yet")
     figure, axes = panels(list(tables))
+    palette = np.vstack([_palette(run)[:-1], to_rgb("black")])
     for ax, rows in zip(axes, tables.values(), strict=True):
-        for island, own in rows.groupby("island"):
-            look = (
-                {"color": "black", "linestyle": "--", "zorder": 3}
-                if island < 0
-                else {"color": _palette(run)[island]}
-            )
-            ax.plot(
-                own["generation"], own["generations_back"], linewidth=1.2, marker=".", markersize=2, **look
-            )
+        lines = rows.pivot(index="island", columns="generation", values="generations_back")
+        lines = lines.iloc[np.argsort(lines.index < 0, kind="stable")]  # that of all islands goes on top
+        points = np.stack(np.broadcast_arrays(lines.columns.to_numpy(), lines.to_numpy()), axis=-1)
+        colours, dashes = palette[lines.index], np.where(lines.index < 0, "--", "-").tolist()
+        ax.add_collection(LineCollection(points, colors=colours, linestyles=dashes, linewidths=1.2))
+        known = np.pad(lines.notna().to_numpy(), [(0, 0), (1, 1)])
+        lone = np.nonzero(known[:, 1:-1] & ~known[:, :-2] & ~known[:, 2:])  # no line would show these
+        ax.scatter(*points[lone].T, 4, colours[lone[0]], linewidths=0)
         ax.set(xlabel="generation", ylabel="generations back", ylim=(0, None))
         ax.set_xlim(left=rows["generation"].min())
         whole_ticks(ax.xaxis, ax.yaxis)

@@ -29,7 +29,7 @@ from .drawing import (
     whole_ticks,
     world_height,
 )
-from .picture import Picture, draw_zones, keys
+from .picture import Picture, draw_zones, frames_of, keys
 
 LEAST_TICKS = 200  # a world that persists is followed over enough generations to give this many
 
@@ -117,11 +117,14 @@ def phase(
 def world(run: Run, generation: int = -1, island: int | None = None, tick: int | None = None) -> Figure:
     """The world at one moment, by default in the middle of the last generation."""
     island, chosen = island_or_first(run, island), run.chosen(generation, 1)
-    scenario, rows = scenario_of(run, island, chosen[0]), run.replay(chosen, island, food=True)
-    last = rows["tick"].max()
-    tick = last // 2 if tick is None else tick
+    scenario, lengths = scenario_of(run, island, chosen[0]), run.table("episodes", chosen, island, episode=0)
+    last = int(lengths["ticks"].max()) - 1 if len(lengths) else scenario.ticks - 1
+    tick, ticks = last // 2 if tick is None else tick, f"that generation's ticks are 0 to {last}"
+    if not 0 <= tick <= last:
+        raise NothingToDraw(ticks)
+    rows = run.replay(chosen, island, every=tick or last + 1, food=True)
     figure, (ax,) = panels([""], height=world_height(scenario.size))
-    Picture(ax, scenario).show(need(rows[rows["tick"] == tick], f"that generation's ticks are 0 to {last}"))
+    Picture(ax, scenario).show(frames_of(need(rows[rows["tick"] == tick], ticks), scenario)[chosen[0], tick])
     ax.legend(handles=keys(scenario), **BESIDE)
     return note(figure, f"{_said(chosen, island)} Tick {tick}.")
 
@@ -170,7 +173,7 @@ def occupancy(
         np.linspace(0, side, max(round(cells * side / scenario.size.max()), 1) + 1) for side in scenario.size
     ]
     visits: dict[str, Any] = dict.fromkeys(_creatures(run, kinds), 0)
-    for rows in replay.in_pieces(run, chosen, island, 0, food=kinds is not None):
+    for _, rows in replay.in_pieces(run, chosen, [island], 0, food=kinds is not None):
         for kind in visits:
             own = rows[(rows["kind"] == kind) & (rows["alive"] == 1)]
             visits[kind] += np.histogram2d(own["x"], own["y"], edges)[0]

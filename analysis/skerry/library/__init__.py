@@ -160,6 +160,14 @@ class Controls(ctypes.Structure):
     ]
 
 
+class Places(ctypes.Structure):
+    _fields_ = [("rows", c_int64), ("ticks", c_void_p), ("x", c_void_p), ("y", c_void_p)]
+
+    def __init__(self, *columns: NDArray[Any]) -> None:
+        self._columns = list(map(np.ascontiguousarray, columns, ["int32", "float64", "float64"]))
+        super().__init__(len(columns[0]), *(column.ctypes.data for column in self._columns))
+
+
 # The arguments of the functions that return a skerry_status.
 CHECKED: dict[str, list[Any]] = {
     "open": [POINTER(Options), POINTER(c_void_p)],
@@ -179,6 +187,7 @@ CHECKED: dict[str, list[Any]] = {
     "world_unpack": [c_char_p, c_size_t, POINTER(POINTER(World))],
     "replay": [POINTER(Recorded), c_int, c_int, c_int, c_int, c_char_p],
     "probe": [POINTER(Recorded), c_char_p, c_char_p, c_int, c_char_p],
+    "neighbours": [*[POINTER(Places)] * 2, c_double, c_double, c_int, c_double, c_void_p, c_void_p],
     "settings": [c_char_p, c_int, c_int, POINTER(c_char_p)],
     "read_genome": [c_char_p, c_int, c_char_p, c_double, c_int, POINTER(c_char_p)],
 }

@@ -2,19 +2,20 @@
 
 import ctypes
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .. import library
 from ..library import encoded, whole
 from ..library.interrupts import Interrupts
 from ..sheets import read_csv
-from .tables import RecordError
+from .tables import Array, RecordError
 
 
 @contextmanager
@@ -59,6 +60,17 @@ def probe(record: Path, generation: int, island: int, kind: str, other: str, cel
         asked = encoded(kind), encoded(other), whole("cells", cells), encoded(table)
         _play_again(skerry.skerry_probe, record, generation, island, *asked)
         return read_csv(table)
+
+
+def neighbours(
+    places: Sequence[Array], among: Sequence[Array] | None, size: Array, wraps: bool, radius: float
+) -> tuple[Array, Array]:
+    """As skerry_neighbours. Places are their ticks, x and y, and by default they are among themselves."""
+    own, rows = library.Places(*places), len(places[0])
+    others, found = own if among is None else library.Places(*among), (np.empty(rows), np.empty(rows, "i4"))
+    with _reading() as skerry:
+        skerry.skerry_neighbours(own, others, *size, wraps, radius, *(each.ctypes.data for each in found))
+    return found
 
 
 def settings(config: Any, island: int, generation: int) -> dict[str, Any]:

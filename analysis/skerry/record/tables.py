@@ -1,9 +1,11 @@
 """Reads chosen rows and columns from any of Skerry's HDF5 files of tables."""
 
 import bisect
+import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -150,6 +152,19 @@ def _numbers(wanted: Any, names: list[str] | None, column: str) -> Array:
     return np.array(sorted(set(values)))
 
 
+def categories_of(codes: Array, names: Sequence[str]) -> pd.Categorical:
+    """With only the names that occur. Pandas would sort all rows to find those."""
+    if len(codes) and not 0 <= codes.min() <= codes.max() < len(names):
+        return pd.Categorical.from_codes(codes, names).remove_unused_categories()
+    used = np.bincount(codes, minlength=len(names)) > 0
+    return pd.Categorical.from_codes((used.cumsum() - 1)[codes], dtype=_type_of(tuple(compress(names, used))))
+
+
+@functools.lru_cache
+def _type_of(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(names)
+
+
 def frame_of(
     name: str,
     groups: Sequence[Mapping[str, Any]],
@@ -174,9 +189,7 @@ def frame_of(
     values = {column: values[column] for column in columns}
     for column in values:
         if names[column]:
-            values[column] = pd.Categorical.from_codes(
-                values[column], names[column]
-            ).remove_unused_categories()
+            values[column] = categories_of(values[column], names[column] or [])
     frame = pd.DataFrame(values, copy=False)
     frame.attrs["units"] = {column: about[column].get("units", "") for column in columns}
     return frame
