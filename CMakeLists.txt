@@ -41,6 +41,7 @@ skerry_layer(brain src/brain sk_config)
 skerry_layer(world src/world sk_brain)
 target_link_libraries(sk_config PUBLIC sk_world) # a config is read by the table of parts
 skerry_layer(task src/task sk_brain)
+skerry_outside_parts(task SK_TASK)
 target_link_libraries(sk_config PUBLIC sk_task) # and by the table of tasks
 include(cmake/Cpu.cmake)
 skerry_layer(evolve src/evolve sk_brain)

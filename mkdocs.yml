@@ -32,6 +32,7 @@ nav:
       - evolved.md
       - viewer.md
       - library.md
+      - tasks.md
       - cluster.md
       - contributing.md
   - Reference:

@@ -71,9 +71,10 @@ typedef struct {
     int last_generation; /* that skerry_run is going to, or 0 if there is no end */
     int is_finished;     /* max_generations or target_fitness is reached, or nothing lives or changes */
     int islands, rank, ranks;
-    const char *config;        /* every setting, as JSON */
-    const char *output;        /* the run's folder, or NULL */
-    const char *attributes;    /* the record's root attributes as they were on opening, as JSON */
+    const char *config;     /* every setting, as JSON */
+    const char *output;     /* the run's folder, or NULL */
+    const char *attributes; /* the record's root attributes as they were on opening, or as a task's measures
+                               left them, as JSON */
     const char *const *tables; /* the names that skerry_read takes. NULL ends them */
     int kind_count;
     const char *const *kinds; /* (kind_count): their names */
@@ -83,6 +84,32 @@ typedef struct {
     const double *best_fitness, *mean_fitness, *species; /* (kind_count); NaN for a kind with no brain */
     const double *alive; /* (kind_count), per island, of a kind that persists; NaN for any other */
 } skerry_info;
+
+/* One population of kinds that have no body, as a task sees it. It lasts until the task returns. */
+typedef struct {
+    const char *kind;
+    int island, generation;
+    uint32_t seed; /* for the task's own draws; it follows from the run's seed and the three above */
+    int count;     /* of members */
+    int input_count, output_count; /* both 0 for a kind with `dimensions` */
+    int weight_count;              /* of a brain of layers, or of a vector; 0 for NEAT's brains */
+    float least, most;             /* what an output spans, unless it is a sum or comes from relu */
+    const int64_t *ids;            /* (count) */
+    const float *weights;          /* (count, weight_count) */
+    double *fitness;               /* (count): for the task to fill */
+} skerry_brains;
+
+/* Called in each generation for each population of this rank's islands. If it returns other than 0,
+ * skerry_run fails, and stands where it did before that generation. */
+typedef int skerry_task(void *context, skerry_brains *brains);
+
+/* One step of each brain. inputs: (count, input_count). outputs: (count, output_count). */
+skerry_status skerry_brains_step(skerry_brains *brains, const float *inputs, float *outputs);
+/* Blanks the memory of recurrent brains, as it is when the task is called. */
+void skerry_brains_reset(skerry_brains *brains);
+/* Gives the members a measure. values: (count). Those that a run's first generation gives join the config,
+ * and must then be given in every generation. */
+skerry_status skerry_brains_measure(skerry_brains *brains, const char *name, const double *values);
 
 enum {
     SKERRY_RESUME = 1,           /* the run in `output` */
@@ -114,6 +141,8 @@ typedef struct {
     void *context;
     /* Points to the MPI_Comm whose ranks share the run. NULL is MPI_COMM_WORLD, unless SKERRY_MPI is 0. */
     const void *comm;
+    skerry_task
+        *task; /* for a config whose task is `function`, and NULL for any other. It gets `context` too */
 } skerry_options;
 
 /* *simulation is NULL unless this succeeds. */
@@ -147,6 +176,23 @@ skerry_status skerry_save(skerry_simulation *simulation);
 skerry_status skerry_read(skerry_simulation *simulation, const char *name, skerry_table *table);
 /* The last line of `skerry digest`, so far. */
 skerry_status skerry_digest(skerry_simulation *simulation, uint64_t *digest);
+
+/* Members with layers or dimensions, a row each. A row goes layer by layer and node by node. A node has its
+ * weights from the inputs, then its bias, and then its weights from the layer before. */
+typedef struct {
+    int rows, columns;
+    const float *values;
+} skerry_weights;
+
+/* A kind's members in an island's next generation. The values last as the bytes of skerry_pack do. */
+skerry_status skerry_read_weights(skerry_simulation *simulation, const char *kind, int island,
+                                  skerry_weights *weights);
+/* Plays that generation with these as the kind's members, and changes nothing. `seed` decides the worlds'
+ * draws, and the run's own gives the generation's. All ranks give the same arguments, and share the worlds.
+ * The table has a row for each, with `fitness` and the kind's measures, and lasts as that of skerry_read
+ * does. */
+skerry_status skerry_evaluate(skerry_simulation *simulation, const char *kind, int island, uint64_t seed,
+                              const skerry_weights *weights, skerry_table *table);
 
 /* Copies. The bytes last until this thread next gets bytes or text from the library, and only the same build
  * can unpack them. */

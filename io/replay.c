@@ -5,6 +5,7 @@
 #include "io/checkpoint.h"
 #include "io/collect.h"
 #include "io/genome_rows.h"
+#include "island/trials.h"
 
 bool sk_replay_check(sk_reader *record, const sk_island *island) {
     sk_buffer buffer = {0};
@@ -31,7 +32,39 @@ bool sk_replay_check(sk_reader *record, const sk_island *island) {
     return !record->failed;
 }
 
+/* What the caller's function gave as the task is in /population. Where that row's fitness is not the score,
+ * breeding has no use for the score. */
+static void replay_trials(sk_reader *record, sk_island *island) {
+    const sk_measure_names declared = sk_declared_measures(island->scenario);
+    sk_schema schema;
+    const sk_table *table = &sk_schema_of_config(&schema, island->config)[SK_POPULATION];
+    sk_buffer rows = {0};
+    sk_reader_get_island(record, table, island->generation, island->index, &rows);
+    sk_trials_begin(island);
+    size_t at = 0;
+    for (int k = 0; k < island->plan.kind_count; k++)
+        for (int i = 0; i < island->populations[k].count && at < rows.size; i++, at += table->row_size) {
+            const sk_individual_row *row = (const sk_individual_row *)(rows.data + at);
+            float *measures = sk_trials_measures(island, k, i);
+            sk_trials_score(island, k, i, isfinite(row->fitness) ? row->fitness : 0);
+            memcpy(measures, row->measures, SK_STANDARD_MEASURES * sizeof *measures);
+            for (int n = 0; n < declared.count; n++) {
+                const int m = sk_measure_find(&island->scenario->kinds[k], declared.names[n]);
+                const float value = row->measures[SK_STANDARD_MEASURES + n];
+                if (m != SK_NONE && isfinite(value)) measures[m] = value;
+            }
+        }
+    if (!rows.size && !record->failed)
+        record->failed =
+            !sk_fail(record->error, SK_BAD_INPUT,
+                     "generation %d of %s cannot be played again: its task was a function, and /population "
+                     "lacks what that gave. It has every generation under a log_interval of 1",
+                     island->generation, record->path.text);
+    sk_buffer_free(&rows);
+}
+
 void sk_replay_given(sk_reader *record, sk_island *island) {
+    if (island->scenario->task == SK_TASK_FUNCTION) replay_trials(record, island);
     sk_buffer fitness = {0}, parents = {0};
     sk_island_forget_given(island);
     sk_reader_get_island(record, &sk_tables[SK_GIVEN_FITNESS], island->generation, island->index, &fitness);

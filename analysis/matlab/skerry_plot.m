@@ -20,6 +20,9 @@ if ~any(strcmp(name, known))
     error('skerry:figure', 'there is no figure %s; choose from %s', name, strjoin(known, ', '));
 end
 info = skerry_info(path);
+if isfield(info.config, 'task') && any(strcmp(name, {'counts', 'survivors', 'trajectories'}))
+    error('skerry:figure', '%s needs a world, but the run has the task %s and no world', name, info.config.task);
+end
 present = skerry_table(path, 'generations', 'columns', 'kind');
 if strcmp(name, 'network')
     % A kind that has died out has no champion.

@@ -9,6 +9,7 @@ skerry.figures.fitness(run).savefig("fitness.pdf")
 import importlib
 from types import ModuleType
 
+from . import tasks
 from .brain import Brain
 from .genomes import Genome, save_genomes
 from .library import InputError, SimulationError, Stopped
@@ -16,12 +17,14 @@ from .record.tables import RecordError
 from .run import Run, open_run
 from .sheets import read_csv, write_csv
 from .simulation import Simulation
+from .simulation.task import Brains
 from .sweep import open_sweep, read_manifest
 from .world import World
 
 __version__ = "0.2.0"
 __all__ = [
     "Brain",
+    "Brains",
     "InputError",
     "RecordError",
     "Run",
@@ -34,6 +37,7 @@ __all__ = [
     "read_csv",
     "read_manifest",
     "save_genomes",
+    "tasks",
     "write_csv",
 ]
 

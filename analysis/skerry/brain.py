@@ -85,6 +85,8 @@ class Brain:
         index: int = 0,
     ) -> None:
         settings = settings or {}
+        if "dimensions" in settings:
+            raise RecordError("that kind has a vector and no brain; champion_weights gives its numbers")
         graph = (
             genome.copy()
             if isinstance(genome, nx.DiGraph)
@@ -109,7 +111,7 @@ class Brain:
         self._slope = np.float32(settings.get("sigmoid_slope", 1))
         computed = roles["hidden"] + roles["output"]
         activation_of = dict(zip(computed, _activations(settings, len(computed)), strict=True))
-        if settings.get("motion", "").lower() == "vector":
+        if settings.get("motion", "").lower() == "vector" or is_true(settings.get("linear_outputs")):
             activation_of |= dict.fromkeys(roles["output"], "linear")
         place = {node: i for i, node in enumerate(roles["input"])}
         self._stages: list[Stage] = []

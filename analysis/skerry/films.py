@@ -19,7 +19,7 @@ from .analysis.progress import shown
 from .figures.drawing import island_or_first
 from .figures.picture import Frame, Picture, frames_of, keys
 from .figures.worlds import last_scene
-from .record.scenario import scenario_of
+from .record.scenario import check_world, scenario_of
 from .record.tables import RecordError
 from .run import Run
 
@@ -129,6 +129,7 @@ def movie(
         if isinstance(generations, Iterable) and not isinstance(generations, range)
         else [generations]
     )
+    check_world(run)
     scenes = [run.chosen(scene, 1) for scene in each]
     if not scenes or (every is not None and every < 1):
         raise RecordError("a film needs a generation, and at least one tick a frame")

@@ -45,6 +45,7 @@ EXTINCT = " Extinct is the share of islands on which a kind has died out. Its me
 SWEEP_COLUMNS = ["mean_fitness", "best_fitness", "alive", "mean_complexity", "species"]
 # Where members live on, fitness is a lifetime's total that age alone raises, so these come before it.
 LEADING_FIGURES = ["counts", "traits", "phase"]
+REPLAYED_FIGURES = {"response", "world", "trajectories", "occupancy", "behaviour"}
 PERSISTENT_SWEEP_COLUMNS = ["alive", "born", "mean_complexity", "species"]
 
 
@@ -68,12 +69,15 @@ def _suited(run: Run) -> list[Callable[..., Figure]]:
     scenario = scenario_of(run)
     creatures = [scenario.kinds[name] for name in scenario.creatures]
     suits = {
-        "survivors": not all(kind.persists for kind in creatures)
+        "survivors": scenario.has_world
+        and not all(kind.persists for kind in creatures)
         and bool(run.table("generations", columns=["alive", "count"]).eval("alive < count").any()),
         "phase": scenario.persists,
         "complexity": any(kind.brain == "neat" for kind in creatures),
         "species": any(kind.breeding in ("neat", "replace") for kind in creatures),
     }
+    suits |= dict.fromkeys(REPLAYED_FIGURES, scenario.has_world)
+    suits["network"] = not all("dimensions" in run.kind_settings(name) for name in scenario.creatures)
     suits["counts"] = scenario.persists or suits["survivors"]
     leading = [getattr(figures, name) for name in LEADING_FIGURES if scenario.persists]
     return [draw for draw in dict.fromkeys(leading + figures.OF_A_RUN) if suits.get(draw.__name__, True)]
@@ -84,10 +88,12 @@ def _figures(run: Run) -> list[str]:
     if not run.span:
         return []
     island = island_or_first(run, None)
-    replayed = {"response", "world", "trajectories", "occupancy", "behaviour"} | (
-        set() if scenario_of(run).persists else {"counts"}
+    scenario = scenario_of(run)
+    replayed = REPLAYED_FIGURES | (set() if scenario.persists else {"counts"})
+    is_large = (
+        scenario.has_world
+        and replay.rows_per_generation(run, island) * len(last_scene(run)) > MOST_REPLAYED_ROWS
     )
-    is_large = replay.rows_per_generation(run, island) * len(last_scene(run)) > MOST_REPLAYED_ROWS
     sections, missing = [], defaultdict(list)
     for draw in shown(_suited(run), "figure"):
         name = draw.__name__
@@ -116,7 +122,7 @@ def _last_generation(run: Run) -> str:
     columns = ["born"] if scenario_of(run).persists else ["mean_fitness", "best_fitness"]
     columns = ["extinct"] * bool(rows["extinct"].any()) + [
         "count",
-        "alive",
+        *["alive"] * scenario_of(run).has_world,
         *columns,
         "species",
         "mean_complexity",

@@ -335,7 +335,7 @@ void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk
     read_senses(reading, scenario, kind);
     sk_brain_read(reading, item, kind);
     sk_measures_read(top, reading, scenario, kind);
-    sk_fitness_read(reading, item, kind);
+    sk_fitness_read(reading, scenario, item, kind);
     only_with(reading, item, "layers", layered, "the brains layers and composite");
     only_with(reading, item, "activations", layered, "the brains layers and composite");
     only_with(reading, item, "parts", kind->brain == SK_BRAIN_COMPOSITE, "the brain composite");

@@ -35,7 +35,23 @@ static void spell_out(cJSON *item, sk_kind *kind) {
     kind->fitness_json = weights;
 }
 
-void sk_fitness_read(const sk_reading *outer, const cJSON *item, sk_kind *kind) {
+/* MoonAI's formula. Each weight is kept apart from its divisor, since their quotient would round differently.
+ */
+static void preset_moonai(const sk_scenario *world, const sk_life *life, sk_fitness_weights *weights) {
+    weights->of[SK_MEASURE_MEALS] = life->fitness_kill_weight;
+    weights->of[SK_MEASURE_AGE] = life->fitness_survival_weight;
+    weights->per[SK_MEASURE_AGE] = world->generation_ticks;
+    weights->of[SK_MEASURE_ENERGY] = life->fitness_energy_weight;
+    weights->per[SK_MEASURE_ENERGY] = life->initial_energy;
+    weights->of[SK_MEASURE_DISTANCE] = life->fitness_distance_weight;
+    weights->per[SK_MEASURE_DISTANCE] =
+        sqrt(world->grid_width * world->grid_width + world->grid_height * world->grid_height);
+    weights->genes = -life->complexity_penalty_weight;
+}
+
+void sk_fitness_read(const sk_reading *outer, const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
+    for (int m = 0; m < SK_MOST_MEASURES; m++) kind->fitness.per[m] = 1;
+    if (!kind->fitness_json && !kind->is_bodiless) preset_moonai(scenario, &kind->life, &kind->fitness);
     if (!kind->fitness_json) return;
     if (cJSON_IsString(kind->fitness_json)) spell_out((cJSON *)item, kind);
     const sk_form *form = &kind->neat.form;

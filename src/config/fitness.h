@@ -1,10 +1,11 @@
-/* Reads a kind's `fitness`. */
+/* Reads a kind's `fitness`, or gives a kind with a body MoonAI's. */
 #ifndef SK_CONFIG_FITNESS_H
 #define SK_CONFIG_FITNESS_H
 
 #include "config/settings.h"
 
 /* Once the kind's diet, traits and measures are read. `item` is the kind's object. */
-void sk_fitness_read(const sk_reading *reading, const cJSON *item, sk_kind *kind);
+void sk_fitness_read(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
+                     sk_kind *kind);
 
 #endif

@@ -90,7 +90,8 @@ typedef struct {
 
 /* A kind's `fitness`: what each measure is worth. */
 typedef struct {
-    double of[SK_MOST_MEASURES];
+    double of[SK_MOST_MEASURES], per[SK_MOST_MEASURES]; /* `per` of a measure are worth `of` */
+    double genes;                                       /* nodes and links together */
     double nodes, links, novelty;
     double meals[SK_MOST_TARGETS]; /* by item of its diet */
     double traits[SK_MOST_TRAITS];
@@ -198,7 +199,7 @@ typedef struct {
     sk_measure measures[SK_MOST_MEASURES];
     int measure_count; /* 0 for a kind with no brain */
     sk_life life;
-    const struct cJSON *fitness_json; /* without it, the weights in `life` count */
+    const struct cJSON *fitness_json; /* without it, `fitness` is MoonAI's, from the weights in `life` */
     sk_fitness_weights fitness;
     bool fitness_counts; /* false where it would select nothing, and the config has not asked for a ranking */
     const struct cJSON *descriptors_json;

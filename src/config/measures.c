@@ -73,11 +73,11 @@ static void add(const sk_reading *reading, sk_kind *kind, sk_measure measure) {
         kind->measures[kind->measure_count++] = measure;
 }
 
-/* A task may fill a standard measure's column, which is otherwise 0 without a world. */
+/* A task may fill a standard measure's column, which is otherwise 0 without a world. A name may be listed
+ * twice. */
 static void add_of_task(const sk_reading *reading, sk_kind *kind, const char *name, const cJSON *item) {
     const int m = sk_measure_find(kind, name);
-    if (m == SK_NONE || m >= SK_STANDARD_MEASURES)
-        add(reading, kind, (sk_measure){.name = name, .item = item});
+    if (m == SK_NONE || m == SK_MEASURE_SCORE) add(reading, kind, (sk_measure){.name = name, .item = item});
 }
 
 static void add_named(const sk_reading *reading, const sk_scenario *scenario, sk_kind *kind,
@@ -97,6 +97,22 @@ static void add_named(const sk_reading *reading, const sk_scenario *scenario, sk
                             "measures must list names of up to %d letters, like [\"steps\"], since the task "
                             "gives their values",
                             MOST_NAME_BYTES);
+}
+
+/* A function's measure needs no declaring where the kind names it as a descriptor, or weighs it in its
+ * fitness. */
+static void add_mentioned(const sk_reading *reading, sk_kind *kind) {
+    const cJSON *fitness = kind->fitness_json, *list = kind->descriptors_json;
+    for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item)) {
+        const char *name = cJSON_GetStringValue(cJSON_IsObject(item) ? sk_json_get(item, "measure") : item);
+        if (name && sk_measure_find(kind, name) == SK_NONE) add_of_task(reading, kind, name, item);
+    }
+    for (const cJSON *term = cJSON_IsObject(fitness) ? fitness->child : fitness; term;
+         term = term == fitness ? NULL : term->next) {
+        const char *name = term == fitness ? cJSON_GetStringValue(term) : term->string;
+        if (name && !is_taken(kind, name) && strcmp(name, "novelty") != 0)
+            add_of_task(reading, kind, name, term);
+    }
 }
 
 static void add_listed(const sk_reading *outer, const sk_scenario *scenario, sk_kind *kind,
@@ -143,6 +159,7 @@ void sk_measures_read(const sk_reading *top, const sk_reading *own, const sk_sce
     add_listed(kind == first ? top : &(sk_reading){.file = "", .error = &repeated}, scenario, kind,
                scenario->measures_json);
     sk_error_clear(&repeated);
+    if (scenario->task == SK_TASK_FUNCTION) add_mentioned(own, kind);
     add_listed(own, scenario, kind, kind->measures_json);
     if (kind->is_bodiless) return;
     for (const sk_sense *sense = kind->senses; sense < kind->senses + kind->sense_count; sense++)
@@ -219,4 +236,28 @@ bool sk_measures_match(const sk_scenario *a, const sk_scenario *b) {
             if (strcmp(one->measures[m].name, other->measures[m].name) != 0) return false;
     }
     return true;
+}
+
+void sk_measure_list_put(sk_buffer *list, int k, const char *name) {
+    SK_PUT(list, k);
+    sk_buffer_put_text(list, name);
+}
+
+sk_config *sk_config_with_measures(const sk_config *config, const sk_buffer *list, sk_error *error) {
+    cJSON *tree = sk_config_tree(config);
+    for (sk_cursor unread = {.data = list->data, .left = list->size}; unread.left;) {
+        int k;
+        SK_GET(&unread, k);
+        const char *name = sk_cursor_take_text(&unread);
+        cJSON *kind = cJSON_GetArrayItem(sk_json_get(tree, "kinds"), k), *own = sk_json_get(kind, "measures");
+        bool is_known = sk_measure_find(&config->scenarios[0]->kinds[k], name) != SK_NONE;
+        for (const cJSON *item = sk_json_first(own); item; item = item->next)
+            is_known |= !strcmp(item->valuestring, name);
+        if (!is_known)
+            cJSON_AddItemToArray(own ? own : cJSON_AddArrayToObject(kind, "measures"),
+                                 cJSON_CreateString(name));
+    }
+    sk_config *changed = sk_config_read(sk_json_as_stored(tree), "the task's result", 1, 0, error);
+    cJSON_Delete(tree);
+    return changed;
 }

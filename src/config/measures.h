@@ -28,6 +28,12 @@ sk_measure_names sk_declared_measures(const sk_scenario *scenario);
 /* Whether each kind has measures of the same names, in the same order, in two scenarios of the same kinds. */
 bool sk_measures_match(const sk_scenario *a, const sk_scenario *b);
 
+/* Appends a name for one of kind k's measures to a list, which is plain bytes and so may pass between ranks.
+ */
+void sk_measure_list_put(sk_buffer *list, int k, const char *name);
+/* For a config whose task is a function: a new one that also has the listed measures. NULL on error. */
+sk_config *sk_config_with_measures(const sk_config *config, const sk_buffer *list, sk_error *error);
+
 /* A new list of what a measure of kind k can be `of`, apart from zones, inputs and outputs. Only planning
  * tells which fields a kind has, so src/world/measures.c defines this. */
 cJSON *sk_measurable_names(const sk_scenario *scenario, int k);

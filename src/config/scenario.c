@@ -69,30 +69,43 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
     sk_traits_read(reading, step, kind);
 }
 
+static int64_t worlds_for(const sk_scenario *scenario, const sk_kind *kind) {
+    const int teams = SK_MAX(sk_kind_teams(kind), 1);
+    return (int64_t)scenario->episodes * ((kind->population + teams - 1) / teams);
+}
+
 /* An episode takes as many worlds as the kind that needs most. */
-static void count_worlds(const sk_reading *readings, const cJSON *const *items, sk_scenario *scenario) {
-    int64_t worlds = scenario->episodes;
-    for (int k = 0; k < scenario->kind_count; k++) {
-        sk_kind *kind = &scenario->kinds[k];
-        const int teams = SK_MAX(sk_kind_teams(kind), 1);
-        if (!kind->population) kind->population = sk_kind_teams(kind);
+static void count_worlds(sk_scenario *scenario) {
+    scenario->worlds = scenario->episodes;
+    scenario->deals = false;
+    for (const sk_kind *kind = scenario->kinds; kind < scenario->kinds + scenario->kind_count; kind++) {
         if (!sk_kind_thinks(kind) || !sk_kind_is_dealt(kind)) continue;
-        if (sk_kind_persists(kind))
-            sk_reading_fail(
-                &readings[k], items[k],
-                "team, population and credit go only with a kind that is bred afresh: in one that "
-                "persists, each creature is born with a genome of its own");
         scenario->deals = true;
-        const int64_t needed = (int64_t)scenario->episodes * ((kind->population + teams - 1) / teams);
-        worlds = SK_MAX(worlds, SK_MIN(needed, SK_MOST_WORLDS));
-        if (kind->team > kind->count)
-            sk_reading_fail(&readings[k], items[k], "team is %d, which is above count", kind->team);
-        if (needed > SK_MOST_WORLDS)
-            sk_reading_fail(&readings[k], items[k],
-                            "population is %d, which takes more than %d worlds over its episodes",
-                            kind->population, SK_MOST_WORLDS);
+        scenario->worlds = (int)SK_MAX(scenario->worlds, SK_MIN(worlds_for(scenario, kind), SK_MOST_WORLDS));
     }
-    scenario->worlds = (int)worlds;
+}
+
+bool sk_scenario_repopulate(sk_scenario *scenario, int k, int population) {
+    sk_kind *kind = &scenario->kinds[k];
+    kind->population = population;
+    if (kind->is_bodiless) kind->count = population;
+    count_worlds(scenario);
+    return worlds_for(scenario, kind) <= SK_MOST_WORLDS;
+}
+
+static void settle_population(const sk_reading *reading, const cJSON *item, const sk_scenario *scenario,
+                              sk_kind *kind) {
+    if (!kind->population) kind->population = sk_kind_teams(kind);
+    if (!sk_kind_thinks(kind) || !sk_kind_is_dealt(kind)) return;
+    if (sk_kind_persists(kind))
+        sk_reading_fail(reading, item,
+                        "team, population and credit go only with a kind that is bred afresh: in one that "
+                        "persists, each creature is born with a genome of its own");
+    if (kind->team > kind->count)
+        sk_reading_fail(reading, item, "team is %d, which is above count", kind->team);
+    if (worlds_for(scenario, kind) > SK_MOST_WORLDS)
+        sk_reading_fail(reading, item, "population is %d, which takes more than %d worlds over its episodes",
+                        kind->population, SK_MOST_WORLDS);
 }
 
 static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands) {
@@ -125,7 +138,8 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
         bred_afresh += sk_kind_thinks(kind) && !sk_kind_persists(kind);
     }
     for (int k = 0; k < count; k++) sk_kind_check_regrowth(&readings[k], scenario, items[k], k);
-    count_worlds(readings, items, scenario);
+    for (int k = 0; k < count; k++) settle_population(&readings[k], items[k], scenario, &scenario->kinds[k]);
+    count_worlds(scenario);
     for (int k = 0; k < count; k++) {
         sk_kind *kind = &scenario->kinds[k];
         if (!cJSON_IsObject(items[k])) continue;

@@ -14,6 +14,10 @@ sk_scenario *sk_scenario_derive(const sk_reading *reading, const sk_scenario *ba
                                 int islands, const char *refusal);
 void sk_scenario_free(sk_scenario *scenario);
 
+/* Gives kind k of a shallow copy of a scenario another population, and the copy the worlds that it then
+ * takes. False if those are too many. */
+bool sk_scenario_repopulate(sk_scenario *scenario, int k, int population);
+
 /* Marks the islands that `list`, the key `islands` of `owner`, names. marked: (islands). */
 bool sk_islands_mark(const sk_reading *reading, const char *owner, const cJSON *list, int islands,
                      bool *marked);

@@ -176,7 +176,7 @@ void sk_bodiless_assemble(const sk_reading *top, const sk_reading *reading, cons
     else
         read_brain(reading, scenario, item, kind);
     sk_measures_read(top, reading, scenario, kind);
-    sk_fitness_read(reading, item, kind);
+    sk_fitness_read(reading, scenario, item, kind);
 }
 
 void sk_task_expand(const sk_scenario *scenario, cJSON *object) {
@@ -190,6 +190,12 @@ void sk_task_expand(const sk_scenario *scenario, cJSON *object) {
     if (!own) return;
     sk_json_put(object, "task_settings", cJSON_CreateObject());
     sk_settings_write(own, scenario->task_settings, sk_json_get(object, "task_settings"));
+}
+
+bool sk_config_check_world(const sk_config *config, const char *name, const char *use, sk_error *error) {
+    return sk_scenario_has_world(config->scenarios[0]) ||
+           sk_fail(error, SK_BAD_INPUT, "%s needs a world, but %s has the task %s and no world", use, name,
+                   sk_task_names[config->scenarios[0]->task]);
 }
 
 void sk_tasks_document(sk_buffer *text) {

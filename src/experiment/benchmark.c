@@ -1,10 +1,11 @@
 #include "experiment/benchmark.h"
 
 #include "config/measures.h"
+#include "core/memory.h"
 #include "io/founders.h"
+#include "island/trials.h"
 #include "optimiser/breeder.h"
 #include "run/driver.h"
-#include "task/player.h"
 
 enum { USUAL_GENERATIONS = 500 };
 
@@ -36,77 +37,74 @@ sk_config *sk_benchmark_read(const cJSON *tree, const char *file, sk_error *erro
     return NULL;
 }
 
-#include "brain/recurrent.h"
-#include "core/memory.h"
-
-static sk_player player_of(const sk_scenario *scenario, const sk_genome *genome) {
-    static const bool none_silent[SK_MOST_INPUTS];
-    const int memory = scenario->kinds->neat.form.memory;
-    sk_network *network = sk_resize(NULL, sk_network_room(genome), 1);
-    if (memory)
-        sk_recurrent_compile(genome, memory, none_silent, network);
-    else
-        sk_network_compile(genome, NULL, network);
-    return sk_player_make(scenario, 0, network, sk_rng_make(0, 0, 0));
-}
-
-static void free_player(const sk_player *player) {
-    free(player->inputs);
-    free((void *)player->network);
-}
-
-/* The first member that is a solution, or NULL once all have been scored. */
-static const sk_individual *evaluate(const sk_scenario *scenario, sk_population *population,
-                                     sk_attempt *attempt) {
-    const sk_task *task = sk_scenario_task(scenario);
-    for (sk_individual *one = population->members; one < population->members + population->count; one++) {
-        sk_player player = player_of(scenario, one->genome);
-        one->fitness = task->score(&player);
-        attempt->solved = !task->exam.mark && player.measures[0] != 0;
+/* Counts an island's members in turn, up to any that is a solution, and returns that member or NULL. */
+static const sk_individual *count_evaluations(const sk_island *island, sk_attempt *attempt) {
+    const sk_kind *kind = island->scenario->kinds;
+    const sk_population *population = island->populations;
+    const int solved = sk_measure_find(kind, "solved");
+    for (int i = 0; i < population->count; i++) {
         attempt->evaluations++;
-        free_player(&player);
-        if (attempt->solved) return one;
+        if (population->members[i].fitness >= kind->life.target_fitness ||
+            (solved != SK_NONE && isnan(kind->life.target_fitness) &&
+             sk_island_measures(island, 0, i)[solved] != 0))
+            return &population->members[i];
     }
     return NULL;
 }
 
-static void found(const sk_kind *kind, sk_population *population, const sk_breeding *breeding) {
-    sk_population_init(population, kind->inputs, 1);
-    sk_population_resize(population, kind->population, &kind->neat, breeding);
+/* Returns an island's champion if it passes the task's exam. `examined` is the last champion to have failed.
+ */
+static const sk_individual *examine(const sk_island *island, int64_t *examined, sk_attempt *attempt) {
+    const sk_task *task = sk_scenario_task(island->scenario);
+    const sk_individual *champion = sk_island_nth_best(island, 0, 0);
+    if (!task->exam.mark || champion->id == *examined) return NULL;
+    sk_player player = sk_trials_player(island, 0, (int)(champion - island->populations->members));
+    *examined = champion->id;
+    attempt->mark = task->exam.mark(&player);
+    free(player.inputs);
+    return attempt->mark >= task->exam.pass ? champion : NULL;
+}
+
+/* Adds a scored generation to an attempt, and returns whether the attempt goes on. examined: (islands). */
+static bool review(const sk_batch *batch, int64_t *examined, sk_attempt *attempt) {
+    const sk_individual *solution = NULL, *best = sk_island_nth_best(batch->islands, 0, 0);
+    for (int i = 0; i < batch->count && !solution; i++) {
+        const sk_island *island = &batch->islands[i];
+        solution = count_evaluations(island, attempt);
+        if (!solution) solution = examine(island, &examined[i], attempt);
+        if (sk_island_nth_best(island, 0, 0)->fitness > best->fitness)
+            best = sk_island_nth_best(island, 0, 0);
+    }
+    const sk_genome *genome = (solution ? solution : best)->genome;
+    attempt->solved = solution;
+    attempt->hidden_nodes = genome->hidden;
+    attempt->links = sk_genome_enabled_links(genome);
+    return ++attempt->generations < batch->islands->config->max_generations && !solution;
 }
 
 sk_attempt sk_benchmark_run(const sk_config *config, int run) {
-    const sk_scenario *scenario = config->scenarios[0];
-    const sk_task *task = sk_scenario_task(scenario);
-    const sk_kind *kind = scenario->kinds;
-    int64_t next_id = 0, examined = SK_NONE;
-    sk_breeding breeding = {
-        .seed = config->seed + (uint64_t)run, .next_id = &next_id, .id_step = 1, .threads = 1};
-    sk_population population;
-    found(kind, &population, &breeding);
-    sk_attempt attempt = {0};
-    const sk_individual *last;
-    while (breeding.generation = ++attempt.generations, !(last = evaluate(scenario, &population, &attempt))) {
-        sk_population_rank(&population, &kind->neat, 1);
-        last = sk_population_nth_best(&population, 0);
-        if (task->exam.mark && last->id != examined) {
-            sk_player player = player_of(scenario, last->genome);
-            examined = last->id;
-            attempt.mark = task->exam.mark(&player);
-            attempt.solved = attempt.mark >= task->exam.pass;
-            free_player(&player);
-        }
-        if (attempt.solved || attempt.generations == config->max_generations) break;
-        if (scenario->restart_interval && attempt.generations % scenario->restart_interval == 0) {
-            sk_population_free(&population);
-            found(kind, &population, &breeding);
-        } else {
-            const sk_breeder breeder = sk_breeder_of(kind, &population, &(sk_kept){0}, breeding);
-            sk_breeder_breed(&breeder);
-        }
+    sk_config own = *config; /* it borrows all else */
+    own.seed += (uint64_t)run;
+    sk_batch batch = {.islands = SK_NEW(sk_island, own.islands), .count = own.islands, .threads = 1};
+    sk_driver driver = {.batches = &batch, .batch_count = 1};
+    int64_t *examined = SK_NEW(int64_t, own.islands);
+    for (int i = 0; i < own.islands; i++) {
+        sk_island_found(&batch.islands[i], &own, i);
+        examined[i] = SK_NONE;
     }
-    attempt.hidden_nodes = last->genome->hidden;
-    attempt.links = sk_genome_enabled_links(last->genome);
-    sk_population_free(&population);
+    sk_error error = {0};
+    if (!sk_founders_apply(batch.islands, batch.count, &error))
+        sk_fatal("%s", error.lines.data); /* they were checked */
+    sk_attempt attempt = {0};
+    for (bool goes_on = true; goes_on;) {
+        sk_driver_play(&driver);
+        sk_driver_score(&driver);
+        if ((goes_on = review(&batch, examined, &attempt))) sk_driver_breed(&driver);
+    }
+    sk_driver_free(&driver);
+    for (int i = 0; i < own.islands; i++) sk_island_free(&batch.islands[i]);
+    sk_batch_free(&batch);
+    free(batch.islands);
+    free(examined);
     return attempt;
 }

@@ -3,7 +3,7 @@
 #include "config/measures.h"
 #include "config/optimiser.h"
 #include "config/part.h"
-#include "config/settings.h"
+#include "config/task.h"
 #include "experiment/markdown.h"
 #include "experiment/parameters.h"
 #include "io/digest.h"
@@ -200,6 +200,10 @@ static void say_processes(const model *m) {
 
 static void say_fitness(const model *m, const sk_kind *kind) {
     const sk_life *life = &kind->life;
+    if (!kind->fitness_json && kind->is_bodiless) {
+        SAY(m, "its score.");
+        return;
+    }
     if (!kind->fitness_json) {
         SAY(m,
             "%g × age / %d + %g × meals + %g × energy / %g + %g × distance / the world's diagonal − %g × "
@@ -213,7 +217,7 @@ static void say_fitness(const model *m, const sk_kind *kind) {
         SAY(m, "%s%s × ", term == kind->fitness_json->child ? "" : " + ", term->valuestring);
         sk_markdown_text(m->text, term->string);
         const int measure = sk_measure_find(kind, term->string);
-        if (measure < SK_STANDARD_MEASURES) continue;
+        if (measure < SK_STANDARD_MEASURES || kind->is_bodiless) continue;
         SAY(m, " (the %s of ", sk_measure_take(&kind->measures[measure]));
         sk_markdown_text(m->text, kind->measures[measure].of);
         SAY(m, " in a life)");
@@ -270,6 +274,16 @@ static void say_team(const model *m, const sk_kind *kind) {
         kind->credit == SK_CREDIT_GROUP ? "with the mean of its kind in that world" : "with their mean");
 }
 
+static void say_reproducibility(const model *m) {
+    SAY(m,
+        "All draws come from the "
+        "counter-based generator Philox4x32-10, with the seed %" PRIu64
+        ".\n\n**Observation.** Each kind's means are recorded in every generation, and its individuals at "
+        "intervals of %d. The results have the digest `%016" PRIx64
+        "` under results version %d, whatever the number of processes or threads.\n\n",
+        m->config->seed, m->config->log_interval, m->digest, m->run->results_version);
+}
+
 static void say_concepts(const model *m) {
     SAY(m, "## 4. Design concepts\n\n**Emergence.** No behaviour is scripted: it comes from the "
            "networks.\n\n**Objectives.** Creatures pursue none. ");
@@ -288,13 +302,8 @@ static void say_concepts(const model *m) {
         SAY(m, "**Collectives.** Genomes are dealt to worlds at random.\n\n");
         list_creatures(m, say_team);
     }
-    SAY(m,
-        "**Stochasticity.** Placement, regrowth, selection and variation are random. All draws come from the "
-        "counter-based generator Philox4x32-10, with the seed %" PRIu64
-        ".\n\n**Observation.** Each kind's means are recorded in every generation, and its individuals at "
-        "intervals of %d. The results have the digest `%016" PRIx64
-        "` under results version %d, whatever the number of processes or threads.\n\n",
-        m->config->seed, m->config->log_interval, m->digest, m->run->results_version);
+    SAY(m, "**Stochasticity.** Placement, regrowth, selection and variation are random. ");
+    say_reproducibility(m);
 }
 
 static void say_founders(const model *m, const sk_kind *kind) {
@@ -304,7 +313,9 @@ static void say_founders(const model *m, const sk_kind *kind) {
         SAY(m, ", in turn.");
     } else {
         SAY(m, "%s, with %sweights uniform within ±%g.",
-            kind->neat.form.layers.count ? "full layers" : "every input linked to every output",
+            kind->dimensions               ? "a vector"
+            : kind->neat.form.layers.count ? "full layers"
+                                           : "every input linked to every output",
             sk_kind_reads_files(kind) ? "saved networks below them, and other " : "",
             kind->neat.initial_weight_range);
     }
@@ -325,9 +336,7 @@ static void say_start(const model *m) {
                                   : "No outside data drives the model.");
 }
 
-static void say_submodels(const model *m) {
-    SAY(m, "## 7. Submodels\n\nSkerry's manual gives each rule. Settings that are not listed have their "
-           "defaults, and rates are per tick.\n\n### The world\n\n");
+static void say_settings(const model *m) {
     sk_parameters_of_world(m->config, m->text);
     for (const sk_kind *kind = m->world->kinds; kind < m->world->kinds + m->world->kind_count; kind++) {
         SAY(m, "\n### ");
@@ -335,6 +344,46 @@ static void say_submodels(const model *m) {
         SAY(m, "\n\n");
         sk_parameters_of_kind(kind, m->text);
     }
+}
+
+static void say_solver(const model *m, const sk_kind *kind) {
+    const sk_form *form = &kind->neat.form;
+    if (kind->dimensions)
+        SAY(m, "%d members, each a vector of %d number%s.", kind->population, kind->dimensions,
+            plural(kind->dimensions));
+    else
+        SAY(m, "%d members, each a %s neural network of %s, with %d input%s and %d output%s.",
+            kind->population, form->memory ? "recurrent" : "feed-forward",
+            form->layers.count ? "fixed shape" : "evolving shape (NEAT)", kind->inputs, plural(kind->inputs),
+            kind->outputs, plural(kind->outputs));
+}
+
+/* The ODD protocol is for agents in a world, so any other task gets a plain account of its evolution. */
+static void say_task(const model *m) {
+    const int generations = m->run->end_generation - m->run->first_generation;
+    SAY(m, "# Method\n\nThe evolution was run with Skerry ");
+    sk_markdown_text(m->text, m->build);
+    SAY(m, ". The task is %s.%s\n\nThe run lasted %d generation%s, on %d island%s. An island holds:\n\n",
+        sk_scenario_task(m->world)->help,
+        m->world->task == SK_TASK_FUNCTION ? " [Describe the function, and its score.]" : "", generations,
+        plural(generations), m->config->islands, plural(m->config->islands));
+    list_creatures(m, say_solver);
+    if (m->run->parent)
+        SAY(m, "The run starts from generation %d of another. [Describe that run.] ",
+            m->run->first_generation);
+    SAY(m, "Founders have:\n\n");
+    list_creatures(m, say_founders);
+    if (m->has_given_fitness) SAY(m, "[Describe the fitness function that your program gave.] ");
+    SAY(m, "Each member is tried once in a generation. Its fitness is:\n\n");
+    list_creatures(m, say_fitness);
+    if (m->world->restart_interval)
+        SAY(m, "New founders take over every %d generations. ", m->world->restart_interval);
+    SAY(m, "Each kind breeds as follows:\n\n");
+    list_creatures(m, say_breeding);
+    SAY(m, "**Stochasticity.** Selection and variation are random. ");
+    say_reproducibility(m);
+    SAY(m, "## Settings\n\nThose that are not listed have their defaults.\n\n### The run\n\n");
+    say_settings(m);
 }
 
 static void say_model(const model *m) {
@@ -347,16 +396,18 @@ static void say_model(const model *m) {
     say_processes(m);
     say_concepts(m);
     say_start(m);
-    say_submodels(m);
+    SAY(m, "## 7. Submodels\n\nSkerry's manual gives each rule. Settings that are not listed have their "
+           "defaults, and rates are per tick.\n\n### The world\n\n");
+    say_settings(m);
 }
 
 bool sk_methods_describe(const char *run, sk_buffer *text, sk_error *error) {
     sk_reader reader;
     sk_metadata metadata = {0};
     if (sk_reader_open_run(&reader, run, error) && sk_metadata_read(&metadata, &reader))
-        say_model(&(model){&metadata, metadata.config, metadata.config->scenarios[0],
-                           sk_reader_text(&reader, "build"), sk_digest_results(&reader),
-                           sk_reader_rows(&reader, &sk_tables[SK_GIVEN_FITNESS]) > 0, text});
+        (sk_scenario_has_world(metadata.config->scenarios[0]) ? say_model : say_task)(&(model){
+            &metadata, metadata.config, metadata.config->scenarios[0], sk_reader_text(&reader, "build"),
+            sk_digest_results(&reader), sk_reader_rows(&reader, &sk_tables[SK_GIVEN_FITNESS]) > 0, text});
     sk_metadata_free(&metadata);
     return sk_reader_close(&reader);
 }

@@ -3,7 +3,7 @@
 #include "config/descriptors.h"
 #include "config/optimiser.h"
 #include "config/part.h"
-#include "config/settings.h"
+#include "config/task.h"
 #include "core/memory.h"
 #include "experiment/markdown.h"
 
@@ -47,6 +47,8 @@ void sk_parameters_of_world(const sk_config *config, sk_buffer *text) {
     const sk_scenario *world = config->scenarios[0];
     sk_buffer_printf(text, "%s", header);
     add_rows(text, "", &sk_run_settings, config, "overrides");
+    if (!sk_scenario_has_world(world)) add_rows(text, "", &sk_task_settings, world, "");
+    add_rows(text, "task_settings.", sk_scenario_task(world)->settings, world->task_settings, "");
     add_rows(text, "", &sk_world_settings, world, "");
     for (int i = 0; i < world->zone_count; i++)
         add_item(text, "zones", i, &sk_zone_settings, &world->zones[i]);
@@ -59,8 +61,11 @@ static void add_part(sk_buffer *text, const sk_kind *kind, const sk_part *part) 
 }
 
 void sk_parameters_of_kind(const sk_kind *kind, sk_buffer *text) {
+    sk_kind stated = *kind;
+    if (kind->is_bodiless) stated.count = 0;
     sk_buffer_printf(text, "%s", header);
-    add_rows(text, "", &sk_kind_settings, kind, "fitness");
+    add_rows(text, "", &sk_kind_settings, &stated, "fitness");
+    add_rows(text, "", &sk_bodiless_settings, kind, "");
     add_rows(text, "", &sk_body_settings, &kind->body, "");
     if (!sk_kind_thinks(kind)) return;
     add_part(text, kind, sk_motion_part(kind));
@@ -75,7 +80,7 @@ void sk_parameters_of_kind(const sk_kind *kind, sk_buffer *text) {
         add_item(text, "attacks", i, &sk_foe_settings, &kind->attacks[i]);
     for (int i = 0; i < kind->neat.form.trait_count; i++)
         add_item(text, "traits", i, &sk_trait_settings, &kind->neat.form.traits[i]);
-    for (int m = SK_STANDARD_MEASURES; m < kind->measure_count; m++)
+    for (int m = SK_STANDARD_MEASURES; m < kind->measure_count && !kind->is_bodiless; m++)
         add_item(text, "measures", m - SK_STANDARD_MEASURES, &sk_measure_settings, &kind->measures[m]);
     for (int i = 0; i < kind->part_count; i++)
         add_item(text, "parts", i, &sk_brain_part_settings, &kind->parts[i]);

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/parallel.h"
+#include "island/trials.h"
 
 static void compile(void *context, int i) {
     const sk_batch *batch = context;
@@ -34,15 +35,41 @@ void sk_batch_load(sk_batch *batch) {
     sk_buffer_free(&matches);
 }
 
+/* A task that has no world needs no backend, and is played while the caller waits. */
+typedef struct {
+    const sk_batch *batch;
+    sk_cancel cancel;
+    bool *is_whole; /* (islands) */
+} trials;
+
+static void try_island(void *context, int i) {
+    const trials *t = context;
+    sk_island *island = &t->batch->islands[i];
+    const int threads = t->batch->count < t->batch->threads ? t->batch->threads : 1;
+    sk_island_compile(island, 1);
+    t->is_whole[i] = !sk_scenario_task(island->scenario)->score || sk_trials_play(island, threads, t->cancel);
+    t->batch->worlds[i] = &island->trials.world;
+}
+
+static bool try_islands(const sk_batch *batch, sk_cancel cancel) {
+    trials t = {batch, cancel, SK_NEW(bool, batch->count)};
+    sk_parallel_for(batch->count, batch->count < batch->threads ? 1 : batch->threads, try_island, &t);
+    const bool is_whole = !memchr(t.is_whole, false, (size_t)batch->count);
+    free(t.is_whole);
+    return is_whole;
+}
+
 void sk_batch_start(sk_batch *batch, sk_cancel cancel) {
+    if (!sk_scenario_has_world(batch->islands->scenario)) return;
     sk_batch_load(batch);
     batch->backend->advance(batch->backend, SK_TO_THE_END, cancel);
 }
 
 bool sk_batch_wait(sk_batch *batch, sk_cancel cancel) {
+    if (!batch->worlds) batch->worlds = SK_NEW(const sk_world *, batch->count);
+    if (!sk_scenario_has_world(batch->islands->scenario)) return try_islands(batch, cancel);
     const sk_world *worlds = batch->backend->read(batch->backend, cancel);
     if (!worlds) return false;
-    if (!batch->worlds) batch->worlds = SK_NEW(const sk_world *, batch->count);
     for (int i = 0; i < batch->count; worlds += batch->islands[i++].scenario->worlds)
         batch->worlds[i] = worlds;
     return true;

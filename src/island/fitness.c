@@ -2,16 +2,6 @@
 
 #include "config/food_web.h"
 
-static double moonai_fitness(const sk_scenario *world, const sk_life *life, const float *measures,
-                             sk_anatomy anatomy) {
-    double diagonal = sqrt(world->grid_width * world->grid_width + world->grid_height * world->grid_height);
-    return life->fitness_survival_weight * measures[SK_MEASURE_AGE] / world->generation_ticks +
-           life->fitness_kill_weight * measures[SK_MEASURE_MEALS] +
-           life->fitness_energy_weight * measures[SK_MEASURE_ENERGY] / life->initial_energy +
-           life->fitness_distance_weight * measures[SK_MEASURE_DISTANCE] / diagonal -
-           life->complexity_penalty_weight * (anatomy.nodes + anatomy.links);
-}
-
 bool sk_fitness_weighs_foods(const sk_kind *kind) {
     for (int m = 0; kind->diet_count > 1 && m < kind->diet_count; m++)
         if (kind->fitness.meals[m] != 0) return true;
@@ -31,14 +21,15 @@ void sk_fitness_by_food(const sk_scenario *scenario, const sk_world *world, int 
     }
 }
 
-double sk_fitness_of(const sk_scenario *scenario, int k, const float *measures, double by_food,
+double sk_fitness_of(const sk_scenario *scenario, int k, const float *measures, double unmeasured,
                      sk_anatomy anatomy) {
     const sk_kind *kind = &scenario->kinds[k];
-    if (!kind->fitness_json) return moonai_fitness(scenario, &kind->life, measures, anatomy);
     const sk_fitness_weights *weights = &kind->fitness;
-    double sum = kind->diet_count == 1 ? weights->meals[0] * measures[SK_MEASURE_MEALS] : by_food;
+    double sum = kind->diet_count == 1 ? weights->meals[0] * measures[SK_MEASURE_MEALS] : unmeasured;
     for (int m = 0; m < kind->measure_count; m++)
-        if (weights->of[m] != 0) sum += weights->of[m] * measures[m]; /* in a tournament one may be NaN */
+        if (weights->of[m] != 0)
+            sum += weights->of[m] * measures[m] / weights->per[m]; /* in a tournament one may be NaN */
+    sum += weights->genes * (anatomy.nodes + anatomy.links);
     sum += weights->nodes * anatomy.nodes;
     sum += weights->links * anatomy.links;
     for (int t = 0; t < kind->neat.form.trait_count; t++)

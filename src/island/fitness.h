@@ -14,8 +14,9 @@ static inline sk_anatomy sk_anatomy_of(const sk_genome *genome) {
     return (sk_anatomy){sk_genome_nodes(genome), sk_genome_enabled_links(genome), genome->heritage};
 }
 
-/* From a life's measures, or a member's, as they are recorded, so that a reader can recompute the fitness. */
-double sk_fitness_of(const sk_scenario *scenario, int kind, const float *measures, double by_food,
+/* From a life's measures, or a member's, as they are recorded, so that a reader can recompute the fitness.
+ * `unmeasured` is the part that measures do not hold: what single foods give, or a task's unrounded score. */
+double sk_fitness_of(const sk_scenario *scenario, int kind, const float *measures, double unmeasured,
                      sk_anatomy anatomy);
 /* What the creature in a slot has earned so far, in a world that is not brief. */
 double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int kind, int slot,

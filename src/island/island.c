@@ -9,6 +9,7 @@
 #include "island/rivals.h"
 #include "island/rounds.h"
 #include "island/saved_world.h"
+#include "island/trials.h"
 
 sk_breeding sk_island_breeding(sk_island *island, int kind, int threads) {
     const sk_config *config = island->config;
@@ -84,6 +85,7 @@ void sk_island_free(sk_island *island) {
     }
     sk_island_forget_given(island);
     sk_learning_free(island);
+    sk_trials_free(&island->trials);
     sk_outbox_free(&island->outbox);
     free_plan(island);
     sk_scheduled_free(&island->scheduled);
@@ -236,11 +238,25 @@ static void follow_schedule(sk_island *island) {
     sk_island_populate(island, false);
 }
 
+/* Species go on being numbered, so that the record tells the new from the old. */
+static void found_again(sk_island *island) {
+    for (sk_population *p = island->populations; p < island->populations + island->plan.kind_count; p++) {
+        const sk_population was = *p;
+        sk_population_free(p);
+        sk_population_init(p, was.inputs, was.outputs);
+        p->next_species = was.next_species;
+    }
+    sk_island_populate(island, true);
+}
+
 void sk_island_breed(sk_island *island, int threads) {
     sk_rivals_honour(island);
     sk_island_forget_given(island);
     island->generation++;
-    for (int k = 0; k < island->plan.kind_count; k++) {
+    const int interval = island->scenario->restart_interval;
+    const bool restarts = interval && island->generation % interval == 0;
+    if (restarts) found_again(island);
+    for (int k = 0; k < island->plan.kind_count && !restarts; k++) {
         if (!sk_kind_thinks(&island->scenario->kinds[k])) continue;
         const sk_breeder breeder = sk_island_breeder(island, k, threads);
         sk_breeder_breed(&breeder);

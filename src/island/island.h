@@ -45,6 +45,13 @@ typedef struct {
     sk_buffer parents; /* sk_given_parents, by world and then in order of birth; only for a replay */
 } sk_given;
 
+/* What a task that has no world gave in the generation under way; see trials.h. */
+typedef struct {
+    double *scores[SK_MOST_KINDS];  /* (members) */
+    float *measures[SK_MOST_KINDS]; /* (members, plan.measures) */
+    sk_world world;                 /* for those who count worlds' steps and deaths. It has only a status */
+} sk_trials;
+
 /* Zeroed is safe to free. */
 struct sk_island {
     const sk_config *config;     /* borrowed */
@@ -78,6 +85,7 @@ struct sk_island {
     const sk_network ***networks_of;     /* (worlds): the world's row of `dealt`, or an equal earlier one */
     sk_rounds *rounds;                   /* (worlds), or NULL where no kind persists */
 
+    sk_trials trials;
     bool is_measured;
     sk_results results[SK_MOST_KINDS]; /* once measured */
     int64_t steps;                     /* of the last generation scored, in all worlds */

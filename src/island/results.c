@@ -76,11 +76,11 @@ void sk_results_free(sk_results *results) {
 }
 
 /* Sets a member's links and fitness, once it has its measures. */
-static void appraise(const sk_island *island, int k, sk_results *results, int i, double by_food) {
+static void appraise(const sk_island *island, int k, sk_results *results, int i, double unmeasured) {
     const sk_anatomy anatomy = sk_anatomy_of(results->members[i].genome);
     results->links[i] = anatomy.links;
     results->fitness[i] = sk_fitness_of(
-        island->scenario, k, results->measures + (ptrdiff_t)i * island->plan.measures, by_food, anatomy);
+        island->scenario, k, results->measures + (ptrdiff_t)i * island->plan.measures, unmeasured, anatomy);
 }
 
 /* A member has the death of its first life. Lives are added in the table's order, which fixes the rounding.
@@ -115,15 +115,34 @@ static void measure_kind(sk_island *island, int k, const sk_world *worlds, int t
         appraise(island, k, results, i, total[each]);
     }
     free(totals);
-    const sk_breeder breeder = sk_island_breeder(island, k, threads);
-    sk_novelty_add(&breeder, results->fitness);
+}
+
+/* A task's score is the fitness, unrounded, unless the kind weighs measures. */
+static void measure_trials(sk_island *island, int k) {
+    const sk_population *population = &island->populations[k];
+    sk_results *results = &island->results[k];
+    const size_t count = (size_t)population->count;
+    resize_results(results, population->members, population->count, island->plan.measures);
+    memcpy(results->measures, island->trials.measures[k],
+           count * (size_t)island->plan.measures * sizeof(float));
+    memset(results->deaths, SK_ALIVE, count);
+    for (int i = 0; i < population->count; i++)
+        appraise(island, k, results, i,
+                 island->scenario->kinds[k].fitness_json ? 0 : island->trials.scores[k][i]);
 }
 
 void sk_island_measure(sk_island *island, const sk_world *worlds, int threads) {
     if (island->is_measured) return;
     island->is_measured = true;
-    for (int k = 0; k < island->plan.kind_count; k++)
-        if (island->plan.kinds[k].thinks) measure_kind(island, k, worlds, threads);
+    for (int k = 0; k < island->plan.kind_count; k++) {
+        if (!island->plan.kinds[k].thinks) continue;
+        if (island->scenario->kinds[k].is_bodiless)
+            measure_trials(island, k);
+        else
+            measure_kind(island, k, worlds, threads);
+        const sk_breeder breeder = sk_island_breeder(island, k, threads);
+        sk_novelty_add(&breeder, island->results[k].fitness);
+    }
 }
 
 bool sk_island_rate(const sk_island *island, int number, int k, const sk_world *world, sk_individual *members,

@@ -1,5 +1,6 @@
 #include "library/again.h"
 
+#include "config/task.h"
 #include "core/memory.h"
 #include "core/text.h"
 #include "experiment/response.h"
@@ -111,7 +112,8 @@ void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool f
     sk_error *error = a->record.error;
     sk_rows rows = {0};
     a->metadata.config->tick_log_food |= food;
-    bool ok = check_place(a, error) && check_ticks(a, count, episode, every, error) &&
+    bool ok = sk_config_check_world(a->metadata.config, a->at.record, "a replay of ticks", error) &&
+              check_place(a, error) && check_ticks(a, count, episode, every, error) &&
               sk_folder_check_unused(folder, error) && reach(a);
     a->batch.log_every = every;
     a->batch.log_episode = episode;
@@ -138,6 +140,7 @@ static int find_kind(const sk_scenario *world, const char *flag, const char *nam
 void sk_again_write_response(sk_again *a, const char *kind, const char *other, int cells, const char *file) {
     sk_error *error = a->record.error;
     const sk_scenario *world = a->metadata.config->scenarios[0];
+    if (!sk_config_check_world(a->metadata.config, a->at.record, "a probe", error)) return;
     const int k = find_kind(world, "--kind", kind, error), around = find_kind(world, "--other", other, error);
     if (cells < 1 || cells > MOST_CELLS)
         sk_fail(error, SK_BAD_INPUT, "--cells is %d, but must be from 1 to %d", cells, MOST_CELLS);

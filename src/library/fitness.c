@@ -1,9 +1,8 @@
 /* skerry.h: fitness from a callback. */
 #include "core/memory.h"
 #include "io/collect.h"
+#include "island/trials.h"
 #include "library/simulation.h"
-
-#define MOST_FITNESS 1e100 /* so that any population's sum is finite */
 
 /* Species are formed only once fitness is known. */
 static void leave_out_species(skerry_table *table, skerry_column *columns) {
@@ -42,11 +41,11 @@ static double *rate(void *context, const sk_island *island, int k, const sk_resu
                                        island->index, island->generation);
     for (int i = 0; ok && i < count; i++) {
         changed |= fitness[i] != results->fitness[i];
-        ok = fabs(fitness[i]) <= MOST_FITNESS ||
+        ok = fabs(fitness[i]) <= SK_MOST_FITNESS ||
              sk_fail(&callback->error, SK_BAD_INPUT,
                      "the fitness callback gave %g for row %d of %s on island %d, but fitness must be "
                      "between %g and %g",
-                     fitness[i], i, name, island->index, -MOST_FITNESS, MOST_FITNESS);
+                     fitness[i], i, name, island->index, -SK_MOST_FITNESS, SK_MOST_FITNESS);
     }
     if (ok && changed && !island->scenario->kinds[k].fitness_counts)
         ok = sk_fail(
@@ -60,25 +59,33 @@ static double *rate(void *context, const sk_island *island, int k, const sk_resu
 }
 
 static bool assess(void *context, sk_batch *batch) {
-    for (sk_island *island = batch->islands; island < batch->islands + batch->count; island++) {
+    sk_run *run = context;
+    if (run->options.task && !sk_run_call_task(run, &run->fitness.error)) return false;
+    for (sk_island *island = batch->islands; run->fitness.function && island < batch->islands + batch->count;
+         island++) {
         sk_island_measure(island, batch->worlds[island - batch->islands], batch->threads);
         for (int k = 0; k < island->plan.kind_count; k++) {
-            double *fitness = rate(context, island, k, &island->results[k]);
+            double *fitness = rate(&run->fitness, island, k, &island->results[k]);
             if (fitness)
                 sk_buffer_put(&island->given[k].fitness, fitness,
                               (size_t)island->results[k].count * sizeof *fitness);
             free(fitness);
         }
     }
-    return !((const sk_callback *)context)->error.count;
+    return !run->fitness.error.count;
+}
+
+void sk_run_connect_callbacks(sk_run *run) {
+    run->loop.driver.assessor =
+        (sk_assessor){run->fitness.function || run->options.task ? assess : NULL, run};
+    for (int b = 0; b < run->batch_count; b++)
+        run->batches[b].judge = (sk_judge){run->fitness.function ? rate : NULL, &run->fitness};
 }
 
 static void set_fitness(sk_run *run, void *callback, sk_error *error) {
     (void)error;
     run->fitness = *(sk_callback *)callback;
-    run->loop.driver.assessor = (sk_assessor){run->fitness.function ? assess : NULL, &run->fitness};
-    for (int b = 0; b < run->batch_count; b++)
-        run->batches[b].judge = (sk_judge){run->fitness.function ? rate : NULL, &run->fitness};
+    sk_run_connect_callbacks(run);
 }
 
 skerry_status skerry_set_fitness(skerry_simulation *simulation, skerry_fitness *fitness, void *context) {

@@ -182,7 +182,7 @@ static bool play_again(mending *m, sk_error *error) {
 
 static bool fill_gap(void *context, const sk_gap *gap, sk_error *error) {
     sk_run *run = context;
-    if (sk_recording_was_given_fitness(&run->metadata, gap->first, gap->end))
+    if (run->options.task || sk_recording_was_given_fitness(&run->metadata, gap->first, gap->end))
         return refuse(gap, "a callback gave their fitness", error);
     sk_record *record = &run->recording.record;
     mending m = {run->recording, run->metadata, run, gap, SK_NEW(sk_island, run->island_count)};

@@ -6,11 +6,12 @@
 
 bool sk_options_read(const skerry_options *given, skerry_options *options, sk_error *error) {
     *options = (skerry_options){0};
-    /* A program may have been built before `comm` was added. */
-    if (!given || (given->size != sizeof *given && given->size != offsetof(skerry_options, comm)))
+    if (!given || given->size != sizeof *given)
         return sk_fail(error, SK_BAD_INPUT,
-                       "the options' size must be sizeof(skerry_options), which is %zu here", sizeof *given);
-    memcpy(options, given, given->size);
+                       "the options' size must be sizeof(skerry_options), which is %zu here; build the "
+                       "program against this library's skerry.h",
+                       sizeof *given);
+    *options = *given;
     if (options->flags >= 2 * SKERRY_ALONE)
         sk_fail(error, SK_BAD_INPUT, "the options have a flag that this version does not know");
     if (options->threads < 0)

@@ -61,8 +61,6 @@ sk_config *sk_request_config(const cJSON *tree, const char *file, const sk_chang
     sk_changes_free_list(settings);
     sk_config *config = sk_config_read(changed, file, islands, seed, error);
     cJSON_Delete(changed);
-    if (config && !sk_scenario_has_world(config->scenarios[0]))
-        sk_fail(error, SK_BAD_INPUT, "%s has a task, which skerry solve runs", file);
     if (error->count == errors_before) return config;
     sk_config_free(config);
     return NULL;

@@ -57,16 +57,35 @@ static bool is_parents(const sk_run *run) {
            (sk_run_has_folder(run) || run->ranks->size > 1 || run->machine.backend == SK_CUDA);
 }
 
-static bool check_own(const sk_run *run, sk_error *error) {
+bool sk_run_check_own(const sk_run *run, sk_error *error) {
     return !is_parents(run) ||
            sk_fail(error, SK_BAD_INPUT,
                    "this is a forked process, and the simulation is its parent's; run a copy, or a new one");
 }
 
+bool sk_run_pack_island(const sk_run *run, int island, sk_buffer *bytes, sk_error *error) {
+    const int islands = run->metadata.config->islands, place = island - run->first_island;
+    if (island < 0 || island >= islands)
+        return sk_fail(error, SK_BAD_INPUT, "island is %d, but must be from 0 to %d", island, islands - 1);
+    if (place >= 0 && place < run->island_count) sk_island_pack(&run->islands[place], bytes);
+    sk_ranks_gather(run->ranks, bytes);
+    sk_ranks_share_buffer(run->ranks, bytes);
+    return true;
+}
+
+/* It follows the checkpoint, since a resume takes up measures that only the checkpoint has. */
+static bool save_new_config(sk_run *run, sk_error *error) {
+    if (!run->has_new_config || !sk_run_has_folder(run)) return true;
+    run->has_new_config = false;
+    if (!run->ranks->rank) sk_folder_put_config(run->folder.text, run->metadata.config, error);
+    return sk_ranks_agree(run->ranks, error);
+}
+
 /* Generations are played without the library's mutex, which HDF5 needs. */
 static bool save_exclusively(void *recording, sk_save how, sk_error *error) {
-    const sk_run *run = (const sk_run *)((char *)recording - offsetof(sk_run, recording));
-    const bool held = sk_mutex_hold(true), saved = run->save(recording, how, error);
+    sk_run *run = (sk_run *)((char *)recording - offsetof(sk_run, recording));
+    const bool held = sk_mutex_hold(true),
+               saved = run->save(recording, how, error) && save_new_config(run, error);
     sk_mutex_hold(held);
     return saved;
 }
@@ -83,6 +102,7 @@ static void assemble_loop(sk_run *run) {
                           .observer = sk_progress_observer(run)};
     run->save = run->loop.driver.recorder.save;
     run->loop.driver.recorder.save = save_exclusively;
+    sk_run_connect_callbacks(run);
     sk_loop_begin(&run->loop);
 }
 
@@ -139,7 +159,7 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
     const int more = *(int *)argument, done = run->metadata.end_generation;
     const int most = run->metadata.config->max_generations;
     const char *judged = run->fitness.function ? " with a fitness function" : "";
-    if (!check_own(run, error) ||
+    if (!sk_run_check_own(run, error) ||
         !(more == SKERRY_TO_THE_END ? sk_run_meet(run, error, "runs to the end%s", judged)
                                     : sk_run_meet(run, error, "runs %d generations%s", more, judged)))
         return;
@@ -154,6 +174,7 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
         run->outcome = error->status;
         return;
     }
+    sk_island_free(&run->fetched);
     sk_progress_resume(run, until);
     sk_mutex_hold(false);
     run->outcome = sk_loop_run(&run->loop, until, error);
@@ -184,7 +205,8 @@ skerry_status skerry_run(skerry_simulation *simulation, int generations) {
 
 static void save(sk_run *run, void *unused, sk_error *error) {
     (void)unused;
-    if (!check_own(run, error) || !sk_run_meet(run, error, "saves") || !check_sound(run, error)) return;
+    if (!sk_run_check_own(run, error) || !sk_run_meet(run, error, "saves") || !check_sound(run, error))
+        return;
     if (run->ranks->size == 1 && sk_progress_stop_asked(run)) { /* ranks agree on stops only as they play */
         run->loop.stop = sk_progress_stop_asked(run);
         run->outcome = SK_STOPPED;

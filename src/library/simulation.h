@@ -15,7 +15,7 @@ typedef struct skerry_simulation sk_run;
 typedef struct {
     skerry_fitness *function;
     void *context;
-    sk_error error; /* why the generation under way could not be assessed */
+    sk_error error; /* why the task or the fitness function failed in the generation under way */
 } sk_callback;
 
 struct skerry_simulation {
@@ -39,6 +39,8 @@ struct skerry_simulation {
     sk_loop loop;
     sk_progress progress;
     sk_callback fitness;
+    bool has_new_config; /* the task has added measures, which the folder's config.json still lacks */
+    sk_island fetched;   /* a copy of another rank's island, or zeroed */
 
     sk_status outcome;         /* of the last skerry_run. After SK_FAILED it can only be closed */
     bool is_busy;              /* a call is under way, or sk_fatal cut one short */
@@ -69,6 +71,19 @@ static inline sk_messages sk_run_messages(const sk_run *run) {
 
 /* Collective: fails unless all ranks are doing what the format says, such as "saves", to this run. */
 bool sk_run_meet(const sk_run *run, sk_error *error, const char *format, ...) SK_PRINTF(3, 4);
+
+/* Fails in a forked child, unless the run is wholly in memory. */
+bool sk_run_check_own(const sk_run *run, sk_error *error);
+/* Collective: gives every rank the bytes of one island. */
+bool sk_run_pack_island(const sk_run *run, int island, sk_buffer *bytes, sk_error *error);
+
+/* Fails unless the options have a task exactly where the config needs one. */
+bool sk_run_check_task(const sk_run *run, sk_error *error);
+/* Collective: has the task try this rank's islands, which are compiled. False if the generation must be
+ * dropped. */
+bool sk_run_call_task(sk_run *run, sk_error *error);
+/* Has the driver call the task and the fitness function, as far as the run has them. */
+void sk_run_connect_callbacks(sk_run *run);
 
 /* Collective: gives every rank the new rows of a record in memory, so that it can read them by itself. */
 void sk_run_share_rows(sk_run *run);

@@ -1,7 +1,9 @@
 /* Sets a launch up: its config, its machine, its islands and its folder. Nothing is written until all
  * of the input has been found good. */
+#include "config/measures.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
+#include "config/task.h"
 #include "core/hash.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -17,6 +19,7 @@
 #include "library/simulation.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 /* The state that a launch takes up. With no config in its metadata, the islands are founded. */
 typedef struct {
@@ -94,6 +97,22 @@ static bool find_resumable(sk_run *run, const cJSON *saved, const char *file, or
     return (config && config->seed) || sk_fail(error, SK_BAD_INPUT, "%s holds no run to resume", folder);
 }
 
+/* The measures that a function gave joined the run's config, and the caller's config need not list them. It
+ * takes `config`. */
+static sk_config *with_earlier_measures(sk_config *config, const sk_config *earlier, sk_error *error) {
+    const sk_scenario *was = earlier->scenarios[0];
+    if (!config || was->task != SK_TASK_FUNCTION || sk_scenario_misfit(was, config->scenarios[0]))
+        return config;
+    sk_buffer names = {0};
+    for (int k = 0; k < was->kind_count; k++)
+        for (int m = 0; m < was->kinds[k].measure_count; m++)
+            sk_measure_list_put(&names, k, was->kinds[k].measures[m].name);
+    sk_config *whole = sk_config_with_measures(config, &names, error);
+    sk_buffer_free(&names);
+    sk_config_free(config);
+    return whole;
+}
+
 static bool plan_resumed(sk_run *run, origin *from, sk_error *error) {
     const char *folder = run->folder.text;
     const sk_path file = sk_path_in(folder, "config.json");
@@ -107,7 +126,8 @@ static bool plan_resumed(sk_run *run, origin *from, sk_error *error) {
                 file.text);
     sk_config *config = NULL;
     if (!error->count && find_resumable(run, saved, file.text, from, error) && run->metadata.config)
-        config = config_after(run, run->metadata.config, saved, file.text, error);
+        config = with_earlier_measures(config_after(run, run->metadata.config, saved, file.text, error),
+                                       run->metadata.config, error);
     cJSON_Delete(saved);
     char *change = config ? sk_config_first_change(run->metadata.config, config) : NULL;
     if (change)
@@ -216,8 +236,15 @@ static bool plan_branch(sk_run *run, origin *from, sk_error *error) {
 static bool claim_resources(sk_run *run, sk_error *error) {
     const sk_config *config = run->metadata.config;
     const sk_ranks *ranks = run->ranks;
-    if (!sk_machine_check_ranks(ranks->size, config->islands, error)) return false;
-    const sk_machine_wish wish = {run->options.backend, run->options.threads, run->request->place};
+    sk_run_check_task(run, error);
+    if (!sk_ranks_agree(ranks, error) || !sk_machine_check_ranks(ranks->size, config->islands, error))
+        return false;
+    sk_machine_wish wish = {run->options.backend, run->options.threads, run->request->place};
+    if (wish.backend && !strcasecmp(wish.backend, "cuda"))
+        sk_config_check_world(config, "the run", "the backend cuda", error);
+    else if (!sk_scenario_has_world(config->scenarios[0]) &&
+             (!wish.backend || !strcasecmp(wish.backend, "auto")))
+        wish.backend = "cpu";
     if (!sk_machine_choose(&run->machine, ranks, wish, error)) return false;
     run->first_island = sk_ranks_first(ranks, ranks->rank, config->islands);
     const int count = sk_ranks_first(ranks, ranks->rank + 1, config->islands) - run->first_island;
@@ -366,6 +393,7 @@ void sk_run_free(sk_run *run) {
     }
     for (int i = 0; i < run->island_count; i++) sk_island_free(&run->islands[i]);
     free(run->islands);
+    sk_island_free(&run->fetched);
     sk_record_free(&run->recording.record);
     sk_metadata_free(&run->metadata);
     sk_lock_release(run->recording.lock);

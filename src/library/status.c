@@ -66,6 +66,19 @@ static void file_status(sk_run *run, const char *state, const char *reason) {
     cJSON_Delete(status);
 }
 
+void sk_progress_show_config(sk_run *run) {
+    const sk_metadata *metadata = &run->metadata;
+    sk_progress *p = &run->progress;
+    cJSON *attributes =
+        sk_metadata_attributes(metadata, "run", metadata->first_generation, metadata->end_generation);
+    free((char *)p->info.config);
+    free((char *)p->info.attributes);
+    p->info.config = sk_config_text(metadata->config);
+    p->info.attributes = sk_json_print(attributes);
+    cJSON_Delete(attributes);
+    for (int k = 0; k < p->info.kind_count; k++) p->kinds[k] = metadata->config->scenarios[0]->kinds[k].name;
+}
+
 void sk_progress_begin(sk_run *run) {
     const sk_config *config = run->metadata.config;
     sk_progress *p = &run->progress;
@@ -74,7 +87,6 @@ void sk_progress_begin(sk_run *run) {
                             .islands = config->islands,
                             .rank = run->ranks->rank,
                             .ranks = run->ranks->size,
-                            .config = sk_config_text(config),
                             .output = sk_run_has_folder(run) ? run->folder.text : NULL,
                             .tables = p->tables,
                             .kind_count = config->scenarios[0]->kind_count,
@@ -84,16 +96,11 @@ void sk_progress_begin(sk_run *run) {
                             .mean_fitness = p->mean_fitness,
                             .species = p->species,
                             .alive = p->alive};
-    for (int k = 0; k < p->info.kind_count; k++) {
-        p->kinds[k] = config->scenarios[0]->kinds[k].name;
+    for (int k = 0; k < p->info.kind_count; k++)
         p->best_fitness[k] = p->mean_fitness[k] = p->species[k] = p->alive[k] = NAN;
-    }
     for (int t = 0, count = 0; t < SK_TABLE_COUNT; t++)
         if (t != SK_ARCHIVE) p->tables[count++] = sk_tables[t].name;
-    cJSON *attributes = sk_metadata_attributes(&run->metadata, "run", run->metadata.first_generation,
-                                               run->metadata.end_generation);
-    p->info.attributes = sk_json_print(attributes);
-    cJSON_Delete(attributes);
+    sk_progress_show_config(run);
     p->first_generation = run->metadata.end_generation;
     sk_progress_pause(run);
     p->began = p->paused;
@@ -176,7 +183,7 @@ static const char *reason_of(sk_stop stop) {
                                         [SK_STOP_TIME] = "time limit",
                                         [SK_STOP_SIGNAL] = "signal",
                                         [SK_STOP_DISK] = "the disk is nearly full",
-                                        [SK_STOP_CALLBACK] = "the fitness callback failed"};
+                                        [SK_STOP_CALLBACK] = "a callback failed"};
     return stops[stop];
 }
 

@@ -1,4 +1,5 @@
 /* skerry.h: a world that the caller plays. */
+#include "config/task.h"
 #include "core/memory.h"
 #include "cpu/cpu.h"
 #include "library/bounds.h"
@@ -88,16 +89,11 @@ typedef struct {
 
 static void open_world(sk_run *run, void *argument, sk_error *error) {
     request *r = argument;
-    const int islands = run->metadata.config->islands, place = r->number - run->first_island;
-    if (!sk_run_meet(run, error, "opens a world of island %d", r->number)) return;
-    if (r->number < 0 || r->number >= islands) {
-        sk_fail(error, SK_BAD_INPUT, "island is %d, but must be from 0 to %d", r->number, islands - 1);
-        return;
-    }
     sk_buffer bytes = {0};
-    if (place >= 0 && place < run->island_count) sk_island_pack(&run->islands[place], &bytes);
-    sk_ranks_gather(run->ranks, &bytes);
-    sk_ranks_share_buffer(run->ranks, &bytes);
+    if (!sk_run_meet(run, error, "opens a world of island %d", r->number) ||
+        !sk_config_check_world(run->metadata.config, "the simulation", "stepping", error) ||
+        !sk_run_pack_island(run, r->number, &bytes, error))
+        return;
     r->stepper = sk_stepper_create(
         run->progress.info.config, (sk_cursor){.data = bytes.data, .left = bytes.size},
         run->machine.backend == SK_REFERENCE ? SK_NONE : (int)run->machine.isa, run->machine.threads, 0);

@@ -1,12 +1,14 @@
-/* Every task. The build lists those from outside the tree in SK_MORE_TASKS. */
+/* Every task. The build lists those from outside the tree. */
 #include "config/task.h"
 
-#ifndef SK_MORE_TASKS
-#define SK_MORE_TASKS(X)
+#ifdef SK_OUTSIDE_LIST
+#include SK_OUTSIDE_LIST
+#else
+#define FROM_OUTSIDE(X)
 #endif
 
 /* The first two are SK_TASK_WORLD and SK_TASK_FUNCTION. */
-#define TASKS(X) X(world) X(function) X(xor) X(double_pole) X(double_pole_no_velocity) SK_MORE_TASKS(X)
+#define TASKS(X) X(world) X(function) X(xor) X(double_pole) X(double_pole_no_velocity) FROM_OUTSIDE(X)
 
 #define DECLARE(name) extern SK_TASK(name);
 #define ADDRESS(name) &sk_task_##name,

@@ -1,6 +1,7 @@
 #include "view/source.h"
 
 #include "config/json.h"
+#include "config/task.h"
 #include "core/memory.h"
 #include "core/text.h"
 #include "io/checkpoint.h"
@@ -16,6 +17,7 @@ static sk_path file_in(const sk_source *source, const char *name) {
 
 /* Islands borrow the config, so the first one read stays. */
 static bool adopt_config(sk_source *source, sk_config **config, sk_error *error) {
+    if (!sk_config_check_world(*config, source->name, "the viewer", error)) return false;
     if (!source->config) {
         source->config = *config;
         *config = NULL;

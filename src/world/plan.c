@@ -93,14 +93,14 @@ static void plan_brain(sk_kind_plan *plan, const sk_kind *kind) {
     const sk_learning *learning = &kind->learning;
     const bool fades = learning->learning_halflife > 0;
     plan->layers = kind->neat.form.layers;
-    for (int i = 0; i < kind->sense_count; i++) plan->inputs += sk_sense_ports(kind, &kind->senses[i]).width;
-    plan->inputs += plan->memory = kind->neat.form.memory;
+    plan->memory = kind->neat.form.memory;
+    plan->inputs = sk_input_count(kind) + plan->memory;
     plan->outputs = sk_output_count(kind);
     plan->activation = plan->output_activation =
         (sk_activation){kind->life.activation_function, (float)kind->life.sigmoid_slope};
     if (plan->layers.count)
         plan->output_activation.function = plan->layers.layer[plan->layers.count - 1].activation;
-    if (sk_motion_part(kind)->flags & SK_TAKES_SUMS) plan->output_activation.function = SK_LINEAR;
+    if (sk_kind_gives_sums(kind)) plan->output_activation.function = SK_LINEAR;
     plan->learns = learning->learning_rate > 0;
     plan->learning_floor = (float)learning->learning_floor;
     plan->learning_excess = (float)(learning->learning_rate - learning->learning_floor);
@@ -172,7 +172,9 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
         sk_plan_body(plan, kind, NULL, kind->body);
     }
     for (int z = 0; z < scenario->zone_count; z++) plan_zone(plan, &scenario->zones[z]);
-    sk_planner_run(plan, scenario);
+    if (sk_scenario_has_world(scenario)) sk_planner_run(plan, scenario);
+    for (int k = 0; k < plan->kind_count; k++)
+        plan->measures = SK_MAX(plan->measures, scenario->kinds[k].measure_count);
     plan->words = (size_t)plan->slots * (size_t)plan->rows + (size_t)plan->scent_words;
     for (sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++) {
         kind->first_weight = plan->words;

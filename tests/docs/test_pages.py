@@ -102,6 +102,7 @@ def test_every_example_runs(tmp_path, monkeypatch):
     for name, target in (
         ("configs", ROOT / "configs"),
         ("analysis", ROOT / "analysis"),
+        ("examples", ROOT / "examples"),
         ("jobs", ROOT / "jobs"),
         ("build", SKERRY.parent),
     ):

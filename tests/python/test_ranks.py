@@ -215,12 +215,7 @@ def test_sigusr1_between_runs_on_one_rank_stops_the_next_run_on_all(tmp_path):
     assert "stopped (signal)" in program.skerry("status", tmp_path / "run").stdout
 
 
-def test_the_options_of_a_program_built_before_comm_are_still_taken():
-    options = library.Options(size=library.Options.comm.offset, config=b"classic", comm=1)
-    handle = ctypes.c_void_p()
-    library.load().skerry_open(options, handle)
-    assert library.load().skerry_describe(handle).contents.ranks == 1
-    library.load().skerry_close(handle)
-    options.size += 1
-    with pytest.raises(skerry.InputError, match="size must be"):
-        library.load().skerry_open(options, handle)
+def test_the_options_of_a_program_built_with_another_header_are_refused():
+    options = library.Options(size=library.Options.comm.offset, config=b"classic")
+    with pytest.raises(skerry.InputError, match="size must be .* build the program against"):
+        library.load().skerry_open(options, ctypes.c_void_p())

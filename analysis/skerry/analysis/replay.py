@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..record import engine
 from ..record.reader import Record
-from ..record.scenario import scenario_of
+from ..record.scenario import check_world, scenario_of
 from ..record.tables import BLOCK, categories_of
 from .progress import shown
 
@@ -74,6 +74,7 @@ def _replayed(
 def ticks(
     run: Record, generations: Iterable[int], island: int, episode: int, every: int, food: bool
 ) -> pd.DataFrame:
+    check_world(run)
     pieces = []
     for stretch in stretches(generations):
         rows = _logged(run, stretch, island, episode, every, food)
@@ -86,6 +87,7 @@ def ticks(
 
 
 def rows_per_generation(run: Record, island: int) -> int:
+    check_world(run)
     scenario = scenario_of(run, island)
     return scenario.ticks * sum(kind.seats for kind in scenario.kinds.values())
 

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import stdtrit
 
-from ..record.scenario import scenario_of
+from ..record.scenario import check_world, scenario_of
 from ..record.tables import check_among
 from ..run import Run
 from ..sheets import read_csv
@@ -59,7 +59,7 @@ def _summaries(run: Run, choice: dict[str, Any], *columns: str) -> pd.DataFrame:
 
 
 def fitness(run: Run, **choice: Any) -> Figure:
-    """Mean and best fitness. Rivals evolve too, so a flat line need not mean that nothing improves."""
+    """Mean and best fitness. Where rivals evolve too, a flat line need not mean that nothing improves."""
     columns = {"mean_fitness": "mean", "best_fitness": "best"}
     rows, kinds = _summaries(run, choice, *columns), scenario_of(run).kinds
     lives_on = any(kinds[name].persists for name in rows["kind"].unique())
@@ -69,6 +69,7 @@ def fitness(run: Run, **choice: Any) -> Figure:
 
 def survivors(run: Run, **choice: Any) -> Figure:
     """The share of each population that is alive at the end of an episode."""
+    check_world(run)
     rows = _summaries(run, choice, "alive", "count")
     figure = curves(
         rows.assign(share=100 * rows["alive"] / rows["count"]), {"share": ""}, "alive at the end (%)"

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ..record.reader import names
-from ..record.scenario import Scenario, scenario_of
+from ..record.scenario import Scenario, check_world, scenario_of
 from ..record.tables import NothingToDraw, check_among
 from ..run import Run
 from ..sheets import read_csv
@@ -33,6 +33,7 @@ def response(
     other: str | None = None,
 ) -> Figure:
     """Where each champion goes, as one other thing stands at each place around it."""
+    check_world(run)
     island, (generation,) = island_or_first(run, island), run.chosen(generation, 1)
     scenario = scenario_of(run, island)
     living = run.table("generations", generation, island, names(kinds)).query("count > 0")["kind"]

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from ..analysis import replay
 from ..record.reader import Generations, names
-from ..record.scenario import scenario_of
+from ..record.scenario import check_world, scenario_of
 from ..record.tables import NothingToDraw, RecordError, check_among
 from ..run import Run
 from .drawing import (
@@ -36,6 +36,7 @@ LEAST_TICKS = 200  # a world that persists is followed over enough generations t
 
 def last_scene(run: Run) -> range:
     """The last generation or, where those are short and follow on from each other, the last few."""
+    check_world(run)
     scenario, span = scenario_of(run), run.span
     return span[-(-(-LEAST_TICKS // scenario.ticks) if scenario.persists else 1) :]
 
@@ -116,6 +117,7 @@ def phase(
 
 def world(run: Run, generation: int = -1, island: int | None = None, tick: int | None = None) -> Figure:
     """The world at one moment, by default in the middle of the last generation."""
+    check_world(run)
     island, chosen = island_or_first(run, island), run.chosen(generation, 1)
     scenario, lengths = scenario_of(run, island, chosen[0]), run.table("episodes", chosen, island, episode=0)
     last = int(lengths["ticks"].max()) - 1 if len(lengths) else scenario.ticks - 1

@@ -100,6 +100,29 @@ class Info(ctypes.Structure):
     ]
 
 
+class Brains(ctypes.Structure):
+    _fields_ = [
+        ("kind", c_char_p),
+        ("island", c_int),
+        ("generation", c_int),
+        ("seed", c_uint),
+        ("count", c_int),
+        ("input_count", c_int),
+        ("output_count", c_int),
+        ("weight_count", c_int),
+        ("least", c_float),
+        ("most", c_float),
+        ("ids", c_void_p),
+        ("weights", c_void_p),
+        ("fitness", c_void_p),
+    ]
+
+
+class Weights(ctypes.Structure):
+    _fields_ = [("rows", c_int), ("columns", c_int), ("values", c_void_p)]
+
+
+Task = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Brains))
 Message = ctypes.CFUNCTYPE(None, c_void_p, c_int, c_char_p)
 Progress = ctypes.CFUNCTYPE(None, c_void_p, POINTER(Info))
 Fitness = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Table), c_void_p)
@@ -121,6 +144,7 @@ class Options(ctypes.Structure):
         ("progress_seconds", c_double),
         ("context", c_void_p),
         ("comm", c_void_p),
+        ("task", Task),
     ]
 
 
@@ -177,6 +201,10 @@ CHECKED: dict[str, list[Any]] = {
     "read": [c_void_p, c_char_p, POINTER(Table)],
     "digest": [c_void_p, POINTER(c_uint64)],
     "set_fitness": [c_void_p, Fitness, c_void_p],
+    "brains_step": [POINTER(Brains), c_void_p, c_void_p],
+    "brains_measure": [POINTER(Brains), c_char_p, c_void_p],
+    "read_weights": [c_void_p, c_char_p, c_int, POINTER(Weights)],
+    "evaluate": [c_void_p, c_char_p, c_int, c_uint64, POINTER(Weights), POINTER(Table)],
     "world_open": [c_void_p, c_int, POINTER(POINTER(World))],
     "world_reset": [POINTER(World), c_int],
     "world_step": [POINTER(World), c_int],
@@ -199,10 +227,10 @@ os.register_at_fork(
 )
 
 
-def whole(name: str, value: Any, least: int = 0) -> int:
+def whole(name: str, value: Any, least: int = 0, bits: int = 31) -> int:
     """ctypes would wrap a large number round without a word."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value < 2**31:
-        raise InputError(f"{name} is {value!r}, but must be a whole number from {least} to {2**31 - 1}")
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value < 2**bits:
+        raise InputError(f"{name} is {value!r}, but must be a whole number from {least} to {2**bits - 1}")
     return int(value)
 
 
@@ -262,6 +290,7 @@ def load() -> ctypes.CDLL:
     for name, function in functions.items():
         function.argtypes, function.errcheck = CHECKED[name], _check
     library.skerry_world_close.argtypes, library.skerry_world_close.restype = [POINTER(World)], None
+    library.skerry_brains_reset.argtypes, library.skerry_brains_reset.restype = [POINTER(Brains)], None
     library.skerry_error.restype = c_char_p
     library.skerry_describe.argtypes, library.skerry_describe.restype = [c_void_p], POINTER(Info)
     library.skerry_set_lock(*LOCK)

@@ -13,7 +13,7 @@ import pandas as pd
 from .. import genomes
 from ..brain import Brain
 from . import old_formats
-from .tables import RecordError, attributes_of, check_among, read_table, snapshot
+from .tables import Array, RecordError, attributes_of, check_among, read_table, snapshot
 
 Generations = int | slice | Iterable[int] | None
 
@@ -160,6 +160,18 @@ class Record:
             place = "" if island is None else f" on island {island}"
             raise RecordError(f"{self.path} has no {kind} champion in generation {generation}{place}")
         return self._genome("champion", rows.iloc[[np.argmax(rows["fitness"])]])
+
+    def champion_weights(self, kind: str, generation: int | None = None, island: int | None = None) -> Array:
+        """The genome that `champion` gives, as a vector or as a row of weights, for dimensions or layers."""
+        if self.kind_settings(kind)["brain"] not in ("layers", "composite"):
+            raise RecordError(
+                f"{kind} has neither layers nor dimensions, so its champion is no array of weights"
+            )
+        genome = self.champion(kind, generation, island)
+        order = sorted(
+            genome.edges, key=lambda link: (genome.nodes[link[1]]["type"] == "output", *link[::-1])
+        )
+        return np.array([genome.edges[link]["weight"] for link in order], np.float32)
 
     def brain(self, kind: str, generation: int | None = None, island: int | None = None) -> Brain:
         """The brain of the genome that `champion` gives, as a function."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import engine
 from .reader import Record
-from .tables import Array
+from .tables import Array, RecordError
 
 # The viewer's colours (colours.js). A test in the browser holds the two together.
 PLANTS = ["#2f9e44", "#8a9a2b", "#1f8a7a"]
@@ -53,6 +53,7 @@ class Scenario:
     ticks: int
     kinds: dict[str, Kind]
     zones: tuple[Zone, ...] = ()
+    has_world: bool = True  # without one it has no size and no ticks
 
     @property
     def creatures(self) -> list[str]:
@@ -89,6 +90,13 @@ def _zone(settings: Mapping[str, Any]) -> Zone:
     return Zone((x, y), radius, (width, height), bool(settings.get("outside")), effect)
 
 
+def check_world(run: Record) -> None:
+    if "task" in run.config:
+        raise RecordError(
+            f"that needs a world, but {run.path} has the task {run.config['task']} and no world"
+        )
+
+
 def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> Scenario:
     """An island's scenario. The schedule is applied only if a generation is given."""
     if generation is not None and run.config.get("schedule"):
@@ -103,16 +111,18 @@ def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> 
         struck = {blow["kind"] for blow in own.get("attacks", [])}
         role = name in thinking, bool(struck or eaten & thinking)
         kinds[name] = Kind(
-            seats=int(max(own["count"], own.get("max_count") or 0)),
+            seats=int(max(own.get("count", 0), own.get("max_count") or 0)),
             brain=own["brain"],
             breeding=own.get("breeding", "neat"),
-            sight=float(own.get("vision_range") or world["vision_range"]),
+            sight=float(own.get("vision_range") or world.get("vision_range", 0)),
             radius=float(own.get("radius") or 0),
             victims=frozenset((struck | eaten) & thinking),
             colour=_colour(*role, roles.count(role)),
             signals=int(own.get("signals", 0)),
         )
         roles.append(role)
+    if "task" in world:
+        return Scenario(np.zeros(2), False, 0, kinds, has_world=False)
     size = np.array([float(world["grid_width"]), float(world["grid_height"])])
     wraps, ticks = world["boundary_mode"] == "wrap", int(world["generation_ticks"])
     return Scenario(size, wraps, ticks, kinds, tuple(map(_zone, world.get("zones") or [])))

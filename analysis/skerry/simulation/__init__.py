@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from .. import library
 from ..library import InputError, Stopped, encoded
@@ -27,11 +28,12 @@ from ..run import Run
 from ..world import World
 from .fitness import Callback, Fitness
 from .progress import SECONDS_BETWEEN_UPDATES, Display
+from .task import Caller, Task
 
 FilePath = str | PathLike[str]
 
 FIRST_PROCESS = os.getpid()
-NOT_COPIED = {"_access", "_closer", "_display", "_handle", "_info", "_interrupts"}
+NOT_COPIED = {"_access", "_caller", "_closer", "_display", "_handle", "_info", "_interrupts"}
 
 
 def _plain(value: Any) -> Any:
@@ -73,6 +75,8 @@ class Simulation(Run):
 
     `settings` are laid over the config, as by --set. Without `output` the record is kept in memory.
     `resume` continues the run in `output`, if there is one. `start_from` is like --from.
+    `task` scores kinds that have no body. It takes one population's `Brains`, and gives each a fitness, or
+    a DataFrame or dict with `fitness` and any measures.
     Under mpirun the ranks share the run, or those of `comm`, from mpi4py. They make the same calls in the
     same order. A copy or a pickle is independent: it is on one rank, with its record in memory.
     """
@@ -90,6 +94,7 @@ class Simulation(Run):
         backend: str = "auto",
         threads: int = 0,
         comm: object = None,
+        task: Task | None = None,
     ) -> None:
         if not isinstance(config, str | PathLike | Mapping | None):
             raise InputError(
@@ -99,6 +104,7 @@ class Simulation(Run):
         changes = [encoded(f"{key}={_text(value)}") for key, value in {**(settings or {}), **own}.items()]
         resuming = library.RESUME if config is None and start_from is None else library.RESUME_IF_EXISTS
         self._machine = {"backend": encoded(backend), "threads": library.whole("threads", threads)}
+        self._task = task
         self._original: tuple[Path, int] | None = (
             None  # a copy's record on file, and how far it is this one's
         )
@@ -118,12 +124,14 @@ class Simulation(Run):
 
     def _open(self, open_with: Callable[[library.Options, ctypes.c_void_p], int], **given: Any) -> None:
         self._start_closed()
+        self._caller = None if self._task is None else Caller(self._task, self._interrupts)
         options = library.Options(
             size=ctypes.sizeof(library.Options),
             stop=ctypes.pointer(self._interrupts.stop),
             message=library.Message(self._display.message),
             progress=library.Progress(self._display.progress),
             progress_seconds=SECONDS_BETWEEN_UPDATES,
+            task=library.Task(self._caller) if self._caller else library.Task(),
             **self._machine,
             **given,
         )
@@ -142,10 +150,9 @@ class Simulation(Run):
         self.ranks: int = self._info.ranks
         self.output = Path(os.fsdecode(self._info.output)) if self._info.output else None
         self.path = self.output / "run.h5" if self.output else Path("the simulation")
-        self._attributes: dict[str, Any] = json.loads(self._info.attributes)
         self.tables = [name.decode() for name in itertools.takewhile(bool, self._info.tables)]
-        self.contents, self.seed, self.kinds = "run", self._info.seed, self._attributes["kinds"]
         self._refresh()
+        self.contents, self.seed, self.kinds = "run", self._info.seed, self._attributes["kinds"]
         self._display.warn()
 
     def __getstate__(self) -> tuple[dict[str, Any], bytes | None]:
@@ -167,6 +174,7 @@ class Simulation(Run):
         self.generation: int = self._info.generation
         self.finished = bool(self._info.is_finished)
         self.config = json.loads(self._info.config)
+        self._attributes: dict[str, Any] = json.loads(self._info.attributes)
         self._attributes |= {"end_generation": self.generation, "config": self._info.config.decode()}
 
     def __repr__(self) -> str:
@@ -206,14 +214,52 @@ class Simulation(Run):
             except library.SimulationError as error:
                 with contextlib.suppress(library.SimulationError):  # it may be saving that failed
                     skerry.skerry_save(handle)
-                raise (callback and callback.failure or error) from None
+                raise next(
+                    (each.failure for each in (self._caller, callback) if each and each.failure), error
+                ) from None
             finally:
+                if self._caller:
+                    self._caller.failure = None
                 self._refresh()
             skerry.skerry_save(handle)
         self._display.warn()
         if status == library.STOPPED:
             self._interrupts.stop.value = 0
             raise Stopped(f"the run was asked to stop, and stands at generation {self.generation}")
+
+    def weights(self, kind: str, island: int = 0) -> NDArray[np.float32]:
+        """The members of an island's next generation, a row each, for a kind with layers or dimensions."""
+        found = library.Weights()
+        with self._held() as handle:
+            library.load().skerry_read_weights(handle, encoded(kind), library.whole("island", island), found)
+        return (
+            library.view(found.values, found.rows * found.columns, "float32")
+            .reshape(-1, found.columns)
+            .copy()
+        )
+
+    def evaluate(
+        self, kind: str, weights: ArrayLike, *, island: int = 0, seed: int | None = None
+    ) -> pd.DataFrame:
+        """Plays an island's next generation with these brains as the kind's members, and changes nothing.
+
+        `weights` has a row for each brain, as `weights()` gives them. The result has a row for each, with its
+        `fitness` and measures. A `seed` other than the run's draws other worlds.
+        """
+        try:
+            rows = np.ascontiguousarray(np.atleast_2d(weights), np.float32)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"the weights must be rows of numbers, all of one length: {error}") from None
+        if rows.ndim != 2:
+            raise InputError(f"the weights have the shape {rows.shape}, but must have a row for each brain")
+        given, table = library.Weights(*rows.shape, rows.ctypes.data), library.Table()
+        draws = self.seed if seed is None else library.whole("seed", seed, bits=64)
+        with self._held() as handle, self._interrupts.deferred():
+            where = encoded(kind), library.whole("island", island), draws
+            if library.load().skerry_evaluate(handle, *where, given, table) == library.STOPPED:
+                self._interrupts.stop.value = 0
+                raise Stopped("the evaluation was asked to stop")
+            return pd.DataFrame(table.views(), copy=True)
 
     def world(self, island: int = 0, episode: int = 0) -> World:
         """An episode of the island's next generation, at tick 0."""

@@ -1,10 +1,7 @@
 """A user's fitness, as the library calls it."""
 
-import os
-import sys
-import traceback
 from collections.abc import Callable, Mapping
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +11,7 @@ from .. import library
 from ..library import InputError
 from ..library.interrupts import Interrupts
 from ..record.tables import frame_of
+from .callback import Guarded
 
 Function = Callable[[pd.DataFrame], ArrayLike | None]
 Fitness = Function | Mapping[str, Function]
@@ -43,18 +41,8 @@ def _is_in_order(rows: pd.DataFrame, labels: pd.Index, ids: pd.Index) -> bool:
     )
 
 
-def _end_child(failure: BaseException | None) -> NoReturn:
-    """A child that a fitness function has forked must not go on with its parent's run."""
-    status = failure.code if isinstance(failure, SystemExit) else failure
-    if status is not None and not isinstance(status, int):
-        traceback.print_exception(failure)
-    for stream in sys.stdout, sys.stderr:
-        stream.flush()
-    os._exit(status if isinstance(status, int) else status is not None)
-
-
-class Callback:
-    """An exception cannot pass through C, so it is kept in `failure`."""
+class Callback(Guarded):
+    """Calls a fitness function for each population, and hands what it gives to the library."""
 
     def __init__(self, fitness: Fitness, attributes: Mapping[str, Any], interrupts: Interrupts) -> None:
         kinds = attributes["kinds"]
@@ -65,24 +53,11 @@ class Callback:
             if not callable(function):
                 raise InputError(f"fitness is {function!r}, but must be a function. Weights go in the config")
         self._functions = [by_kind.get(kind) for kind in kinds]
-        self._attributes, self._interrupts = attributes, interrupts
-        self._process = os.getpid()
-        self.failure: BaseException | None = None
+        self._attributes = attributes
+        super().__init__(interrupts)
 
-    def __call__(self, _: object, table: Any, fitness: int) -> int:
-        try:
-            try:
-                self._interrupts.at_once = True
-                self._assess(table.contents, fitness)
-            finally:
-                self._interrupts.at_once = False
-        except BaseException as failure:
-            self.failure = failure
-        if os.getpid() != self._process:
-            _end_child(self.failure)
-        return self.failure is not None
-
-    def _assess(self, table: library.Table, fitness: int) -> None:
+    def _call(self, *arguments: Any) -> None:
+        table, fitness = arguments[0].contents, arguments[1]
         columns = {name: values.copy() for name, values in table.views().items()}
         function = self._functions[columns["kind"][0]]
         if function is None:

@@ -1,6 +1,7 @@
 #include "cli/bench_report.h"
 #include "cli/options.h"
 #include "cli/say.h"
+#include "config/task.h"
 #include "core/embedded.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -107,6 +108,7 @@ static void measure(bench *b, const char *name, const sk_config *base, int scale
 /* Takes the tree. */
 static void measure_world(bench *b, const char *name, cJSON *tree) {
     sk_config *base = tree ? sk_request_config(tree, name, &b->changes, 1, 1, b->error) : NULL;
+    if (base) sk_config_check_world(base, name, "bench", b->error);
     for (int s = 0; base && s < b->scales.count; s++)
         for (int k = 0; k < SK_MAX(b->backends.count, 1); k++)
             for (int t = 0; t < SK_MAX(b->threads.count, 1) && !b->error->count; t++) {

@@ -1,4 +1,5 @@
 #include "experiment/compare.h"
+#include "config/task.h"
 
 #include "cli/experiment.h"
 #include "cli/options.h"
@@ -159,6 +160,7 @@ static uint64_t usual_measures(const wishes *w, const study *s, int k) {
         for (int i = 0; i < config->scenario_count; i++) {
             const sk_kind *kind = &config->scenarios[i]->kinds[k];
             if (sk_kind_spawns(kind)) usual |= counts;
+            if (kind->is_bodiless) usual &= ~(bit_of(SK_MEALS) | bit_of(SK_AGE));
             if (sk_kind_persists(kind) && !w->against) usual &= ~(bit_of(SK_FITNESS) | bit_of(SK_MEALS));
         }
     }
@@ -172,6 +174,8 @@ static bool measure(const wishes *w, study *s, sk_error *error) {
         return sk_fail(error, SK_BAD_INPUT, "the baseline, %s, has no finished run", name_of(s, s->baseline));
     for (int i = 0; i < s->count && !error->count; i++)
         sk_sample_record(&s->samples[i], &s->runs[i], world_of(s), w->last, error);
+    for (int i = 0; i < s->count && w->against && !error->count; i++)
+        sk_config_check_world(s->runs[i].metadata.config, s->runs[i].path, "--against", error);
     if (w->against && !error->count) play(w, s, first, error);
     if (error->count) return false;
     uint64_t measures[SK_MOST_KINDS] = {0};
@@ -228,9 +232,10 @@ static void report(const wishes *w, const study *s) {
     if (w->against)
         sk_say("The last generation against %s rivals, in the baseline's world.", w->against);
     else
-        sk_say(
-            "Means over the last %s generations, against each run's own rivals; --against uses fixed ones.",
-            w->last ? sk_word_real(w->last).text : "tenth of the");
+        sk_say("Means over the last %s generations%s.", w->last ? sk_word_real(w->last).text : "tenth of the",
+               sk_scenario_has_world(world_of(s))
+                   ? ", against each run's own rivals; --against uses fixed ones"
+                   : "");
     int pairs = 0;
     for (size_t i = 0; i < count; i++) {
         if (!i || effects[i].treatment != effects[i - 1].treatment)

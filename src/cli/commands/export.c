@@ -1,4 +1,5 @@
 #include "io/export.h"
+#include "config/task.h"
 #include "io/checksum.h"
 
 #include "cli/options.h"
@@ -78,6 +79,8 @@ static void choose_rows(const wishes *w, sk_export *export, sk_error *error) {
                     w->path);
         return;
     }
+    if (w->format == MOONAI && !sk_config_check_world(metadata->config, w->path, "MoonAI's format", error))
+        return;
     if (w->format == MOONAI) choice->islands.last = 0;
     if (w->format == GENOMES) choice->generations.first = last_logged(export->record);
     if (w->population)

@@ -1,4 +1,5 @@
 #include "experiment/tournament.h"
+#include "config/task.h"
 
 #include "cli/experiment.h"
 #include "cli/options.h"
@@ -47,7 +48,9 @@ static bool reconcile(wishes *w, sk_error *error) {
 }
 
 static int add_run(wishes *w, const char *path, sk_error *error) {
-    sk_saved_read(sk_buffer_grow(&w->runs, sizeof(sk_saved)), path, error);
+    sk_saved *run = sk_buffer_grow(&w->runs, sizeof *run);
+    if (sk_saved_read(run, path, error))
+        sk_config_check_world(run->metadata.config, path, "a tournament", error);
     return (int)(w->runs.size / sizeof(sk_saved));
 }
 

@@ -2,6 +2,7 @@
 #include "cli/say.h"
 #include "cli/stop.h"
 #include "cli/watch.h"
+#include "config/task.h"
 #include "core/hash.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -29,7 +30,10 @@ static void open_source(sk_source *source, const sk_ranks *alone, const char *pa
         sk_config *config =
             tree ? sk_request_config(tree, path, changes, 1, sk_entropy() % SK_EXACT_MASK + 1, error) : NULL;
         cJSON_Delete(tree);
-        if (config) sk_source_of_config(source, path, config);
+        if (config && sk_config_check_world(config, path, "the viewer", error))
+            sk_source_of_config(source, path, config);
+        else
+            sk_config_free(config);
     } else if (changes->seed || changes->generations || changes->islands || changes->sets.count) {
         sk_fail(error, SK_BAD_INPUT,
                 "%s is a run, whose settings cannot change; --seed, --generations, --islands and --set are "
