@@ -122,6 +122,17 @@ const sk_scenario *sk_schedule_at(const sk_config *config, int island, int gener
     return held->now;
 }
 
+int sk_schedule_end_of_alike(const sk_config *config, int island) {
+    int end = config->scenario_count > 1 ? island + 1 : config->islands;
+    while (end < config->islands && config->scenario_of[end] == config->scenario_of[island]) end++;
+    for (int c = 0; c < config->schedule.count; c++) {
+        const bool *chosen = config->schedule.changes[c].islands;
+        for (int other = island; chosen && other < end; other++)
+            if (chosen[other] != chosen[island]) end = other;
+    }
+    return end;
+}
+
 void sk_scheduled_free(sk_scheduled *held) {
     if (held->now) sk_scenario_free(held->now);
     if (held->before) sk_scenario_free(held->before);

@@ -15,6 +15,8 @@ typedef struct {
 /* What an island lives under in a generation. It is the same pointer as long as the settings are, and stays
  * valid until they have changed twice more, so that what was played under it can still be recorded. */
 const sk_scenario *sk_schedule_at(const sk_config *config, int island, int generation, sk_scheduled *held);
+/* The next island whose overrides or schedule differ from this one's, or else the number of islands. */
+int sk_schedule_end_of_alike(const sk_config *config, int island);
 void sk_scheduled_free(sk_scheduled *held);
 
 /* Reads and checks the schedule of a config that is otherwise sound, and shows `idle` what it checks. */

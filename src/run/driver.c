@@ -37,10 +37,13 @@ static void forget_generation(sk_driver *driver) {
     driver->first_is_waiting = false;
 }
 
-/* Appends a migrant with no genome for each route that ends in that generation. */
+/* Appends a migrant with no genome for each route that ends in that generation, and may concern the driver.
+ */
 static void list_routes(const sk_driver *driver, int arrival, sk_buffer *migrants) {
     sk_buffer routes = {0};
-    sk_routes_list(driver->batches->islands->config, arrival, &routes);
+    const sk_island *first = driver->batches->islands;
+    sk_routes_list(first->config, arrival, first->index, first->index + sk_driver_island_count(driver),
+                   &routes);
     for (size_t r = 0; r < routes.size / sizeof(sk_route); r++) {
         const sk_migrant migrant = {.route = ((const sk_route *)routes.data)[r], .id = SK_NONE};
         SK_PUT(migrants, migrant);
@@ -105,7 +108,8 @@ static void note_standings(sk_driver *driver, const sk_island *island) {
 static void choose_leavers(sk_driver *driver, const sk_batch *batch) {
     const int arrival = batch->islands->generation + sk_config_delay(batch->islands->config);
     sk_buffer listed = {0};
-    sk_routes_list(batch->islands->config, arrival, &listed);
+    sk_routes_list(batch->islands->config, arrival, batch->islands->index,
+                   batch->islands->index + batch->count, &listed);
     for (size_t r = 0; r < listed.size / sizeof(sk_route); r++) {
         const sk_route *route = (const sk_route *)listed.data + r;
         const int place = place_in(batch, route->source);

@@ -58,6 +58,19 @@ const sk_computed_migration *sk_computed_migrations(const sk_computed *computed,
     return span(&computed->migrations, sizeof(sk_computed_migration), first, end, count);
 }
 
+/* A route's place among those to its destination, which is the same in any island's list. */
+static int place_of(const sk_migrant *migrants, int m) {
+    int first = 0;
+    for (int last = m; first < last;) {
+        const int middle = (first + last) / 2;
+        if (migrants[middle].route.destination < migrants[m].route.destination)
+            first = middle + 1;
+        else
+            last = middle;
+    }
+    return m - first;
+}
+
 void sk_computed_note(sk_computed *computed, const sk_island *island, const sk_migrant *migrants, int count) {
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_computed_key key = {island->generation, island->index, k};
@@ -71,7 +84,7 @@ void sk_computed_note(sk_computed *computed, const sk_island *island, const sk_m
     for (int m = 0; m < count; m++) {
         const sk_migrant *leaver = &migrants[m];
         if (leaver->route.is_sample || !leaver->original.genome) continue;
-        const sk_computed_key key = {island->generation, leaver->route.destination, m};
+        const sk_computed_key key = {island->generation, leaver->route.destination, place_of(migrants, m)};
         sk_computed_migration *migration = insert(&computed->migrations, sizeof *migration, key);
         if (!migration) continue;
         *migration = (sk_computed_migration){key, *leaver};
@@ -86,7 +99,7 @@ bool sk_computed_knows(const sk_computed *computed, int generation, int island) 
 
 int sk_computed_awaits(const sk_computed *computed, const sk_island *island) {
     sk_buffer listed = {0};
-    sk_routes_list(island->config, island->generation, &listed);
+    sk_routes_list(island->config, island->generation, island->index, island->index + 1, &listed);
     const sk_route *routes = (const sk_route *)listed.data;
     int awaited = SK_NONE;
     for (size_t r = 0; r < listed.size / sizeof *routes && awaited == SK_NONE; r++)
@@ -100,8 +113,9 @@ int sk_computed_awaits(const sk_computed *computed, const sk_island *island) {
 void sk_computed_arrivals(const sk_computed *computed, int generation, int island, sk_migrant *migrants,
                           int count) {
     for (int m = 0; m < count; m++) {
-        const sk_computed_migration *found =
-            find(&computed->migrations, sizeof *found, (sk_computed_key){generation, island, m});
+        if (migrants[m].route.destination != island) continue;
+        const sk_computed_key key = {generation, island, place_of(migrants, m)};
+        const sk_computed_migration *found = find(&computed->migrations, sizeof *found, key);
         if (!found) continue;
         migrants[m].original = found->migrant.original;
         migrants[m].original.genome = sk_genome_copy(found->migrant.original.genome);

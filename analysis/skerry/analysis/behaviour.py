@@ -185,7 +185,7 @@ def of_ticks(
         table = pd.DataFrame({"tick": crowd.ticks[crowd.starts], "alive": crowd.sizes})
         table, groups = table[: None if by_tick else 1].assign(kind=kind), table.index * by_tick
         for name in measures:
-            sums, counts = crowd.sums(known[name][0](crowd)) if len(table) else ([], [])
+            sums, counts = crowd.sums(known[name][0](crowd)) if len(table) else (np.empty(0),) * 2
             table[name] = pd.Series(np.bincount(groups, sums)) / np.bincount(groups, counts)
         tables.append(table)
     return pd.concat(tables, ignore_index=True)[["kind", *["tick", "alive"] * by_tick, *measures]]

@@ -18,4 +18,4 @@ def is_watched() -> bool:
 
 
 def shown(items: Iterable[Item], unit: str) -> Iterable[Item]:
-    return tqdm(items, unit=unit, delay=QUIET_SECONDS, leave=False) if is_watched() else items
+    yield from tqdm(items, unit=unit, delay=QUIET_SECONDS, leave=False) if is_watched() else items
