@@ -29,12 +29,16 @@ void *sk_alloc(size_t count, size_t size) {
     return checked(calloc(SK_MAX(count, 1), SK_MAX(size, 1)), count, size);
 }
 
-void *sk_alloc_aligned(size_t count, size_t size) {
+void *sk_reserve_aligned(size_t count, size_t size) {
     const size_t unit = count * size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE,
                  bytes = SK_ROUND_UP(count * size + 1, unit);
     void *block = checked(aligned_alloc(unit, bytes), count, size);
     if (unit == HUGE_PAGE) madvise(block, bytes, MADV_HUGEPAGE); /* a large world's grid outgrows the TLB */
-    return memset(block, 0, bytes);
+    return block;
+}
+
+void *sk_alloc_aligned(size_t count, size_t size) {
+    return memset(sk_reserve_aligned(count, size), 0, count * size);
 }
 
 void *sk_resize(void *block, size_t count, size_t size) {

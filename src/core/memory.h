@@ -14,6 +14,7 @@ SK_BEGIN_C
 /* All of these are released with free(). */
 SK_NEVER_NULL void *sk_alloc(size_t count, size_t size);               /* zeroed */
 SK_NEVER_NULL void *sk_alloc_aligned(size_t count, size_t size);       /* zeroed, and starts a cache line */
+SK_NEVER_NULL void *sk_reserve_aligned(size_t count, size_t size);     /* the same, but not zeroed */
 SK_NEVER_NULL void *sk_resize(void *block, size_t count, size_t size); /* as realloc */
 SK_NEVER_NULL void *sk_copy(const void *block, size_t size);
 SK_NEVER_NULL char *sk_copy_text(const char *text);

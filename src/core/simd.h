@@ -40,6 +40,23 @@ SK_RULE sk_ints sk_splat(int32_t value) {
     return (sk_ints){0} + value;
 }
 
+SK_RULE sk_floats sk_splat_float(float value) {
+    return (sk_floats)sk_splat((int32_t)sk_bits(value));
+}
+
+/* 0, 1, 2, ... */
+SK_RULE sk_ints sk_lane_numbers(void) {
+    return sk_load((const int32_t[16]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
+}
+
+/* Starts to fetch some bytes, from `offset` on. They need not exist. */
+SK_RULE void sk_prefetch(const void *base, size_t offset, size_t bytes) {
+    SK_UNROLL
+    for (size_t line = 0; line < bytes; line += 64)
+        __builtin_prefetch(
+            (const void *)((uintptr_t)base + offset + line)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Vector v of the 32 words that four runs of eight make. */
 SK_RULE sk_ints sk_load_runs(const uint32_t *const runs[4], int v) {
 #if defined(SK_AVX512)
@@ -239,14 +256,13 @@ SK_RULE void sk_transpose_fours(sk_floats v[4]) {
 /* A record is four words. */
 typedef float sk_four_words __attribute__((vector_size(16)));
 
-/* Lane i of v[n] gets word n of the record that starts offsets[i] bytes on. */
-SK_RULE void sk_gather_records(const void *records, const int *offsets, sk_floats v[4]) {
+/* Lane i of v[n] gets rows[i][at + n]. */
+SK_RULE void sk_gather_fours(const float *const rows[SK_WIDTH], ptrdiff_t at, sk_floats v[4]) {
     SK_UNROLL
     for (int n = 0; n < 4; n++) {
         sk_four_words each[SK_WIDTH / 4];
         SK_UNROLL
-        for (int q = 0; q < SK_WIDTH / 4; q++)
-            memcpy(&each[q], (const char *)records + offsets[4 * q + n], sizeof *each);
+        for (int q = 0; q < SK_WIDTH / 4; q++) memcpy(&each[q], rows[4 * q + n] + at, sizeof *each);
 #if defined(SK_AVX512)
         v[n] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(each[1], each[0])),
                                   _mm256_set_m128(each[3], each[2]), 1);
@@ -257,6 +273,14 @@ SK_RULE void sk_gather_records(const void *records, const int *offsets, sk_float
 #endif
     }
     sk_transpose_fours(v);
+}
+
+/* Lane i of v[n] gets word n of the record that starts offsets[i] bytes on. */
+SK_RULE void sk_gather_records(const void *records, const int *offsets, sk_floats v[4]) {
+    const float *rows[SK_WIDTH];
+#pragma GCC unroll 16
+    for (int i = 0; i < SK_WIDTH; i++) rows[i] = (const float *)((const char *)records + offsets[i]);
+    sk_gather_fours(rows, 0, v);
 }
 
 /* Record i gets lane i of each of v, which is used up. */

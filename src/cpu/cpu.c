@@ -22,6 +22,7 @@ static const sk_kernels *const tables[SK_ISA_COUNT] = {&sk_kernels_portable,
 typedef struct {
     sk_host host;
     sk_engine **engines; /* (threads) */
+    sk_grouping groups;
 } cpu;
 
 sk_isa sk_cpu_best_isa(void) {
@@ -35,27 +36,36 @@ sk_isa sk_cpu_best_isa(void) {
     return SK_ISA_PORTABLE;
 }
 
-static int team_for(const sk_host *host, int world) {
-    return SK_MIN(host->threads, host->worlds[world].match.plan->creatures / CREATURES_PER_THREAD);
+/* The threads that are worth giving to a group. */
+static int team_for(const cpu *self, int g) {
+    const int *start = self->groups.starts + g;
+    const int worth = self->groups.worlds[*start]->match.plan->creatures / CREATURES_PER_THREAD;
+    return start[1] - *start > 1 ? 1 : SK_MAX(SK_MIN(self->host.threads, worth), 1);
 }
 
-/* Whole worlds go to threads, which needs no barriers. Where that would leave threads idle, the
+static bool play(const cpu *self, int thread, int g, int ticks, int threads, sk_cancel cancel) {
+    const int *start = self->groups.starts + g;
+    return sk_engine_play(self->engines[thread], self->groups.worlds + *start, start[1] - *start, ticks,
+                          threads, cancel);
+}
+
+/* Whole groups go to threads, which needs no barriers. Where that would leave threads idle, the
  * last worlds are played one by one, each by a team. */
 static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
     cpu *self = (cpu *)backend;
     sk_host *host = &self->host;
-    int left_over = host->count % host->threads, solo = host->count;
-    if (left_over && team_for(host, host->count - 1) > left_over) solo -= left_over;
+    sk_grouping_make(&self->groups, host->worlds, host->count, self->engines[0]->kernels->width,
+                     host->threads);
+    const int count = self->groups.count, left_over = count % host->threads;
+    int solo = left_over && team_for(self, count - 1) > left_over ? count - left_over : count;
     for (int w = 0; w < host->count; w++)
         if (sk_births_call_back(&host->worlds[w])) solo = 0;
     bool cancelled = false;
 #pragma omp parallel for schedule(dynamic) num_threads(host->threads) reduction(|| : cancelled) if (solo > 1)
-    for (int w = 0; w < solo; w++)
-        cancelled = cancelled ||
-                    !sk_engine_play(self->engines[omp_get_thread_num()], &host->worlds[w], ticks, 1, cancel);
-    for (int w = solo; w < host->count && !cancelled; w++)
-        cancelled =
-            !sk_engine_play(self->engines[0], &host->worlds[w], ticks, SK_MAX(team_for(host, w), 1), cancel);
+    for (int g = 0; g < solo; g++)
+        cancelled = cancelled || !play(self, omp_get_thread_num(), g, ticks, 1, cancel);
+    for (int g = solo; g < count && !cancelled; g++)
+        cancelled = !play(self, 0, g, ticks, team_for(self, g), cancel);
     host->cancelled |= cancelled;
 }
 
@@ -63,6 +73,7 @@ static void destroy(sk_backend *backend) {
     cpu *self = (cpu *)backend;
     for (int t = 0; t < self->host.threads; t++) sk_engine_free(self->engines[t]);
     free(self->engines);
+    sk_buffer_free(&self->groups.memory);
     sk_host_destroy(backend);
 }
 

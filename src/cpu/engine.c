@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "core/memory.h"
+#include "cpu/brains.h"
 #include "cpu/cpu.h"
 #include "world/control.h"
 #include "world/life.h"
@@ -50,6 +51,29 @@ static void make_room_for_values(const member *me) {
     worker->values = memset(sk_buffer_reuse(&worker->memory, bytes), 0, bytes);
 }
 
+/* Makes what searches need beside a kind's indexes, once those are up to date. */
+static void prepare_searches(const member *me, int k) {
+    sk_engine *engine = me->engine;
+    sk_index_build_trees(engine->indexes, engine->kinds, k);
+    for (int target = k; target < SK_MOST_TARGETS; target += SK_CORPSES)
+        if (engine->indexes[target].sifted)
+            engine->kernels->sift(&engine->indexes[target], engine->group.count,
+                                  target == k && me->plan->kinds[k].acts);
+}
+
+/* Does one step of the scents of each world that is running. */
+SK_RULE void step_scents(const member *me, void (*step)(const sk_tick *tick, int rank, int size)) {
+    const sk_group *group = &me->engine->group;
+    for (int w = 0; me->plan->scent_words && w < group->count; w++) {
+        sk_world *world = group->worlds[w];
+        const sk_tick tick = {.plan = me->plan,
+                              .keys = &world->match.keys,
+                              .status = &world->status,
+                              .scents = sk_scents_of(me->plan, world->state.x)};
+        if (!group->retired[w]) step(&tick, me->thread, me->threads);
+    }
+}
+
 static void pack(member *me, unsigned kinds) {
     sk_engine *engine = me->engine;
     const int count = me->plan->kind_count;
@@ -60,8 +84,11 @@ static void pack(member *me, unsigned kinds) {
         if (kinds >> k & 1) sk_lanes_fill(&engine->kinds[k], me->thread);
     barrier(me);
     make_room_for_values(me);
-    for (int k = me->thread; k < count; k += me->threads)
-        if (kinds >> k & 1) sk_index_build(engine->indexes, &engine->kinds[k]);
+    for (int k = me->thread; k < count; k += me->threads) {
+        if (!(kinds >> k & 1)) continue;
+        sk_index_build(engine->indexes, engine->kinds, k);
+        prepare_searches(me, k);
+    }
     barrier(me);
     end_phase(me, SK_PHASE_PACK);
 }
@@ -69,7 +96,7 @@ static void pack(member *me, unsigned kinds) {
 static void decide(member *me) {
     const sk_engine *engine = me->engine;
     bool touches = false;
-    sk_scents_spread(&engine->tick, me->thread, me->threads);
+    step_scents(me, sk_scents_spread);
     for (int turn = 0; turn < SK_MIN(me->threads, SHARES_TRIED); turn++)
         for (int k = 0; k < me->plan->kind_count; k++)
             if (me->plan->kinds[k].thinks)
@@ -84,67 +111,110 @@ static void decide(member *me) {
     end_phase(me, SK_PHASE_DECIDE);
 }
 
-static void act(member *me, bool logged) {
+static void act(member *me) {
     const sk_engine *engine = me->engine;
+    const sk_births *births = sk_engine_next_round(engine);
+    const bool logged =
+        sk_tick_is_logged(engine->tick.status->tick, engine->group.worlds[0]->match.log_every);
     for (int k = 0; k < me->plan->kind_count; k++)
         if (!me->plan->kinds[k].acts) engine->kernels->regrow(engine, k, me->thread);
     end_phase(me, SK_PHASE_EAT);
     for (int k = 0; k < me->plan->kind_count; k++)
         if (me->plan->kinds[k].acts) engine->kernels->act(engine, k, me->thread);
-    sk_scents_settle(&engine->tick, me->thread, me->threads);
-    if (logged) flush(me, ALL_KINDS, false);
+    step_scents(me, sk_scents_settle);
+    for (int k = 0; k < me->plan->kind_count; k++)
+        if (logged || (births && !births->reads_only_ready && me->plan->kinds[k].thinks))
+            flush(me, 1u << k, false);
     barrier(me);
     end_phase(me, SK_PHASE_MOVE);
 }
 
-static void keep_up(member *me, sk_cancel cancel) {
-    sk_engine *engine = me->engine;
-    sk_world *world = engine->world;
-    for (int k = me->thread; k < me->plan->kind_count; k += me->threads)
-        sk_index_update(engine->indexes, &engine->kinds[k], me->threads);
-    if (!me->thread) {
-        engine->stale = 0;
-        for (int k = 0; k < me->plan->kind_count; k++)
-            engine->stale |= (unsigned)sk_lanes_are_stale(&engine->kinds[k]) << k;
-        sk_world_log(world);
-        sk_status_close(me->plan, &world->status);
-        engine->births_are_due = sk_births_are_due(world);
-        engine->cancelled = cancel && *cancel;
-        engine->done = world->status.over || world->status.tick == engine->last_tick || engine->cancelled;
+/* Takes the worlds that have ended out of a group that goes on. */
+static void retire_worlds(sk_engine *engine) {
+    sk_group *group = &engine->group;
+    for (int w = 0; w < group->count; w++) {
+        if (group->retired[w]) continue;
+        if (!group->worlds[w]->status.over) {
+            engine->tick.status = &group->worlds[w]->status;
+            continue;
+        }
+        for (int k = 0; k < group->plan->kind_count; k++) sk_lanes_retire(&engine->kinds[k], w);
+        group->retired[w] = true;
+        group->running--;
     }
-    barrier(me);
-    end_phase(me, SK_PHASE_UPKEEP);
+}
+
+static void close_tick(sk_engine *engine, sk_cancel cancel) {
+    const sk_group *group = &engine->group;
+    const bool logged = sk_tick_is_logged(engine->tick.status->tick, group->worlds[0]->match.log_every);
+    int going_on = 0;
+    for (int w = 0; w < group->count; w++) {
+        if (group->retired[w]) continue;
+        if (logged) sk_world_log(group->worlds[w]);
+        sk_status_close(group->plan, &group->worlds[w]->status);
+        going_on += !group->worlds[w]->status.over;
+    }
+    if (going_on && going_on < group->running) retire_worlds(engine);
+    engine->stale = 0;
+    for (int k = 0; k < group->plan->kind_count; k++)
+        engine->stale |= (unsigned)sk_lanes_are_stale(&engine->kinds[k]) << k;
+    engine->cancelled = cancel && *cancel;
+    engine->done = !going_on || engine->tick.status->tick == engine->last_tick || engine->cancelled;
 }
 
 static void fetch_weights(const void *context, int slot) {
     const sk_engine *engine = context;
-    sk_lanes_flush_weights(&engine->kinds[sk_plan_kind_of(engine->tick.plan, slot)], slot);
+    const sk_lanes *lanes = &engine->kinds[sk_plan_kind_of(engine->tick.plan, slot)];
+    if (lanes->lane_of[slot] != SK_NONE) sk_brains_flush(lanes, lanes->lane_of[slot] - lanes->first_lane);
 }
 
-static void give_birth(member *me) {
+static void hold_round(sk_engine *engine) {
+    sk_world *world = engine->group.worlds[0];
+    engine->has_newborns = false;
+    if (!sk_births_are_due(world)) return;
+    uint64_t *ready = world->match.births->reads_only_ready ? (uint64_t *)engine->ready.data : NULL;
+    sk_births_hold_round(world, (sk_weight_source){fetch_weights, engine, ready});
+    if (ready) memset(ready, 0, engine->ready.size);
+    engine->has_newborns = world->match.births->changed.size;
+}
+
+static void take_newborns(member *me) {
     sk_engine *engine = me->engine;
-    for (int k = 0; k < me->plan->kind_count; k++)
-        if (me->plan->kinds[k].thinks) flush(me, 1u << k, false);
-    barrier(me);
-    if (!me->thread) {
-        sk_births_hold_round(engine->world, (sk_weight_source){fetch_weights, engine});
-        const sk_buffer *list = &engine->world->match.births->changed;
-        const sk_changed_slot *changed = (const sk_changed_slot *)list->data;
-        for (size_t i = 0; i < list->size / sizeof *changed; i++)
-            sk_lanes_take(&engine->kinds[sk_plan_kind_of(me->plan, changed[i].slot)], changed[i],
-                          me->threads);
-        for (int k = 0; k < me->plan->kind_count; k++) sk_index_update(engine->indexes, &engine->kinds[k], 1);
-    }
+    const sk_buffer *list = &engine->group.worlds[0]->match.births->changed;
+    for (int k = me->thread; k < me->plan->kind_count; k += me->threads)
+        sk_lanes_take(&engine->kinds[k], (const sk_changed_slot *)list->data,
+                      (int)(list->size / sizeof(sk_changed_slot)), me->threads);
     barrier(me);
     make_room_for_values(me);
-    end_phase(me, SK_PHASE_PACK);
+    for (int k = me->thread; k < me->plan->kind_count; k += me->threads)
+        sk_index_update(engine->indexes, engine->kinds, k, 1);
+}
+
+/* In a team, the first thread holds any round of births while the others bring the indexes up to date. */
+static void keep_up(member *me, sk_cancel cancel) {
+    sk_engine *engine = me->engine;
+    const bool has_births = engine->group.worlds[0]->match.births;
+    const int kinds = me->plan->kind_count, spared = has_births && me->threads > 1;
+    if (!me->thread) close_tick(engine, cancel);
+    for (int k = me->thread - spared; k >= 0 && k < kinds; k += me->threads - spared)
+        sk_index_update(engine->indexes, engine->kinds, k, me->threads);
+    if (has_births) {
+        end_phase(me, SK_PHASE_UPKEEP);
+        if (!me->thread) hold_round(engine);
+        barrier(me);
+        if (engine->has_newborns) take_newborns(me);
+        end_phase(me, SK_PHASE_PACK);
+    }
+    for (int k = me->thread; k < kinds; k += me->threads) prepare_searches(me, k);
+    barrier(me);
+    end_phase(me, SK_PHASE_UPKEEP);
 }
 
 static void report_inputs(member *me) {
     const sk_engine *engine = me->engine;
     for (int k = 0; k < me->plan->kind_count; k++) {
-        if (!sk_is_controlled(&engine->world->match, k)) continue;
-        if (!me->thread) sk_clear_inputs(&engine->world->match, k);
+        if (!sk_is_controlled(&engine->group.worlds[0]->match, k)) continue;
+        if (!me->thread) sk_clear_inputs(&engine->group.worlds[0]->match, k);
         barrier(me);
         engine->kernels->sense(engine, k, me->thread);
     }
@@ -156,9 +226,8 @@ static void play(member me, bool has_ticks, sk_cancel cancel) {
     if (!is_packed || engine->stale) pack(&me, is_packed ? engine->stale : ALL_KINDS);
     while (has_ticks) {
         decide(&me);
-        act(&me, sk_tick_is_logged(engine->world->status.tick, engine->world->match.log_every));
+        act(&me);
         keep_up(&me, cancel);
-        if (engine->births_are_due) give_birth(&me);
         if (engine->done) break;
         if (!engine->stale) continue;
         flush(&me, engine->stale, true);
@@ -172,18 +241,25 @@ static void play(member me, bool has_ticks, sk_cancel cancel) {
     end_phase(&me, SK_PHASE_PACK);
 }
 
-bool sk_engine_play(sk_engine *engine, sk_world *world, int ticks, int threads, sk_cancel cancel) {
+static void attach(sk_engine *engine, sk_world *const *worlds, int count) {
+    sk_group_set(&engine->group, worlds, count);
+    engine->tick = sk_lanes_attach(engine->kinds, &engine->memory, &engine->group, engine->kernels->width,
+                                   engine->most_threads);
+    engine->threads = 0;
+    for (int w = 0; w < count; w++) worlds[w]->packed_by = count == 1 ? engine : NULL;
+    const size_t bytes = worlds[0]->match.births ? SK_ROUND_UP((size_t)engine->group.plan->slots, 64) / 8 : 0;
+    memset(sk_buffer_reuse(&engine->ready, bytes), 0, bytes);
+}
+
+bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int ticks, int threads,
+                    sk_cancel cancel) {
+    const sk_world *world = worlds[0];
     const bool has_ticks = !world->status.over && ticks > 0;
     if (!has_ticks && !world->match.controls) return true;
     const sk_plan *plan = world->match.plan;
     const double start = engine->profile ? sk_clock() : 0;
-    if (engine->world != world || world->packed_by != engine) {
-        engine->tick = sk_lanes_attach(engine->kinds, &engine->memory, world, engine->kernels->width,
-                                       engine->most_threads);
-        engine->world = world;
-        engine->threads = 0;
-        world->packed_by = engine;
-    }
+    if (count > 1 || engine->group.worlds[0] != world || world->packed_by != engine)
+        attach(engine, worlds, count);
     engine->cancelled = false;
     engine->last_tick = world->status.tick + SK_MIN(ticks, plan->ticks);
     if (threads == 1) {
@@ -205,13 +281,14 @@ sk_engine *sk_engine_create(const sk_kernels *kernels, int most_threads) {
 
 void sk_engine_free(sk_engine *engine) {
     for (int k = 0; k < SK_MOST_KINDS; k++) sk_lanes_free(&engine->kinds[k]);
-    for (int target = 0; target < SK_MOST_TARGETS; target++) sk_grid_free(&engine->indexes[target].grid);
+    for (int target = 0; target < SK_MOST_TARGETS; target++) sk_index_free(&engine->indexes[target]);
     for (sk_worker *worker = engine->workers; worker < engine->workers + engine->most_threads; worker++) {
         sk_buffer_free(&worker->memory);
         sk_buffer_free(&worker->pairs);
         sk_buffer_free(&worker->neighbours);
     }
     sk_buffer_free(&engine->memory);
+    sk_buffer_free(&engine->ready);
     free(engine->workers);
     free(engine);
 }

@@ -1,5 +1,6 @@
-/* Plays one world at a time, alone or with a team of threads. It keeps only scratch memory between worlds, so
- * a thread can play many in the same cache. The last world stays packed, in case it is played on. */
+/* Plays one group of worlds at a time, or one world with a team of threads. It keeps only scratch memory
+ * between groups, so a thread can play many in the same cache. A lone world stays packed, in case it is
+ * played on. */
 #ifndef SK_CPU_ENGINE_H
 #define SK_CPU_ENGINE_H
 
@@ -23,6 +24,7 @@ typedef struct {
     void (*touch)(const sk_engine *engine, int kind, int thread);
     void (*act)(const sk_engine *engine, int kind, int thread);
     void (*regrow)(const sk_engine *engine, int kind, int thread); /* for a kind with no brain */
+    void (*sift)(sk_index *index, int worlds, bool moved);         /* brings its sieve up to date */
 } sk_kernels;
 
 extern const sk_kernels sk_kernels_portable, sk_kernels_avx2, sk_kernels_avx512;
@@ -31,24 +33,33 @@ struct sk_engine {
     sk_lanes kinds[SK_MOST_KINDS];
     sk_index indexes[SK_MOST_TARGETS];
     const sk_kernels *kernels;
-    sk_world *world;
+    sk_group group;
     sk_tick tick;
     sk_buffer memory;
+    sk_buffer ready;    /* uint64_t: a bit for each slot, for the next round of births */
     sk_worker *workers; /* (most_threads) */
     int most_threads;
-    int threads; /* of the team that packed `world` */
+    int threads; /* of the team that packed the group */
     double *profile;
     unsigned stale; /* a bit for each kind to pack before the next tick */
     int last_tick;
-    bool births_are_due, done, cancelled;
+    bool has_newborns, done, cancelled;
 };
+
+/* The births of the engine's world, if a round follows the tick under way. */
+static inline const sk_births *sk_engine_next_round(const sk_engine *engine) {
+    const sk_births *births = engine->group.worlds[0]->match.births;
+    return births && engine->tick.status->tick + 1 - births->last_tick == births->interval ? births : NULL;
+}
 
 /* The cpu backend with any build of the kernels. */
 sk_backend *sk_cpu_create_with(const sk_kernels *kernels, int threads);
 
 sk_engine *sk_engine_create(const sk_kernels *kernels, int most_threads);
-/* False if it was cancelled. */
-bool sk_engine_play(sk_engine *engine, sk_world *world, int ticks, int threads, sk_cancel cancel);
+/* Plays a group, as sk_grouping_make gives it. More than one thread is only for one world. False if it was
+ * cancelled. */
+bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int ticks, int threads,
+                    sk_cancel cancel);
 void sk_engine_free(sk_engine *engine);
 
 #endif

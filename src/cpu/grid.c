@@ -1,70 +1,71 @@
 #include "cpu/grid.h"
 
-#include "core/memory.h"
+#define AT(count, lane) ((lane) < (count) ? 0 : SK_FAR)
+#define ROW(n) \
+    { AT(n, 0), AT(n, 1), AT(n, 2), AT(n, 3), AT(n, 4), AT(n, 5), AT(n, 6), AT(n, 7) }
+#define ROWS(count) [count] = ROW(count), [SK_GOES_ON + (count)] = ROW(count)
 
-static void vacate(sk_grid *grid, int bucket) {
-    for (int lane = 0; lane < SK_BUCKET_SIZE; lane++) grid->buckets[bucket].vacant[lane] = SK_FAR;
-    grid->next[bucket] = grid->population[bucket] = 0;
-}
+_Alignas(64) const float sk_vacancies[SK_GOES_ON + SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE] = {
+    ROWS(0), ROWS(1), ROWS(2), ROWS(3), ROWS(4), ROWS(5), ROWS(6), ROWS(7), ROWS(8)};
 
 static int cells_across(double extent, double side, int most) {
     return (int)SK_MAX(1, SK_MIN(extent / side, SK_MIN(most, SK_MOST_CELLS_ACROSS)));
 }
 
-void sk_grid_reset(sk_grid *grid, const sk_space *space, double side, int most) {
-    grid->cols = cells_across(space->width, side, most);
-    grid->rows = cells_across(space->height, side, most / grid->cols);
+void sk_grid_reset(sk_grid *grid, const sk_space *space, double side, int planes, int most_cells,
+                   int most_things) {
+    grid->cols = cells_across(space->width, side, most_cells);
+    grid->rows = cells_across(space->height, side, most_cells / grid->cols);
     grid->shift = space->walls;
     grid->cell_width = (float)(space->width / grid->cols);
     grid->cell_height = (float)(space->height / grid->rows);
-    grid->used = 1 + grid->cols * grid->rows;
-    grid->spare = 0;
-    int needed = grid->used + most / SK_BUCKET_SIZE;
-    if (needed > grid->capacity) {
-        sk_grid_free(grid);
-        grid->capacity = needed;
-        grid->buckets = sk_alloc_aligned((size_t)needed, sizeof(sk_bucket));
-        grid->next = SK_NEW(int, needed);
-        grid->population = SK_NEW(int, needed);
-    }
-    for (int bucket = 0; bucket < grid->used; bucket++) vacate(grid, bucket);
+    grid->used = sk_grid_plane(grid, planes);
+    grid->crowding = grid->spare = 0;
+    const size_t room = (size_t)grid->used + (size_t)most_things / SK_BUCKET_SIZE;
+    grid->buckets = sk_buffer_reuse(&grid->memory, room * (sizeof(sk_bucket) + sizeof(sk_bucket_notes) + 1));
+    grid->notes = (sk_bucket_notes *)(grid->buckets + room);
+    grid->fill = memset(grid->notes + room, 0, (size_t)grid->used);
+    grid->notes[0] = (sk_bucket_notes){.next = 0};
+}
+
+/* Puts an empty bucket behind a cell's first, and returns it. */
+static int insert_bucket(sk_grid *grid, int cell) {
+    const int added = grid->spare ? grid->spare : grid->used++;
+    if (grid->spare) grid->spare = grid->notes[added].next;
+    grid->notes[added].next = sk_grid_next(grid, cell);
+    grid->fill[added] = grid->fill[cell] & SK_GOES_ON;
+    grid->fill[cell] |= SK_GOES_ON;
+    return grid->notes[cell].next = added;
 }
 
 int sk_grid_add(sk_grid *grid, int cell, uint32_t x, uint32_t y, int slot) {
-    int lane = grid->population[cell]++, bucket = cell;
-    for (; lane >= SK_BUCKET_SIZE; lane -= SK_BUCKET_SIZE, bucket = grid->next[bucket]) {
-        if (grid->next[bucket]) continue;
-        int added = grid->spare ? grid->spare : grid->used++;
-        if (grid->spare) grid->spare = grid->next[added];
-        vacate(grid, added);
-        grid->next[bucket] = added;
+    int bucket = cell;
+    if (grid->fill[cell] >= SK_BUCKET_SIZE) {
+        if (grid->fill[cell] == SK_BUCKET_SIZE) grid->notes[cell].population = SK_BUCKET_SIZE;
+        grid->crowding += grid->notes[cell].population++;
+        bucket = sk_grid_next(grid, cell);
+        if (!bucket || grid->fill[bucket] % SK_GOES_ON == SK_BUCKET_SIZE) bucket = insert_bucket(grid, cell);
     }
-    sk_bucket *b = &grid->buckets[bucket];
-    b->x[lane] = x;
-    b->y[lane] = y;
-    b->vacant[lane] = 0;
-    b->slot[lane] = slot;
+    const int lane = grid->fill[bucket]++ % SK_GOES_ON;
+    grid->buckets[bucket].x[lane] = x;
+    grid->buckets[bucket].y[lane] = y;
+    grid->notes[bucket].slot[lane] = slot;
     return sk_place_at(bucket, lane);
 }
 
 int sk_grid_remove(sk_grid *grid, int cell, int place) {
-    int lane = --grid->population[cell], bucket = cell, before = 0;
-    for (; lane >= SK_BUCKET_SIZE; lane -= SK_BUCKET_SIZE, bucket = grid->next[bucket]) before = bucket;
-    sk_bucket *last = &grid->buckets[bucket];
-    *sk_place_x(grid->buckets, place) = last->x[lane];
-    *sk_place_y(grid->buckets, place) = last->y[lane];
-    *sk_place_slot(grid->buckets, place) = last->slot[lane];
-    last->vacant[lane] = SK_FAR;
-    if (before && !lane) {
-        grid->next[before] = 0;
-        grid->next[bucket] = grid->spare;
-        grid->spare = bucket;
+    const int last = grid->fill[cell] & SK_GOES_ON ? grid->notes[cell].next : cell;
+    const int lane = --grid->fill[last] % SK_GOES_ON, slot = grid->notes[last].slot[lane];
+    const int bucket = place / SK_BUCKET_WORDS, gap = place % SK_BUCKET_WORDS;
+    grid->buckets[bucket].x[gap] = grid->buckets[last].x[lane];
+    grid->buckets[bucket].y[gap] = grid->buckets[last].y[lane];
+    grid->notes[bucket].slot[gap] = slot;
+    if (last != cell) grid->crowding -= --grid->notes[cell].population;
+    if (last != cell && !lane) {
+        grid->fill[cell] = SK_BUCKET_SIZE + grid->fill[last];
+        grid->notes[cell].next = grid->notes[last].next;
+        grid->notes[last].next = grid->spare;
+        grid->spare = last;
     }
-    return place == sk_place_at(bucket, lane) ? SK_NONE : last->slot[lane];
-}
-
-void sk_grid_free(sk_grid *grid) {
-    free(grid->buckets);
-    free(grid->next);
-    free(grid->population);
+    return place == sk_place_at(last, lane) ? SK_NONE : slot;
 }

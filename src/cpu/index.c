@@ -9,12 +9,17 @@ enum { NEAREST_COST = 120, COUNTING_COST = 176 };
 /* The same for neighbours: for a search, for each lane of a vector, since lists gain more by width, and for
  * each found. */
 enum { NEIGHBOURS_COST = 128, LANE_COST = 12, NEIGHBOUR_COST = 24 };
+/* The same for a thing in a crowded cell, and for a tree: to search it, and to build it for one thing. */
+enum { CROWD_COST = 16, TREE_COST = 1200, BUILDING_COST = 250 };
 #define PER_CELL 4.0
-#define PER_SPARSE_CELL 2.0
+/* However short the ranges, there are no more cells than this for each thing, or for each looker. */
+#define CELLS_FOR_EACH 1.0
+
+/* A search may read this many places beyond the lists. */
+enum { SLACK = 64 };
 
 static bool belongs(const sk_index *index, const sk_lanes *lanes, int lane) {
-    const sk_state self = sk_state_over(sk_lanes_at(lanes, lane, SK_LANE_ROWS), SK_BLOCK_LANES);
-    return sk_target_of(lanes->world->match.plan, lanes->k, self, 0) == index->target;
+    return sk_target_of(lanes->group->plan, lanes->k, sk_lanes_state(lanes, lane), 0) == index->target;
 }
 
 static void note_place(const sk_lanes *lanes, uint32_t slot, int place) {
@@ -22,117 +27,180 @@ static void note_place(const sk_lanes *lanes, uint32_t slot, int place) {
 }
 
 static void move_in_list(sk_index *index, const sk_lanes *lanes, int from, int to) {
-    for (int row = 0; row < SK_COUNT(index->list); row++) index->list[row][to] = index->list[row][from];
-    note_place(lanes, index->slot[to], to);
+    index->x[to] = index->x[from];
+    index->y[to] = index->y[from];
+    note_place(lanes, index->slot[to] = index->slot[from], to);
 }
 
 /* A list that is full only counts, and must then be built again. */
 static void add(sk_index *index, const sk_lanes *lanes, int lane) {
-    uint32_t *own = sk_lanes_at(lanes, lane, 0);
-    const uint32_t x = own[(SK_LANE_ROWS + SK_X_ROW) * SK_BLOCK_LANES],
-                   y = own[(SK_LANE_ROWS + SK_Y_ROW) * SK_BLOCK_LANES], slot = *own;
-    const int cell = sk_index_cell(sk_index_cells(index), true, x, y);
-    int place = index->count++;
+    const sk_state self = sk_lanes_state(lanes, lane);
+    const int slot = sk_lanes_slot(lanes, lane), world = sk_group_world(lanes->group, slot);
+    const int cell = sk_index_cell(sk_index_cells(index, lanes->group), true, slot, *self.x, *self.y);
+    const int first = world * index->room;
+    int place = first + index->counts[world]++;
+    index->count++;
+    index->changed[world] = true;
     if (!index->listed) {
-        place = sk_grid_add(&index->grid, abs(cell), x, y, (int)slot);
-    } else if (place < index->most_listed) {
-        for (; place && index->slot[place - 1] > slot; place--) move_in_list(index, lanes, place - 1, place);
-        index->x[place] = x;
-        index->y[place] = y;
-        index->slot[place] = slot;
+        place = sk_grid_add(&index->grid, abs(cell), *self.x, *self.y, slot);
+    } else if (index->counts[world] > index->room) {
+        index->overflowed = true;
+    } else {
+        for (; place > first && (int)index->slot[place - 1] > slot; place--)
+            move_in_list(index, lanes, place - 1, place);
+        index->x[place] = *self.x;
+        index->y[place] = *self.y;
+        index->slot[place] = (uint32_t)slot;
     }
-    own[SK_CELL_ROW * SK_BLOCK_LANES] = (uint32_t)cell;
-    own[SK_PLACE_ROW * SK_BLOCK_LANES] = (uint32_t)place;
+    *sk_lanes_at(lanes, lane, SK_CELL_ROW) = (uint32_t)cell;
+    *sk_lanes_at(lanes, lane, SK_PLACE_ROW) = (uint32_t)place;
 }
 
-static void take_out(sk_index *index, const sk_lanes *lanes, int cell, int place) {
+static void take_out(sk_index *index, const sk_lanes *lanes, int lane, int cell) {
+    const int world = sk_group_world(lanes->group, sk_lanes_slot(lanes, lane));
+    const int end = world * index->room + --index->counts[world];
+    int place = (int)*sk_lanes_at(lanes, lane, SK_PLACE_ROW);
     index->count--;
-    for (; index->listed && place < index->count; place++) move_in_list(index, lanes, place + 1, place);
+    index->changed[world] = true;
+    for (; index->listed && place < end; place++) move_in_list(index, lanes, place + 1, place);
     const int moved = index->listed ? SK_NONE : sk_grid_remove(&index->grid, cell, place);
     if (moved != SK_NONE) note_place(lanes, (uint32_t)moved, place);
 }
 
-/* Chooses between a list and a grid, and returns the side of a cell. A search for the nearest reads at least
- * half a cell in every direction. That should usually settle it: by holding the nearest thing and enough to
- * fill a density sense, or by covering all that matters. */
-static double choose_shape(sk_index *index, const sk_plan *plan, int width, int count) {
-    const double area = plan->space.width * plan->space.height, each = area / SK_MAX(count, 1);
-    double side = sqrt(PER_SPARSE_CELL * each), in_list = 0,
-           in_grid = 0; /* for each thing listed, and in all */
-    for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
-        for (int q = kind->queries.first; q < kind->contacts.end; q++) {
+/* What the searches for a target ask of its index, in one world. */
+typedef struct {
+    double side;                        /* of a cell */
+    double in_list, in_grid;            /* their cost for each thing listed, and in all */
+    double for_nearest, for_neighbours; /* searches in a tick */
+} demand;
+
+/* A search for the nearest reads at least half a cell in every direction. That should usually settle it: by
+ * holding the nearest thing and enough to fill a density sense, or by covering all that matters. */
+static demand demand_on(const sk_index *index, const sk_lanes *kinds) {
+    const sk_plan *plan = kinds->group->plan;
+    const double worlds = kinds->group->running, area = plan->space.width * plan->space.height;
+    const double each = area / SK_MAX(index->count / worlds, 1);
+    demand all = {0};
+    for (int k = 0; k < plan->kind_count; k++)
+        for (int q = plan->kinds[k].queries.first; q < plan->kinds[k].contacts.end; q++) {
             const sk_query *query = &plan->queries[q];
             if (query->target != index->target) continue;
-            const double per_cell = SK_MAX(PER_CELL, 1.5 * query->enough), lookers = kind->count;
-            side = SK_MAX(side, SK_MIN(sqrt(per_cell * each), 1.999 * sqrt((double)query->range.longest2)));
+            const double per_cell = SK_MAX(PER_CELL, 1.5 * query->enough),
+                         lookers = SK_MAX(kinds[k].living / worlds, 1);
+            all.side =
+                SK_MAX(all.side, SK_MIN(sqrt(per_cell * each), 1.999 * sqrt((double)query->range.longest2)));
             if (!sk_is_empty(query->nearest)) {
-                in_list += lookers;
-                in_grid += lookers * (query->enough ? COUNTING_COST : NEAREST_COST);
+                all.for_nearest += lookers;
+                all.in_list += lookers;
+                all.in_grid += lookers * (query->enough ? COUNTING_COST : NEAREST_COST);
             }
             if (!sk_is_empty(query->neighbours)) {
-                in_list += lookers * (1 - NEIGHBOUR_COST * SK_MIN(SK_PI * query->range.longest2 / area, 1));
-                in_grid += lookers * (NEIGHBOURS_COST + LANE_COST * width);
+                all.for_neighbours += lookers;
+                all.in_list +=
+                    lookers * (1 - NEIGHBOUR_COST * SK_MIN(SK_PI * query->range.longest2 / area, 1));
+                all.in_grid += lookers * (NEIGHBOURS_COST + LANE_COST * kinds->width);
             }
         }
-    index->most_listed = in_list * SK_MOST_LISTED > in_grid ? (int)(in_grid / in_list) : SK_MOST_LISTED;
-    index->listed = count <= index->most_listed;
-    return side;
+    return all;
 }
 
-static void build(sk_index *index, const sk_lanes *lanes, int count) {
-    const sk_space *space = &lanes->world->match.plan->space;
-    const double side = choose_shape(index, lanes->world->match.plan, lanes->width, count);
-    index->built_for = count;
-    index->count = 0;
-    if (index->listed) {
-        index->grid.cols = index->grid.rows = 1;
-        for (int place = 0; place < index->most_listed; place++) index->places[place] = place;
-        index->x = index->list[0];
-        index->y = index->list[1];
-        index->slot = index->list[2];
-    } else {
-        sk_grid_reset(&index->grid, space, side,
-                      lanes->world->match.births ? lanes->kind->count : lanes->packed);
-        index->x = sk_place_x(index->grid.buckets, 0);
-        index->y = sk_place_y(index->grid.buckets, 0);
-        index->slot = (uint32_t *)sk_place_slot(index->grid.buckets, 0);
+static void lay_out_lists(sk_index *index, int worlds) {
+    sk_sieve *sieve = &index->sieve;
+    sieve->pairs = SK_ROUND_UP(index->room / 2, 16);
+    const size_t places = (size_t)worlds * (size_t)index->room + SLACK,
+                 pairs = index->sifted ? (size_t)worlds * (size_t)sieve->pairs + SLACK : 0;
+    sieve->things = sk_buffer_reuse(&index->memory,
+                                    pairs * 2 * (sizeof(sk_packed) + sizeof(int)) + places * 3 * sizeof(int));
+    sieve->x = (int *)(sieve->things + 2 * pairs);
+    sieve->y = sieve->x + pairs;
+    index->x = (uint32_t *)(sieve->y + pairs);
+    index->y = index->x + places;
+    index->slot = index->y + places;
+    index->grid.cols = index->grid.rows = 1;
+}
+
+static void lay_out_grid(sk_index *index, const sk_lanes *lanes, demand asked) {
+    const sk_group *group = lanes->group;
+    const sk_space *space = &group->plan->space;
+    const double cells = CELLS_FOR_EACH * SK_MAX((double)index->count / group->running,
+                                                 asked.for_nearest + asked.for_neighbours);
+    sk_grid_reset(&index->grid, space, SK_MAX(asked.side, sqrt(space->width * space->height / cells)),
+                  group->count, (int)SK_MIN(cells, INT32_MAX),
+                  group->worlds[0]->match.births ? lanes->kind->count : lanes->packed);
+    index->x = (uint32_t *)index->grid.buckets;
+    index->y = index->x + SK_BUCKET_SIZE;
+    index->slot = (uint32_t *)index->grid.notes;
+}
+
+/* Chooses between lists and a grid by the counts, which must be right, and then fills the index. */
+static void build(sk_index *index, const sk_lanes *kinds, int k) {
+    const sk_lanes *lanes = &kinds[k];
+    const sk_group *group = lanes->group;
+    const demand asked = demand_on(index, kinds);
+    index->room = SK_ROUND_UP(SK_MIN(lanes->kind->count, SK_MOST_LISTED), 4);
+    index->most_listed = asked.in_list * SK_MOST_LISTED > asked.in_grid ? (int)(asked.in_grid / asked.in_list)
+                                                                        : SK_MOST_LISTED;
+    const bool are_few = index->count <= index->most_listed * group->running;
+    index->overflowed = false;
+    for (int w = 0; w < group->count; w++) {
+        index->overflowed |= are_few && index->counts[w] > index->room;
+        index->counts[w] = 0;
+        index->changed[w] = true;
     }
+    index->listed = are_few && !index->overflowed;
+    index->sifted = index->listed && asked.for_neighbours > 0;
+    if (index->listed)
+        lay_out_lists(index, group->count);
+    else
+        lay_out_grid(index, lanes, asked);
+    index->built_for = index->count;
+    index->count = 0;
     for (int i = 0; i < lanes->packed; i++) {
         const int lane = index->listed ? lanes->lane_of[lanes->members[i]] - lanes->first_lane : i;
         if (belongs(index, lanes, lane)) add(index, lanes, lane);
     }
 }
 
-void sk_index_build(sk_index *indexes, const sk_lanes *lanes) {
-    const sk_plan *plan = lanes->world->match.plan;
-    for (int target = lanes->k; target < SK_MOST_TARGETS; target += SK_CORPSES) {
+static void count_things(sk_index *index, const sk_lanes *lanes) {
+    const sk_group *group = lanes->group;
+    const bool are_corpses = index->target >= SK_CORPSES;
+    for (int w = 0; w < group->count; w++)
+        index->counts[w] =
+            are_corpses || group->retired[w] ? 0 : group->worlds[w]->status.count[lanes->k][SK_ALIVE];
+    for (int lane = 0; are_corpses && lane < lanes->packed; lane++)
+        index->counts[sk_group_world(group, sk_lanes_slot(lanes, lane))] += belongs(index, lanes, lane);
+    index->count = are_corpses ? lanes->corpses : sk_group_alive(group, lanes->k);
+}
+
+void sk_index_build(sk_index *indexes, const sk_lanes *kinds, int k) {
+    const sk_plan *plan = kinds->group->plan;
+    for (int target = k; target < SK_MOST_TARGETS; target += SK_CORPSES) {
         sk_index *index = &indexes[target];
         index->target = target;
-        index->sought = false;
+        index->sought = index->sifted = false;
         for (int q = 0; q < plan->query_count; q++) index->sought |= plan->queries[q].target == target;
-        if (index->sought)
-            build(index, lanes,
-                  target == lanes->k ? lanes->world->status.count[target][SK_ALIVE] : lanes->corpses);
+        if (!index->sought) continue;
+        count_things(index, &kinds[k]);
+        build(index, kinds, k);
     }
 }
 
-static bool fits(const sk_index *index) {
-    if (index->listed) return index->count <= index->most_listed;
-    return 4 * index->count > 3 * index->most_listed && index->count / CHANGED < index->built_for &&
-           index->count > index->built_for / CHANGED;
+static bool fits(const sk_index *index, int worlds) {
+    if (index->listed) return !index->overflowed && index->count <= index->most_listed * worlds;
+    return (index->overflowed || 4 * (int64_t)index->count > 3 * (int64_t)index->most_listed * worlds) &&
+           index->count / CHANGED < index->built_for && index->count > index->built_for / CHANGED;
 }
 
-void sk_index_update(sk_index *indexes, const sk_lanes *lanes, int shares) {
-    sk_index *living = &indexes[lanes->k], *corpses = living + SK_CORPSES;
+void sk_index_update(sk_index *indexes, const sk_lanes *kinds, int k, int shares) {
+    const sk_lanes *lanes = &kinds[k];
+    sk_index *living = &indexes[k], *corpses = living + SK_CORPSES;
     for (int adding = 0; adding < 2; adding++) /* so that nothing leaves a list that has overflowed */
         for (sk_share *share = lanes->shares; share < lanes->shares + shares; share++) {
             const int *movers = (const int *)share->movers.data;
             for (size_t i = 0; i < share->movers.size / sizeof *movers; i++) {
                 const int lane = movers[i];
                 int *cell = (int *)sk_lanes_at(lanes, lane, SK_CELL_ROW);
-                if (!adding && *cell)
-                    take_out(*cell > 0 ? living : corpses, lanes, abs(*cell),
-                             (int)*sk_lanes_at(lanes, lane, SK_PLACE_ROW));
+                if (!adding && *cell) take_out(*cell > 0 ? living : corpses, lanes, lane, abs(*cell));
                 *cell = 0;
                 if (adding && living->sought && belongs(living, lanes, lane))
                     add(living, lanes, lane);
@@ -141,6 +209,28 @@ void sk_index_update(sk_index *indexes, const sk_lanes *lanes, int shares) {
             }
             if (adding) share->movers.size = 0;
         }
-    if (living->sought && !fits(living)) build(living, lanes, living->count);
-    if (corpses->sought && !fits(corpses)) build(corpses, lanes, corpses->count);
+    if (living->sought && !fits(living, lanes->group->running)) build(living, kinds, k);
+    if (corpses->sought && !fits(corpses, lanes->group->running)) build(corpses, kinds, k);
+}
+
+/* It assumes that the lookers are where the things are. */
+static bool wants_tree(const sk_index *index, const sk_lanes *kinds) {
+    if (!index->sought || index->listed) return false;
+    const double saving =
+        2.0 * CROWD_COST * (double)index->grid.crowding / SK_MAX(index->count, 1) - TREE_COST;
+    return saving > 0 && saving * demand_on(index, kinds).for_nearest * kinds->group->running >
+                             (double)BUILDING_COST * index->count;
+}
+
+void sk_index_build_trees(sk_index *indexes, const sk_lanes *kinds, int k) {
+    for (sk_index *index = &indexes[k]; index <= &indexes[k + SK_CORPSES]; index += SK_CORPSES) {
+        index->has_tree = wants_tree(index, kinds);
+        if (index->has_tree) sk_tree_build(&index->tree, &index->grid, kinds->group->count, index->count);
+    }
+}
+
+void sk_index_free(sk_index *index) {
+    sk_buffer_free(&index->grid.memory);
+    sk_buffer_free(&index->tree.memory);
+    sk_buffer_free(&index->memory);
 }

@@ -1,5 +1,7 @@
 /* The steps of a tick in SIMD lanes. The build gives SK_WIDTH, and SK_KERNELS as the name of the table. */
+#include "cpu/brains.h"
 #include "cpu/engine.h"
+#include "cpu/layers.h"
 #include "cpu/nearest.h"
 #include "cpu/neighbours.h"
 #include "cpu/pairs.h"
@@ -29,7 +31,8 @@ SK_RULE sk_lookers lookers_of(const sk_block *b) {
                         space->pixel_y,
                         b->query->target == b->k,
                         b->query->enough,
-                        b->slot + SK_PLACE_ROW * SK_LANES};
+                        b->slot + SK_PLACE_ROW * SK_LANES,
+                        b->tick.slot_bits};
 }
 
 SK_RULE void sk_find_nearest(sk_block *b) {
@@ -115,9 +118,25 @@ SK_RULE sk_block block_at(const sk_engine *engine, int k, int thread, int first,
                       .backend = f};
 }
 
+/* For the block that starts at lane `first`, in whichever way its brains lie (brains.h). Sets b->outputs. */
+SK_RULE void think(sk_block *b, const sk_lanes *lanes, const sk_share *share, int first) {
+    const sk_kind_plan *kind = b->kind;
+    if (!kind->layers.count) {
+        b->outputs = sk_bundle_run(&share->store, lanes->bundles[first / SK_LANES], kind, b->values);
+    } else if (lanes->weights) {
+        sk_think_in_layers(b, sk_brains_rows(lanes, first), (size_t)b->n);
+        if (kind->learns) sk_learn(b, sk_brains_rows(lanes, first), (size_t)b->n);
+    } else {
+        for (int lane = 0; lane < b->n; lane += SK_WIDTH) {
+            const uint32_t alive = sk_lanes_nonzero(sk_load(sk_self(b).status + lane) == SK_ALIVE);
+            if (alive) sk_layers_run(kind, lanes->networks + first + lane, alive, b->values + lane);
+        }
+        b->outputs = b->values + (ptrdiff_t)(kind->inputs + 1 + kind->layers.hidden) * SK_LANES;
+    }
+}
+
 static void decide(const sk_engine *engine, int k, int number, int thread) {
     const sk_lanes *lanes = &engine->kinds[k];
-    const sk_kind_plan *kind = lanes->kind;
     sk_share *share = &lanes->shares[number];
     finder f = {.indexes = engine->indexes, .worker = &engine->workers[thread]};
     const int end = SK_MIN(share->end, lanes->living);
@@ -125,12 +144,8 @@ static void decide(const sk_engine *engine, int k, int number, int thread) {
     for (int first; (first = share->first + sk_atomic_add(&share->taken, SK_LANES)) < end;) {
         sk_block b = block_at(engine, k, thread, first, end, &locals, &f);
         sk_perceive(&b);
-        if (kind->layers.count)
-            sk_think_in_layers(&b, sk_lanes_weights(lanes, first), (size_t)b.n);
-        else
-            b.outputs = sk_bundle_run(&share->store, lanes->bundles[first / SK_LANES], kind, b.values);
-        if (kind->learns) sk_learn(&b, sk_lanes_weights(lanes, first), (size_t)b.n);
-        sk_obey(&b, &engine->world->match);
+        think(&b, lanes, share, first);
+        sk_obey(&b, &engine->group.worlds[0]->match);
         sk_intend(&b);
     }
 }
@@ -144,7 +159,7 @@ static void sense(const sk_engine *engine, int k, int thread) {
     for (int first = share->first, end = SK_MIN(share->end, lanes->living); first < end; first += SK_LANES) {
         sk_block b = block_at(engine, k, thread, first, end, &locals, &f);
         sk_perceive(&b);
-        sk_report_inputs(&b, &engine->world->match);
+        sk_report_inputs(&b, &engine->group.worlds[0]->match);
         memset(b.scratch, 0, (size_t)b.tick.plan->scratch_rows * SK_LANES * sizeof *b.scratch);
     }
 }
@@ -169,13 +184,15 @@ SK_RULE void note_moves(const sk_engine *engine, const sk_block *b, sk_share *sh
     const sk_index *living = &engine->indexes[b->k], *corpses = living + SK_CORPSES;
     const sk_state self = sk_self(b);
     const int *cell = b->slot + SK_CELL_ROW * SK_LANES, *place = b->slot + SK_PLACE_ROW * SK_LANES;
-    const sk_cells ours = sk_index_cells(living), theirs = sk_index_cells(corpses);
+    const sk_cells ours = sk_index_cells(living, &engine->group),
+                   theirs = sk_index_cells(corpses, &engine->group);
     _Alignas(64) int now[SK_LANES];
-    SK_EACH (i, b->n) now[i] = sk_index_cell(ours, sk_is_alive(self, i), self.x[i], self.y[i]);
+    SK_EACH (i, b->n) now[i] = sk_index_cell(ours, sk_is_alive(self, i), b->slot[i], self.x[i], self.y[i]);
     if (corpses->sought && b->tick.plan->remains_row != SK_NONE) {
         const int *remains = sk_field_ints(b, b->tick.plan->remains_row);
         SK_EACH (i, b->n)
-            now[i] += sk_index_cell(theirs, !sk_is_alive(self, i) & (remains[i] != 0), self.x[i], self.y[i]);
+            now[i] += sk_index_cell(theirs, !sk_is_alive(self, i) & (remains[i] != 0), b->slot[i], self.x[i],
+                                    self.y[i]);
     }
     uint32_t *x = living->x, *y = living->y;
     SK_EACH_WHERE (i, b, cell[i] > 0) {
@@ -186,20 +203,54 @@ SK_RULE void note_moves(const sk_engine *engine, const sk_block *b, sk_share *sh
     SK_EACH_WHERE (i, b, now[i] != cell[i]) note_mover(share, first + (int)i);
 }
 
+/* A bit for each lane that is neither alive nor a corpse. */
+SK_RULE uint64_t free_lanes(const sk_block *b) {
+    const int *remains = sk_field_ints(b, b->tick.plan->remains_row);
+    return SK_LANES_WHERE(i, b->n, !sk_is_alive(sk_self(b), i) & !remains[i]);
+}
+
+SK_RULE uint64_t living_lanes(const sk_block *b) {
+    return SK_LANES_WHERE(i, b->n, sk_is_alive(sk_self(b), i));
+}
+
+/* Flushes the lanes that are ready to spawn, and marks their slots for the round that follows. */
+SK_RULE void offer_parents(const sk_engine *engine, const sk_block *b, int first, float least_energy) {
+    const float *drain = sk_body_row(b, SK_DRAIN);
+    uint64_t *ready = (uint64_t *)engine->ready.data;
+    SK_EACH_WHERE (i, b, sk_is_ready_to_spawn(sk_self(b), i, drain[i], least_energy)) {
+        sk_lanes_flush_one(&engine->kinds[b->k], first + (int)i);
+        __atomic_fetch_or(&ready[b->slot[i] / 64], 1ull << b->slot[i] % 64, __ATOMIC_RELAXED);
+    }
+}
+
+/* Where rounds of births read only the dead and the ready, a lane is flushed as it dies, and again as its
+ * corpse goes. Such a world persists, and so has a row for corpses. */
 static void act(const sk_engine *engine, int k, int thread) {
-    sk_share *share = &engine->kinds[k].shares[thread];
+    const sk_lanes *lanes = &engine->kinds[k];
+    const sk_births *births = engine->group.worlds[0]->match.births;
+    const bool flushes = lanes->kind->thinks && births && births->reads_only_ready;
+    const sk_index *index = &engine->indexes[k];
+    const bool is_far = index->sought && !index->listed && index->grid.used > SK_CACHED_BUCKETS;
+    sk_share *share = &lanes->shares[thread];
     sk_locals locals;
     share->taken = 0;
     for (int first = share->first; first < share->end; first += SK_LANES) {
         const sk_block b = block_at(engine, k, thread, first, share->end, &locals, NULL);
+        const uint64_t lived = flushes ? living_lanes(&b) : 0, were_free = flushes ? free_lanes(&b) : 0;
+        for (int i = 0; is_far && i < b.n; i++)
+            sk_prefetch(index->x, sizeof(int) * (unsigned)b.slot[SK_PLACE_ROW * SK_LANES + i], 1);
         sk_act(&b);
         note_moves(engine, &b, share, first);
+        if (!flushes) continue;
+        SK_EACH_BIT (i, (lived ^ living_lanes(&b)) | (were_free ^ free_lanes(&b)))
+            sk_lanes_flush_one(lanes, first + (int)i);
+        if (sk_engine_next_round(engine)) offer_parents(engine, &b, first, births->least_energy[k]);
     }
 }
 
 static void regrow(const sk_engine *engine, int k, int thread) {
     sk_share *share = &engine->kinds[k].shares[thread];
-    const int tick = engine->world->status.tick;
+    const int tick = engine->tick.status->tick;
     for (int first = share->first; first < share->end; first += SK_LANES) {
         const sk_block b = block_at(engine, k, thread, first, share->end, NULL, NULL);
         SK_EACH_WHERE (i, &b, sk_plant_changes(&b, i, tick)) {
@@ -209,4 +260,11 @@ static void regrow(const sk_engine *engine, int k, int thread) {
     }
 }
 
-const sk_kernels SK_KERNELS = {SK_WIDTH, decide, sense, touch, act, regrow};
+static void sift(sk_index *index, int worlds, bool moved) {
+    for (int w = 0; w < worlds; w++) {
+        if (moved || index->changed[w]) sk_sieve_make(index, w);
+        index->changed[w] = false;
+    }
+}
+
+const sk_kernels SK_KERNELS = {SK_WIDTH, decide, sense, touch, act, regrow, sift};

@@ -6,8 +6,6 @@
 #include "core/buffer.h"
 #include "cpu/scan.h"
 
-typedef uint32_t sk_packed __attribute__((vector_size(16)));
-
 /* What was listed, for the lookers in lanes `first` to `end`. The pairs' lanes count from `first`. */
 typedef struct {
     int first, end, count;

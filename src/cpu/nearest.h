@@ -1,11 +1,13 @@
 /* Finds, for a block of lookers, the nearest of a target and how many of it are in sight.
  *
  * In a grid each looker reads the 2 x 2 cells around it. That is final when nothing outside them could change
- * the answer; otherwise the window widens until it is. So the grid never changes a result. */
+ * the answer; otherwise the window widens until it is, or among crowds the tree is searched. So the grid
+ * never changes a result. */
 #ifndef SK_CPU_NEAREST_H
 #define SK_CPU_NEAREST_H
 
-#include "cpu/scan.h"
+#include "cpu/list_scan.h"
+#include "cpu/tree_scan.h"
 
 /* The two cells, along one axis, whose shared edge is nearest to a coordinate. */
 typedef struct {
@@ -71,14 +73,20 @@ SK_RULE int sk_queue_put(sk_queue *queue, int at, const sk_lookers *lookers, int
     return at + 1;
 }
 
+/* Queues for looker i the buckets that follow those of quad e. */
+SK_RULE int sk_queue_put_next(const sk_grid *grid, sk_queue *queue, int at, const sk_lookers *lookers, int i,
+                              const sk_quads *quads, ptrdiff_t e) {
+    return sk_queue_put(queue, at, lookers, i, sk_grid_next(grid, quads->at[0][e]),
+                        sk_grid_next(grid, quads->at[1][e]), sk_grid_next(grid, quads->at[2][e]),
+                        sk_grid_next(grid, quads->at[3][e]));
+}
+
 /* Adds what the queued quads hold to their lookers' sightings, following chains to their ends. */
 static void sk_queue_run(const sk_grid *grid, sk_queue *queue, const sk_lookers *lookers,
                          sk_sighting *found) {
     const sk_lookers us = *lookers;
-    sk_lookers queued = {queue->x,   queue->y,   queue->slot, queue->sight2, 0,
-                         us.pixel_x, us.pixel_y, us.own,      us.enough,     NULL};
-    const int *next = grid->next;
-    int(*at)[SK_LANES] = queue->quads.at;
+    sk_lookers queued = {queue->x,   queue->y, queue->slot, queue->sight2, 0,           us.pixel_x,
+                         us.pixel_y, us.own,   us.enough,   NULL,          us.slot_bits};
     sk_sighting more;
     for (int count = queue->count, left; count; count = left) {
         queued.n = SK_ROUND_UP(count, SK_WIDTH);
@@ -90,14 +98,13 @@ static void sk_queue_run(const sk_grid *grid, sk_queue *queue, const sk_lookers 
             const uint32_t old = sk_bits(found->d2[i]), fresh = sk_bits(more.d2[e]);
             bool better = fresh < old;
             if (__builtin_expect(fresh == old, 0))
-                better = *sk_place_slot(grid->buckets, places[1]) < *sk_place_slot(grid->buckets, places[0]);
+                better = sk_place_slot(grid, places[1]) < sk_place_slot(grid, places[0]);
             found->place[i] = places[better];
             found->d2[i] = sk_least(found->d2[i], more.d2[e]);
             found->count[i] += more.count[e];
         }
-        SK_EACH_BIT (e, sk_nonzero(queue->quads.goes_on, queued.n))
-            left = sk_queue_put(queue, left, &us, queue->looker[e], next[at[0][e]], next[at[1][e]],
-                                next[at[2][e]], next[at[3][e]]);
+        SK_EACH_BIT (e, queue->quads.goes_on)
+            left = sk_queue_put_next(grid, queue, left, &us, queue->looker[e], &queue->quads, e);
     }
     queue->count = 0;
 }
@@ -110,6 +117,7 @@ static void sk_queue_window(const sk_grid *grid, sk_queue *queue, const sk_looke
         width < grid->cols ? sk_cells_around(lookers->x[i], grid->shift, grid->cols).low + 1 - span / 2 : 0;
     int row =
         height < grid->rows ? sk_cells_around(lookers->y[i], grid->shift, grid->rows).low + 1 - span / 2 : 0;
+    const int plane = sk_grid_plane(grid, sk_looker_world(lookers, i));
     found->d2[i] = SK_FAR;
     found->count[i] = 0;
     for (int down = 0; down < height; down++, row++) {
@@ -118,7 +126,7 @@ static void sk_queue_window(const sk_grid *grid, sk_queue *queue, const sk_looke
             int cells[4];
             for (int q = 0; q < 4; q++)
                 cells[q] = across + q < width
-                               ? 1 + row * grid->cols + sk_grid_wrap(left + across + q, grid->cols)
+                               ? plane + row * grid->cols + sk_grid_wrap(left + across + q, grid->cols)
                                : 0;
             if (queue->count == SK_LANES) sk_queue_run(grid, queue, lookers, found);
             queue->count =
@@ -142,9 +150,9 @@ static __attribute__((noinline)) void sk_search_wider(const sk_grid *grid, sk_qu
     }
 }
 
-static void sk_search_grid(const sk_grid *shared, const sk_lookers *lookers, const float *range2,
+static void sk_search_grid(const sk_index *index, const sk_lookers *lookers, const float *range2,
                            sk_sighting *found) {
-    const sk_grid grid = *shared;
+    const sk_grid *shared = &index->grid, grid = *shared;
     const sk_lookers us = *lookers;
     const int wide = grid.cols > 1 ? -1 : 0,
               tall = grid.rows > 1 ? -1 : 0; /* else a pair is one cell twice */
@@ -154,7 +162,8 @@ static void sk_search_grid(const sk_grid *shared, const sk_lookers *lookers, con
     SK_EACH (i, us.n) {
         const sk_two_cells across = sk_cells_around(us.x[i], grid.shift, grid.cols),
                            down = sk_cells_around(us.y[i], grid.shift, grid.rows);
-        const int upper = 1 + down.low * grid.cols, lower = 1 + down.high * grid.cols,
+        const int plane = sk_grid_plane(&grid, sk_looker_world(&us, i));
+        const int upper = plane + down.low * grid.cols, lower = plane + down.high * grid.cols,
                   alive = -(range2[i] >= 0);
         quads.at[0][i] = (upper + across.low) & alive;
         quads.at[1][i] = (upper + across.high) & wide & alive;
@@ -164,14 +173,16 @@ static void sk_search_grid(const sk_grid *shared, const sk_lookers *lookers, con
     }
     sk_scan(shared, &quads, lookers, found);
     int count = 0;
-    SK_EACH_BIT (i, sk_nonzero(quads.goes_on, us.n))
-        count = sk_queue_put(&queue, count, &us, (int)i, grid.next[quads.at[0][i]], grid.next[quads.at[1][i]],
-                             grid.next[quads.at[2][i]], grid.next[quads.at[3][i]]);
+    SK_EACH_BIT (i, index->has_tree ? 0 : quads.goes_on)
+        count = sk_queue_put_next(&grid, &queue, count, &us, (int)i, &quads, i);
     queue.count = count;
     if (count) sk_queue_run(shared, &queue, lookers, found);
     const uint64_t open =
         SK_LANES_WHERE(i, us.n, (range2[i] >= 0) & !sk_search_is_final(&us, found, i, range2[i], covered[i]));
-    if (open) sk_search_wider(shared, &queue, lookers, range2, open, found);
+    if (index->has_tree)
+        sk_search_tree(&index->tree, lookers, range2, open | quads.goes_on, found);
+    else if (open)
+        sk_search_wider(shared, &queue, lookers, range2, open, found);
 }
 
 /* What the dead find means nothing, and nor does a nearest that is beyond range2. */
@@ -179,11 +190,11 @@ static __attribute__((noinline)) void sk_search_nearest(const sk_index *index, c
                                                         const float *range2, float *vacant,
                                                         sk_sighting *found) {
     if (index->listed) {
-        SK_FOR_CASE(lookers, sk_scan_list, found, index, lookers, vacant);
+        SK_FOR_CASE(lookers, sk_scan_lists, found, index, lookers, vacant);
         return;
     }
     const uint32_t *x = index->x, *y = index->y;
-    sk_search_grid(&index->grid, lookers, range2, found);
+    sk_search_grid(index, lookers, range2, found);
     for (int first = 0, n = lookers->n; first < n; first += SK_WIDTH) {
         const sk_ints place = sk_load(found->place + first);
         sk_store(found->x + first, sk_gather(x, place));

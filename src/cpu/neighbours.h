@@ -20,16 +20,17 @@ SK_RULE sk_span sk_span_around(uint32_t coordinate, int shift, int cells, float 
 }
 
 /* Appends those of four buckets that are in looker i's range to `count` pairs. Returns the new count. */
-SK_RULE int sk_neighbours_in_buckets(const sk_bucket *const four[4], const sk_lookers *us, int i,
+SK_RULE int sk_neighbours_in_buckets(const sk_grid *grid, const unsigned four[4], const sk_lookers *us, int i,
                                      sk_packed looker, float range2, sk_buffer *memory, int count) {
     sk_ints d2[SK_VECTORS_OF_32];
-    sk_distances2_to_buckets(us, i, four, true, d2);
+    sk_distances2_to_buckets(grid, us, i, four, true, d2);
     sk_packed *pairs = sk_room_for_pairs(memory, count + 32);
     SK_EACH_BIT (bit, ~sk_bits_above(d2, sk_splat((int)sk_bits(range2)))) {
         const int word = sk_word_of_bit((int)bit);
-        const sk_bucket *bucket = four[word >> 3];
-        pairs[count++] =
-            (sk_packed){bucket->x[word & 7], bucket->y[word & 7], (uint32_t)bucket->slot[word & 7]} - looker;
+        const unsigned at = four[word >> 3];
+        pairs[count++] = (sk_packed){grid->buckets[at].x[word & 7], grid->buckets[at].y[word & 7],
+                                     (uint32_t)grid->notes[at].slot[word & 7]} -
+                         looker;
     }
     return count;
 }
@@ -53,19 +54,21 @@ SK_RULE int sk_neighbours_in_grid(const sk_grid *grid, const sk_lookers *us, con
         if (range2[i] < 0) continue;
         const sk_span across = {spans[0][n], spans[1][n]}, down = {spans[2][n], spans[3][n]};
         const sk_packed looker = sk_pack_looker(us, i, first);
-        const sk_bucket *four[4];
+        const int plane = sk_grid_plane(grid, sk_looker_world(us, i));
+        unsigned four[4];
         int held = 0;
         for (int row = down.first; row < down.first + down.count; row++)
-            for (int col = across.first, cells = 1 + sk_grid_wrap(row, grid->rows) * grid->cols;
+            for (int col = across.first, cells = plane + sk_grid_wrap(row, grid->rows) * grid->cols;
                  col < across.first + across.count; col++)
-                for (int at = cells + sk_grid_wrap(col, grid->cols); at; at = grid->next[at]) {
-                    four[held++] = &grid->buckets[at];
+                for (int at = cells + sk_grid_wrap(col, grid->cols); at; at = sk_grid_next(grid, at)) {
+                    four[held] = (unsigned)at;
+                    held += grid->fill[at] != 0;
                     if (held < 4) continue;
-                    count = sk_neighbours_in_buckets(four, us, i, looker, range2[i], memory, count);
+                    count = sk_neighbours_in_buckets(grid, four, us, i, looker, range2[i], memory, count);
                     held = 0;
                 }
-        for (int q = held; q < 4; q++) four[q] = grid->buckets;
-        if (held) count = sk_neighbours_in_buckets(four, us, i, looker, range2[i], memory, count);
+        for (int q = held; q < 4; q++) four[q] = 0;
+        if (held) count = sk_neighbours_in_buckets(grid, four, us, i, looker, range2[i], memory, count);
     }
     return count;
 }

@@ -16,20 +16,32 @@ typedef struct {
     bool is_newborn; /* else a parent, of which only the rows changed */
 } sk_changed_slot;
 
-/* Brings a learner's weights in the world up to date. `fetch` is NULL where they all are. */
+/* What a backend that keeps a layout of its own gives a round. Zeroed says that the world is all up to date.
+ */
 typedef struct {
-    void (*fetch)(const void *context, int slot);
+    void (*fetch)(const void *context, int slot); /* brings a learner's weights in the world up to date */
     const void *context;
+    /* A bit for each slot that is ready to spawn, or NULL. Any other living creature's rows may then be out
+     * of date, but for its status and its body. */
+    const uint64_t *ready;
 } sk_weight_source;
+
+SK_RULE bool sk_is_ready_to_spawn(sk_state state, ptrdiff_t i, float drain, float least_energy) {
+    return (state.status[i] == SK_ALIVE) & (state.age[i] >= state.due[i]) &
+           (sk_energy(state.earned[i], drain, state.age[i]) >= least_energy);
+}
 
 struct sk_births {
     int interval;    /* ticks from one round to the next */
     int last_tick;   /* of a round, or 0 */
     bool calls_back; /* a round calls a user's function, so only the thread that advances the backend may hold
                         it */
-    sk_buffer changed; /* sk_changed_slot: by the last round */
+    bool reads_only_ready; /* the next round reads the dead, and of the living only those that are ready to
+                              spawn */
+    float least_energy[SK_MOST_KINDS]; /* for that */
+    sk_buffer changed;                 /* sk_changed_slot: by the last round */
     void (*restart)(sk_births *births);
-    /* The rows of the kinds that think must be up to date. It changes them, the status and the networks. */
+    /* It changes the rows of the kinds that think, the status and the networks. */
     void (*hold_round)(sk_births *births, sk_world *world, sk_weight_source weights);
 };
 
