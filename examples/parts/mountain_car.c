@@ -10,14 +10,14 @@ static const sk_setting keys[] = {
     {SK_KEY(car_settings, steps), SK_INT, "200", 1, 1e6, 0, "Steps that the car has to reach the top", NULL}};
 static const sk_section section = {"The `task_settings` of `mountain_car`", keys, SK_COUNT(keys)};
 
-enum { FURTHEST, SOLVED };
-static const char *const measures[] = {"furthest", "solved", NULL};
+enum { SWING, SOLVED };
+static const char *const measures[] = {"swing", "solved", NULL};
 
 /* Plain arithmetic and the functions of core/maths.h give the same bits everywhere. Those of libm do not. */
 static double score(sk_player *player) {
     const int most_steps = ((const car_settings *)player->settings)->steps;
     const float top = 0.5f, wall = -1.2f, fastest = 0.07f;
-    float place = -0.5f + sk_rng_within(&player->rng, 0.1), speed = 0, furthest = place;
+    float place = -0.5f + sk_rng_within(&player->rng, 0.1), speed = 0, left = place, right = place;
     int steps = 0;
     for (; steps < most_steps && place < top; steps++) {
         player->inputs[0] = place;
@@ -27,15 +27,16 @@ static double score(sk_player *player) {
         speed = sk_clamp(speed + 0.001f * push - 0.0025f * slope, fastest);
         place = sk_most(place + speed, wall);
         if (place == wall) speed = 0;
-        furthest = sk_most(furthest, place);
+        left = sk_least(left, place);
+        right = sk_most(right, place);
     }
-    player->measures[FURTHEST] = furthest;
+    player->measures[SWING] = right - left;
     player->measures[SOLVED] = place >= top;
-    return (double)furthest + most_steps - steps;
+    return (double)(right - left) + (most_steps - steps);
 }
 
 SK_TASK(mountain_car) = {
-    .help = "to drive a weak car up a hill. The score is its furthest place, plus the steps to spare",
+    .help = "to drive a weak car up a hill. The score is the width of its swing, plus the steps to spare",
     .inputs = 2,
     .outputs = 1,
     .settings = &section,

@@ -68,7 +68,8 @@ def test_what_has_no_meaning_is_refused(setting, cause):
 
 def test_a_task_from_outside_runs_only_where_it_is_built_in(tmp_path):
     config = write_config(
-        tmp_path / "car.json", {"task": "mountain_car", "population": 30, "seed": 1, "runs": 2}
+        tmp_path / "car.json",
+        {"task": "mountain_car", "population": 30, "seed": 1, "runs": 2, "max_generations": 40},
     )
     if "examples/parts" not in (BUILD / "CMakeCache.txt").read_text():
         assert 'task is "mountain_car", but must be' in skerry("check", config, status=2).stderr
@@ -89,5 +90,5 @@ def test_a_task_from_outside_runs_only_where_it_is_built_in(tmp_path):
         )
     assert digests(tmp_path / "one")["population"] == digests(tmp_path / "again")["population"]
     brief = table(tmp_path / "brief", "population")
-    assert (brief["fitness"] == brief["furthest"]).all() and not brief["solved"].any()
+    assert (brief["fitness"] == brief["swing"]).all() and not brief["solved"].any()
     assert json.loads((tmp_path / "brief/config.json").read_text())["task_settings"] == {"steps": 20}

@@ -98,7 +98,65 @@ START_TEST(copies_go_on_as_their_originals_do) {
     ck_assert(right && final_digest(twin) == right);
 }
 
+/* A lone sum of two inputs and a bias. Its fitness is its answer to (1, 10), and it fails in one generation.
+ */
+static int add_up(void *fails_in, skerry_brains *brains) {
+    enum { MEMBERS = 20 };
+    float inputs[MEMBERS][2], outputs[MEMBERS];
+    double biases[MEMBERS];
+    ck_assert(brains->count == MEMBERS && brains->weight_count == 3);
+    for (int i = 0; i < MEMBERS; i++) inputs[i][0] = 1, inputs[i][1] = 10;
+    if (skerry_brains_step(brains, *inputs, outputs)) return 1;
+    const float *weights = brains->weights;
+    for (int i = 0; i < MEMBERS; i++, weights += 3) {
+        ck_assert_float_eq_tol(outputs[i], weights[0] + 10 * weights[1] + weights[2], 1e-4);
+        brains->fitness[i] = outputs[i];
+        biases[i] = weights[2];
+    }
+    return skerry_brains_measure(brains, "bias", biases) || brains->generation == *(int *)fails_in;
+}
+
+START_TEST(a_task_runs_its_brains_and_adds_a_column) {
+    int fails_in = 2;
+    const skerry_options options = {
+        .size = sizeof options,
+        .config = "{\"seed\": 1, \"islands\": 2, \"kinds\": {\"name\": \"sum\", \"population\": 20, "
+                  "\"inputs\": 2, \"outputs\": 1, \"layers\": [1], \"linear_outputs\": true}}",
+        .context = &fails_in,
+        .task = add_up};
+    skerry_simulation *simulation;
+    skerry_table rows;
+    ck_assert(!skerry_open(&options, &simulation));
+    ck_assert_int_eq(skerry_run(simulation, 5), SKERRY_FAILED);
+    ck_assert_int_eq(skerry_describe(simulation)->generation, 2);
+    ck_assert_str_eq(skerry_describe(simulation)->kinds[0], "sum");
+    fails_in = -1;
+    ck_assert(!skerry_run(simulation, 3) && !skerry_read(simulation, "population", &rows));
+    ck_assert(rows.rows == 200 && skerry_values(&rows, "bias", SKERRY_FLOAT32));
+    ck_assert(!skerry_close(simulation));
+}
+
+START_TEST(evaluating_among_births_changes_nothing) {
+    const char *settings[] = {"kinds.predator.layers=[3,2]", NULL};
+    const skerry_options options = {
+        .size = sizeof options, .config = config, .settings = settings, .backend = "cpu"};
+    skerry_simulation *tried, *untouched;
+    skerry_weights weights;
+    skerry_table rows;
+    ck_assert(!skerry_open(&options, &tried) && !skerry_open(&options, &untouched));
+    ck_assert(!skerry_run(tried, 1) && !skerry_run(untouched, 1));
+    ck_assert(!skerry_read_weights(tried, "predator", 1, &weights));
+    for (; weights.rows; weights.rows--) {
+        ck_assert(!skerry_evaluate(tried, "predator", 1, 9, &weights, &rows));
+        ck_assert_int_eq(rows.rows, weights.rows);
+    }
+    const uint64_t right = final_digest(untouched);
+    ck_assert(right && final_digest(tried) == right);
+}
+
 void tests(TCase *all) {
+    tcase_add_test(all, a_task_runs_its_brains_and_adds_a_column);
+    tcase_add_test(all, evaluating_among_births_changes_nothing);
     tcase_add_test(all, threads_write_and_replay_their_own_runs);
     tcase_add_test(all, a_child_runs_on_threads_after_its_parent_has);
     tcase_add_test(all, copies_go_on_as_their_originals_do);
