@@ -25,10 +25,10 @@ static double score(sk_player *player) {
         const float push = (float)(2 * sk_player_share(player, *sk_player_answer(player)) - 1);
         const float slope = sk_cos_turns(place * (float)(3 / (2 * SK_PI)));
         speed = sk_clamp(speed + 0.001f * push - 0.0025f * slope, fastest);
-        place = sk_most(place + speed, wall);
+        place = SK_MAX(place + speed, wall);
         if (place == wall) speed = 0;
-        left = sk_least(left, place);
-        right = sk_most(right, place);
+        left = SK_MIN(left, place);
+        right = SK_MAX(right, place);
     }
     player->measures[SWING] = right - left;
     player->measures[SOLVED] = place >= top;
