@@ -10,18 +10,23 @@
 #include <string.h>
 
 bool sk_checkpoint_write(const sk_ranks *ranks, const char *folder, const sk_metadata *metadata,
-                         const sk_island *islands, int count, sk_error *error) {
+                         const sk_island *islands, int count, const sk_pedigree *pedigree, sk_error *error) {
     const int generation = metadata->end_generation;
-    sk_buffer rows = {0};
-    for (int i = 0; i < count; i++) sk_collect_state(&rows, &islands[i]);
+    sk_buffer rows[] = {{0}, pedigree->rows};
+    for (int i = 0; i < count; i++) sk_collect_state(rows, &islands[i]);
     cJSON *attributes =
         sk_metadata_attributes(metadata, "checkpoint", metadata->first_generation, generation);
-    const sk_outline outline = {.tables = &sk_tables[SK_ARCHIVE], .table_count = 1, .attributes = attributes};
+    sk_schema schema;
+    const sk_table tables[] = {sk_tables[SK_ARCHIVE],
+                               sk_schema_of_config(&schema, metadata->config)[SK_ANCESTORS]};
+    const sk_outline outline = {.tables = tables,
+                                .table_count = 1 + sk_config_keeps_ancestors(metadata->config),
+                                .attributes = attributes};
     bool ok = sk_writer_write(ranks, sk_path_in(folder, SK_CHECKPOINT).text,
-                              sk_path_in(folder, SK_PREVIOUS_CHECKPOINT).text, outline, &rows, generation,
+                              sk_path_in(folder, SK_PREVIOUS_CHECKPOINT).text, outline, rows, generation - 1,
                               generation + 1, NULL, error);
     cJSON_Delete(attributes);
-    sk_buffer_free(&rows);
+    sk_buffer_free(rows);
     return ok;
 }
 
@@ -68,6 +73,9 @@ bool sk_checkpoint_check(const sk_ranks *ranks, const char *path, sk_metadata *m
             sk_island_free(&island);
         }
     }
+    sk_schema schema;
+    sk_checksum_check_together(ranks, &reader, &sk_schema_of_record(&schema, reader.attributes)[SK_ANCESTORS],
+                               1);
     sk_reader_close(&reader);
     if (sk_ranks_agree(ranks, error)) return true;
     sk_metadata_free(metadata);

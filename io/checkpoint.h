@@ -2,16 +2,15 @@
 #ifndef SK_IO_CHECKPOINT_H
 #define SK_IO_CHECKPOINT_H
 
-#include "io/metadata.h"
-#include "island/island.h"
-#include "mpi/ranks.h"
+#include "io/pedigree.h"
 
 #define SK_CHECKPOINT "checkpoint.h5"
 #define SK_PREVIOUS_CHECKPOINT "checkpoint.previous.h5"
 
-/* Collective. islands: this rank's. The checkpoint that was there becomes the previous one. */
+/* Collective. The islands and the pedigree are this rank's. The checkpoint that was there becomes the
+ * previous one. */
 bool sk_checkpoint_write(const sk_ranks *ranks, const char *folder, const sk_metadata *metadata,
-                         const sk_island *islands, int count, sk_error *error);
+                         const sk_island *islands, int count, const sk_pedigree *pedigree, sk_error *error);
 
 /* Reads an island from a checkpoint, or from a record's archive, under `config`. Failures go to the
  * reader, and the island is to be freed either way. */

@@ -199,12 +199,20 @@ static void add_given(sk_rows *rows, const sk_island *island, int k) {
     }
 }
 
+sk_birth_row sk_collect_birth(const sk_island *island, int k, const sk_individual *one) {
+    return (sk_birth_row){{one->born, island->index, (int8_t)k},
+                          one->origin,
+                          one->id,
+                          one->parent_a,
+                          one->parent_b,
+                          (int8_t)one->birth};
+}
+
 static void add_births(sk_rows *rows, const sk_island *island, int k) {
     const sk_population *population = &island->populations[k];
     for (const sk_individual *one = population->members; one < population->members + population->count; one++)
         if (one->born == island->generation)
-            *(sk_birth_row *)sk_rows_add(rows, SK_BIRTHS, 1) = (sk_birth_row){
-                key_of(island, k), one->origin, one->id, one->parent_a, one->parent_b, (int8_t)one->birth};
+            *(sk_birth_row *)sk_rows_add(rows, SK_BIRTHS, 1) = sk_collect_birth(island, k, one);
 }
 
 static void add_species_and_champion(sk_rows *rows, const sk_island *island, int k) {
@@ -332,7 +340,7 @@ static size_t reserve(sk_rows *rows, sk_table_id table, int count) {
     return offset;
 }
 
-static void fill(sk_rows *rows, const sk_batch *batch, const reservation *r, bool detailed) {
+static void fill(sk_rows *rows, const sk_batch *batch, const reservation *r, bool lives) {
     const sk_island *island = &batch->islands[r->island];
     const sk_world *worlds = batch->worlds[r->island];
     sk_episode_row *episodes = (sk_episode_row *)(rows->tables[SK_EPISODES].data + r->episodes);
@@ -348,12 +356,13 @@ static void fill(sk_rows *rows, const sk_batch *batch, const reservation *r, boo
     if (!persists) summary.alive *= (double)summary.count / island->plan.kinds[r->kind].count;
     summary.ticks /= island->scenario->worlds;
     *(sk_generation_row *)(rows->tables[SK_GENERATIONS].data + r->generation) = summary;
-    if (detailed)
+    if (lives)
         list_members(island, r->kind, &island->results[r->kind], true,
                      rows->tables[SK_POPULATION].data + r->members);
 }
 
 void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
+    const bool pruned = sk_config_keeps_ancestors(batch->islands->config), lives = detailed || pruned;
     sk_buffer reserved = {0};
     for (int i = 0; i < batch->count; i++) {
         const sk_island *island = &batch->islands[i];
@@ -362,7 +371,7 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
             if (island->scenario->birth_interval) add_counts(rows, island, k, batch->worlds[i]);
             if (!island->plan.kinds[k].thinks) continue;
             int listed = 0;
-            for (int member = 0; detailed && member < island->populations[k].count; member++)
+            for (int member = 0; lives && member < island->populations[k].count; member++)
                 listed += is_listed(island, k, member);
             reservation r = {i, k, reserve(rows, SK_GENERATIONS, 1),
                              reserve(rows, SK_EPISODES, island->scenario->worlds),
@@ -370,16 +379,16 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed) {
             sk_buffer_grow(&rows->tables[SK_POPULATION], (size_t)listed * member_row_size(island));
             SK_PUT(&reserved, r);
             if (detailed) add_species_and_champion(rows, island, k);
-            if (detailed && sk_kind_persists(&island->scenario->kinds[k])) add_births(rows, island, k);
+            if (lives && sk_kind_persists(&island->scenario->kinds[k])) add_births(rows, island, k);
             if (detailed) add_alleles(rows, island, k);
             add_given(rows, island, k);
             add_niches(rows, island, k);
-            add_traits(rows, island, k, detailed);
+            add_traits(rows, island, k, detailed && !pruned);
         }
     }
     const int count = (int)(reserved.size / sizeof(reservation));
 #pragma omp parallel for schedule(dynamic) num_threads(batch->threads) if (batch->threads > 1)
-    for (int i = 0; i < count; i++) fill(rows, batch, (const reservation *)reserved.data + i, detailed);
+    for (int i = 0; i < count; i++) fill(rows, batch, (const reservation *)reserved.data + i, lives);
     sk_buffer_free(&reserved);
 }
 

@@ -32,12 +32,34 @@ static bool is_unused(const char *name, const void *in_use) {
     return unused;
 }
 
+/* A new list of the parts that run.h5 shows. */
+static sk_record_part *shown_parts(const sk_record *record, int *count) {
+    sk_record_part *parts = SK_NEW(sk_record_part, record->part_count + 1);
+    for (*count = 0; *count < record->part_count; ++*count) parts[*count] = record->parts[*count];
+    if (record->pedigree_part.end) parts[(*count)++] = record->pedigree_part;
+    return parts;
+}
+
+static bool write_pedigree(sk_record *record, sk_error *error) {
+    const int end = record->metadata->end_generation;
+    if (!sk_config_keeps_ancestors(record->metadata->config) || record->merged || !record->part_count ||
+        record->pedigree_part.end == end)
+        return true;
+    sk_record_part *part = &record->pedigree_part;
+    *part = (sk_record_part){end, end, {0}};
+    return sk_record_part_write(record->ranks, path_of(record, part).text, record->metadata,
+                                &(sk_rows){.tables[SK_ANCESTORS] = record->pedigree.rows}, part, error);
+}
+
 static void drop_unused(sk_record *record) {
     const sk_path folder = sk_path_in(record->folder, "parts");
     sk_buffer in_use = {0};
     sk_open_indexes_sweep(record->folder, &in_use);
-    for (int p = 0; p < record->part_count && !record->merged; p++)
-        sk_buffer_printf(&in_use, "%s\n", sk_record_part_name(record->metadata, &record->parts[p]).text);
+    int count;
+    sk_record_part *parts = shown_parts(record, &count);
+    for (int p = 0; p < count && !record->merged; p++)
+        sk_buffer_printf(&in_use, "%s\n", sk_record_part_name(record->metadata, &parts[p]).text);
+    free(parts);
     sk_folder_sweep(folder.text, is_unused, sk_buffer_text(&in_use));
     sk_buffer_free(&in_use);
     if (record->merged) rmdir(folder.text);
@@ -46,11 +68,14 @@ static void drop_unused(sk_record *record) {
 
 static void write_index(const sk_record *record, sk_error *error) {
     sk_open_indexes_watch(record->folder);
-    sk_record_parts_index(sk_path_in(record->folder, "run.h5").text, record->metadata, record->parts,
-                          record->part_count, error);
+    int count;
+    sk_record_part *parts = shown_parts(record, &count);
+    sk_record_parts_index(sk_path_in(record->folder, "run.h5").text, record->metadata, parts, count, error);
+    free(parts);
 }
 
 bool sk_record_settle(sk_record *record, sk_error *error) {
+    if (!write_pedigree(record, error)) return false;
     if (!record->ranks->rank) {
         if (!record->merged &&
             (record->part_count || sk_file_exists(sk_path_in(record->folder, "run.h5").text)))
@@ -63,6 +88,9 @@ bool sk_record_settle(sk_record *record, sk_error *error) {
 bool sk_record_cut(sk_record *record, sk_error *error) {
     const int first = sk_record_written(record), end = record->metadata->end_generation;
     if (first == end) return true;
+    if (sk_config_keeps_ancestors(
+            record->metadata->config)) /* any are of generations that were played again */
+        record->rows.tables[SK_POPULATION].size = record->rows.tables[SK_BIRTHS].size = 0;
     sk_record_part *part = sk_record_add_part(record, (sk_record_part){first, end, {0}});
     bool ok = sk_record_part_write(record->ranks, path_of(record, part).text, record->metadata, &record->rows,
                                    part, error);
@@ -87,7 +115,7 @@ static bool merge_small_parts(sk_record *record, sk_error *error) {
 
 bool sk_record_publish(sk_record *record, bool tidy, sk_error *error) {
     if (!record->ranks->rank) drop_unused(record); /* what the last call merged: its readers have had time */
-    if (tidy && !merge_small_parts(record, error)) return false;
+    if ((tidy && !merge_small_parts(record, error)) || !write_pedigree(record, error)) return false;
     if (!record->ranks->rank) write_index(record, error);
     return sk_ranks_agree(record->ranks, error);
 }
@@ -96,23 +124,29 @@ bool sk_record_finish(sk_record *record, sk_error *error) {
     const sk_path path = sk_path_in(record->folder, "run.h5");
     if (record->merged) return true;
     if (!record->ranks->rank) drop_unused(record); /* the merge needs their room */
+    if (!write_pedigree(record, error)) return false;
     if (!record->ranks->rank) sk_open_indexes_watch(record->folder);
-    if (!record->part_count)
+    int count;
+    sk_record_part *parts = shown_parts(record, &count);
+    if (!count)
         sk_record_part_write(
             record->ranks, path.text, record->metadata, &record->rows,
             &(sk_record_part){record->metadata->first_generation, record->metadata->end_generation, {0}},
             error);
-    else if (record->part_count > 1)
-        sk_record_parts_merge(record->ranks, record->folder, record->metadata, record->parts,
-                              record->part_count, path.text, error);
+    else if (count > 1)
+        sk_record_parts_merge(record->ranks, record->folder, record->metadata, parts, count, path.text,
+                              error);
     else if (!record->ranks->rank) /* a lone part already is the record */
         sk_file_twin(path_of(record, record->parts).text, path.text, error);
+    free(parts);
     record->merged = sk_ranks_agree(record->ranks, error);
+    if (record->merged) record->pedigree_part.end = 0;
     if (record->merged && !record->ranks->rank) drop_unused(record);
     return record->merged;
 }
 
 void sk_record_free(sk_record *record) {
     sk_rows_free(&record->rows);
+    sk_pedigree_free(&record->pedigree);
     free(record->parts);
 }

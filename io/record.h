@@ -6,6 +6,7 @@
 #ifndef SK_IO_RECORD_H
 #define SK_IO_RECORD_H
 
+#include "io/pedigree.h"
 #include "io/record_part.h"
 
 typedef struct {
@@ -15,7 +16,9 @@ typedef struct {
     sk_rows rows;                /* this rank's, not yet in a part */
     sk_record_part *parts;
     int part_count;
-    bool merged;        /* run.h5 is plain, and holds every generation so far */
+    sk_pedigree pedigree;         /* this rank's. It must be up to date before run.h5 is written */
+    sk_record_part pedigree_part; /* the part that holds it; its `end` is 0 where there is none */
+    bool merged;                  /* run.h5 is plain, and holds every generation so far */
     double stale_bytes; /* on rank 0: in parts that have been merged, and that the next save removes */
 } sk_record;
 

@@ -25,7 +25,7 @@ bool sk_record_part_parse_name(const char *name, sk_record_part *part) {
     if (strspn(name, "0123456789abcdef") != 16 || name[16] != '-') return false;
     part->first = (int)strtol(name + 17, &end, 10);
     part->end = *end == '-' ? (int)strtol(end + 1, &end, 10) : 0;
-    return part->end > part->first && !strncmp(end, ".h5", 3);
+    return part->end > 0 && part->end >= part->first && !strncmp(end, ".h5", 3);
 }
 
 double sk_record_part_bytes(const sk_metadata *metadata, const sk_record_part *part) {
@@ -44,8 +44,9 @@ bool sk_record_part_write(const sk_ranks *ranks, const char *path, const sk_meta
     const sk_outline outline = {.tables = sk_schema_of_config(&schema, metadata->config),
                                 .table_count = SK_TABLE_COUNT,
                                 .attributes = attributes};
+    const int earliest = SK_MIN(part->first, part->end - 1); /* the generation that /ancestors has */
     bool ok =
-        sk_writer_write(ranks, path, NULL, outline, rows->tables, part->first, part->end, part->rows, error);
+        sk_writer_write(ranks, path, NULL, outline, rows->tables, earliest, part->end, part->rows, error);
     cJSON_Delete(attributes);
     return ok;
 }
@@ -94,13 +95,16 @@ static void copy_table(sk_writer *writer, const sources *from, int table, int64_
         }
 }
 
-/* A part that goes beyond the run is being cut, so that not all of it was read. */
+/* A part that goes beyond the run is being cut, so that not all of it was read. Nor were the outdated
+ * ancestors of a part that was once a finished record. */
 static void check_sources(const sk_ranks *ranks, const sources *from, sk_error *error) {
     if (!sk_ranks_agree(ranks, error)) return;
     sk_checksum_add_up(ranks, from->checksums, from->count * SK_TABLE_COUNT);
     for (int p = 0; p < from->count && from->parts[p].end <= from->metadata->end_generation; p++)
         for (int t = 0; t < SK_TABLE_COUNT; t++)
-            sk_checksum_compare(&from->readers[p], &from->tables[t], from->checksums[p * SK_TABLE_COUNT + t]);
+            if (t != SK_ANCESTORS || from->parts[p].rows[t])
+                sk_checksum_compare(&from->readers[p], &from->tables[t],
+                                    from->checksums[p * SK_TABLE_COUNT + t]);
 }
 
 bool sk_record_parts_merge(const sk_ranks *ranks, const char *folder, const sk_metadata *metadata,

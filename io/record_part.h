@@ -1,4 +1,5 @@
-/* A part: a whole record of some generations of a run, in parts/ within its folder. */
+/* A part: a whole record of some generations of a run, in parts/ within its folder. Where a run keeps only
+ * ancestors, its last part has no generations and holds /ancestors, which counts in no other part. */
 #ifndef SK_IO_RECORD_PART_H
 #define SK_IO_RECORD_PART_H
 

@@ -81,11 +81,17 @@ bool sk_recording_was_given_fitness(const sk_metadata *metadata, int first, int 
     return false;
 }
 
+void sk_recording_prune(sk_recording *r) {
+    sk_pedigree_update(&r->record.pedigree, r->record.ranks, r->metadata, &r->record.rows, r->islands,
+                       r->island_count);
+}
+
 /* The order is the one that record.h relies on. */
 static bool save(void *context, sk_save how, sk_error *error) {
     sk_recording *r = context;
     sk_record *record = &r->record;
     const int generation = r->metadata->end_generation;
+    sk_recording_prune(r);
     if (record->merged || !record->folder) return true;
     cJSON *launch = cJSON_GetArrayItem(r->metadata->launches, cJSON_GetArraySize(r->metadata->launches) - 1);
     cJSON_ReplaceItemInObjectCaseSensitive(launch, "end_generation", sk_json_real(generation));
@@ -99,7 +105,8 @@ static bool save(void *context, sk_save how, sk_error *error) {
                 record->folder);
     if (!sk_ranks_agree(record->ranks, error) || !sk_record_cut(record, error)) return false;
     if (r->checkpoint != generation &&
-        !sk_checkpoint_write(record->ranks, record->folder, r->metadata, r->islands, r->island_count, error))
+        !sk_checkpoint_write(record->ranks, record->folder, r->metadata, r->islands, r->island_count,
+                             &record->pedigree, error))
         return false;
     r->checkpoint = generation;
     if (how == SK_SAVE_FINALLY ? sk_record_finish(record, error)

@@ -19,6 +19,9 @@ typedef struct {
 /* It borrows `recording`. */
 sk_recorder sk_recording_recorder(sk_recording *recording, int generations_per_part);
 
+/* Collective, between generations: brings the record's pedigree up to date. A save does so too. */
+void sk_recording_prune(sk_recording *recording);
+
 /* Whether a launch that played any of the generations from `first` up to `end` took fitness from a callback.
  */
 bool sk_recording_was_given_fitness(const sk_metadata *metadata, int first, int end);

@@ -79,6 +79,7 @@ static bool is_sound(const sk_record *record, candidate *file) {
     for (int t = 0; t < SK_TABLE_COUNT; t++)
         file->part.rows[t] = file->part.end > limit ? sk_reader_seek(&reader, &sk_tables[t], limit, 0)
                                                     : sk_reader_rows(&reader, &sk_tables[t]);
+    file->part.rows[SK_ANCESTORS] = 0; /* the checkpoint's are the ones that count */
     sk_reader_close(&reader);
     file->is_checked = true;
     return sk_ranks_agree(record->ranks, &file->damage);

@@ -48,17 +48,26 @@ static const sk_column generations[] = {
 #undef ROW
 
 #define ROW sk_individual_row
-static const sk_column population[] = {
-    KEY,
-    DESCENT,
-    COLUMN(born, "generations", "Its first generation"),
-    BIRTH,
-    COLUMN(species, "id", "Its species, local to the population"),
-    COLUMN(fitness, "fitness", "Before sharing"),
-    MEASURES,
-    COLUMN(nodes, "nodes", "Inputs, bias, hidden nodes and outputs"),
-    COLUMN(links, "links", "Enabled links"),
-    COLUMN(death, "code", "0 none, 1 eaten, 2 starved, 3 killed, 4 aged, 5 culled"),
+#define LIFE \
+    DESCENT, \
+    COLUMN(born, "generations", "Its first generation"), \
+    BIRTH, \
+    COLUMN(species, "id", "Its species, local to the population"), \
+    COLUMN(fitness, "fitness", "Before sharing"), \
+    MEASURES, \
+    COLUMN(nodes, "nodes", "Inputs, bias, hidden nodes and outputs"), \
+    COLUMN(links, "links", "Enabled links"), \
+    COLUMN(death, "code", "0 none, 1 eaten, 2 starved, 3 killed, 4 aged, 5 culled")
+static const sk_column population[] = {KEY, LIFE};
+
+#define AT_END(member, units, description) \
+    {#member, SK_INDIVIDUAL_ROW_SIZE(0) + offsetof(sk_ancestor_end, member), SK_TYPE_OF(((sk_ancestor_end *)0)->member), units, description}
+static const sk_column ancestors[SK_ANCESTOR_COLUMNS] = {
+    KEYS("The record's last, in every row", "Where it was born"),
+    LIFE,
+    AT_END(last_generation, "generations", "That of its last row of `/population`. It is -1 while one of a kind that persists lives, whose figures are then NaN or -1"),
+    AT_END(last_island, "index", "The island of that row, or else where it was born"),
+    AT_END(pinned, "flag", "1 if it was born before the table began. It is then always kept, since lines in the earlier run's record may lead to it"),
 };
 _Static_assert(SK_COUNT(population) == SK_POPULATION_COLUMNS, "a schema has room for them");
 #undef ROW
@@ -282,6 +291,7 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Older records lack it", sk_count_row, counts),
     [SK_GIVEN_PARENTS] = SK_OPTIONAL_TABLE("given_parents", "One row per child of `replace` within a generation, where a callback of the library ranked its parents. Older records lack it", sk_given_parents_row, given_parents),
     [SK_NICHES] = {"niches", "For a kind with `descriptors`, one row each time that a member takes a niche, in every generation. Each declared measure adds a float32 column. Older records lack it", SK_NICHE_ROW_SIZE(0), niches, SK_NICHE_COLUMNS, true},
+    [SK_ANCESTORS] = {"ancestors", "Where `log_lives` is `ancestors`, the living and their ancestors through `parent_a`, by island and id, each as its last row of `/population` would be. Older records lack it", SK_ANCESTOR_ROW_SIZE(0), ancestors, SK_COUNT(ancestors), true},
 };
 /* clang-format on */
 
@@ -305,6 +315,10 @@ static const sk_table *add_measures(sk_schema *room, const sk_measure_names *dec
     widen(&room->tables[SK_NICHES], room->niches, offsetof(sk_niche_row, measures), declared);
     room->tables[SK_POPULATION].row_size = SK_INDIVIDUAL_ROW_SIZE(declared->count);
     room->tables[SK_NICHES].row_size = SK_NICHE_ROW_SIZE(declared->count);
+    widen(&room->tables[SK_ANCESTORS], room->ancestors, offsetof(sk_individual_row, measures), declared);
+    room->tables[SK_ANCESTORS].row_size = SK_ANCESTOR_ROW_SIZE(declared->count);
+    for (int c = SK_POPULATION_COLUMNS; c < SK_ANCESTOR_COLUMNS; c++) /* these lie after the measures */
+        room->ancestors[c].offset += SK_INDIVIDUAL_ROW_SIZE(declared->count) - SK_INDIVIDUAL_ROW_SIZE(0);
     return room->tables;
 }
 
@@ -340,12 +354,17 @@ const sk_table *sk_schema_of_config(sk_schema *room, const sk_config *config) {
     return room->tables;
 }
 
-const sk_table *sk_schema_of_record(sk_schema *room, const cJSON *attributes) {
+sk_measure_names sk_measures_of_record(const cJSON *attributes) {
     const cJSON *list = sk_json_get(attributes, "measures");
     sk_measure_names declared = {0};
     for (const cJSON *name = sk_json_first(list); name; name = sk_json_next(list, name))
         if (name->valuestring && declared.count < SK_MOST_DECLARED)
             declared.names[declared.count++] = name->valuestring;
+    return declared;
+}
+
+const sk_table *sk_schema_of_record(sk_schema *room, const cJSON *attributes) {
+    const sk_measure_names declared = sk_measures_of_record(attributes);
     return add_measures(room, &declared);
 }
 

@@ -46,6 +46,15 @@ typedef struct {
 
 #define SK_NICHE_ROW_SIZE(declared) SK_ROW_SIZE_WITH_MEASURES(sk_niche_row, declared)
 
+/* A row of /ancestors is an sk_individual_row, and then this. */
+typedef struct {
+    _Alignas(double) int32_t last_generation;
+    int32_t last_island;
+    int8_t pinned;
+} sk_ancestor_end;
+
+#define SK_ANCESTOR_ROW_SIZE(declared) (SK_INDIVIDUAL_ROW_SIZE(declared) + sizeof(sk_ancestor_end))
+
 typedef struct {
     sk_row_key key;
     int32_t origin;
@@ -185,19 +194,25 @@ typedef enum {
     SK_COUNTS,
     SK_GIVEN_PARENTS,
     SK_NICHES,
+    SK_ANCESTORS,
     SK_TABLE_COUNT
 } sk_table_id;
 
-/* The tables of a run that declares no measures. In any other, only /population and /niches differ. */
+/* The tables of a run that declares no measures. In any other, only /population, /niches and /ancestors
+ * differ. */
 extern const sk_table sk_tables[SK_TABLE_COUNT];
 
-enum { SK_POPULATION_COLUMNS = 19, SK_NICHE_COLUMNS = 12 }; /* in sk_tables */
+enum {
+    SK_POPULATION_COLUMNS = 19,
+    SK_NICHE_COLUMNS = 12,
+    SK_ANCESTOR_COLUMNS = SK_POPULATION_COLUMNS + 3
+}; /* in sk_tables */
 
 /* Room for the tables of one run. It points into itself, so it must not be copied. */
 typedef struct {
     sk_table tables[SK_TABLE_COUNT];
     sk_column population[SK_POPULATION_COLUMNS + SK_MOST_DECLARED],
-        niches[SK_NICHE_COLUMNS + SK_MOST_DECLARED];
+        niches[SK_NICHE_COLUMNS + SK_MOST_DECLARED], ancestors[SK_ANCESTOR_COLUMNS + SK_MOST_DECLARED];
     char descriptions[SK_MOST_DECLARED][120];
 } sk_schema;
 
@@ -205,6 +220,8 @@ typedef struct {
  * the run's config, and the second the root attributes of its record. */
 const sk_table *sk_schema_of_config(sk_schema *room, const sk_config *config);
 const sk_table *sk_schema_of_record(sk_schema *room, const cJSON *attributes);
+/* The names are the attributes'. */
+sk_measure_names sk_measures_of_record(const cJSON *attributes);
 
 /* Whether it is one of the float64 columns of /generations that are undefined where `count` is 0. */
 bool sk_column_needs_members(const sk_table *table, const sk_column *column);

@@ -189,6 +189,33 @@ void sk_ranks_gather(const sk_ranks *ranks, sk_buffer *buffer) {
     free(sizes);
 }
 
+bool sk_ranks_exchange(const sk_ranks *ranks, sk_buffer *outgoing, sk_buffer *incoming) {
+    const ptrdiff_t n = ranks->size;
+    double any = 0;
+    incoming->size = 0;
+    for (int r = 0; r < n; r++) any += (double)outgoing[r].size;
+    sk_ranks_most(ranks, &any, 1);
+    if (any == 0) return false;
+    int *sent = SK_NEW(int, 4 * n), *sent_at = sent + n, *taken = sent_at + n, *taken_at = taken + n;
+    sk_buffer all = {0};
+    for (int r = 0; r < n; r++) {
+        sent_at[r] = as_count(all.size);
+        sent[r] = as_count(outgoing[r].size);
+        sk_buffer_put(&all, outgoing[r].data, outgoing[r].size);
+        outgoing[r].size = 0;
+    }
+    MPI_Alltoall(sent, 1, MPI_INT, taken, 1, MPI_INT, ranks->comm);
+    for (int r = 0; r < n; r++) {
+        taken_at[r] = as_count(incoming->size);
+        sk_buffer_grow(incoming, (size_t)taken[r]);
+    }
+    MPI_Alltoallv(sk_buffer_text(&all), sent, sent_at, MPI_BYTE, sk_buffer_text(incoming), taken, taken_at,
+                  MPI_BYTE, ranks->comm);
+    sk_buffer_free(&all);
+    free(sent);
+    return true;
+}
+
 void sk_ranks_most(const sk_ranks *ranks, double *values, int count) {
     if (ranks->size > 1) MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_MAX, ranks->comm);
 }

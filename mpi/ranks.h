@@ -52,6 +52,9 @@ void sk_ranks_share(const sk_ranks *ranks, void *bytes, size_t size);
 void sk_ranks_share_buffer(const sk_ranks *ranks, sk_buffer *buffer);
 /* On rank 0, appends the other ranks' buffers to its own, in rank order. At most 2 GB in all. */
 void sk_ranks_gather(const sk_ranks *ranks, sk_buffer *buffer);
+/* Empties each buffer of `outgoing` (size) into that rank's `incoming`, which first loses what it held. At
+ * most 2 GB each way. False if no rank had anything to send. A rank sends nothing to itself. */
+bool sk_ranks_exchange(const sk_ranks *ranks, sk_buffer *outgoing, sk_buffer *incoming);
 /* Each value becomes the largest of any rank's. */
 void sk_ranks_most(const sk_ranks *ranks, double *values, int count);
 /* For each of `count` values: its sum over the lower ranks, and over all. */

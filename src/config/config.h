@@ -87,6 +87,8 @@ typedef struct {
     int busiest; /* a generation in which an island has the most slots, for estimates */
 } sk_schedule;
 
+enum { SK_LOG_ALL_LIVES, SK_LOG_ANCESTORS };
+
 typedef struct {
     int format;
     const char *typed;
@@ -94,6 +96,7 @@ typedef struct {
     int islands, max_generations;
     const char *output_dir;
     int log_interval, checkpoint_interval, archive_interval, diversity_interval;
+    int log_lives;
     bool tick_log_enabled, tick_log_food;
     int tick_log_interval, target_fps;
     const struct cJSON *overrides_json, *schedule_json;
@@ -115,6 +118,10 @@ void sk_config_free(sk_config *config);
 /* Apart from the schedule, which changes no brain; see schedule.h. */
 static inline const sk_scenario *sk_config_island(const sk_config *config, int island) {
     return config->scenarios[config->scenario_of[island]];
+}
+
+static inline bool sk_config_keeps_ancestors(const sk_config *config) {
+    return config->log_lives == SK_LOG_ANCESTORS;
 }
 
 static inline int sk_config_delay(const sk_config *config) {

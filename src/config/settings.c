@@ -22,6 +22,7 @@ static const sk_setting run[] = {
     {KEY(max_generations), SK_INT, "0", 0, SK_MOST_GENERATIONS, SK_HARMLESS, "Generations in all; 0 runs until stopped", NULL},
     {KEY(output_dir), SK_TEXT, "output", 0, 4000, SK_HARMLESS, "Where run folders are made when `--output` is not given", NULL},
     {KEY(log_interval), SK_INT, "1", 1, SK_BIG, SK_HARMLESS, "Generations between rows of `/population`, `/species`, `/champions`, `/births` and `/alleles`", NULL},
+    {KEY(log_lives), SK_CHOICE, "all", 0, 0, SK_HARMLESS, "Whose lives the record keeps: everyone's, or only those of [the living and their ancestors](record.md#keeping-only-ancestors). A resume cannot change it", SK_CHOICES("all", "ancestors")},
     {KEY(checkpoint_interval), SK_INT, "0", 0, SK_BIG, SK_HARMLESS, "Generations between checkpoints, besides the automatic ones; 0 adds none", NULL},
     {KEY(archive_interval), SK_INT, "50", 1, SK_BIG, SK_HARMLESS, "Generations between the saved states that replay starts from", NULL},
     {KEY(diversity_interval), SK_INT, "10", 0, SK_BIG, SK_HARMLESS, "Generations between rows of `/diversity`; 0 records none", NULL},

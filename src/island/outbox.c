@@ -38,6 +38,12 @@ const sk_individual *sk_outbox_find(const sk_outbox *outbox, int arrival, sk_rou
     return found ? &found->leaver : NULL;
 }
 
+void sk_outbox_list(const sk_outbox *outbox, sk_buffer *ids) {
+    size_t count;
+    const entry *all = entries_of(outbox, &count);
+    for (size_t i = 0; i < count; i++) SK_PUT(ids, all[i].leaver.id);
+}
+
 void sk_outbox_expire(sk_outbox *outbox, int generation) {
     size_t count, gone = 0;
     entry *all = entries_of(outbox, &count);

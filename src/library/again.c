@@ -112,6 +112,7 @@ void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool f
     sk_error *error = a->record.error;
     sk_rows rows = {0};
     a->metadata.config->tick_log_food |= food;
+    a->metadata.config->log_lives = SK_LOG_ALL_LIVES;
     bool ok = sk_config_check_world(a->metadata.config, a->at.record, "a replay of ticks", error) &&
               check_place(a, error) && check_ticks(a, count, episode, every, error) &&
               sk_folder_check_unused(folder, error) && reach(a);

@@ -98,7 +98,10 @@ static void unpack_run(void *argument, sk_error *error) {
     if (!r->run) return;
     for (int t = 0; t < SK_TABLE_COUNT; t++) {
         const sk_cursor rows = sk_cursor_take_sized(&bytes);
-        sk_buffer_put(&r->run->shared.tables[t], rows.data, rows.left);
+        if (t == SK_ANCESTORS)
+            sk_pedigree_copy(&r->run->recording.record.pedigree, &r->run->metadata, rows);
+        else
+            sk_buffer_put(&r->run->shared.tables[t], rows.data, rows.left);
     }
     r->run->shared_end = original.end_generation;
 }

@@ -69,6 +69,30 @@ static double mean_links(const sk_scenario *scenario, int k, const sk_kind_plan 
                        (generations.end - generations.first);
 }
 
+static double measure_bytes(const sk_scenario *scenario) {
+    return sk_declared_measures(scenario).count * (double)sizeof(float);
+}
+
+/* The rows that the lives of a generation make, as a mean over the generations. */
+static double life_bytes(const sk_config *config, const sk_scenario *scenario, int k, double members) {
+    const sk_kind *kind = &scenario->kinds[k];
+    const double lives = members * turnover_of(scenario, kind),
+                 rows = stored(SK_POPULATION) + measure_bytes(scenario) +
+                        sk_kind_persists(kind) * stored(SK_BIRTHS);
+    if (sk_config_keeps_ancestors(config)) return lives * rows;
+    return lives * (rows + kind->neat.form.trait_count * stored(SK_POPULATION_TRAITS)) / config->log_interval;
+}
+
+/* Without selection, n members have about n / (1 + t / 2) ancestors t lifetimes ago, and at least one
+ * (Kingman's coalescent). Selection makes that fewer. Those who died in the last generation count among the
+ * living. */
+static double ancestor_bytes(const sk_scenario *scenario, int k, double members, double generations) {
+    const double turnover = turnover_of(scenario, &scenario->kinds[k]), lifetimes = generations * turnover;
+    const double living = members * (1 + sk_kind_persists(&scenario->kinds[k]) * turnover);
+    return (living + 2 * members * log1p(lifetimes / 2) + lifetimes) *
+           (stored(SK_ANCESTORS) + measure_bytes(scenario));
+}
+
 /* What a generation of a kind with this many members adds to the record. */
 static double disk_bytes(const sk_config *config, const sk_scenario *scenario, int k, const sk_plan *plan,
                          double members, double links) {
@@ -82,17 +106,15 @@ static double disk_bytes(const sk_config *config, const sk_scenario *scenario, i
         return config->tick_log_food * ticks + counts +
                packed_bytes(plan, k, 0, 0) / config->archive_interval;
     const double genome_rows = links * stored(SK_CHAMPION_LINKS);
-    const double life = stored(SK_POPULATION) + sk_declared_measures(scenario).count * (double)sizeof(float) +
-                        kind->trait_count * stored(SK_POPULATION_TRAITS) +
-                        sk_kind_persists(settings) * stored(SK_BIRTHS);
-    const double logged = members * turnover_of(scenario, settings) * life + stored(SK_SPECIES) +
-                          stored(SK_CHAMPIONS) + genome_rows + settings->neat.markers * stored(SK_ALLELES);
+    const double lives = sk_config_keeps_ancestors(config) ? 0 : life_bytes(config, scenario, k, members);
+    const double logged =
+        stored(SK_SPECIES) + stored(SK_CHAMPIONS) + genome_rows + settings->neat.markers * stored(SK_ALLELES);
     const bool migrates = config->islands > 1 && migration->interval && migration->topology != SK_ISOLATED;
     const double arrivals =
         migration->rate > 0 ? migration->rate * members : SK_MIN(migration->count, members);
     const double migrants = migrates ? arrivals / migration->interval : 0;
     return stored(SK_GENERATIONS) + kind->trait_count * stored(SK_TRAITS) +
-           scenario->worlds * stored(SK_EPISODES) + logged / config->log_interval + ticks + counts +
+           scenario->worlds * stored(SK_EPISODES) + lives + logged / config->log_interval + ticks + counts +
            packed_bytes(plan, k, members, links) / config->archive_interval +
            migrants * (stored(SK_MIGRATIONS) + genome_rows);
 }
@@ -112,6 +134,11 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     sum->memory += samples + packed; /* the latter is a checkpoint on its way out */
     sum->gpu_memory += samples;
     if (!kind->thinks) return;
+    sum->lives_per_generation += life_bytes(config, scenario, k, count);
+    const int soon =
+        config->max_generations ? SK_MIN(config->max_generations, SK_PART_GENERATIONS) : SK_PART_GENERATIONS;
+    if (sk_config_keeps_ancestors(config))
+        sum->ancestors += ancestor_bytes(scenario, k, count, generations.end > 0 ? generations.end : soon);
     sum->creatures += slots * scenario->worlds;
     /* Genomes of two generations, or of all who live in one, and networks in two forms. */
     const double genomes = 2 + (scenario->birth_interval ? turnover_of(scenario, &scenario->kinds[k]) : 0);
@@ -147,10 +174,13 @@ static sk_estimate estimate(const sk_config *config, int first, int end, span ge
     }
     sk_plan_free(&plan);
     sk_scheduled_free(&scheduled);
-    const double rows = 1.2 * sum.disk_per_generation; /* in memory they are padded */
+    const double pruned = sk_config_keeps_ancestors(config) * sum.lives_per_generation;
+    const double rows = 1.2 * (sum.disk_per_generation + pruned); /* in memory they are padded */
     sum.part = SK_MIN(rows * SK_PART_GENERATIONS, SK_PART_BYTES);
-    sum.memory +=
+    const double waiting =
         SK_MIN(sum.part + rows, rows * (config->max_generations ? config->max_generations : INFINITY));
+    /* Lives are copied into the pedigree before they are pruned, and it has an index. */
+    sum.memory += waiting + 1.5 * (sum.ancestors + waiting * pruned / rows);
     return sum;
 }
 

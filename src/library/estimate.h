@@ -9,8 +9,10 @@ typedef struct {
     double memory, gpu_memory;        /* bytes; the latter of the largest island, since they can take turns */
     double disk_per_generation;       /* bytes, with every kind at its max_count */
     double first_disk_per_generation; /* the same, at the founders' counts */
-    double checkpoint;                /* bytes */
-    double part;                      /* bytes of rows at which they are written */
+    double lives_per_generation;      /* bytes of the rows of lives, at max_count, written or only pruned */
+    double ancestors;  /* bytes of /ancestors, after the generations asked for or else a part's */
+    double checkpoint; /* bytes, without the ancestors */
+    double part;       /* bytes of rows at which they are written */
 } sk_estimate;
 
 /* A part holds at most this much of a rank's rows. As genomes grow it holds fewer generations, so that

@@ -7,9 +7,9 @@
 
 /* Zeroed, and then begun by sk_room_plan. All of this is for rank 0 alone. */
 typedef struct {
-    double per_generation, checkpoint; /* bytes, of all islands */
-    double free, asked;                /* the disk's bytes, and when that was, by sk_clock */
-    int written;                       /* the generations that were in files then */
+    double per_generation, checkpoint, ancestors; /* bytes, of all islands */
+    double free, asked;                           /* the disk's bytes, and when that was, by sk_clock */
+    int written;                                  /* the generations that were in files then */
 } sk_room;
 
 /* Before anything is written into `folder`, which need not exist yet. A new run that cannot fit is refused,

@@ -180,6 +180,7 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
     run->outcome = sk_loop_run(&run->loop, until, error);
     sk_mutex_hold(true);
     sk_progress_pause(run);
+    if (!has_failed(run)) sk_recording_prune(&run->recording);
     sk_run_share_rows(run);
     if (run->loop.stop == SK_STOP_CALLBACK) {
         *error = run->fitness.error;

@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "io/checkpoint.h"
+#include "io/checksum.h"
 #include "io/folder.h"
 #include "io/founders.h"
 #include "io/replay.h"
@@ -136,6 +137,11 @@ static bool plan_resumed(sk_run *run, origin *from, sk_error *error) {
                 "state",
                 change, folder);
     free(change);
+    if (config && config->log_lives != run->metadata.config->log_lives)
+        sk_fail(error, SK_BAD_INPUT,
+                "a resume cannot change log_lives, since a record keeps its lives in one way; --from %s "
+                "starts a new run from its state",
+                folder);
     if (error->count && run->request->tree && run->metadata.config &&
         run->metadata.config->scenarios[0]->format < SK_EXPANDED_FORMAT &&
         sk_config_format(run->request->tree) >= SK_EXPANDED_FORMAT)
@@ -309,6 +315,30 @@ static bool populate(sk_run *run, const origin *from, sk_error *error) {
     return sk_ranks_agree(run->ranks, error);
 }
 
+/* A record has the ancestors of its last generation alone, so a branch from an earlier one gets none. */
+static bool take_pedigree(sk_run *run, const origin *from, sk_error *error) {
+    const sk_config *parent = from->metadata.config;
+    const bool is_inherited = !parent || sk_config_keeps_ancestors(parent);
+    if (parent && is_inherited && from->generation && from->generation < from->metadata.end_generation)
+        sk_warning(sk_run_messages(run),
+                   "%s keeps only the ancestors of its last generation, so this run's lineages will start at "
+                   "generation %d",
+                   from->path.text, from->generation);
+    if (!*from->path.text || !sk_config_keeps_ancestors(run->metadata.config)) return true;
+    sk_pedigree *pedigree = &run->recording.record.pedigree;
+    if (is_inherited) {
+        sk_reader reader;
+        sk_schema schema;
+        if (sk_reader_open(&reader, from->path.text, error) && from->replayed && !run->ranks->rank)
+            sk_checksum_check(&reader, &sk_schema_of_config(&schema, from->metadata.config)[SK_ANCESTORS], 1);
+        sk_pedigree_read(pedigree, &reader, run->islands, run->island_count);
+        sk_reader_close(&reader);
+    }
+    if (!sk_ranks_agree(run->ranks, error)) return false;
+    if (parent) sk_pedigree_add_living(pedigree, run->ranks, &run->metadata, run->islands, run->island_count);
+    return true;
+}
+
 static bool plan_room(sk_run *run, bool resumed, sk_error *error) {
     const char *folder = run->request->options.output ? run->folder.text : run->metadata.config->output_dir;
     if (!run->ranks->rank)
@@ -336,7 +366,7 @@ static bool open_folder(sk_run *run, bool resumed, sk_error *error) {
     if (!ranks->rank) sk_folder_drop_temporaries(run->folder.text);
     if (!resumed && run->metadata.parent) {
         if (!sk_checkpoint_write(ranks, run->folder.text, &run->metadata, run->islands, run->island_count,
-                                 error))
+                                 &run->recording.record.pedigree, error))
             return false;
         run->recording.checkpoint = run->metadata.end_generation;
     }
@@ -373,7 +403,7 @@ bool sk_run_start(sk_run *run, sk_error *error) {
     ok = sk_ranks_agree(run->ranks, error) && ok &&
          sk_agreement_check_config(run->ranks, run->metadata.config, error) && claim_resources(run, error) &&
          (in_memory || plan_room(run, resumed, error)) && populate(run, &from, error) &&
-         (in_memory || open_folder(run, resumed, error));
+         take_pedigree(run, &from, error) && (in_memory || open_folder(run, resumed, error));
     sk_metadata_free(&from.metadata);
     if (!ok) return false;
     const sk_config *config = run->metadata.config;

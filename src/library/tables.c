@@ -21,16 +21,21 @@ static int generation_at(const sk_buffer *rows, size_t offset) {
     return *(const int32_t *)(rows->data + offset);
 }
 
-/* Collective: appends these ranks' rows that are neither saved nor shared, in the record's order. */
-static void add_unsaved(const sk_run *run, const sk_ranks *ranks, sk_table_id id, sk_buffer *rows) {
-    const sk_buffer *mine = &run->recording.record.rows.tables[id];
-    sk_schema schema;
-    const size_t size = sk_schema_of_config(&schema, run->metadata.config)[id].row_size;
-    const int first = sk_record_written(&run->recording.record);
+/* Collective: a new buffer of all the ranks' bytes, in rank order. */
+static sk_buffer pooled(const sk_ranks *ranks, const sk_buffer *mine) {
     sk_buffer all = {0};
     sk_buffer_put(&all, mine->data, mine->size);
     sk_ranks_gather(ranks, &all);
     sk_ranks_share_buffer(ranks, &all);
+    return all;
+}
+
+/* Collective: appends these ranks' rows that are neither saved nor shared, in the record's order. */
+static void add_unsaved(const sk_run *run, const sk_ranks *ranks, sk_table_id id, sk_buffer *rows) {
+    sk_schema schema;
+    const size_t size = sk_schema_of_config(&schema, run->metadata.config)[id].row_size;
+    const int first = sk_record_written(&run->recording.record);
+    sk_buffer all = pooled(ranks, &run->recording.record.rows.tables[id]);
     if (all.size) {
         const int generations = run->metadata.end_generation - first;
         size_t *next = SK_NEW(size_t, generations + 1); /* the offset of each generation's next row */
@@ -47,10 +52,18 @@ static void add_unsaved(const sk_run *run, const sk_ranks *ranks, sk_table_id id
     sk_buffer_free(&all);
 }
 
+/* Collective: appends the whole pedigree. */
+static void add_pedigree(const sk_run *run, sk_buffer *rows) {
+    sk_buffer all = pooled(run->ranks, &run->recording.record.pedigree.rows);
+    sk_buffer_put(rows, all.data, all.size);
+    sk_buffer_free(&all);
+}
+
 void sk_run_share_rows(sk_run *run) {
     if (run->ranks->size == 1 || sk_run_has_folder(run)) return;
     sk_rows *own = &run->recording.record.rows;
-    int64_t bytes = (int64_t)sk_rows_bytes(own), before, total;
+    sk_buffer_free(&run->shared.tables[SK_ANCESTORS]);
+    int64_t bytes = (int64_t)(sk_rows_bytes(own) + run->recording.record.pedigree.rows.size), before, total;
     sk_ranks_sums(run->ranks, &bytes, &before, &total, 1);
     double excess = (double)total + (double)sk_rows_bytes(&run->shared) -
                     SK_MIN(sk_memory_at_hand(run->machine.place.size) / SHARES_OF_MEMORY, MOST_SHARED_BYTES);
@@ -58,6 +71,7 @@ void sk_run_share_rows(sk_run *run) {
     if (excess > 0) return;
     for (int t = 0; t < SK_TABLE_COUNT; t++)
         add_unsaved(run, run->ranks, (sk_table_id)t, &run->shared.tables[t]);
+    add_pedigree(run, &run->shared.tables[SK_ANCESTORS]);
     sk_rows_free(own);
     run->shared_end = run->metadata.end_generation;
 }
@@ -78,12 +92,20 @@ static void add_saved(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_err
 
 bool sk_run_read_rows(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_error *error) {
     const sk_record *record = &run->recording.record;
-    const bool is_at_hand =
-        record->merged || SK_MAX(sk_record_written(record), run->shared_end) == run->metadata.end_generation;
+    const int end = run->metadata.end_generation;
+    const bool is_pedigree = id == SK_ANCESTORS && sk_config_keeps_ancestors(run->metadata.config);
+    /* A pedigree that came from another run is in no part before the first generation. */
+    const bool is_at_hand = is_pedigree && (run->ranks->size == 1 || end == run->metadata.first_generation)
+                                ? false
+                                : record->merged || SK_MAX(sk_record_written(record), run->shared_end) == end;
     const sk_ranks *ranks = is_at_hand ? &sk_lone_rank : run->ranks;
     if (!is_at_hand &&
         !sk_run_meet(run, error, "reads %s, which is still with the ranks,", sk_tables[id].name))
         return false;
+    if (is_pedigree && !is_at_hand) {
+        add_pedigree(run, rows);
+        return true;
+    }
     add_saved(run, id, rows, error);
     sk_buffer_put(rows, run->shared.tables[id].data, run->shared.tables[id].size);
     add_unsaved(run, ranks, id, rows);

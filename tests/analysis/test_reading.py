@@ -25,11 +25,22 @@ def test_tables_hold_the_records_values_with_names_for_codes(finished):
     assert run.seed == 2**64 - 59 == run.config["seed"]
     names = {"kind": ["predator", "prey"], "birth": ["founder", "clone", "crossover", "migrant"]}
     names["death"] = ["none", "eaten", "starved", "killed", "aged", "culled"]
-    assert len(run.tables) == 22 and "archive" not in run.tables
+    assert len(run.tables) == 24 and "archive" not in run.tables
     for name in run.tables:
         stored = program.table(finished, name)
         assert list(run[name]) == list(stored) and run[name].empty == name.endswith(
-            ("traits", "births", "given_fitness", "given_parents", "alleles", "markers", "signals", "counts")
+            (
+                "traits",
+                "births",
+                "given_fitness",
+                "given_parents",
+                "alleles",
+                "markers",
+                "signals",
+                "counts",
+                "ancestors",
+                "niches",
+            )
         )
         for column, values in stored.items():
             np.testing.assert_array_equal(

@@ -11,6 +11,8 @@
 
 #include <stdio.h>
 
+#define BYTES_WORTH_PRUNING 1e9
+
 static void print_json(const cJSON *tree) {
     char *text = sk_json_print(tree);
     fputs(text, stdout);
@@ -58,15 +60,23 @@ static void describe_needs(const sk_config *config, int ranks, sk_error *error) 
             ranks, ranks > 1 ? "s" : "", sk_word_bytes(rank.gpu_memory).text);
     const sk_estimate grown = sk_estimate_grown(config, 0, generations);
     sk_warn("disk: about %s %s %d generations, twice that while the parts are merged, and %s per checkpoint",
-            sk_word_bytes(grown.first_disk_per_generation * generations).text,
+            sk_word_bytes(grown.first_disk_per_generation * generations + grown.ancestors).text,
             config->max_generations ? "for" : "for the first", generations,
-            sk_word_bytes(grown.checkpoint).text);
+            sk_word_bytes(grown.checkpoint + grown.ancestors).text);
     if (grown.first_disk_per_generation > all.first_disk_per_generation)
         sk_warn("disk: that is if genomes grow as fast as they mutate; at their first size it is about %s",
-                sk_word_bytes(all.first_disk_per_generation * generations).text);
+                sk_word_bytes(all.first_disk_per_generation * generations + grown.ancestors).text);
     if (grown.disk_per_generation > grown.first_disk_per_generation)
         sk_warn("disk: that is at the first counts; at max_count throughout it is about %s",
-                sk_word_bytes(grown.disk_per_generation * generations).text);
+                sk_word_bytes(grown.disk_per_generation * generations + grown.ancestors).text);
+    const double lives = grown.lives_per_generation * generations;
+    if (sk_config_keeps_ancestors(config))
+        sk_warn("disk: the ancestors of the living are about %s of that, where all lives would be %s",
+                sk_word_bytes(grown.ancestors).text, sk_word_bytes(lives).text);
+    else if (lives > BYTES_WORTH_PRUNING)
+        sk_warn("disk: up to %s of that is a row for every life; with log_lives set to ancestors, only those "
+                "of the living are kept",
+                sk_word_bytes(lives).text);
     sk_machine_check_room(&(sk_machine){.backend = SK_CPU, .place.size = 1}, &rank, error);
 }
 
