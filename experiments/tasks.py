@@ -23,17 +23,17 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - before
 
 
-def evaluate_against_the_engine(config: Any, kind: str, settings: dict[str, Any]) -> list[float]:
+def evaluate_against_the_engine(config: Any, kind: str, settings: dict[str, Any]) -> tuple[float, float]:
     """The engine's time is what /timing gives to playing the next generation, in the same worlds.
-    Both are wall times, so this needs an idle core."""
+    Both are wall times, so each is the least of its turns."""
     ours = []
     with skerry.Simulation(config, seed=1, settings=settings, threads=1, backend="cpu") as sim:
-        for _ in range(41):
+        for _ in range(100):
             weights, before = sim.weights(kind), time.perf_counter()
             sim.evaluate(kind, weights)
             ours.append(time.perf_counter() - before)
             sim.run(1, progress=False)
-        return list(ours / sim.table("timing")["simulate_s"])
+        return min(ours), sim.table("timing")["simulate_s"].min()
 
 
 def step(brain: dict[str, Any]) -> float:
@@ -67,9 +67,8 @@ def generation() -> float:
 
 if __name__ == "__main__":
     for name, world in WORLDS.items():
-        ratios = evaluate_against_the_engine(*world)
-        low, middle, high = statistics.quantiles(ratios)
-        print(f"evaluate, {name}: {middle:.2f} times the engine's time (quartiles {low:.2f} and {high:.2f})")
+        ours, engine = evaluate_against_the_engine(*world)
+        print(f"evaluate, {name}: {ours / engine:.2f} times the engine's {1e3 * engine:.1f} ms")
     print(f"a step of 150 brains of NEAT: {1e6 * step({}):.1f} us")
     print(f"a step of 150 brains with 16 hidden nodes: {1e6 * step({'layers': [16, 1]}):.1f} us")
     print(f"a generation of 540 vectors of 100 under map_elites: {1e6 * generation():.0f} us")

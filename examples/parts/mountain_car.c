@@ -31,7 +31,7 @@ static double score(sk_player *player) {
         right = SK_MAX(right, place);
     }
     player->measures[SWING] = right - left;
-    player->measures[SOLVED] = place >= top;
+    player->measures[SOLVED] = place >= top ? 1 : 0;
     return (double)(right - left) + (most_steps - steps);
 }
 

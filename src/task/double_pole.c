@@ -6,7 +6,7 @@ static const char *const measures[] = {"solved", NULL};
 
 static double score(sk_player *player) {
     const int steps = sk_poles_balance(player, sk_poles_start(), SK_BALANCED_STEPS, NULL);
-    player->measures[SOLVED] = steps == SK_BALANCED_STEPS;
+    player->measures[SOLVED] = steps == SK_BALANCED_STEPS ? 1 : 0;
     return steps;
 }
 

@@ -108,9 +108,8 @@ def _numbers(name: str, given: Any, brains: Brains) -> NDArray[np.float64]:
     if isinstance(given, pd.Series):
         given = _in_order(given, brains)
     try:
-        values = np.asarray(
-            given.astype(float).filled(np.nan) if np.ma.isMaskedArray(given) else given, float, "C"
-        )
+        given = given.astype(float).filled(np.nan) if isinstance(given, np.ma.MaskedArray) else given
+        values: NDArray[np.float64] = np.asarray(given, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"the task gave something other than numbers as {name}: {error}") from None
     if values.shape != (len(brains),):
