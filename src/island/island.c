@@ -131,6 +131,11 @@ static void compile_networks(sk_island *island, int threads) {
             const int64_t count = population->count;
             const int first = (int)(count * (s % threads) / threads),
                       end = (int)(count * (s % threads + 1) / threads);
+            if (sk_plan_runs_genomes(&plan->kinds[k])) {
+                for (int i = first; i < end; i++)
+                    networks[i] = sk_genome_network(population->members[i].genome);
+                continue;
+            }
             size_t used = 0;
             for (int i = first; !compiling && i < end; i++)
                 used += sk_plan_network_room(&plan->kinds[k], sk_learning_brain(island, k, i));

@@ -78,7 +78,7 @@ struct sk_island {
     /* Once compiled. */
     int first_member[SK_MOST_KINDS + 1]; /* of each kind in `networks`, and then its length */
     const sk_network **networks;         /* (members) */
-    sk_buffer compiled;                  /* what `networks` point into */
+    sk_buffer compiled;                  /* what `networks` point into, unless into the genomes */
     int dealt_worlds;                    /* the scenario's worlds, or 0 before the first deal */
     sk_lives *lives;                     /* (worlds, kinds) */
     const sk_network **dealt;            /* (worlds, plan.creatures): each slot's network */

@@ -34,6 +34,10 @@ static size_t tail_bytes(const sk_kind_plan *kind) {
            (kind->varies ? SK_BODY_PARAMETERS * sizeof(float) : 0);
 }
 
+bool sk_plan_runs_genomes(const sk_kind_plan *kind) {
+    return kind->layers.count && !kind->learns && !tail_bytes(kind);
+}
+
 size_t sk_plan_network_room(const sk_kind_plan *kind, const sk_genome *genome) {
     return (kind->layers.count ? sk_layers_room(&kind->layers) : sk_network_room(genome)) + tail_bytes(kind);
 }

@@ -161,6 +161,8 @@ int sk_plan_row(const sk_plan *plan, const char *name);
 
 /* levels: (trait_count), or NULL for a body without traits. body: (SK_BODY_PARAMETERS). */
 void sk_plan_body(const sk_plan *plan, const sk_kind_plan *kind, const uint8_t *levels, float *body);
+/* Whether a genome's own sk_genome_network serves the kind, so that nothing need be compiled. */
+bool sk_plan_runs_genomes(const sk_kind_plan *kind);
 /* Bytes enough for a genome's network. */
 size_t sk_plan_network_room(const sk_kind_plan *kind, const struct sk_genome *genome);
 /* The genome must fit the kind. Where bodies vary, the network ends with the genome's. Without `memory`,
