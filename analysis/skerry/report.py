@@ -74,7 +74,7 @@ def _suited(run: Run) -> list[Callable[..., Figure]]:
         and bool(run.table("generations", columns=["alive", "count"]).eval("alive < count").any()),
         "phase": scenario.persists,
         "complexity": any(kind.brain == "neat" for kind in creatures),
-        "species": any(kind.breeding in ("neat", "replace") for kind in creatures),
+        "species": any(kind.has_species for kind in creatures),
     }
     suits |= dict.fromkeys(REPLAYED_FIGURES, scenario.has_world)
     suits["network"] = not all("dimensions" in run.kind_settings(name) for name in scenario.creatures)

@@ -34,6 +34,20 @@ class Run(Record):
             raise RecordError(f"{self.path} has no rows in alleles; a run needs the setting markers")
         return genetics.fst(self.table("alleles", generations))
 
+    def elites(self, kind: str, generation: int = -1, island: int | None = None) -> pd.DataFrame:
+        """The rows of /niches that stand after a generation: a map's elites, or novelty's archive.
+
+        Without `island`, each cell of a map has the fittest of any island.
+        """
+        (last,) = self.chosen(generation, 1)
+        rows = self.table("niches", range(last + 1), island, kind) if "niches" in self.tables else None
+        if rows is None or rows.empty:
+            raise RecordError(f"{self.path} has no niches of {kind}; a kind needs descriptors")
+        rows = rows.drop_duplicates(["island", "niche"], keep="last")
+        if any("cells" in each for each in self.kind_settings(kind, island or 0).get("descriptors", [])):
+            rows = rows.loc[rows.groupby("niche")["fitness"].idxmax()]
+        return rows.reset_index(drop=True)
+
     def ancestry(self, id: int, both_parents: bool = True) -> pd.DataFrame:
         """An individual and its ancestors on all islands, newest first, each by its last row.
 

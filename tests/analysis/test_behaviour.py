@@ -16,8 +16,8 @@ from skerry.record.scenario import Kind, Scenario, scenario_of
 
 def measured(paths, wraps=True, radius=None, hunts=("fish",)):
     """`paths` has, for each kind, each creature's places by tick. None is dead. The world is 100 by 80."""
-    kinds = {name: Kind(9, "neat", "neat", 10, 0, frozenset(), "") for name in ("fish", "shark")}
-    kinds["shark"] = Kind(9, "neat", "neat", 10, 0, frozenset(hunts), "")
+    kinds = {name: Kind(9, "neat", False, True, 10, 0, frozenset(), "") for name in ("fish", "shark")}
+    kinds["shark"] = Kind(9, "neat", False, True, 10, 0, frozenset(hunts), "")
     rows = [
         (kind, agent, tick, int(place is not None), *np.mod(place or (1, 1), (100, 80)))
         for kind, creatures in paths.items()
@@ -107,8 +107,8 @@ def test_one_that_stands_still_has_a_speed_but_no_direction():
 
 def test_a_signal_is_measured_overall_after_a_threat_was_in_sight_and_at_meals():
     """The shark is within 10 of the first fish after tick 1 alone. The second fish eats in tick 1."""
-    kinds = {"fish": Kind(2, "neat", "neat", 10, 0, frozenset(), "", signals=1)}
-    kinds["shark"] = Kind(1, "neat", "neat", 10, 0, frozenset(["fish"]), "")
+    kinds = {"fish": Kind(2, "neat", False, True, 10, 0, frozenset(), "", signals=1)}
+    kinds["shark"] = Kind(1, "neat", False, True, 10, 0, frozenset(["fish"]), "")
     ticks = pd.DataFrame(
         {
             "kind": ["fish"] * 6 + ["shark"] * 3,

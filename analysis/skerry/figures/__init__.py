@@ -41,6 +41,7 @@ from .drawing import (
 from .lineages import ancestor as ancestor
 from .lineages import muller as muller
 from .lineages import tree as tree
+from .niches import niches as niches
 from .worlds import behaviour as behaviour
 from .worlds import counts as counts
 from .worlds import occupancy as occupancy
@@ -388,6 +389,7 @@ def sweep(source: pd.DataFrame | str | PathLike[str], column: str | None = None,
 
 OF_A_RUN: list[Callable[..., Figure]] = [
     fitness,
+    niches,
     survivors,
     counts,
     phase,

@@ -134,6 +134,10 @@ def _expanded(kind: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]
     implied = {"parts": "composite", "layers": "layers", "senses": "neat"}
     brain = next((brain for key, brain in implied.items() if kind.get(key)), "none")
     usual = {"brain": brain, "radius": 0, "motion": "direct", "breeding": "neat"}
+    if kind.get("breeding") in ("spawn", "replace"):
+        usual["rank_by"] = "total"
+    if kind.get("breeding", "neat") in ("neat", "replace"):
+        usual["survival_fraction"] = top["survival_fraction"]
     return usual | {"vision_range": top["vision_range"]} | dict(kind)
 
 

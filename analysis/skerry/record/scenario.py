@@ -21,7 +21,8 @@ GOLDEN_RATIO = 0.618034
 class Kind:
     seats: int  # the most that an island holds
     brain: str
-    breeding: str
+    persists: bool
+    has_species: bool  # that bear on its breeding
     sight: float
     radius: float
     victims: frozenset[str]  # the kinds with a brain that it eats alive or strikes
@@ -31,10 +32,6 @@ class Kind:
     @property
     def thinks(self) -> bool:
         return self.brain != "none"
-
-    @property
-    def persists(self) -> bool:
-        return self.breeding in ("spawn", "replace")
 
 
 @dataclass(frozen=True)
@@ -113,7 +110,8 @@ def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> 
         kinds[name] = Kind(
             seats=int(max(own.get("count", 0), own.get("max_count") or 0)),
             brain=own["brain"],
-            breeding=own.get("breeding", "neat"),
+            persists="rank_by" in own,  # a stored kind has just the settings that apply to it
+            has_species="survival_fraction" in own,
             sight=float(own.get("vision_range") or world.get("vision_range", 0)),
             radius=float(own.get("radius") or 0),
             victims=frozenset((struck | eaten) & thinking),
