@@ -41,7 +41,8 @@ const sk_individual *sk_outbox_find(const sk_outbox *outbox, int arrival, sk_rou
 void sk_outbox_list(const sk_outbox *outbox, sk_buffer *ids) {
     size_t count;
     const entry *all = entries_of(outbox, &count);
-    for (size_t i = 0; i < count; i++) SK_PUT(ids, all[i].leaver.id);
+    for (size_t i = 0; i < count; i++)
+        if (!all[i].route.is_sample) SK_PUT(ids, all[i].leaver.id);
 }
 
 void sk_outbox_expire(sk_outbox *outbox, int generation) {

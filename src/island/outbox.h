@@ -16,7 +16,7 @@ typedef struct {
 void sk_outbox_add(sk_outbox *outbox, int arrival, sk_route route, const sk_individual *leaver);
 /* NULL if nobody took the route. */
 const sk_individual *sk_outbox_find(const sk_outbox *outbox, int arrival, sk_route route);
-/* Appends each original's id, as int64_t. */
+/* Appends the id of each migrant's original, as int64_t. Samples are left out. */
 void sk_outbox_list(const sk_outbox *outbox, sk_buffer *ids);
 /* Drops those that arrive in or before that generation. */
 void sk_outbox_expire(sk_outbox *outbox, int generation);
