@@ -14,6 +14,10 @@ static void lengthen_short_matches(sk_tournament *t) {
     }
 }
 
+static void show_matches(size_t done, size_t count) {
+    sk_say_count("match", done, count);
+}
+
 bool sk_hold_tournament(sk_tournament *t, const sk_ranks *ranks, const sk_machine *machine, sk_error *error) {
     if (!t->rules.ticks) lengthen_short_matches(t);
     sk_island sample;
@@ -22,7 +26,8 @@ bool sk_hold_tournament(sk_tournament *t, const sk_ranks *ranks, const sk_machin
                         (double)t->lineup_count * t->rules.episodes * sample.plan.creatures / ranks->size);
     sk_backend *backend = sk_machine_backend(machine);
     sk_machine_verify(machine, backend, &sample, error);
-    const bool ok = sk_tournament_play(t, ranks, backend, machine->threads, error);
+    const sk_venue venue = {backend, machine->threads, machine->backend == SK_CUDA, show_matches};
+    const bool ok = sk_tournament_play(t, ranks, venue, error);
     backend->destroy(backend);
     sk_island_free(&sample);
     return ok;

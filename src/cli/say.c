@@ -1,5 +1,7 @@
 #include "cli/say.h"
 
+#include "core/clock.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +10,7 @@
 
 static bool silent, terminal, line_is_open;
 static int terminal_width = 200;
+static double next_count; /* when one may be shown, by sk_clock */
 static int first_failure; /* the errno of a write to standard output */
 
 /* The stream forgets the text that it could not write, and keeps only the fact. */
@@ -26,6 +29,7 @@ static bool parent_has_terminal(int descriptor) {
 void sk_say_setup(const sk_ranks *ranks) {
     struct winsize size;
     silent = ranks->rank != 0;
+    next_count = sk_clock() + 2;
     /* mpirun gives ranks a pseudo-terminal even when its own output goes to a file. */
     terminal =
         isatty(STDOUT_FILENO) && (!ranks->launched || (parent_has_terminal(1) && parent_has_terminal(2)));
@@ -36,11 +40,15 @@ bool sk_say_to_terminal(void) {
     return terminal;
 }
 
+static void clear_open_line(void) {
+    if (line_is_open) fputs("\r\033[K", stdout);
+    line_is_open = false;
+}
+
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list values) SK_PRINTF(3, 0);
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list values) {
     if (silent) return;
-    if (line_is_open) fputs("\r\033[K", stdout);
-    line_is_open = false;
+    clear_open_line();
     flush_output();
     fputs(prefix, stream);
     vfprintf(stream, format, values);
@@ -69,8 +77,20 @@ void sk_say_for_now(const char *line) {
     line_is_open = true;
 }
 
+void sk_say_count(const char *what, size_t done, size_t count) {
+    if (sk_clock() < next_count) return;
+    next_count = sk_clock() + (terminal ? 0.1 : 10);
+    char line[100];
+    snprintf(line, sizeof line, "%s %zu/%zu", what, done, count);
+    if (terminal)
+        sk_say_for_now(line);
+    else
+        sk_warn("%s", line);
+}
+
 void sk_say_text(const char *text) {
     if (silent) return;
+    clear_open_line();
     fputs(text, stdout);
     flush_output();
 }

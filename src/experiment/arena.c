@@ -6,15 +6,11 @@
 #include "evolve/vary.h"
 #include "experiment/knock_out.h"
 #include "experiment/scripted.h"
+#include "experiment/shelf.h"
 #include "island/fitness.h"
 
-/* A round is as many episodes as fill a GPU. Islands take time to replay, so some are kept between rounds. */
-enum { CREATURES_PER_ROUND = 1 << 18, CREATURES_KEPT = 1 << 19 };
-
-typedef struct {
-    sk_side side;
-    sk_island island;
-} replayed;
+/* A round is as many episodes as fill a GPU, or keep the threads busy. */
+enum { CREATURES_PER_GPU = 1 << 18, CREATURES_PER_THREAD = 1 << 12, LEAST_WORLDS_PER_THREAD = 4 };
 
 /* One lineup's plan and brains, for one or more episodes. */
 typedef struct {
@@ -28,41 +24,10 @@ typedef struct {
 typedef struct {
     const sk_arena *arena;
     sk_error *error;
-    sk_buffer kept; /* of replayed * */
-    int64_t kept_creatures;
+    sk_shelf shelf;
     sk_buffer stages, matches; /* of stage * and sk_match: the round under way */
     int64_t creatures;
 } host;
-
-static void forget_islands(host *h) {
-    for (replayed **r = (replayed **)h->kept.data; h->kept.size; h->kept.size -= sizeof(replayed *), r++) {
-        sk_island_free(&(*r)->island);
-        free(*r);
-    }
-    h->kept_creatures = 0;
-}
-
-/* Champions are known only once their generation has been played again. NULL on error. */
-static const sk_island *island_of(host *h, sk_side side) {
-    for (size_t i = h->kept.size / sizeof(replayed *); i--;) {
-        const replayed *r = ((replayed **)h->kept.data)[i];
-        if (!memcmp(&r->side, &side, sizeof side)) return &r->island;
-    }
-    if (h->kept_creatures > CREATURES_KEPT) forget_islands(h);
-    const sk_arena *arena = h->arena;
-    const sk_saved *run = &arena->runs[side.run];
-    replayed *r = SK_NEW(replayed, 1);
-    sk_buffer_put(&h->kept, &r, sizeof(replayed *));
-    r->side = side;
-    const bool found = sk_saved_island(run, side.generation, side.island, side.sort == SK_SIDE_CHAMPION,
-                                       arena->backend, arena->threads, &r->island, h->error);
-    h->kept_creatures += r->island.plan.creatures;
-    return found ? &r->island : NULL;
-}
-
-static bool is_saved(sk_side side) {
-    return side.sort == SK_SIDE_POPULATION || side.sort == SK_SIDE_CHAMPION;
-}
 
 /* A saved brain means what it meant only with the senses and activation that it evolved with. */
 static void bring_senses(sk_kind *kind, const sk_kind *home) {
@@ -90,8 +55,8 @@ static bool seat_kind(host *h, stage *s, const sk_scenario *world, int k, const 
     const sk_kind *kind = &world->kinds[k];
     const sk_kind_plan *plan = &s->plan.kinds[k];
     const sk_side side = lineup->sides[k];
-    const sk_island *island = is_saved(side) ? island_of(h, side) : NULL;
-    if (is_saved(side) && !island) return false;
+    const sk_island *island = sk_side_is_saved(side) ? sk_shelf_island(&h->shelf, side, h->error) : NULL;
+    if (sk_side_is_saved(side) && !island) return false;
     if (island &&
         (island->scenario->kinds[k].motion != kind->motion || island->plan.kinds[k].outputs != plan->outputs))
         return sk_fail(
@@ -125,7 +90,7 @@ static const stage *set_stage(host *h, const sk_lineup *lineup, int episode) {
         const sk_side side = lineup->sides[k];
         if (!sk_kind_thinks(&world.kinds[k])) continue;
         if (side.sort == SK_SIDE_SCRIPTED) scripts[k] = sk_scripted_make(&world, k);
-        if (is_saved(side))
+        if (sk_side_is_saved(side))
             bring_senses(&world.kinds[k],
                          &sk_config_island(runs[side.run].metadata.config, side.island)->kinds[k]);
     }
@@ -208,7 +173,7 @@ static sk_score score_of(const sk_world *world, int k) {
 }
 
 static void finish_round(host *h, sk_buffer *scores) {
-    sk_backend *backend = h->arena->backend;
+    sk_backend *backend = h->arena->venue.backend;
     const int count = (int)(h->matches.size / sizeof(sk_match));
     if (count && !h->error->count) {
         backend->load(backend, (const sk_match *)h->matches.data, count);
@@ -238,10 +203,18 @@ static bool changes_by_episode(const sk_arena *arena, const sk_lineup *lineup) {
     return sk_config_island(arena->runs[lineup->world_run].metadata.config, lineup->world)->deals;
 }
 
+static bool round_is_full(const host *h) {
+    const sk_venue *venue = &h->arena->venue;
+    const size_t worlds = h->matches.size / sizeof(sk_match);
+    return h->creatures >= CREATURES_PER_GPU ||
+           (!venue->is_gpu && h->creatures >= (int64_t)CREATURES_PER_THREAD * venue->threads &&
+            (venue->threads == 1 || worlds >= (size_t)LEAST_WORLDS_PER_THREAD * (size_t)venue->threads));
+}
+
 bool sk_arena_play(const sk_arena *arena, const sk_lineup *lineups, size_t count, sk_buffer *scores,
                    sk_error *error) {
     enum { LEAST_WEIGHT = 64 }; /* a world costs memory even with few creatures */
-    host h = {.arena = arena, .error = error};
+    host h = {.arena = arena, .error = error, .shelf = sk_shelf_make(arena, lineups, count)};
     const uint64_t fresh = sk_random_key(arena->seed, SK_NONE, 0, SK_FOR_TRIALS, 0); /* no run's seed */
     for (size_t i = 0; i < count && !error->count; i++) {
         const stage *s = NULL;
@@ -253,13 +226,14 @@ bool sk_arena_play(const sk_arena *arena, const sk_lineup *lineups, size_t count
                                     .networks = (const sk_network *const *)s->networks,
                                     .keys = sk_keys_make(fresh, 0, 0, episode, arena->kinds)};
             SK_PUT(&h.matches, match);
-            if ((h.creatures += SK_MAX(s->plan.creatures, LEAST_WEIGHT)) >= CREATURES_PER_ROUND)
-                finish_round(&h, scores);
+            h.creatures += SK_MAX(s->plan.creatures, LEAST_WEIGHT);
+            if (round_is_full(&h)) finish_round(&h, scores);
         }
+        sk_shelf_tidy(&h.shelf, i + 1);
+        if (arena->venue.progress) arena->venue.progress(i + 1, count);
     }
     finish_round(&h, scores);
-    forget_islands(&h);
-    sk_buffer_free(&h.kept);
+    sk_shelf_free(&h.shelf);
     sk_buffer_free(&h.stages);
     sk_buffer_free(&h.matches);
     return !error->count;

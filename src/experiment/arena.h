@@ -31,10 +31,17 @@ typedef struct {
     float links_cut;                  /* mean enabled links that a knock-out cut */
 } sk_score;
 
+/* Where an arena plays. */
 typedef struct {
-    const sk_saved *runs; /* borrowed, as is the backend. All have the same kinds */
-    sk_backend *backend;
+    sk_backend *backend; /* borrowed */
     int threads;
+    bool is_gpu;
+    void (*progress)(size_t done, size_t count); /* of lineups; or NULL */
+} sk_venue;
+
+typedef struct {
+    const sk_saved *runs; /* borrowed. All have the same kinds */
+    sk_venue venue;
     uint64_t seed; /* decides the episodes and the unevolved, whatever the lineup */
     int episodes;
     int kinds;

@@ -4,12 +4,14 @@
 #include "config/measures.h"
 #include "core/memory.h"
 
-bool sk_tournament_play(sk_tournament *t, const sk_ranks *ranks, sk_backend *backend, int threads,
-                        sk_error *error) {
-    const sk_arena arena = {t->rules.runs,     backend,
-                            threads,           t->rules.seed,
-                            t->rules.episodes, t->kinds->kind_count,
-                            t->rules.ticks,    (const char *const *)t->knock_outs.data};
+bool sk_tournament_play(sk_tournament *t, const sk_ranks *ranks, sk_venue venue, sk_error *error) {
+    const sk_arena arena = {t->rules.runs,
+                            venue,
+                            t->rules.seed,
+                            t->rules.episodes,
+                            t->kinds->kind_count,
+                            t->rules.ticks,
+                            (const char *const *)t->knock_outs.data};
     const int first = sk_ranks_first(ranks, ranks->rank, (int)t->lineup_count),
               end = sk_ranks_first(ranks, ranks->rank + 1, (int)t->lineup_count);
     sk_arena_play(&arena, t->lineups + first, (size_t)(end - first), &t->scores, error);

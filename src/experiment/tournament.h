@@ -57,8 +57,7 @@ typedef struct {
 /* Checks the rules and lists the trials. Free it either way. */
 bool sk_tournament_draw(sk_tournament *tournament, sk_tournament_rules rules, sk_error *error);
 /* Collective. */
-bool sk_tournament_play(sk_tournament *tournament, const sk_ranks *ranks, sk_backend *backend, int threads,
-                        sk_error *error);
+bool sk_tournament_play(sk_tournament *tournament, const sk_ranks *ranks, sk_venue venue, sk_error *error);
 /* A trial's score in one episode. */
 sk_score sk_tournament_score(const sk_tournament *tournament, const sk_trial *trial, int episode);
 /* The mean of a declared measure in that episode. NaN if the kind has none of that name there, or has died

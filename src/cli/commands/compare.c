@@ -77,6 +77,7 @@ static void gather_sweep(const wishes *w, study *s, sk_error *error) {
     const sk_sweep *sweep = &s->sweep;
     if (sk_sweep_load(&s->sweep, sk_path_in(folder, SK_SWEEP_FILE).text, error)) find_baseline(w, s, error);
     for (int task = 0; task < sk_sweep_tasks(sweep) && !error->count; task++) {
+        sk_say_count("opening run", (size_t)task + 1, (size_t)sk_sweep_tasks(sweep));
         const sk_task_state state = sk_task_look(sweep, folder, task);
         if (state.status == SK_TASK_DONE)
             add_run(s, sk_task_folder(sweep, folder, task).text, task % sweep->treatment_count,
@@ -172,8 +173,10 @@ static bool measure(const wishes *w, study *s, sk_error *error) {
     while (first < s->count && s->samples[first].treatment != s->baseline) first++;
     if (first == s->count)
         return sk_fail(error, SK_BAD_INPUT, "the baseline, %s, has no finished run", name_of(s, s->baseline));
-    for (int i = 0; i < s->count && !error->count; i++)
+    for (int i = 0; i < s->count && !error->count; i++) {
+        sk_say_count("measuring run", (size_t)i + 1, (size_t)s->count);
         sk_sample_record(&s->samples[i], &s->runs[i], world_of(s), w->last, error);
+    }
     for (int i = 0; i < s->count && w->against && !error->count; i++)
         sk_config_check_world(s->runs[i].metadata.config, s->runs[i].path, "--against", error);
     if (w->against && !error->count) play(w, s, first, error);
