@@ -213,6 +213,8 @@ typedef struct {
     int is_extinct;             /* it is over because a kind has died out, under stop_on_extinction */
     const skerry_table
         *inputs; /* (kind_count): a row for each input of its senses, with its `least` and `most` */
+    const skerry_table
+        *episodes; /* a row for each world: its `episode`, `tick`, `is_over` and `is_extinct` */
 } skerry_world;
 
 /* At tick 0 of episode 0. *world is NULL unless this succeeds. */
@@ -227,6 +229,13 @@ skerry_status skerry_world_reset(skerry_world *world, int episode);
 /* Plays that many ticks, or up to the episode's end. */
 skerry_status skerry_world_step(skerry_world *world, int ticks);
 
+/* Many worlds as one, which the simulation's threads share. They start at the episodes from 0 on, and after
+ * skerry_world_reset at those from `episode` on. States, inputs and outputs have the first world's slots,
+ * then the second's, and so on. `tick` is the highest, and `is_over` and `is_extinct` say whether all are. */
+skerry_status skerry_worlds_open(skerry_simulation *simulation, int island, int count, skerry_world **worlds);
+/* episodes: (count). A world whose episode is negative goes on as it is. */
+skerry_status skerry_worlds_reset(skerry_world *worlds, const int *episodes);
+
 typedef struct {
     int slots, input_count, output_count;
     float least, most;   /* the outputs that span what a creature can do */
@@ -234,8 +243,7 @@ typedef struct {
     float *outputs;      /* (slots, output_count): the caller's to set before a step */
 } skerry_controls;
 
-/* From now on `outputs` stand in for the brains of that kind, and the world plays on the reference backend.
- */
+/* From now on `outputs` stand in for the brains of that kind. */
 skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry_controls *controls);
 
 /* Stored files. These functions involve no other rank. */

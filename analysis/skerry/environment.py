@@ -1,6 +1,8 @@
 """A world as a PettingZoo parallel environment. It needs the extra `pettingzoo`."""
 
+import contextlib
 import copy
+import itertools
 import operator
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -32,24 +34,27 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     def __init__(self, world: World, kinds: str | Iterable[str], render_mode: str | None = None) -> None:
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode is {render_mode!r}, but must be 'rgb_array' or None")
+        if world.shape:
+            raise InputError("an environment is one world; step many by the arrays of their `control`")
         self.world, self.render_mode, self._episode = world, render_mode, -1
         self.np_random, _ = seeding.np_random()
         self._kinds = [kinds] if isinstance(kinds, str) else list(kinds)
         self._attach()
-        self._slots: dict[str, tuple[str, int]] = {}
+        self._names: dict[str, Array] = {}  # of each kind's slots
+        self._living: dict[str, Array] = {}  # each kind's slots that `agents` has
         self.observation_spaces: dict[str, Box] = {}
         self.action_spaces: dict[str, Box] = {}
         start = copy.copy(world)
         start.reset()
         for kind, own in self._controls.items():
             # A controlled kind has no births, so a slot that starts empty stays empty.
-            for slot in np.flatnonzero(start.state(kind)["alive"]).tolist():
-                agent = f"{kind}_{slot}"
-                self._slots[agent] = kind, slot
+            self._names[kind] = np.array([f"{kind}_{slot}" for slot in range(len(own.inputs))], object)
+            for agent in self._names[kind][start.state(kind)["alive"] == 1]:
                 self.observation_spaces[agent] = Box(own.least_inputs, own.most_inputs, dtype=np.float32)
                 self.action_spaces[agent] = Box(own.least, own.most, own.outputs.shape[1:], np.float32)
-        self.possible_agents = list(self._slots)
+        self.possible_agents = list(self.action_spaces)
         self.agents: list[str] = []
+        self._list_agents(over=True)
         slots = sum(len(state["alive"]) for state in self._states.values())
         bounds = [0, 0, 0, -1, -1, -np.pi, 0], [1, world.width, world.height, 1, 1, np.pi, np.inf]
         self.state_space = Box(
@@ -82,16 +87,40 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     def action_space(self, agent: str) -> Box:
         return self.action_spaces[agent]
 
-    def _column(self, name: str) -> dict[str, Any]:
-        values = {kind: self._states[kind][name].tolist() for kind in self._kinds}
-        return {agent: values[self._slots[agent][0]][self._slots[agent][1]] for agent in self.agents}
+    def _column(self, name: str) -> Array:
+        """For each agent."""
+        return np.concatenate([self._states[kind][name][slots] for kind, slots in self._living.items()])
+
+    def _by_agent(self, values: Iterable[Any]) -> dict[str, Any]:
+        return dict(zip(self.agents, values, strict=True))
 
     def _observations(self) -> dict[str, Array]:
         """Rounding may take an input just beyond its bound."""
-        inputs = {
-            kind: own.inputs.clip(own.least_inputs, own.most_inputs) for kind, own in self._controls.items()
-        }
-        return {agent: inputs[self._slots[agent][0]][self._slots[agent][1]] for agent in self.agents}
+        inputs = (
+            own.inputs[self._living[kind]].clip(own.least_inputs, own.most_inputs)
+            for kind, own in self._controls.items()
+        )
+        return self._by_agent(itertools.chain(*inputs))
+
+    def _list_agents(self, over: bool) -> None:
+        self._living = {kind: np.flatnonzero(self._states[kind]["alive"] > over) for kind in self._controls}
+        self.agents = np.concatenate(
+            [self._names[kind][slots] for kind, slots in self._living.items()]
+        ).tolist()
+
+    def _act(self, kind: str, actions: Mapping[str, Any]) -> None:
+        outputs, slots = self._controls[kind].outputs, self._living[kind]
+        agents, shape = self._names[kind][slots].tolist(), outputs.shape[1:]
+        with contextlib.suppress(TypeError, ValueError):  # the loop below names the agent
+            if (given := np.array(list(map(actions.get, agents)), np.float32)).shape[1:] == shape:
+                outputs[slots] = given
+                return
+        for agent, slot in zip(agents, slots, strict=True):
+            if np.shape(actions.get(agent, ())) != shape:
+                raise InputError(
+                    f"the action of {agent} is {actions.get(agent)!r}, but must have the shape {shape}"
+                )
+            outputs[slot] = actions[agent]
 
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
@@ -108,28 +137,26 @@ class Environment(ParallelEnv):  # type: ignore[misc]
             mixed = int(np.random.SeedSequence(seed).generate_state(1)[0]) % EPISODES
             self._episode = seed if seed < EPISODES else mixed
         self.world.reset(self._episode)
-        self.agents = self.possible_agents
-        self.agents = [agent for agent, alive in self._column("alive").items() if alive]
+        self._list_agents(over=False)
         return self._observations(), {agent: {} for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> Step:
         """Death or an extinction terminates an agent, and the episode's last tick truncates it."""
-        for agent in self.agents:
-            kind, slot = self._slots[agent]
-            shape = self.action_spaces[agent].shape
-            if np.shape(actions.get(agent, ())) != shape:
-                raise InputError(
-                    f"the action of {agent} is {actions.get(agent)!r}, but must have the shape {shape}"
-                )
-            self._controls[kind].outputs[slot] = actions[agent]
+        for kind in self._controls:
+            self._act(kind, actions)
         before = self._column("fitness")
         self.world.step()
-        rewards = {agent: fitness - before[agent] for agent, fitness in self._column("fitness").items()}
-        is_extinct, is_over = self.world.extinct, self.world.over
-        ended = {agent: is_extinct or not alive for agent, alive in self._column("alive").items()}
-        cut_off = {agent: is_over and not ended[agent] for agent in self.agents}
-        result: Step = self._observations(), rewards, ended, cut_off, {agent: {} for agent in self.agents}
-        self.agents = [agent for agent in self.agents if not ended[agent] and not cut_off[agent]]
+        ended = (self._column("alive") == 0) | self.world.extinct
+        columns = self._column("fitness") - before, ended, ~ended & self.world.over
+        rewards, terminated, truncated = (self._by_agent(column.tolist()) for column in columns)
+        result: Step = (
+            self._observations(),
+            rewards,
+            terminated,
+            truncated,
+            {agent: {} for agent in self.agents},
+        )
+        self._list_agents(self.world.over)
         return result
 
     def state(self) -> Array:

@@ -1,9 +1,12 @@
-"""One episode, played by hand."""
+"""One episode or many, played by hand."""
 
 import ctypes
 import weakref
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from . import library
 from .library import InputError
@@ -30,53 +33,73 @@ class World:
     """A copy of an island's next generation, from `Simulation.world`. Playing it leaves the run alone.
 
     A copy or a pickle of it is independent, and stands at the same tick.
+    One from `Simulation.worlds` is many: its arrays, `tick`, `over` and `extinct` have a first axis for them.
     """
 
-    def __init__(self, handle: Any, scenario: Scenario) -> None:
+    def __init__(self, handle: Any, scenario: Scenario, shape: tuple[int, ...] = ()) -> None:
         self._library, self._handle, self._access = library.load(), handle, Access("world")
         # Not at the interpreter's exit, when a daemon thread may still be playing it.
         weakref.finalize(self, self._library.skerry_world_close, handle).atexit = False
         self._shown, self._scenario, self.kinds = handle.contents, scenario, list(scenario.kinds)
+        self.shape = shape
         self.width: float = self._shown.width
         self.height: float = self._shown.height
 
-    def __getstate__(self) -> tuple[bytes, Scenario]:
+    def __getstate__(self) -> tuple[bytes, Scenario, tuple[int, ...]]:
         with self._access.held():
-            return library.packed(self._library.skerry_world_pack, self._handle), self._scenario
+            return library.packed(self._library.skerry_world_pack, self._handle), self._scenario, self.shape
 
-    def __setstate__(self, state: tuple[bytes, Scenario]) -> None:
-        (packed, scenario), handle = state, ctypes.POINTER(library.World)()
+    def __setstate__(self, state: tuple[bytes, Scenario, tuple[int, ...]]) -> None:
+        (packed, scenario, shape), handle = state, ctypes.POINTER(library.World)()
         library.load().skerry_world_unpack(packed, len(packed), handle)
-        World.__init__(self, handle, scenario)
+        World.__init__(self, handle, scenario, shape)
 
     def __repr__(self) -> str:
-        return f"<skerry world at tick {self.tick}>"
+        return f"<skerry world at tick {self._shown.tick}>"
+
+    def _each(self, name: str, sort: type) -> Any:
+        return (
+            self._shown.episodes[0].views()[name].astype(sort)
+            if self.shape
+            else sort(getattr(self._shown, name))
+        )
 
     @property
-    def tick(self) -> int:
+    def tick(self) -> Any:
         """How many have been played."""
-        return int(self._shown.tick)
+        return self._each("tick", int)
 
     @property
-    def over(self) -> bool:
-        return bool(self._shown.is_over)
+    def over(self) -> Any:
+        return self._each("is_over", bool)
 
     @property
-    def extinct(self) -> bool:
+    def extinct(self) -> Any:
         """Whether it is over because a kind has died out."""
-        return bool(self._shown.is_extinct)
+        return self._each("is_extinct", bool)
 
-    def reset(self, episode: int = 0) -> None:
-        """Back to tick 0. Each episode has its own draws."""
+    def reset(self, episode: int = 0, where: ArrayLike = True) -> None:
+        """Back to tick 0. Each episode has its own draws.
+
+        Of many worlds, those `where` it is true start again, with the episodes from this one on.
+        """
+        chosen = np.ravel(where)
+        if chosen.dtype != bool or np.shape(where) not in ((), self.shape):
+            raise InputError(f"where is {where!r}, but must be true or false for each world")
+        episodes, chosen = np.full(self.shape or 1, -1, np.int32), np.broadcast_to(chosen, self.shape or 1)
+        end = library.whole("episode", episode) + int(chosen.sum())
+        library.whole("the last episode", end - 1, -1)
+        episodes[chosen] = range(episode, end)
         with self._access.held():
-            self._library.skerry_world_reset(self._handle, library.whole("episode", episode))
+            self._library.skerry_worlds_reset(self._handle, episodes.ctypes.data)
 
     def step(self, ticks: int = 1) -> None:
         """Plays that many, or up to the episode's end."""
         with self._access.held():
-            end = self.tick + library.whole("ticks", ticks)
-            while self.tick < end and not self.over:
-                self._library.skerry_world_step(self._handle, min(end - self.tick, TICKS_BETWEEN_INTERRUPTS))
+            left = library.whole("ticks", ticks)
+            while left > 0 and not self._shown.is_over:
+                self._library.skerry_world_step(self._handle, min(left, TICKS_BETWEEN_INTERRUPTS))
+                left -= TICKS_BETWEEN_INTERRUPTS
 
     def _number(self, kind: str) -> int:
         if kind not in self.kinds:
@@ -87,7 +110,7 @@ class World:
         """Read-only views with a value for each of the kind's slots. Each step updates them in place."""
         with self._access.held():
             table: library.Table = self._shown.states[self._number(kind)]
-            return table.views(self)
+            return {name: values.reshape(*self.shape, -1) for name, values in table.views(self).items()}
 
     def control(self, kind: str) -> Controls:
         """From now on the kind does what the result's `outputs` say, and not what its brains do."""
@@ -95,11 +118,12 @@ class World:
         own = library.Controls()
         with self._access.held():
             self._library.skerry_world_control(self._handle, library.encoded(kind), own)
-        inputs = library.view(own.inputs, own.slots * own.input_count, "float32", self)
-        outputs = library.view(own.outputs, own.slots * own.output_count, "float32", self, writable=True)
+        rows = own.slots * self._shown.episodes[0].rows
+        inputs = library.view(own.inputs, rows * own.input_count, "float32", self)
+        outputs = library.view(own.outputs, rows * own.output_count, "float32", self, writable=True)
         return Controls(
-            inputs.reshape(own.slots, -1),
-            outputs.reshape(own.slots, -1),
+            inputs.reshape(*self.shape, own.slots, -1),
+            outputs.reshape(*self.shape, own.slots, -1),
             own.least,
             own.most,
             bounds["least"],

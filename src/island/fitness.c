@@ -37,12 +37,21 @@ double sk_fitness_of(const sk_scenario *scenario, int k, const float *measures, 
     return sum;
 }
 
+void sk_fitness_in_slots(const sk_scenario *scenario, const sk_world *world, int k, int first, int count,
+                         const sk_anatomy *anatomies, double *fitness) {
+    const sk_plan *plan = world->match.plan;
+    const sk_kind_plan *kind = &plan->kinds[k];
+    float measures[SK_MOST_MEASURES] = {0};
+    sk_fitness_by_food(scenario, world, k, first, count, fitness);
+    for (int i = 0; i < count; i++) {
+        sk_measures_of(plan, kind, world->state, kind->first + first + i, measures);
+        fitness[i] = sk_fitness_of(scenario, k, measures, fitness[i], anatomies[i]);
+    }
+}
+
 double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int k, int slot,
                            sk_anatomy anatomy) {
-    const sk_plan *plan = world->match.plan;
-    float measures[SK_MOST_MEASURES] = {0};
-    sk_measures_of(plan, &plan->kinds[k], world->state, plan->kinds[k].first + slot, measures);
-    double by_food;
-    sk_fitness_by_food(scenario, world, k, slot, 1, &by_food);
-    return sk_fitness_of(scenario, k, measures, by_food, anatomy);
+    double fitness;
+    sk_fitness_in_slots(scenario, world, k, slot, 1, &anatomy, &fitness);
+    return fitness;
 }

@@ -21,6 +21,9 @@ double sk_fitness_of(const sk_scenario *scenario, int kind, const float *measure
 /* What the creature in a slot has earned so far, in a world that is not brief. */
 double sk_fitness_in_world(const sk_scenario *scenario, const sk_world *world, int kind, int slot,
                            sk_anatomy anatomy);
+/* The same for `count` slots from `first` on. anatomies, fitness: (count). */
+void sk_fitness_in_slots(const sk_scenario *scenario, const sk_world *world, int kind, int first, int count,
+                         const sk_anatomy *anatomies, double *fitness);
 
 /* Whether a kind has several foods, and weights for single ones. Those meals are not among its measures. */
 bool sk_fitness_weighs_foods(const sk_kind *kind);

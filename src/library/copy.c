@@ -117,22 +117,26 @@ skerry_status skerry_unpack(const void *bytes, size_t size, const skerry_options
 static void pack_world(void *argument, sk_error *error) {
     (void)error;
     const sk_stepper *s = ((request *)argument)->stepper;
-    const sk_plan *plan = &s->island.plan;
+    const sk_plan *plan = &s->worlds->island.plan;
     sk_buffer *bytes = sk_call_result();
     char *config = sk_config_text(s->config);
     sk_packing_begin(bytes, "world");
     sk_buffer_put_text(bytes, config);
     free(config);
-    put_island(bytes, &s->island);
-    const int numbers[] = {s->is_reference, s->threads, s->episode};
+    put_island(bytes, &s->worlds->island);
+    const int numbers[] = {s->is_reference, s->threads, s->count};
     SK_PUT(bytes, numbers);
     for (int k = 0; k < plan->kind_count; k++) {
-        const size_t outputs = (size_t)plan->kinds[k].count * (size_t)plan->kinds[k].outputs;
+        const size_t outputs =
+            (size_t)s->count * (size_t)plan->kinds[k].count * (size_t)plan->kinds[k].outputs;
         sk_buffer_put_sized(bytes, s->kinds[k].outputs, s->kinds[k].outputs ? outputs * sizeof(float) : 0);
     }
-    if (s->island.rounds) sk_rounds_pack(&s->island.rounds[s->number], bytes);
-    SK_PUT(bytes, s->world->status);
-    sk_buffer_put(bytes, s->world->state.x, plan->words * sizeof(uint32_t));
+    for (const sk_stepped *one = s->worlds; one < s->worlds + s->count; one++) {
+        SK_PUT(bytes, one->episode);
+        if (one->island.rounds) sk_rounds_pack(&one->island.rounds[one->number], bytes);
+        SK_PUT(bytes, one->world->status);
+        sk_buffer_put_sized(bytes, one->world->state.x, plan->words * sizeof(uint32_t));
+    }
     finish(argument, bytes);
 }
 
@@ -144,6 +148,23 @@ skerry_status skerry_world_pack(const skerry_world *world, const void **bytes, s
     return status;
 }
 
+static void unpack_place(sk_stepper *s, int place, sk_cursor *bytes) {
+    sk_stepped *one = &s->worlds[place];
+    const sk_plan *plan = &one->island.plan;
+    int episode;
+    sk_world_status status;
+    SK_GET(bytes, episode);
+    sk_stepper_load(s, place, episode);
+    if (one->island.rounds) sk_rounds_unpack(&one->island.rounds[one->number], bytes);
+    SK_GET(bytes, status);
+    const sk_cursor state = sk_cursor_take_sized(bytes);
+    if (bytes->failed || state.left != plan->words * sizeof(uint32_t))
+        sk_fatal("a world's own state does not unpack");
+    uint32_t *words = sk_copy(state.data, state.left);
+    one->backend->patch(one->backend, 0, &status, sk_state_over(words, (size_t)plan->slots));
+    free(words);
+}
+
 static void unpack_world(void *argument, sk_error *error) {
     request *r = argument;
     sk_cursor bytes;
@@ -151,27 +172,19 @@ static void unpack_world(void *argument, sk_error *error) {
     const char *config = sk_cursor_take_text(&bytes);
     const sk_cursor island = sk_cursor_take_sized(&bytes);
     struct {
-        int is_reference, threads, episode;
+        int is_reference, threads, count;
     } was;
     SK_GET(&bytes, was);
     sk_stepper *s = sk_stepper_create(config, island, was.is_reference ? SK_NONE : (int)sk_cpu_best_isa(),
-                                      was.threads, was.episode);
-    const sk_plan *plan = &s->island.plan;
-    for (int k = 0; k < plan->kind_count; k++) {
+                                      was.threads, was.count);
+    for (int k = 0; k < s->worlds->island.plan.kind_count; k++) {
         sk_cursor outputs = sk_cursor_take_sized(&bytes);
         if (!outputs.left) continue;
         sk_stepper_control(s, k);
         sk_cursor_get(&outputs, s->kinds[k].outputs, outputs.left);
     }
-    if (s->island.rounds) sk_rounds_unpack(&s->island.rounds[s->number], &bytes);
-    sk_world_status status;
-    SK_GET(&bytes, status);
-    if (bytes.failed || bytes.left != plan->words * sizeof(uint32_t))
-        sk_fatal("a world's own state does not unpack");
-    uint32_t *words = sk_copy(bytes.data, bytes.left);
-    s->backend->patch(s->backend, 0, &status, sk_state_over(words, (size_t)plan->slots));
-    free(words);
-    sk_stepper_refresh(s);
+    for (int place = 0; place < s->count; place++) unpack_place(s, place, &bytes);
+    sk_stepper_advance(s, 0);
     r->stepper = s;
 }
 

@@ -1,6 +1,7 @@
 #include "library/state.h"
 
-#include "island/fitness.h"
+#include "core/clones.h"
+#include "core/memory.h"
 #include "library/simulation.h"
 
 typedef struct {
@@ -28,47 +29,26 @@ static const sk_column usual_columns[] = {
 };
 static const sk_table usual = SK_TABLE("state", "", row, usual_columns);
 
-static row row_of(const sk_island *island, int number, int k, int own, const sk_world *world) {
-    const sk_plan *plan = &island->plan;
-    const int slot = plan->kinds[k].first + own;
-    const sk_tick_sample seen = sk_sample_of(plan, &plan->kinds[k], world->state, slot);
-    const sk_individual *member = sk_island_member(island, number, k, own);
-    return (row){
-        .id = member ? member->id : SK_NONE,
-        .alive = (int8_t)(seen.status == SK_ALIVE),
-        .x = sk_space_pixels(&plan->space, seen.x, plan->space.width),
-        .y = sk_space_pixels(&plan->space, seen.y, plan->space.height),
-        .vx = world->state.vx[slot],
-        .vy = world->state.vy[slot],
-        .heading = sk_sample_heading(&seen),
-        .energy = seen.energy,
-        .age = world->state.age[slot],
-        .meals = seen.meals,
-        .distance = world->state.distance[slot],
-        .fitness =
-            member ? sk_fitness_in_world(island->scenario, world, k, own, sk_anatomy_of(member->genome)) : 0};
+enum { ID, ALIVE, X, Y, VX, VY, HEADING, ENERGY, AGE, MEALS, DISTANCE, FITNESS, FIRST_FIELD };
+
+static bool is_shown(const sk_plan *plan, int r) {
+    return r != plan->heading_row && plan->fields[r].type != SK_COORDINATE_FIELD;
 }
 
-skerry_table sk_state_table_fill(sk_state_table *table, const sk_island *island, int number, int k,
-                                 const sk_world *world) {
-    const sk_plan *plan = &island->plan;
-    const sk_kind_plan *kind = &plan->kinds[k];
-    const size_t field_bytes = (size_t)kind->count * sizeof(uint32_t);
-    table->rows.size = 0;
-    for (int slot = 0; slot < kind->count; slot++) {
-        const row one = row_of(island, number, k, slot, world);
-        SK_PUT(&table->rows, one);
-    }
-    skerry_table result = sk_table_publish(&usual, &table->rows, &table->columns, &table->values);
-    table->fields.size = 0;
-    char *values = sk_buffer_grow(&table->fields, field_bytes * (size_t)plan->rows);
+skerry_table sk_state_table_make(sk_state_table *table, const sk_plan *plan, int k, int worlds) {
+    const size_t count = (size_t)worlds * (size_t)plan->kinds[k].count;
+    sk_buffer rows = {.data = (char *)SK_NEW(row, count), .size = count * sizeof(row)};
+    skerry_table result = sk_table_publish(&usual, &rows, &table->columns, &table->values);
+    free(rows.data);
+    table->kind = k;
+    table->anatomies = SK_NEW(sk_anatomy, plan->kinds[k].thinks ? count : 0);
+    uint32_t *values = sk_buffer_grow(&table->fields, count * (size_t)plan->rows * sizeof *values);
     for (int r = plan->first_part_row; r < plan->first_tally_row; r++) {
+        if (!is_shown(plan, r)) continue;
         const sk_field *field = &plan->fields[r];
-        if (r == plan->heading_row || field->type == SK_COORDINATE_FIELD) continue;
         const skerry_column column = {field->name, "", "A part's field",
                                       field->type == SK_FLOAT_FIELD ? SKERRY_FLOAT32 : SKERRY_INT32, values};
-        if (field_bytes) memcpy(values, sk_state_ints(world->state, r) + kind->first, field_bytes);
-        values += field_bytes;
+        values += count;
         SK_PUT(&table->columns, column);
         result.column_count++;
     }
@@ -76,8 +56,77 @@ skerry_table sk_state_table_fill(sk_state_table *table, const sk_island *island,
     return result;
 }
 
+/* A column, from row `first` on. */
+static void *values_of(const sk_state_table *table, int c, size_t first) {
+    const skerry_column *column = (const skerry_column *)table->columns.data + c;
+    return (char *)column->values + first * sk_type_size((sk_type)column->type);
+}
+
+static void copy_rows(const sk_state_table *table, size_t first, const sk_world *world) {
+    const sk_plan *plan = world->match.plan;
+    const sk_kind_plan *kind = &plan->kinds[table->kind];
+    const size_t bytes = (size_t)kind->count * sizeof(uint32_t);
+    static const int rows[][2] = {{VX, SK_VX_ROW},
+                                  {VY, SK_VY_ROW},
+                                  {AGE, SK_AGE_ROW},
+                                  {MEALS, SK_MEALS_ROW},
+                                  {DISTANCE, SK_DISTANCE_ROW}};
+    for (int n = 0; n < SK_COUNT(rows); n++)
+        memcpy(values_of(table, rows[n][0], first), sk_state_ints(world->state, rows[n][1]) + kind->first,
+               bytes);
+    for (int r = plan->first_part_row, c = FIRST_FIELD; r < plan->first_tally_row; r++)
+        if (is_shown(plan, r))
+            memcpy(values_of(table, c++, first), sk_state_ints(world->state, r) + kind->first, bytes);
+}
+
+SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t first, const sk_world *world) {
+    const sk_plan *plan = world->match.plan;
+    const sk_kind_plan *kind = &plan->kinds[table->kind];
+    const sk_space space = plan->space;
+    const sk_state state = world->state;
+    int8_t *restrict alive = values_of(table, ALIVE, first);
+    double *restrict x = values_of(table, X, first), *restrict y = values_of(table, Y, first);
+    float *restrict heading = values_of(table, HEADING, first), *restrict energy =
+                                                                    values_of(table, ENERGY, first);
+    for (int i = 0; i < kind->count; i++) {
+        const sk_tick_sample seen = sk_sample_of(plan, kind, state, kind->first + i);
+        alive[i] = (int8_t)(seen.status == SK_ALIVE);
+        x[i] = sk_space_pixels(&space, seen.x, space.width);
+        y[i] = sk_space_pixels(&space, seen.y, space.height);
+        heading[i] = sk_sample_heading(&seen);
+        energy[i] = seen.energy;
+    }
+}
+
+/* Only births give a slot another member within an episode. */
+static void note_members(sk_state_table *table, size_t first, const sk_island *island, int number, int tick) {
+    const sk_kind_plan *kind = &island->plan.kinds[table->kind];
+    int64_t *ids = values_of(table, ID, first);
+    for (int i = 0; (!tick || (island->rounds && kind->thinks)) && i < kind->count; i++) {
+        const sk_individual *member = sk_island_member(island, number, table->kind, i);
+        if (member && (!tick || member->id != ids[i]))
+            table->anatomies[first + i] = sk_anatomy_of(member->genome);
+        ids[i] = member ? member->id : SK_NONE;
+    }
+}
+
+void sk_state_table_fill(sk_state_table *table, int place, const sk_island *island, int number,
+                         const sk_world *world) {
+    const int k = table->kind, count = island->plan.kinds[k].count;
+    const size_t first = (size_t)place * (size_t)count;
+    if (!count) return;
+    copy_rows(table, first, world);
+    fill_samples(table, first, world);
+    note_members(table, first, island, number, world->status.tick);
+    if (!island->plan.kinds[k].thinks) return;
+    const int64_t *ids = values_of(table, ID, first);
+    double *fitness = values_of(table, FITNESS, first);
+    sk_fitness_in_slots(island->scenario, world, k, 0, count, table->anatomies + first, fitness);
+    for (int i = 0; i < count; i++) fitness[i] = ids[i] == SK_NONE ? 0 : fitness[i];
+}
+
 void sk_state_table_free(sk_state_table *table) {
-    sk_buffer_free(&table->rows);
+    free(table->anatomies);
     sk_buffer_free(&table->columns);
     sk_buffer_free(&table->values);
     sk_buffer_free(&table->fields);

@@ -1,21 +1,25 @@
-/* One kind's slots in a world, as a table of skerry.h. */
+/* One kind's slots in some worlds, as a table of skerry.h. */
 #ifndef SK_LIBRARY_STATE_H
 #define SK_LIBRARY_STATE_H
 
-#include "island/island.h"
+#include "island/fitness.h"
 
 #include <skerry.h>
 
 /* Zeroed is safe to free. */
 typedef struct {
-    sk_buffer rows, columns, values;
-    sk_buffer fields; /* the values of those that parts have added */
+    int kind;
+    sk_buffer columns, values;
+    sk_buffer fields;      /* the values of the columns that parts have added */
+    sk_anatomy *anatomies; /* (rows): of the members whose ids the table has */
 } sk_state_table;
 
-/* The world is the island's of that `number`, and not brief. For one island and kind, the columns and their
- * values stay where they are. */
-skerry_table sk_state_table_fill(sk_state_table *table, const sk_island *island, int number, int kind,
-                                 const sk_world *world);
+/* Makes room for the kind's slots in each of `worlds`. The columns and their values stay where they are. */
+skerry_table sk_state_table_make(sk_state_table *table, const sk_plan *plan, int kind, int worlds);
+/* Fills the rows of the world at `place`, which is the island's of that `number`, and not brief. An episode's
+ * first filling must be at tick 0. Different places may be filled at the same time. */
+void sk_state_table_fill(sk_state_table *table, int place, const sk_island *island, int number,
+                         const sk_world *world);
 void sk_state_table_free(sk_state_table *table);
 
 #endif

@@ -29,11 +29,6 @@ struct sk_backend {
 
 /* Plain loops over all pairs, on one thread: the oracle for the others. */
 sk_backend *sk_reference_create(void);
-/* One that goes on with another backend's world, which is not brief, in that backend's place. */
-sk_backend *sk_reference_take_over(const sk_world *world);
-/* From now on a kind acts on `outputs` (its slots, its outputs), which are borrowed, and not on its brains'.
- */
-void sk_reference_override(sk_backend *reference, int kind, const float *outputs);
 
 SK_END_C
 

@@ -8,11 +8,6 @@
 #include "world/probe.h"
 #include "world/tick.h"
 
-typedef struct {
-    sk_host host;
-    const float *overrides[SK_MOST_KINDS];
-} reference;
-
 /* The caller frees `scratch` and `winners`. */
 static sk_tick tick_of(sk_world *world) {
     const sk_plan *plan = world->match.plan;
@@ -53,8 +48,7 @@ static float *room_for_values(const sk_plan *plan) {
 
 enum { DECIDE, TOUCH, ACT, STEPS };
 
-/* override: (the kind's slots, outputs), or NULL. */
-static void step(const sk_world *world, sk_block *b, int which, float *values, const float *override) {
+static void step(const sk_world *world, sk_block *b, int which, float *values) {
     const sk_kind_plan *kind = b->kind;
     if (!kind->acts) {
         if (which == ACT && sk_plant_changes(b, 0, world->status.tick))
@@ -69,9 +63,6 @@ static void step(const sk_world *world, sk_block *b, int which, float *values, c
         sense(b, values);
         think(world, b);
         if (kind->learns) sk_learn(b, sk_weights_of(kind, world->state, *b->slot), sk_weight_stride(kind));
-        if (override)
-            memcpy(b->outputs, override + (ptrdiff_t)(*b->slot - kind->first) * kind->outputs,
-                   (size_t)kind->outputs * sizeof *override);
         sk_obey(b, &world->match);
         sk_intend(b);
     }
@@ -100,7 +91,7 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
                 for (int slot = 0; slot < tick.plan->slots; slot++) {
                     sk_locals locals = {0};
                     sk_block b = sk_block_of(&tick, sk_plan_kind_of(tick.plan, slot), &slot, &locals);
-                    step(world, &b, which, values, ((reference *)backend)->overrides[b.k]);
+                    step(world, &b, which, values);
                 }
             sk_scents_settle(&tick, 0, 1);
             sk_world_log(world);
@@ -117,25 +108,10 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
 }
 
 sk_backend *sk_reference_create(void) {
-    reference *own = SK_NEW(reference, 1);
-    sk_host *host = &own->host;
+    sk_host *host = SK_NEW(sk_host, 1);
     sk_host_init(host, 1);
     host->backend.advance = advance;
     return &host->backend;
-}
-
-sk_backend *sk_reference_take_over(const sk_world *world) {
-    sk_backend *backend = sk_reference_create();
-    sk_match match = world->match;
-    match.births = NULL; /* or loading would restart them */
-    backend->load(backend, &match, 1);
-    backend->patch(backend, 0, &world->status, world->state);
-    ((sk_host *)backend)->worlds->match = world->match;
-    return backend;
-}
-
-void sk_reference_override(sk_backend *backend, int kind, const float *outputs) {
-    ((reference *)backend)->overrides[kind] = outputs;
 }
 
 const float *sk_world_probe(const sk_world *world, int slot, float *values) {

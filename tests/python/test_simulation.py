@@ -16,6 +16,17 @@ import scripts
 import skerry
 from program import SMALL, digest, digests
 
+LOOP = """
+    import os, time, h5py
+    def on_file():
+        with h5py.File("run/run.h5") as file:
+            return file.attrs["end_generation"]
+    sim = skerry.Simulation(SMALL, output="run")
+    def loop():
+        sim.run(1)
+        while on_file() == sim.generation:
+            sim.run(1)
+"""
 WORLD = SMALL | {"islands": 3, "diversity_interval": 4, "kinds": {"prey": {"traits": {"name": "hue"}}}}
 
 
@@ -196,3 +207,30 @@ def test_in_memory_behaviour_comes_from_logged_ticks_or_asks_for_an_output(tmp_p
         pd.testing.assert_frame_equal(sim.behaviour(**asked), replayed.behaviour(**asked))
         with pytest.raises(skerry.RecordError, match="needs a simulation with an `output`"):
             sim.behaviour(1)
+
+
+def test_a_loop_of_short_runs_puts_off_saving_but_is_never_read_stale(tmp_path):
+    readers = """
+    import copy
+    def forked():
+        if not os.fork():
+            os._exit(0)
+    def waited():
+        while on_file() < sim.generation:
+            time.sleep(0.05)
+    def judged():
+        done = sim.generation
+        sim.run(1, fitness=lambda rows: None if sim.span.stop == done else 1 / 0)
+    def branched():
+        assert skerry.Simulation(start_from="run").generation == sim.generation
+    opened = lambda: skerry.open_run("run/../run")
+    tabled, copied = lambda: sim.generations, lambda: copy.copy(sim)
+    for read in opened, tabled, copied, forked, judged, branched, sim.save, waited:
+        loop()
+        read()
+        assert on_file() == sim.generation, read
+    loop()
+    print(sim.generation, sim.digest)
+    """
+    done, results = scripts.run(tmp_path, LOOP + readers).stdout.split()
+    assert skerry.open_run(tmp_path / "run").span == range(int(done)) and digest(tmp_path / "run") == results

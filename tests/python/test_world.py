@@ -1,5 +1,6 @@
 """Worlds that are stepped and steered by hand, and PettingZoo's view of them."""
 
+import copy
 import gc
 
 import numpy as np
@@ -57,6 +58,41 @@ def test_births_go_on_in_a_world_that_is_stepped_and_reset_but_not_in_a_controll
     world.step(4)
     assert list(world.state("a")["age"][:5]) == [9, 5, 1, 1, 0]
     assert list(world.state("b")["age"][:3]) == [9, 5, 0]
+
+
+@pytest.mark.parametrize("more", [{}, {"breeding": "replace", "max_age": 7}])
+def test_many_worlds_in_one_call_play_as_each_does_alone(more):
+    sim = skerry.Simulation(worlds.world(**more), threads=2)
+    sim.run(2)
+    many, alone = sim.worlds(3), [sim.world(episode=episode) for episode in range(3)]
+    for again in [False, True, False], [True, False, True], [False] * 3:
+        for world in many, *alone:
+            own = world.control("b")
+            for _ in range(20):
+                own.outputs[:] = own.inputs[..., :2]
+                world.step()
+        many = copy.copy(many)
+        assert list(many.tick) == [world.tick for world in alone]
+        assert list(many.over) == [world.over for world in alone]
+        for n, world in enumerate(alone):
+            assert np.array_equal(many.control("b").inputs[n], world.control("b").inputs)
+            for kind in world.kinds:
+                np.testing.assert_equal(
+                    {key: rows[n] for key, rows in many.state(kind).items()}, world.state(kind)
+                )
+        many.reset(7, where=again)
+        for episode, n in enumerate(np.flatnonzero(again), 7):
+            alone[n].reset(episode)
+    assert list(many.tick) == [20, 40, 20]
+    for call, cause in [
+        (lambda: sim.worlds(0), "count is 0"),
+        (lambda: sim.worlds(10**9), "worlds need about"),
+        (lambda: many.reset(where=[0, 2, 1]), "true or false for each world"),
+        (lambda: many.reset(2**31 - 2), "the last episode is"),
+        (lambda: Environment(many, "a"), "an environment is one world"),
+    ]:
+        with pytest.raises(skerry.InputError, match=cause):
+            call()
 
 
 def test_a_controlled_kind_moves_as_told_from_where_it_stood():

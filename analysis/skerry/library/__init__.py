@@ -169,6 +169,7 @@ class World(ctypes.Structure):
         ("states", POINTER(Table)),
         ("is_extinct", c_int),
         ("inputs", POINTER(Table)),
+        ("episodes", POINTER(Table)),
     ]
 
 
@@ -205,8 +206,8 @@ CHECKED: dict[str, list[Any]] = {
     "brains_measure": [POINTER(Brains), c_char_p, c_void_p],
     "read_weights": [c_void_p, c_char_p, c_int, POINTER(Weights)],
     "evaluate": [c_void_p, c_char_p, c_int, c_uint64, POINTER(Weights), POINTER(Table)],
-    "world_open": [c_void_p, c_int, POINTER(POINTER(World))],
-    "world_reset": [POINTER(World), c_int],
+    "worlds_reset": [POINTER(World), c_void_p],
+    "worlds_open": [c_void_p, c_int, c_int, POINTER(POINTER(World))],
     "world_step": [POINTER(World), c_int],
     "world_control": [POINTER(World), c_char_p, POINTER(Controls)],
     "pack": [c_void_p, POINTER(c_void_p), POINTER(c_size_t)],

@@ -3,7 +3,7 @@
 import bisect
 import functools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import compress
 from pathlib import Path
@@ -27,6 +27,15 @@ class RecordError(ValueError):
 
 class NothingToDraw(RecordError):
     """The record is sound, but has no rows for this figure or table."""
+
+
+UNSAVED: dict[Path, Callable[[], object]] = {}  # by folder, how to save a simulation that has put that off
+
+
+def save_unsaved(folder: Path | None = None) -> None:
+    for own, save in list(UNSAVED.items()):
+        if folder is None or own == folder.resolve():
+            save()
 
 
 def _open(path: Path) -> h5py.File:
@@ -68,6 +77,7 @@ def snapshot(path: Path) -> Iterator[tuple[h5py.File, list[h5py.File]]]:
     Parts are read directly, because HDF5 would give fill values for a missing one. Once they are
     open, the run may merge them away and do no harm.
     """
+    save_unsaved(path.parent)
     before = None
     while True:
         with ExitStack() as files:

@@ -7,7 +7,9 @@ import itertools
 import json
 import multiprocessing
 import os
+import signal
 import sys
+import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
@@ -23,17 +25,20 @@ from ..library import InputError, Stopped, encoded
 from ..library.access import Access
 from ..library.interrupts import Interrupts
 from ..record.scenario import scenario_of
-from ..record.tables import RecordError, frame_of
+from ..record.tables import RecordError, frame_of, save_unsaved
 from ..run import Run
 from ..world import World
 from .fitness import Callback, Fitness
 from .progress import SECONDS_BETWEEN_UPDATES, Display
+from .saving import Saver
 from .task import Caller, Task
 
 FilePath = str | PathLike[str]
 
 FIRST_PROCESS = os.getpid()
-NOT_COPIED = {"_access", "_caller", "_closer", "_display", "_handle", "_info", "_interrupts"}
+SECONDS_TO_STOP = 2
+ABANDONED: list[object] = []  # what simulations that were running at the exit may still call
+NOT_COPIED = {"_access", "_caller", "_closer", "_display", "_handle", "_info", "_interrupts", "_saver"}
 
 
 def _plain(value: Any) -> Any:
@@ -108,6 +113,7 @@ class Simulation(Run):
         self._original: tuple[Path, int] | None = (
             None  # a copy's record on file, and how far it is this one's
         )
+        save_unsaved()
         self._open(
             library.load().skerry_open,
             config=None if config is None else encoded(_text(config)),
@@ -121,6 +127,7 @@ class Simulation(Run):
     def _start_closed(self) -> None:
         self._access, self._handle = Access("simulation"), ctypes.c_void_p()
         self._display, self._interrupts = Display(), Interrupts()
+        self._saver = Saver(self._handle, self._access)
 
     def _open(self, open_with: Callable[[library.Options, ctypes.c_void_p], int], **given: Any) -> None:
         self._start_closed()
@@ -141,11 +148,12 @@ class Simulation(Run):
             self._info: library.Info = library.load().skerry_describe(self._handle).contents
             # The library calls into `options` until it is closed.
             self._closer = weakref.finalize(
-                self, _drop, self._handle, options, self._access, self._interrupts
+                self, _drop, self._handle, options, self._access, self._interrupts, self._saver
             )
         self._interrupts.is_shared = self._info.ranks > 1
         if self._info.output:
-            self._interrupts.guard(functools.partial(_save, self._handle, self._access))
+            self._saver.folder = Path(os.fsdecode(self._info.output)).resolve()
+            self._interrupts.guard(self._saver.now)
         self.rank: int = self._info.rank
         self.ranks: int = self._info.ranks
         self.output = Path(os.fsdecode(self._info.output)) if self._info.output else None
@@ -157,6 +165,7 @@ class Simulation(Run):
 
     def __getstate__(self) -> tuple[dict[str, Any], bytes | None]:
         with self._access.held():
+            self._saver.catch_up()
             plain = {name: value for name, value in vars(self).items() if name not in NOT_COPIED}
             if self._handle and self._is_on_file():
                 plain["_original"] = self.path, self.generation
@@ -193,6 +202,8 @@ class Simulation(Run):
     ) -> None:
         """Runs that many more generations, or else up to the config's `max_generations`, and saves.
 
+        In a loop of short calls it saves only every few seconds, or when this process reads the record.
+
         `fitness` takes one population's rows and gives a number for each, or None to keep the config's.
         A dict gives kinds their own functions.
 
@@ -203,6 +214,9 @@ class Simulation(Run):
         total = more if generations is not None else most - self.generation if most else None
         callback = None if fitness is None else Callback(fitness, self._attributes, self._interrupts)
         pointer = library.Fitness(callback) if callback else library.Fitness()
+        may_read = bool(callback or self._caller)  # a user's function may read the record, but cannot save it
+        if may_read:
+            self._saver.catch_up()
         with (
             self._held(to_run=True) as handle,
             self._interrupts.deferred(),
@@ -213,7 +227,7 @@ class Simulation(Run):
                 status = skerry.skerry_run(handle, more)
             except library.SimulationError as error:
                 with contextlib.suppress(library.SimulationError):  # it may be saving that failed
-                    skerry.skerry_save(handle)
+                    self._saver.after_run(may_wait=False)
                 raise next(
                     (each.failure for each in (self._caller, callback) if each and each.failure), error
                 ) from None
@@ -221,11 +235,19 @@ class Simulation(Run):
                 if self._caller:
                     self._caller.failure = None
                 self._refresh()
-            skerry.skerry_save(handle)
+            is_plain = generations is not None and not (status or may_read or self._interrupts.stop.value)
+            self._saver.after_run(may_wait=is_plain and self.output is not None and self.ranks == 1)
         self._display.warn()
         if status == library.STOPPED:
             self._interrupts.stop.value = 0
+            if ABANDONED:
+                raise SystemExit  # which ends a thread without a word
             raise Stopped(f"the run was asked to stop, and stands at generation {self.generation}")
+
+    def save(self) -> None:
+        """Brings the folder up to date now, for another program to read."""
+        with self._held():
+            self._saver.after_run(may_wait=False)
 
     def weights(self, kind: str, island: int = 0) -> NDArray[np.float32]:
         """The members of an island's next generation, a row each, for a kind with layers or dimensions."""
@@ -263,13 +285,20 @@ class Simulation(Run):
 
     def world(self, island: int = 0, episode: int = 0) -> World:
         """An episode of the island's next generation, at tick 0."""
-        opened = ctypes.POINTER(library.World)()
-        with self._held() as handle:
-            library.load().skerry_world_open(handle, library.whole("island", island), opened)
-            world = World(opened, scenario_of(self, island, self.generation))
+        world = self._open_worlds(island, ())
         if episode:
             world.reset(episode)
         return world
+
+    def worlds(self, count: int, island: int = 0) -> World:
+        """That many of its episodes, from 0 on, which are stepped in one call."""
+        return self._open_worlds(island, (library.whole("count", count, 1),))
+
+    def _open_worlds(self, island: int, shape: tuple[int, ...]) -> World:
+        opened = ctypes.POINTER(library.World)()
+        with self._held() as handle:
+            library.load().skerry_worlds_open(handle, library.whole("island", island), *shape or [1], opened)
+            return World(opened, scenario_of(self, island, self.generation), shape)
 
     @property
     def digest(self) -> str:
@@ -286,7 +315,7 @@ class Simulation(Run):
                 try:
                     with self._interrupts.deferred():
                         _callbacks = self._closer.detach()
-                        _close(self._handle)
+                        _close(self._handle, self._saver)
                 finally:
                     self._interrupts.release()
 
@@ -348,25 +377,26 @@ class Simulation(Run):
             return {column: values[-1].item() for column, values in table.views().items()}
 
 
-def _save(handle: ctypes.c_void_p, access: Access) -> bool:
-    with contextlib.suppress(InputError), access.held():
-        if handle:
-            library.load().skerry_save(handle)
-        return True
-    return False
-
-
-def _close(handle: ctypes.c_void_p) -> None:
+def _close(handle: ctypes.c_void_p, saver: Saver) -> None:
+    saver.cancel()
     address, handle.value = handle.value, None
     library.load().skerry_close(address)
 
 
-def _drop(handle: ctypes.c_void_p, _callbacks: object, access: Access, interrupts: Interrupts) -> None:
+def _drop(
+    handle: ctypes.c_void_p, callbacks: object, access: Access, interrupts: Interrupts, saver: Saver
+) -> None:
     """Ranks cannot close at a time that the garbage collector picks, but each `run` has saved.
 
-    At the interpreter's exit, a daemon thread may still be running it.
+    At the interpreter's exit, a daemon thread may still be running it. That is stopped, since the library
+    must not call into an interpreter that has ended.
     """
     interrupts.release()
+    if access.is_running:
+        ABANDONED.append(callbacks)
+        interrupts.stop.value, deadline = signal.SIGTERM, time.monotonic() + SECONDS_TO_STOP
+        while access.is_running and time.monotonic() < deadline:
+            time.sleep(0.01)
     with contextlib.suppress(InputError), access.held():
         if not interrupts.is_shared:
-            _close(handle)
+            _close(handle, saver)

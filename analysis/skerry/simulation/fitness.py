@@ -10,18 +10,20 @@ from numpy.typing import ArrayLike
 from .. import library
 from ..library import InputError
 from ..library.interrupts import Interrupts
-from ..record.tables import frame_of
+from ..record.tables import Array, categories_of, names_of
 from .callback import Guarded
 
 Function = Callable[[pd.DataFrame], ArrayLike | None]
 Fitness = Function | Mapping[str, Function]
 
 
-def _aligned(given: pd.Series, labels: pd.Index, ids: pd.Index) -> pd.Series:
+def _aligned(given: pd.Series, labels: pd.Index, ids: Array) -> pd.Series:
     """In the order of the rows, which have these labels and ids. Its position never says whose a value is."""
     index = given.index
+    if index.name is None and index.equals(labels):
+        return given
     if "id" in index.names:
-        index, labels = index.get_level_values("id"), ids
+        index, labels = index.get_level_values("id"), pd.Index(ids)
     elif any(name is not None for name in index.names):
         raise InputError(
             f"fitness gave a Series indexed by {index.names}, but it must be by id, or as the rows are"
@@ -34,10 +36,12 @@ def _aligned(given: pd.Series, labels: pd.Index, ids: pd.Index) -> pd.Series:
     return given.set_axis(index).loc[labels]
 
 
-def _is_in_order(rows: pd.DataFrame, labels: pd.Index, ids: pd.Index) -> bool:
+def _is_in_order(rows: pd.DataFrame, labels: pd.Index, ids: Array) -> bool:
     """Whether rows that a function has had still stand as they were given."""
     return bool(
-        rows.index.equals(labels) or rows.index.equals(ids) or np.array_equal(rows.get("id", ()), ids)
+        rows.index.equals(labels)
+        or np.array_equal(rows.index, ids)
+        or np.array_equal(rows.get("id", ()), ids)
     )
 
 
@@ -54,18 +58,29 @@ class Callback(Guarded):
                 raise InputError(f"fitness is {function!r}, but must be a function. Weights go in the config")
         self._functions = [by_kind.get(kind) for kind in kinds]
         self._attributes = attributes
+        self._about: dict[str, dict[str, Any]] = {}
         super().__init__(interrupts)
+
+    def _frame(self, table: library.Table, columns: dict[str, Any], labels: pd.Index) -> pd.DataFrame:
+        """It is made twice a generation or more, so what does not change is worked out once."""
+        if not self._about:
+            self._about = table.about()
+            self._names = {name: names_of(name, own, self._attributes) for name, own in self._about.items()}
+        for name, names in self._names.items():
+            columns[name] = categories_of(columns[name], names) if names else columns[name].copy()
+        rows = pd.DataFrame(columns, labels, copy=False)
+        rows.attrs["units"] = {name: own["units"] for name, own in self._about.items()}
+        return rows
 
     def _call(self, *arguments: Any) -> None:
         table, fitness = arguments[0].contents, arguments[1]
-        columns = {name: values.copy() for name, values in table.views().items()}
-        function = self._functions[columns["kind"][0]]
+        columns = table.views()
+        function, ids = self._functions[columns["kind"][0]], columns["id"]
         if function is None:
             return
-        rows = frame_of("population", [columns], table.about(), self._attributes)
         # No fresh index has these labels. They start at 0, since functions ask for rows.kind[0].
-        rows.index = pd.RangeIndex(0, len(rows) ** 2, len(rows))
-        labels, ids = rows.index.copy(), pd.Index(rows["id"], copy=True)  # the function may change its rows
+        labels = pd.RangeIndex(0, table.rows**2, table.rows)
+        rows = self._frame(table, columns, labels.copy())  # the function may change its rows
         given = function(rows)
         if given is None:
             return
@@ -74,7 +89,12 @@ class Callback(Guarded):
                 f"fitness gave a {type(given).__name__}, but must give a Series, an array or a list"
             )
         if isinstance(given, pd.Series):
-            given = _aligned(given, labels, ids).to_numpy(float, na_value=np.nan)
+            given = _aligned(given, labels, ids)
+            given = (
+                given.to_numpy()
+                if isinstance(given.dtype, np.dtype)
+                else given.to_numpy(float, na_value=np.nan)
+            )
         elif not _is_in_order(rows, labels, ids):
             raise InputError(
                 "fitness reordered its rows in place, so its values' positions name no members: give a Series"

@@ -3,12 +3,14 @@
 import logging
 import math
 import os
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from tqdm import tqdm
+
+from ..analysis.progress import is_watched
 from ..library import Info
 
 SECONDS_BETWEEN_UPDATES = 0.1
@@ -47,12 +49,7 @@ class Display:
     @contextmanager
     def bar(self, info: Info, generations: int | None, wanted: bool | None) -> Iterator[None]:
         """By default there is one on a terminal and in a notebook."""
-        if wanted is None:
-            in_notebook = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
-            wanted = sys.stderr is not None and (sys.stderr.isatty() or in_notebook)
-        if wanted and not info.rank:
-            from tqdm import tqdm
-
+        if (is_watched() if wanted is None else wanted) and not info.rank:
             self._first_generation = info.generation
             self._bar = tqdm(total=generations, unit="generation", mininterval=0)
         try:
