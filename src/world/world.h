@@ -108,10 +108,11 @@ SK_RULE uint32_t *sk_scents_of(const sk_plan *plan, uint32_t *words) {
 /* A learner's first weight; the next is sk_weight_stride floats on. `all` is the whole world's state. Other
  * kinds' weights are only in their networks. What an empty slot has here is undefined. */
 SK_RULE float *sk_weights_of(const sk_kind_plan *kind, sk_state all, int slot) {
-    return (float *)all.x + kind->first_weight + (slot - kind->first);
+    return (float *)all.x + kind->first_weight + (size_t)(slot - kind->first) * (size_t)kind->layers.weights;
 }
 SK_RULE size_t sk_weight_stride(const sk_kind_plan *kind) {
-    return (size_t)kind->count;
+    (void)kind;
+    return 1;
 }
 
 /* Where the weights of a brain of layers now are. */

@@ -101,7 +101,8 @@ START_TEST(a_child_starts_with_what_its_parent_has_learnt) {
     const sk_kind_plan *kind = s->island.plan.kinds;
     double learnt = 0;
     for (ptrdiff_t w = 0; w < kind->layers.weights; w++) {
-        const float *both = sk_weights_of(kind, s->world.state, 0) + 2 * w;
+        const float both[] = {sk_weights_of(kind, s->world.state, 0)[w],
+                              sk_weights_of(kind, s->world.state, 1)[w]};
         ck_assert_float_eq(both[1], both[0]);
         learnt += fabsf(both[0]);
     }
