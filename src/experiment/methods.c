@@ -276,12 +276,17 @@ static void say_team(const model *m, const sk_kind *kind) {
 
 static void say_reproducibility(const model *m) {
     SAY(m,
-        "All draws come from the "
-        "counter-based generator Philox4x32-10, with the seed %" PRIu64
-        ".\n\n**Observation.** Each kind's means are recorded in every generation, and its individuals at "
-        "intervals of %d. The results have the digest `%016" PRIx64
+        "All draws come from the counter-based generator Philox4x32-10, with the seed %" PRIu64
+        ".\n\n**Observation.** Each kind's means are recorded in every generation, and ",
+        m->config->seed);
+    if (sk_config_keeps_ancestors(m->config))
+        SAY(m, "of its individuals only the last generation and its ancestors through the fitter parents");
+    else
+        SAY(m, "its individuals at intervals of %d", m->config->log_interval);
+    SAY(m,
+        ". The results have the digest `%016" PRIx64
         "` under results version %d, whatever the number of processes or threads.\n\n",
-        m->config->seed, m->config->log_interval, m->digest, m->run->results_version);
+        m->digest, m->run->results_version);
 }
 
 static void say_concepts(const model *m) {

@@ -14,7 +14,17 @@ from scipy.sparse.csgraph import depth_first_order
 from ..record.reader import Record
 from ..record.scenario import scenario_of
 from ..record.tables import Array, NothingToDraw, RecordError, check_among
-from .lineage import History, blocks_of, check_whole, history_of, persisting_kinds, trace
+from .lineage import (
+    History,
+    blocks_of,
+    check_whole,
+    history_of,
+    is_thinned,
+    keeps_ancestors,
+    only_ancestors,
+    persisting_kinds,
+    trace,
+)
 
 SAMPLES = 200  # generations that stand for a whole run
 CLADE_FOUNDINGS = 12
@@ -42,7 +52,7 @@ def _history(run: Record, kind: str) -> History:
     alike = itertools.takewhile(lambda item: (kind in persisting_kinds(item[0])) == persists, history_of(run))
     history = list(alike)
     for record, _ in history:
-        if record.config["log_interval"] > 1:
+        if is_thinned(record):
             raise NothingToDraw(
                 f"lineages need log_interval 1, but {record.path} has {record.config['log_interval']}"
             )
@@ -54,6 +64,9 @@ def _history(run: Record, kind: str) -> History:
 def _births(history: History, kind: str, end: int) -> Iterator[pd.DataFrame]:
     """Births before `end`, in blocks, newest first. The first generation's members count as born then."""
     for run, span in history:
+        if keeps_ancestors(run):
+            yield run.table("ancestors", span[-1:], kinds=kind, columns=["born", *COLUMNS])
+            continue
         for block in blocks_of(run, range(span.start, min(span.stop, end))):
             if kind in persisting_kinds(run):
                 rows = run.table("births", block, kinds=kind, columns=["generation", *COLUMNS])
@@ -64,13 +77,30 @@ def _births(history: History, kind: str, end: int) -> Iterator[pd.DataFrame]:
             yield rows[(generation == rows["born"]) | (generation == history[-1][1].start)]
 
 
+def _kept_members(run: Record, kind: str, generations: Sequence[int]) -> pd.DataFrame:
+    last = run.span.stop - 1
+    if list(generations) != [last]:
+        raise NothingToDraw(
+            f"{only_ancestors(run)}; that needs the members of generation {generations[0]}, "
+            f"but it has only those of its last, {last}"
+        )
+    if run.table("ancestors", last, columns="id").empty and run.table("generations", last)["count"].any():
+        raise NothingToDraw(f"{only_ancestors(run)}, and this export of it lacks them")
+    return run.table("ancestors", last, kinds=kind, columns=["generation", "id"], last_generation=[-1, last])
+
+
 def _members(history: History, kind: str, generations: Sequence[int]) -> pd.DataFrame:
     """The `id` of each member of some generations."""
     newest = history[0][0]
+    if keeps_ancestors(newest):
+        return _kept_members(newest, kind, generations)
     if kind not in persisting_kinds(newest):
         return newest.table("population", generations, kinds=kind, columns=["generation", "id"])
     living, found = pd.DataFrame({"born": [], "id": []}, dtype=np.int64), []
     for run, span in reversed(history):
+        if keeps_ancestors(run):
+            living = run.table("ancestors", span[-1:], kinds=kind, columns=["born", "id"], last_generation=-1)
+            continue
         for block in reversed(list(blocks_of(run, range(span.start, min(span.stop, generations[-1] + 1))))):
             born = run.table("births", block, kinds=kind, columns=["generation", "id"])
             dead = run.table("population", block, kinds=kind, columns=["generation", "id"])
@@ -126,7 +156,8 @@ def _ancestors(run: Record, kind: str, generations: Sequence[int]) -> tuple[pd.D
     if members.empty:
         raise NothingToDraw(f"no {kind} lives in those generations")
     blocks = trace(_births(history, kind, generations[-1] + 1), members["id"], both_parents=False)
-    rows = pd.concat(blocks).sort_values(["born", "id"], ignore_index=True).astype({"birth": "category"})
+    rows = pd.concat(blocks).drop_duplicates("id").astype({"birth": "category"})
+    rows = rows.sort_values(["born", "id"], ignore_index=True)
     check_whole(history, rows.assign(kind=kind), both_parents=False)
     return rows.rename(columns={"parent_a": "parent"})[["id", "parent", "born", "island", "birth"]], members
 

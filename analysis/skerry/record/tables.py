@@ -210,6 +210,8 @@ def read_table(
 ) -> pd.DataFrame:
     with snapshot(path) as (index, parts):
         check_among(name, list(index), "table")
+        if name == "ancestors":  # any in an earlier part are outdated
+            parts = parts[-1:]
         groups = [part[name] for part in parts if name in part] or [index[name]]
         try:
             about = {column: data.attrs for column, data in index[name].items()}
