@@ -27,6 +27,7 @@ nav:
       - install.md
       - worlds.md
       - behaviour.md
+      - landscapes.md
       - experiments.md
       - analysis.md
       - evolved.md

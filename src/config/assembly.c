@@ -2,8 +2,10 @@
 
 #include "config/brain.h"
 #include "config/fitness.h"
+#include "config/food_web.h"
 #include "config/measures.h"
 #include "config/migrate.h"
+#include "config/needs.h"
 #include "config/optimiser.h"
 #include "config/part.h"
 #include "config/time_step.h"
@@ -28,6 +30,17 @@ int sk_kind_find(const sk_reading *reading, const sk_scenario *scenario, const c
     sk_reading_fail(reading, item, "%s is \"%s\", but there is no such kind; the nearest is %s", key, name,
                     nearest);
     return SK_NONE;
+}
+
+unsigned sk_kinds_find(const sk_reading *reading, const sk_scenario *scenario, const cJSON *list) {
+    unsigned kinds = 0;
+    for (const cJSON *item = sk_json_first(list); item && !sk_error_is_full(reading->error);
+         item = sk_json_next(list, item)) {
+        const int k =
+            sk_kind_find(reading, scenario, item, list->string, item->valuestring ? item->valuestring : "");
+        if (k != SK_NONE) kinds |= 1u << k;
+    }
+    return kinds;
 }
 
 static int find_target(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
@@ -111,14 +124,23 @@ static void read_attacks(const sk_reading *outer, const sk_scenario *scenario, s
         sk_foe foe = {0};
         sk_settings_load(&reading, &sk_foe_settings, item, &foe);
         if ((foe.kind = find_target(&reading, scenario, item, foe.kind_name, false)) == SK_NONE) continue;
-        if (!sk_kind_thinks(&scenario->kinds[foe.kind]))
-            sk_reading_fail(outer, item, "attacks lists %s, which has no brain and no health", foe.kind_name);
-        else if (listed >> foe.kind & 1)
+        if (listed >> foe.kind & 1)
             sk_reading_fail(outer, item, "attacks lists %s twice", foe.kind_name);
         else
             kind->attacks[kind->attack_count++] = foe;
         listed |= 1u << foe.kind;
     }
+}
+
+static void read_start(const sk_reading *outer, const sk_scenario *scenario, sk_kind *kind) {
+    if (!kind->start_json) return;
+    const sk_reading reading = sk_reading_within(outer, "start");
+    sk_settings_load(&reading, &sk_start_settings, kind->start_json, &kind->start);
+    if (kind->start.x > scenario->grid_width || kind->start.y > scenario->grid_height)
+        sk_reading_fail(outer, kind->start_json, "start is at (%g, %g), but the world is %g by %g",
+                        kind->start.x, kind->start.y, scenario->grid_width, scenario->grid_height);
+    only_with(&reading, kind->start_json, "heading", sk_kind_thinks(kind) || isnan(kind->start.heading),
+              "a kind with a brain");
 }
 
 static bool has_size(const sk_kind *kind) {
@@ -278,7 +300,8 @@ static void check_thoughtless(const sk_reading *reading, const cJSON *item, cons
                                            "founders", "team",           "population", "credit",
                                            "fitness",  "target_fitness", "measures"};
     if (kind->diet_count || kind->sense_count || kind->speed > 0)
-        sk_reading_fail(reading, item, "brain is none, so it can have no diet, senses or speed");
+        sk_reading_fail(reading, item,
+                        "brain is none, so it can have no diet, senses or speed; drift moves it");
     for (int i = 0; i < SK_COUNT(needless); i++)
         only_with(reading, item, needless[i], false, "a kind with a brain");
     for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++)
@@ -286,7 +309,7 @@ static void check_thoughtless(const sk_reading *reading, const cJSON *item, cons
             section_only_with(reading, item, (*part)->settings, false, "a kind with a brain");
     for (int i = 0; i < sk_body_settings.count; i++) {
         const char *key = sk_body_settings.settings[i].name;
-        only_with(reading, item, key, !strcmp(key, "radius") || !strcmp(key, "solid"), "a kind with a brain");
+        only_with(reading, item, key, sk_suits_no_brain(key), "a kind with a brain");
     }
 }
 
@@ -299,6 +322,7 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
     if (!kind->count) sk_reading_fail(reading, item, "count must be at least 1 for a kind with a brain");
     if (kind->respawn_rate > 0)
         sk_reading_fail(reading, item, "respawn_rate goes only with a kind with no brain");
+    if (kind->drift > 0) sk_reading_fail(reading, item, "drift goes only with a kind with no brain");
     bool rewarded = false;
     for (int i = 0; i < kind->sense_count; i++)
         rewarded |= kind->senses[i].turn_reward != 0 || kind->senses[i].move_reward != 0;
@@ -317,7 +341,7 @@ static void require_ranges(const sk_reading *outer, const sk_scenario *scenario,
 
 void sk_kind_check_regrowth(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
                             int k) {
-    bool used_up = false;
+    bool used_up = sk_scenario_is_struck(scenario, k);
     for (const sk_kind *eater = scenario->kinds; eater < scenario->kinds + scenario->kind_count; eater++)
         for (int m = 0; m < eater->diet_count; m++)
             used_up |= eater->diet[m].kind == k && eater->diet[m].used_up;
@@ -330,6 +354,7 @@ void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk
                       const cJSON *item, sk_kind *kind) {
     const bool layered = kind->brain == SK_BRAIN_LAYERS || kind->brain == SK_BRAIN_COMPOSITE;
     read_appearance(reading, scenario, item, kind);
+    read_start(reading, scenario, kind);
     read_diet(reading, scenario, kind);
     read_attacks(reading, scenario, kind);
     read_senses(reading, scenario, kind);

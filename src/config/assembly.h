@@ -15,5 +15,7 @@ void sk_kind_check_regrowth(const sk_reading *reading, const sk_scenario *scenar
 /* The kind with this name. Otherwise SK_NONE, and an error about `item`, which is the value of `key`. */
 int sk_kind_find(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, const char *key,
                  const char *name);
+/* A bit for each kind that `list` names. */
+unsigned sk_kinds_find(const sk_reading *reading, const sk_scenario *scenario, const cJSON *list);
 
 #endif

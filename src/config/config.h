@@ -16,7 +16,7 @@ enum { SK_TASK_WORLD, SK_TASK_FUNCTION }; /* the first of the tasks; see task.h 
 enum { SK_WRAP, SK_CLAMP };
 enum { SK_DRAW_EVENLY, SK_DRAW_WINNERS };
 
-enum { SK_MOST_ZONES = 16 };
+enum { SK_MOST_ZONES = 16, SK_MOST_BARRIERS = 256 };
 
 typedef struct {
     double x, y, radius, width, height, speed, sight;
@@ -24,6 +24,12 @@ typedef struct {
     const struct cJSON *kinds_json, *grows_json;
     unsigned kinds, grows; /* a bit for each kind */
 } sk_zone;
+
+typedef struct {
+    double x1, y1, x2, y2;
+    const struct cJSON *kinds_json;
+    unsigned kinds; /* a bit for each that it stops */
+} sk_barrier;
 
 /* MoonAI's shorthand for the three classic kinds. */
 typedef struct {
@@ -46,6 +52,9 @@ typedef struct {
     const struct cJSON *kinds_json, *migration_json, *zones_json, *measures_json;
     sk_zone zones[SK_MOST_ZONES];
     int zone_count;
+    const struct cJSON *barriers_json;
+    sk_barrier barriers[SK_MOST_BARRIERS];
+    int barrier_count;
     sk_kind kinds[SK_MOST_KINDS];
     int kind_count;
     struct {

@@ -14,7 +14,8 @@ static const char *name_of(const cJSON *item) {
 static bool is_lone_item(const cJSON *object, const char *key) {
     if (!object->string || sk_json_get(object, key)) return false;
     if (name_of(object) && !strcmp(name_of(object), key)) return true;
-    for (const char *const *needed = SK_CHOICES("name", "kind", "sense", "x", "setting", "set", "layers");
+    for (const char *const *needed =
+             SK_CHOICES("name", "kind", "sense", "x", "x1", "map", "setting", "set", "layers");
          *needed; needed++)
         if (sk_json_get(object, *needed)) return !strcmp(key, "0");
     return false;

@@ -143,25 +143,22 @@ static void add_mind(cJSON *object, const sk_kind *kind) {
     sk_settings_write(&sk_neat_settings, &kind->neat, object);
     add_migration(object, &kind->migration, kind->migration_json);
     drop(object, "respawn_rate");
-}
-
-static bool suits_no_brain(const char *key) {
-    for (const char *const *own =
-             SK_CHOICES("name", "count", "brain", "respawn_rate", "looks_like", "radius", "solid");
-         *own; own++)
-        if (!strcmp(*own, key)) return true;
-    return false;
+    drop(object, "drift");
 }
 
 static cJSON *expand_kind(const sk_scenario *scenario, const sk_kind *kind) {
     cJSON *object = cJSON_CreateObject();
     sk_settings_write(&sk_kind_settings, kind, object);
     sk_settings_write(&sk_body_settings, &kind->body, object);
+    if (kind->start_json) {
+        sk_json_put(object, "start", cJSON_CreateObject());
+        sk_settings_write(&sk_start_settings, &kind->start, sk_json_get(object, "start"));
+    }
     if (sk_kind_thinks(kind)) add_mind(object, kind);
     for (cJSON *item = object->child, *next; item; item = next) {
         next = item->next;
-        if (sk_kind_thinks(kind) ? sk_setting_lacks(scenario, kind, item->string) != NULL
-                                 : !suits_no_brain(item->string))
+        if (sk_setting_lacks(scenario, kind, item->string) ||
+            (!sk_kind_thinks(kind) && !sk_suits_no_brain(item->string)))
             drop(object, item->string);
     }
     return object;
@@ -177,6 +174,12 @@ static void add_zones(cJSON *object, const sk_scenario *scenario) {
         retype(item, "grows", as_name);
         retype(item, "kinds", as_name);
     }
+}
+
+static void add_barriers(cJSON *object, const sk_scenario *scenario) {
+    if (scenario->barriers_json) sk_json_put(object, "barriers", cJSON_CreateArray());
+    for (int i = 0; i < scenario->barrier_count; i++)
+        retype(add_item(object, "barriers", &sk_barrier_settings, &scenario->barriers[i]), "kinds", as_name);
 }
 
 /* A kind holds its rates and times per tick. Reading it again with a step of 1 gives them as they were given.
@@ -198,6 +201,7 @@ cJSON *sk_scenario_expand(const sk_scenario *scenario) {
     drop(object, "kinds");
     drop(object, "migration");
     add_zones(object, scenario);
+    add_barriers(object, scenario);
     for (const sk_kind *kind = scenario->kinds; kind < scenario->kinds + scenario->kind_count; kind++)
         if (sk_kind_thinks(kind)) add_measures(object, scenario->measures_json, kind);
     if (scenario->has_classic_kinds) sk_settings_write(&sk_classic_settings, &scenario->classic, object);

@@ -25,6 +25,13 @@ static inline bool sk_scenario_is_hunted(const sk_scenario *world, int kind) {
     return false;
 }
 
+static inline bool sk_scenario_is_struck(const sk_scenario *world, int kind) {
+    for (const sk_kind *other = world->kinds; other < world->kinds + world->kind_count; other++)
+        for (int i = 0; i < other->attack_count; i++)
+            if (other->attacks[i].kind == kind) return true;
+    return false;
+}
+
 typedef struct {
     char text[80];
 } sk_meals_name;

@@ -117,6 +117,10 @@ typedef struct {
 } sk_body;
 
 typedef struct {
+    double x, y, heading; /* the last in degrees, or NaN for any */
+} sk_start;
+
+typedef struct {
     double learning_rate, learning_floor, learning_halflife, learning_lineage_halflife;
     bool inherit_learning;
 } sk_learning;
@@ -187,7 +191,9 @@ typedef struct {
     bool is_bodiless;                /* its task has no world. Its `count` is then its population */
     int inputs, outputs, dimensions; /* of a kind with no body; task.c describes them */
     bool linear_outputs;
-    double speed, respawn_rate;
+    double speed, respawn_rate, drift;
+    const struct cJSON *start_json; /* NULL where it appears at random */
+    sk_start start;
     const struct cJSON *diet_json, *attacks_json, *senses_json, *traits_json, *migration_json;
     const struct cJSON *layers_json, *activations_json, *parts_json;
     sk_meal diet[SK_MOST_TARGETS];

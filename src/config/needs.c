@@ -1,5 +1,6 @@
 #include "config/needs.h"
 
+#include "config/food_web.h"
 #include "config/optimiser.h"
 #include "config/part.h"
 #include "config/task.h"
@@ -69,20 +70,25 @@ static const char *breeding_lacked(const sk_kind *kind, const char *key) {
     return NULL;
 }
 
+#define OF_THE_STRUCK " health healing defence corpse_ticks "
+
+bool sk_suits_no_brain(const char *key) {
+    return is_among(key, " name count brain respawn_rate drift start looks_like radius solid" OF_THE_STRUCK);
+}
+
 const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key) {
+    const bool struck = sk_scenario_is_struck(scenario, (int)(kind - scenario->kinds));
+    if (!sk_kind_thinks(kind) && !struck && is_among(key, OF_THE_STRUCK))
+        return "a kind that has a brain, or that another attacks";
     if (!sk_kind_thinks(kind))
         return sk_setting_find(&sk_life_settings, key) || sk_setting_find(&sk_neat_settings, key) ||
                        !strcmp(key, "migration")
                    ? "a kind with a brain"
                    : NULL;
-    if (kind->is_bodiless && sk_key_needs_world(key)) return "a world";
-    bool struck = false, eaten = false;
-    for (const sk_kind *other = scenario->kinds; other < scenario->kinds + scenario->kind_count; other++) {
-        for (int i = 0; i < other->attack_count; i++)
-            struck |= other->attacks[i].kind == kind - scenario->kinds;
+    bool eaten = false;
+    for (const sk_kind *other = scenario->kinds; other < scenario->kinds + scenario->kind_count; other++)
         for (int i = 0; i < other->diet_count; i++)
             eaten |= other->diet[i].kind % SK_CORPSES == kind - scenario->kinds;
-    }
     bool barred = false;
     for (const sk_zone *zone = scenario->zones; zone < scenario->zones + scenario->zone_count; zone++)
         barred |= zone->blocked && zone->kinds >> (kind - scenario->kinds) & 1;

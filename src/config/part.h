@@ -6,7 +6,7 @@
 #include "config/setting.h"
 
 /* How the viewer draws a sense's inputs. */
-typedef enum { SK_UNDRAWN, SK_ARROW, SK_WEDGES, SK_BEAMS } sk_drawing;
+typedef enum { SK_UNDRAWN, SK_ARROW, SK_WEDGES, SK_BEAMS, SK_RANGES } sk_drawing;
 
 /* The inputs that a sense fills, or the outputs that a motion or a part of the body takes. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     const char *const *labels;  /* (width); with NULL they go by the part's name */
     const char *const *symbols; /* shorter ones for the viewer, or NULL */
     sk_drawing drawing;
-    double first, step; /* of wedges and beams: degrees from the heading to the first, and on to the next */
+    double first, step; /* of the last three: degrees from the heading to the first, and on to the next */
     double range;       /* of those, in pixels; 0 for its sight */
 } sk_ports;
 

@@ -1,6 +1,7 @@
 #include "config/scenario.h"
 
 #include "config/assembly.h"
+#include "config/barriers.h"
 #include "config/classic.h"
 #include "config/descriptors.h"
 #include "config/dotted.h"
@@ -198,7 +199,10 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
     sk_migration_read(&reading, scenario->migration_json, scenario->format < SK_EXPANDED_FORMAT,
                       &scenario->top.migration);
     read_kinds(&reading, scenario, islands);
-    if (sk_scenario_has_world(scenario)) sk_zones_read(&reading, scenario);
+    if (sk_scenario_has_world(scenario)) {
+        sk_zones_read(&reading, scenario);
+        sk_barriers_read(&reading, scenario);
+    }
     sk_measures_check(&reading, scenario);
     return scenario;
 }

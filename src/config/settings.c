@@ -64,6 +64,7 @@ static const sk_setting world[] = {
     {LIST(kinds), 0, "A list that describes the world's kinds, or an object that adjusts the classic ones by name", NULL},
     {LIST(migration), 0, "Migration settings for all kinds", NULL},
     {LIST(zones), 0, "Places that differ from the rest of the world: a list", NULL},
+    {LIST(barriers), 0, "Line segments that nothing crosses: a list", NULL},
     {LIST(measures), 0, "Numbers to take of each life, for every kind with a brain: a list", NULL},
 };
 #undef OWNER
@@ -81,6 +82,24 @@ static const sk_setting zone[] = {
     {KEY(sight), SK_REAL, "1", 0.01, 1, 0, "Multiplies the range of sight of one that is here", NULL},
     {KEY(blocked), SK_BOOL, "false", 0, 0, 0, "Whether nothing appears here, and a move that would end here is cancelled", NULL},
     {VALUES(kinds), 0, "The kinds that `speed`, `sight` and `blocked` hold for; by default all", NULL},
+};
+#undef OWNER
+
+#define OWNER sk_barrier
+static const sk_setting barrier[] = {
+    {KEY(x1), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED, "Of one end, in pixels", NULL},
+    {KEY(y1), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED, "The same", NULL},
+    {KEY(x2), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED, "Of the other end", NULL},
+    {KEY(y2), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED, "The same", NULL},
+    {VALUES(kinds), 0, "The kinds that it stops, and whose rangefinders see it; by default all", NULL},
+};
+#undef OWNER
+
+#define OWNER sk_start
+static const sk_setting start[] = {
+    {KEY(x), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED, "In pixels", NULL},
+    {KEY(y), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED, "The same", NULL},
+    {KEY(heading), SK_REAL, NULL, -360, 360, SK_OPTIONAL, "In degrees from +x toward +y; without it, any", NULL},
 };
 #undef OWNER
 
@@ -187,7 +206,9 @@ static const sk_setting kind[] = {
     {KEY(motion), SK_CHOICE, "vector", 0, 0, 0, "What its outputs mean", sk_motion_names},
     {KEY(speed), SK_REAL, NULL, 0, SK_BIG, SK_RATE, "Top speed, in pixels per tick. A kind with a brain needs it, unless a trait sets it", NULL},
     {KEY(breeding), SK_CHOICE, "neat", 0, 0, 0, "The optimiser that makes its next members. `spawn` and `replace` make the world persist", sk_optimiser_names},
-    {KEY(respawn_rate), SK_REAL, NULL, 0, 1, SK_HAZARD, "For a kind with no brain: chance per tick that an eaten one returns. One that is used up needs it", NULL},
+    {KEY(respawn_rate), SK_REAL, NULL, 0, 1, SK_HAZARD, "For a kind with no brain: chance per tick that an eaten or killed one returns. One that is used up or attacked needs it", NULL},
+    {KEY(drift), SK_REAL, "0", 0, SK_BIG, SK_RATE, "For a kind with no brain: each moves at a steady velocity, drawn within plus or minus this on each axis, in pixels per tick", NULL},
+    {LIST(start), 0, "The one place at which it appears: an object. A child still appears by its parent", NULL},
     {KEY(founders), SK_TEXT, NULL, 0, 4000, 0, "A JSON file of saved genomes that its founders take in turn", NULL},
     {KEY(looks_like), SK_TEXT, NULL, 0, 60, 0, "Another kind. A sense that looks at either then sees both, and cannot tell them apart", NULL},
     {LIST(diet), 0, "What it eats: a list", NULL},
@@ -273,7 +294,7 @@ static const sk_setting sense[] = {
 #define OWNER sk_measure
 static const sk_setting measure[] = {
     {KEY(name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "Its column in `/population`, and its key in `fitness`", NULL},
-    {KEY(of), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What is measured: a field of the state such as `x`, or `speed`, `tick`, `children`, `zones.N`, `input.N` or `output.N`", NULL},
+    {KEY(of), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What is measured: a field of the state such as `x`, or `speed`, `tick`, `children`, `zones.N`, `nearest.KIND`, `input.N` or `output.N`", NULL},
     {KEY(take), SK_CHOICE, NULL, 0, 0, SK_REQUIRED, "What is kept of its values over a life", SK_CHOICES("sum", "mean", "least", "most", "first", "last")},
 };
 #undef OWNER
@@ -306,6 +327,8 @@ SECTION(sk_run_settings, "The run", run);
 SECTION(sk_world_settings, "The world", world);
 SECTION(sk_change_settings, "An item of `schedule`", change);
 SECTION(sk_zone_settings, "An item of `zones`", zone);
+SECTION(sk_barrier_settings, "An item of `barriers`", barrier);
+SECTION(sk_start_settings, "A kind's `start`", start);
 SECTION(sk_classic_settings, "The classic kinds (not with a `kinds` list)", classic);
 SECTION(sk_life_settings, "Life and fitness (at the top for all kinds, or in one kind)", life);
 SECTION(sk_neat_settings, "Evolution (at the top for all kinds, or in one kind)", neat);
@@ -356,7 +379,7 @@ const sk_section **sk_all_settings(void) {
     PUT(&list, &sk_meal_settings, &sk_foe_settings, &sk_sense_settings);
     sk_part_sections(SK_SENSES, &list);
     PUT(&list, &sk_trait_settings, &sk_measure_settings, &sk_descriptor_settings, &sk_brain_part_settings,
-        &sk_zone_settings, &sk_change_settings, NULL);
+        &sk_zone_settings, &sk_barrier_settings, &sk_start_settings, &sk_change_settings, NULL);
     return (const sk_section **)list.data;
 }
 

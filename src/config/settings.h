@@ -9,6 +9,8 @@ extern const sk_section sk_run_settings;         /* fills sk_config */
 extern const sk_section sk_world_settings;       /* sk_scenario */
 extern const sk_section sk_change_settings;      /* sk_change */
 extern const sk_section sk_zone_settings;        /* sk_zone */
+extern const sk_section sk_barrier_settings;     /* sk_barrier */
+extern const sk_section sk_start_settings;       /* sk_start */
 extern const sk_section sk_classic_settings;     /* sk_classic */
 extern const sk_section sk_life_settings;        /* sk_life */
 extern const sk_section sk_neat_settings;        /* sk_neat */

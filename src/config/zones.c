@@ -8,17 +8,6 @@
 #define LEAST_ROOM 0.015
 enum { SAMPLES = 40 }; /* along each side */
 
-static unsigned read_kinds(const sk_reading *reading, const sk_scenario *scenario, const cJSON *list) {
-    unsigned kinds = 0;
-    for (const cJSON *item = sk_json_first(list); item && !sk_error_is_full(reading->error);
-         item = sk_json_next(list, item)) {
-        const int k =
-            sk_kind_find(reading, scenario, item, list->string, item->valuestring ? item->valuestring : "");
-        if (k != SK_NONE) kinds |= 1u << k;
-    }
-    return kinds;
-}
-
 static void check(const sk_reading *outer, const sk_scenario *scenario, const cJSON *item,
                   const sk_zone *zone) {
     const bool is_disc = zone->radius > 0 && zone->width == 0 && zone->height == 0;
@@ -90,7 +79,7 @@ static void check_room(const sk_reading *reading, const sk_scenario *world, int 
                 "a blocked zone is %g pixels thick, which %s would cross in one move of %g; make it thicker",
                 thickness, kind->name, kind->speed);
     }
-    if (!is_confined || !kind->count) return;
+    if (!is_confined || !kind->count || kind->start_json) return;
     for (const sk_zone *zone = world->zones; zone < world->zones + world->zone_count; zone++)
         if (zone->grows >> k & 1) measure_home(world, k, zone, &all, &room);
     if (!has_home) measure_home(world, k, NULL, &all, &room);
@@ -99,6 +88,16 @@ static void check_room(const sk_reading *reading, const sk_scenario *world, int 
             reading, world->zones_json,
             "zones leave %s too little room to appear in; let it grow in a zone that is mostly open to it",
             kind->name);
+}
+
+static void check_start(const sk_reading *reading, const sk_scenario *world, int k) {
+    const sk_kind *kind = &world->kinds[k];
+    if (is_barred(world, k, kind->start.x, kind->start.y))
+        sk_reading_fail(reading, kind->start_json, "the start of %s is in a zone that blocks it", kind->name);
+    for (const sk_zone *zone = world->zones; zone < world->zones + world->zone_count; zone++)
+        if (zone->grows >> k & 1)
+            sk_reading_fail(reading, kind->start_json, "%s has both a start and a zone that it grows in",
+                            kind->name);
 }
 
 void sk_zones_read(const sk_reading *outer, sk_scenario *scenario) {
@@ -114,10 +113,12 @@ void sk_zones_read(const sk_reading *outer, sk_scenario *scenario) {
         sk_zone *zone = &scenario->zones[scenario->zone_count++];
         const int errors_before = reading.error->count;
         sk_settings_load(&reading, &sk_zone_settings, item, zone);
-        zone->grows = read_kinds(&reading, scenario, zone->grows_json);
-        zone->kinds = zone->kinds_json ? read_kinds(&reading, scenario, zone->kinds_json) : ~0u;
+        zone->grows = sk_kinds_find(&reading, scenario, zone->grows_json);
+        zone->kinds = zone->kinds_json ? sk_kinds_find(&reading, scenario, zone->kinds_json) : ~0u;
         if (reading.error->count == errors_before) check(outer, scenario, item, zone);
     }
+    for (int k = 0; k < scenario->kind_count && reading.error->count == errors_at_first; k++)
+        if (scenario->kinds[k].start_json) check_start(outer, scenario, k);
     if (scenario->format < SK_EXPANDED_FORMAT || reading.error->count > errors_at_first) return;
     for (int k = 0; k < scenario->kind_count; k++) check_room(outer, scenario, k);
 }

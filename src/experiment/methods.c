@@ -1,5 +1,6 @@
 #include "experiment/methods.h"
 
+#include "config/food_web.h"
 #include "config/measures.h"
 #include "config/optimiser.h"
 #include "config/part.h"
@@ -66,6 +67,10 @@ static void say_unless_inherited(const model *m, const sk_form *form, int sets, 
     SAY(m, ", with %s of %g %s", what, value, unit);
 }
 
+static void say_place(const model *m, const sk_kind *kind) {
+    if (kind->start_json) SAY(m, " It appears at (%g, %g).", kind->start.x, kind->start.y);
+}
+
 static void say_entity(const model *m, const sk_kind *kind) {
     const sk_form *form = &kind->neat.form;
     if (!sk_kind_spawns(kind))
@@ -82,6 +87,7 @@ static void say_entity(const model *m, const sk_kind *kind) {
         sk_kind_spawns(kind) ? "A founder" : "Each", kind->life.initial_energy,
         form->memory ? "recurrent" : "feed-forward",
         form->layers.count ? "fixed shape" : "evolving shape (NEAT)");
+    say_place(m, kind);
     for (const sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
         SAY(m, " It inherits ");
         say_name(m, trait->name);
@@ -104,6 +110,9 @@ static void say_entities(const model *m) {
         world->grid_height);
     if (world->zone_count)
         SAY(m, ", with the %d zone%s of section 7", world->zone_count, plural(world->zone_count));
+    if (world->barrier_count)
+        SAY(m, ". It has %d barrier%s: a move that would cross or touch one is cancelled",
+            world->barrier_count, plural(world->barrier_count));
     SAY(m,
         ". Time passes in ticks, %d to an episode, and the run lasted %d generation%s. Creatures have a "
         "position, a velocity, energy, an age and a genome. A world holds:\n\n",
@@ -115,6 +124,11 @@ static void say_entities(const model *m) {
         SAY(m, ": %d, with no brain.", kind->count);
         if (kind->respawn_rate > 0)
             SAY(m, " One that is eaten returns with a chance of %g a tick.", kind->respawn_rate);
+        if (kind->drift > 0)
+            SAY(m, " Each drifts at a velocity drawn within ±%g pixels a tick on each axis.", kind->drift);
+        if (sk_scenario_is_struck(world, (int)(kind - world->kinds)))
+            SAY(m, " Damage of %g kills one.", kind->body.health);
+        say_place(m, kind);
         SAY(m, "\n");
     }
     list_creatures(m, say_entity);
@@ -332,7 +346,7 @@ static void say_start(const model *m) {
         SAY(m, "The run starts from generation %d of another. [Describe that run.]\n\n",
             m->run->first_generation);
     } else {
-        SAY(m, "Things start at uniformly random places%s. Founders have:\n\n",
+        SAY(m, "Things that have no fixed start appear at uniformly random places%s. Founders have:\n\n",
             m->world->zone_count ? ", as far as the zones allow" : "");
         list_creatures(m, say_founders);
     }

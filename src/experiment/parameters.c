@@ -52,6 +52,8 @@ void sk_parameters_of_world(const sk_config *config, sk_buffer *text) {
     add_rows(text, "", &sk_world_settings, world, "");
     for (int i = 0; i < world->zone_count; i++)
         add_item(text, "zones", i, &sk_zone_settings, &world->zones[i]);
+    for (int i = 0; i < world->barrier_count; i++)
+        add_item(text, "barriers", i, &sk_barrier_settings, &world->barriers[i]);
     for (int i = 0; i < config->schedule.count; i++)
         add_item(text, "schedule", i, &sk_change_settings, &config->schedule.changes[i]);
 }
@@ -67,6 +69,7 @@ void sk_parameters_of_kind(const sk_kind *kind, sk_buffer *text) {
     add_rows(text, "", &sk_kind_settings, &stated, "fitness");
     add_rows(text, "", &sk_bodiless_settings, kind, "");
     add_rows(text, "", &sk_body_settings, &kind->body, "");
+    if (kind->start_json) add_rows(text, "start.", &sk_start_settings, &kind->start, "");
     if (!sk_kind_thinks(kind)) return;
     add_part(text, kind, sk_motion_part(kind));
     for (const sk_part *const *part = sk_parts[SK_BODY_PARTS]; *part; part++) add_part(text, kind, *part);

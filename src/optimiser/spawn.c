@@ -3,6 +3,7 @@
 #include "config/settings.h"
 #include "optimiser/breeder.h"
 #include "optimiser/round.h"
+#include "world/barrier.h"
 
 #include <float.h>
 
@@ -96,7 +97,11 @@ static void place_beside(const sk_birth_round *round, int slot, sk_birth *birth,
     birth->placed = true;
     birth->x = sk_step_along(space->walls, round->state.x[slot], across);
     birth->y = sk_step_along(space->walls, round->state.y[slot], down);
-    if (sk_zones_hold(round->plan, round->plan->kinds[round->breeding.kind].barred, birth->x, birth->y) ||
+    const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
+    if (sk_zones_hold(round->plan, kind->barred, birth->x, birth->y) ||
+        sk_barriers_stop(round->plan, round->breeding.kind,
+                         sk_body_of(round->plan, kind, round->state, slot, SK_RADIUS), round->state.x[slot],
+                         round->state.y[slot], birth->x, birth->y) ||
         (!spawning->spawn_across_zones && way_is_barred(round, slot, across, down))) {
         birth->x = round->state.x[slot];
         birth->y = round->state.y[slot];

@@ -6,8 +6,11 @@
 
 /* Returns their width. */
 static int describe_inputs(const char *name, int target, int input, sk_ports ports, cJSON *sense) {
-    static const char *const drawings[] = {
-        [SK_UNDRAWN] = "none", [SK_ARROW] = "arrow", [SK_WEDGES] = "wedges", [SK_BEAMS] = "beams"};
+    static const char *const drawings[] = {[SK_UNDRAWN] = "none",
+                                           [SK_ARROW] = "arrow",
+                                           [SK_WEDGES] = "wedges",
+                                           [SK_BEAMS] = "beams",
+                                           [SK_RANGES] = "ranges"};
     cJSON_AddStringToObject(sense, "name", name);
     cJSON_AddStringToObject(sense, "drawing", drawings[ports.drawing]);
     sk_reply_number(sense, "kind", target == SK_NONE ? SK_NONE : target % SK_CORPSES);

@@ -1,6 +1,8 @@
 #include "view/picture.h"
 
 #include "brain/layers.h"
+#include "config/food_web.h"
+#include "config/settings.h"
 #include "io/collect.h"
 #include "view/legend.h"
 #include "view/reply.h"
@@ -125,6 +127,9 @@ void sk_picture_scene(const sk_island *island, const sk_world *world, cJSON *sce
     cJSON_AddBoolToObject(scene, "walls", plan->space.walls);
     cJSON_AddBoolToObject(scene, "persists", plan->persists);
     add_zones(island->scenario, cJSON_AddArrayToObject(scene, "zones"));
+    cJSON *barriers = cJSON_AddArrayToObject(scene, "barriers");
+    for (int i = 0; i < island->scenario->barrier_count; i++)
+        sk_settings_write(&sk_barrier_settings, &island->scenario->barriers[i], sk_reply_item(barriers));
     cJSON *kinds = cJSON_AddArrayToObject(scene, "kinds");
     for (int k = 0; k < plan->kind_count; k++) {
         cJSON *kind = sk_reply_item(kinds);
@@ -147,13 +152,6 @@ static const sk_network *network_of(const sk_world *world, const sk_kind_plan *k
     return world->match.networks[kind->first_creature + slot - kind->first];
 }
 
-static bool can_be_struck(const sk_scenario *scenario, int k) {
-    for (const sk_kind *other = scenario->kinds; other < scenario->kinds + scenario->kind_count; other++)
-        for (int i = 0; i < other->attack_count; i++)
-            if (other->attacks[i].kind == k) return true;
-    return false;
-}
-
 static void add_vitals(const sk_playback *playback, int slot, cJSON *vitals) {
     const sk_world *world = playback->world;
     static const char *const statuses[SK_VACANT] = {
@@ -166,7 +164,7 @@ static void add_vitals(const sk_playback *playback, int slot, cJSON *vitals) {
     sk_reply_number(vitals, "energy", sample.energy);
     sk_reply_number(vitals, "meals", sample.meals);
     sk_reply_number(vitals, "age", world->state.age[slot]);
-    if (can_be_struck(playback->island.scenario, k))
+    if (sk_scenario_is_struck(playback->island.scenario, k))
         sk_reply_number(vitals, "health", sk_state_floats(world->state, sk_plan_row(plan, "health"))[slot]);
     sk_buffer list = {0};
     if (sample.status == SK_ALIVE) {

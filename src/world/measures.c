@@ -1,6 +1,9 @@
 #include "world/measures.h"
 
 #include "config/measures.h"
+#include "core/memory.h"
+
+#define NEAREST "nearest."
 
 /* The fields that hold bookkeeping, or that only some worlds have, are not offered. */
 static bool is_measurable(const sk_plan *plan, int k, int row) {
@@ -22,13 +25,19 @@ static sk_measure_source field_source(const sk_plan *plan, int row) {
                                row == plan->heading_row ? (float)(2 * SK_PI) : 1};
 }
 
-sk_measure_source sk_measure_source_of(const sk_plan *plan, int k, const char *of) {
+sk_measure_source sk_measure_source_of(const sk_scenario *scenario, const sk_plan *plan, int k,
+                                       const char *of) {
     for (int i = 0; i < SK_COUNT(derived); i++)
         if (!strcmp(of, derived[i].name)) return (sk_measure_source){derived[i].sort, 0, 1};
+    for (int other = 0; other < plan->kind_count && !strncmp(of, NEAREST, strlen(NEAREST)); other++)
+        if (!strcmp(of + strlen(NEAREST), scenario->kinds[other].name))
+            return (sk_measure_source){
+                SK_FROM_NEAREST, other,
+                (float)sqrt(plan->space.width * plan->space.width + plan->space.height * plan->space.height)};
     const int row = sk_plan_row(plan, of), zone = sk_measure_index(of, "zones."),
               input = sk_measure_index(of, "input."), output = sk_measure_index(of, "output.");
     if (row != SK_NONE && is_measurable(plan, k, row)) return field_source(plan, row);
-    if (zone != SK_NONE && zone < plan->zone_count) return (sk_measure_source){SK_FROM_ZONE, zone, 1};
+    if (zone != SK_NONE && zone < scenario->zone_count) return (sk_measure_source){SK_FROM_ZONE, zone, 1};
     if (input != SK_NONE && input < plan->kinds[k].inputs)
         return (sk_measure_source){SK_FROM_INPUT, input, 1};
     if (output != SK_NONE && output < plan->kinds[k].outputs)
@@ -46,6 +55,11 @@ cJSON *sk_measurable_names(const sk_scenario *scenario, int k) {
     for (int i = 0; i < SK_COUNT(derived); i++)
         cJSON_AddItemToArray(names, cJSON_CreateString(derived[i].name));
     if (sk_kind_spawns(&scenario->kinds[k])) cJSON_AddItemToArray(names, cJSON_CreateString("children"));
+    for (int other = 0; other < scenario->kind_count; other++) {
+        char *name = sk_format(NEAREST "%s", scenario->kinds[other].name);
+        cJSON_AddItemToArray(names, cJSON_CreateString(name));
+        free(name);
+    }
     sk_plan_free(&plan);
     return names;
 }

@@ -20,6 +20,7 @@ typedef enum {
     SK_FROM_ZONE,
     SK_FROM_SPEED,
     SK_FROM_TICK,
+    SK_FROM_NEAREST,
     SK_FROM_INPUT,
     SK_FROM_OUTPUT
 } sk_source_sort;
@@ -27,7 +28,7 @@ typedef enum {
 /* Where a number comes from. */
 typedef struct {
     int sort;
-    int index; /* of a row, a zone, an input or an output */
+    int index; /* of a row, a zone, a kind, an input or an output */
     float scale;
 } sk_measure_source;
 
@@ -35,7 +36,8 @@ typedef struct {
 enum { SK_TALLY_VALUE, SK_TALLY_TICKS, SK_TALLY_ERROR };
 
 /* What `of` names for kind k, whose parts have been planned. SK_FROM_NOTHING if it has no such thing. */
-sk_measure_source sk_measure_source_of(const sk_plan *plan, int k, const char *of);
+sk_measure_source sk_measure_source_of(const sk_scenario *scenario, const sk_plan *plan, int k,
+                                       const char *of);
 
 /* Where a kind's measure m is read. The standard five take no room in the plan, which a GPU holds close. */
 SK_RULE sk_measure_source sk_measure_reading(const sk_plan *plan, const sk_kind_plan *kind, int m) {

@@ -68,15 +68,16 @@ int sk_plan_row(const sk_plan *plan, const char *name) {
 static void plan_body(sk_kind_plan *plan, const sk_kind *kind, double time_step) {
     const sk_body *body = &kind->body;
     const sk_form *form = &kind->neat.form;
-    const double effects[SK_EFFECTS] = {[SK_SETS_SPEED] = kind->speed,
-                                        [SK_SETS_SIGHT] = kind->life.vision_range,
-                                        [SK_SETS_RADIUS] = body->radius,
-                                        [SK_SETS_ATTACK] = body->attack,
-                                        [SK_SETS_DEFENCE] = body->defence,
-                                        [SK_SETS_HEALTH] = body->health,
-                                        [SK_SETS_STAMINA] = body->max_energy > 0 ? body->max_energy : SK_FAR,
-                                        [SK_SETS_NUTRIENTS] = body->nutrients,
-                                        [SK_SETS_DRAIN] = kind->life.energy_drain_per_tick};
+    const double effects[SK_EFFECTS] = {
+        [SK_SETS_SPEED] = plan->thinks ? kind->speed : 2 * kind->drift, /* see drift.h */
+        [SK_SETS_SIGHT] = kind->life.vision_range,
+        [SK_SETS_RADIUS] = body->radius,
+        [SK_SETS_ATTACK] = body->attack,
+        [SK_SETS_DEFENCE] = body->defence,
+        [SK_SETS_HEALTH] = body->health,
+        [SK_SETS_STAMINA] = body->max_energy > 0 ? body->max_energy : SK_FAR,
+        [SK_SETS_NUTRIENTS] = body->nutrients,
+        [SK_SETS_DRAIN] = plan->acts && !plan->thinks ? 0 : kind->life.energy_drain_per_tick};
     memcpy(plan->effects, effects, sizeof effects);
     plan->initial_energy = (float)kind->life.initial_energy;
     plan->respawn_rate = (float)kind->respawn_rate;
@@ -113,16 +114,11 @@ static void plan_brain(sk_kind_plan *plan, const sk_kind *kind) {
         plan->lineage_decay = (float)(-SK_LN2 / SK_MAX(learning->learning_lineage_halflife, 1e-6));
 }
 
-static uint32_t coordinate_of(const sk_space *space, double fraction) {
-    return space->walls ? (uint32_t)SK_MIN(SK_MAX(fraction, 0) * 0x1p31, INT32_MAX)
-                        : (uint32_t)(int64_t)(fraction * 0x1p32);
-}
-
 /* The centre and the half width are fractions of the world. */
 static sk_extent extent_of(const sk_space *space, double centre, double half) {
     if (half >= (space->walls ? 1 : 0.5)) return (sk_extent){0, UINT32_MAX >> space->walls};
-    const uint32_t first = coordinate_of(space, centre - half);
-    return (sk_extent){first, coordinate_of(space, centre + half) - first};
+    const uint32_t first = sk_space_coordinate(space, centre - half);
+    return (sk_extent){first, sk_space_coordinate(space, centre + half) - first};
 }
 
 static void plan_zone(sk_plan *plan, const sk_zone *zone) {
@@ -136,8 +132,8 @@ static void plan_zone(sk_plan *plan, const sk_zone *zone) {
         plan->kinds[k].barred |= (zone->kinds >> k & zone->blocked) << plan->zone_count;
     }
     plan->zones[plan->zone_count++] =
-        (sk_area){.x = coordinate_of(space, x),
-                  .y = coordinate_of(space, y),
+        (sk_area){.x = sk_space_coordinate(space, x),
+                  .y = sk_space_coordinate(space, y),
                   .half_width = (float)half_width,
                   .half_height = (float)half_height,
                   .radius2 = is_disc ? (float)(zone->radius * zone->radius) : SK_FAR,
@@ -146,6 +142,14 @@ static void plan_zone(sk_plan *plan, const sk_zone *zone) {
                   .down = extent_of(space, y, zone->outside ? 1 : half_height / space->height),
                   .speed = (float)zone->speed,
                   .sight = (float)zone->sight};
+}
+
+/* A start is a kind's only home. */
+static void plan_start(sk_plan *plan, int k, const sk_start *start) {
+    const uint32_t x = sk_space_coordinate(&plan->space, start->x / plan->space.width),
+                   y = sk_space_coordinate(&plan->space, start->y / plan->space.height);
+    plan->kinds[k].homes = 1u << plan->zone_count;
+    plan->zones[plan->zone_count++] = (sk_area){.x = x, .y = y, .across = {x, 0}, .down = {y, 0}};
 }
 
 static uint64_t identity_of(const sk_plan *plan) {
@@ -166,7 +170,8 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
     for (int k = 0; k < plan->kind_count; k++) {
         sk_kind_plan *kind = &plan->kinds[k];
         kind->count = sk_kind_seats(&scenario->kinds[k]);
-        kind->acts = kind->thinks = sk_kind_thinks(&scenario->kinds[k]);
+        kind->thinks = sk_kind_thinks(&scenario->kinds[k]);
+        kind->acts = kind->thinks || scenario->kinds[k].drift > 0 || sk_scenario_is_struck(scenario, k);
         kind->first = plan->slots;
         kind->first_creature = plan->creatures;
         plan->slots += kind->count;
@@ -176,6 +181,8 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
         sk_plan_body(plan, kind, NULL, kind->body);
     }
     for (int z = 0; z < scenario->zone_count; z++) plan_zone(plan, &scenario->zones[z]);
+    for (int k = 0; k < plan->kind_count; k++)
+        if (scenario->kinds[k].start_json) plan_start(plan, k, &scenario->kinds[k].start);
     if (sk_scenario_has_world(scenario)) sk_planner_run(plan, scenario);
     for (int k = 0; k < plan->kind_count; k++)
         plan->measures = SK_MAX(plan->measures, scenario->kinds[k].measure_count);

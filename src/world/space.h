@@ -27,6 +27,12 @@ static inline double sk_space_pixels(const sk_space *space, uint32_t coordinate,
     return (double)(coordinate << space->walls) * 0x1p-32 * extent;
 }
 
+/* The coordinate at a fraction of the world. Beyond a side it wraps, or stops at the wall. */
+static inline uint32_t sk_space_coordinate(const sk_space *space, double fraction) {
+    return space->walls ? (uint32_t)SK_MIN(SK_MAX(fraction, 0) * 0x1p31, INT32_MAX)
+                        : (uint32_t)(int64_t)(fraction * 0x1p32);
+}
+
 /* Pixels from one coordinate to another, the short way round. */
 SK_RULE float sk_offset(uint32_t from, uint32_t to, float pixel) {
     return (float)(int32_t)(to - from) * pixel;

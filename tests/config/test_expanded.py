@@ -41,6 +41,7 @@ def test_each_kind_is_written_out_with_the_settings_that_apply(resolve):
     algae, newt, pike = stored["kinds"]
     assert stored["format"] == 3
     assert algae == {
+        "drift": 0,
         "name": "algae",
         "count": 30,
         "brain": "none",

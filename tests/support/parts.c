@@ -6,7 +6,7 @@
 typedef struct {
     sk_buffer *text;
     sk_rng *rng;
-    sk_rng measuring; /* apart, so that measures change no other choice */
+    sk_rng measuring, landscape; /* apart, so that these change no other choice */
     int kinds, episodes;
     bool has_zones, spawns; /* the latter for the kind under way */
     bool deals;
@@ -21,7 +21,7 @@ static void add_target(const maker *m, int k, bool corpses) {
     sk_buffer_printf(m->text, "{'kind': 'k%d', 'corpses': %s, ", k, corpses ? "true" : "false");
 }
 
-static void add_senses(const maker *m, int count, bool learns) {
+static void add_senses(maker *m, int count, bool learns) {
     static const char *const outward[] = {"nearest", "eye", "rays", "density"};
     static const char *const inward[] = {"energy", "velocity", "walls", "age", "speed", "health", "gain"};
     sk_rng *rng = m->rng;
@@ -52,10 +52,14 @@ static void add_senses(const maker *m, int count, bool learns) {
     }
     for (int k = 0; k < m->kinds; k++)
         if (m->marks[k]) sk_buffer_printf(m->text, "{'sense': 'smell', 'kind': 'k%d'}, ", k);
+    rng = &m->landscape;
+    if (!sk_rng_below(rng, 3))
+        sk_buffer_printf(m->text, "{'sense': 'rangefinders', 'cells': 3, 'range': 30, 'angle': %g}, ",
+                         AMONG(90, 360));
     sk_buffer_printf(m->text, "], ");
 }
 
-static void add_mind(const maker *m, int k) {
+static void add_mind(maker *m, int k) {
     enum { DIRECT, STEER, ACTIONS, VECTOR, MOTIONS, ACTION_COUNT = 12 };
     static const char *const motions[MOTIONS] = {"direct", "steer", "actions", "vector"};
     sk_rng *rng = m->rng;
@@ -76,7 +80,8 @@ static void add_mind(const maker *m, int k) {
     add_number(m->text, "mark_cost", AMONG(0, 0.5));
     if (motion == STEER) {
         add_word(m->text, rng, "steering", "signed raw difference");
-        add_number(m->text, "min_speed", AMONG(0, 1, 50));
+        add_number(m->text, "min_speed", AMONG(0, 1, 50, -2));
+        add_number(m->text, "turn_acceleration", sk_rng_below(&m->landscape, 2) * 5);
         add_number(m->text, "start_speed", AMONG(0, 2));
         add_number(m->text, "turn", AMONG(10, 180));
     }
@@ -120,7 +125,7 @@ static void add_body(const maker *m, int k) {
     sk_buffer_printf(m->text, "], ");
 }
 
-static void add_appetites(const maker *m) {
+static void add_appetites(maker *m) {
     sk_rng *rng = m->rng;
     sk_buffer_printf(m->text, "'diet': [");
     for (int k = 0; k < m->kinds; k++)
@@ -145,7 +150,7 @@ static void add_appetites(const maker *m) {
         }
     sk_buffer_printf(m->text, "], 'attacks': [");
     for (int k = 0; k < m->kinds; k++)
-        if (m->thinks[k] && !sk_rng_below(rng, 3))
+        if (!sk_rng_below(m->thinks[k] ? rng : &m->landscape, 3))
             sk_buffer_printf(m->text, "{'kind': 'k%d', 'reach': %g}, ", k, AMONG(4, 15));
     sk_buffer_printf(m->text, "], ");
 }
@@ -211,6 +216,29 @@ static void add_zones(const maker *m) {
     sk_buffer_printf(m->text, "], ");
 }
 
+/* Their ends lie within the smallest world. On a torus they cannot stop the largest bodies. */
+static void add_barriers(maker *m) {
+    sk_rng *rng = &m->landscape;
+    sk_buffer_printf(m->text, "'barriers': [");
+    for (int count = sk_rng_below(rng, 4); count--;) {
+        sk_buffer_printf(m->text, "{");
+        add_number(m->text, "x1", AMONG(0, 20));
+        add_number(m->text, "y1", AMONG(0, 10, 30));
+        add_number(m->text, "x2", AMONG(0, 20, 40));
+        add_number(m->text, "y2", AMONG(5, 29));
+        sk_buffer_printf(m->text, sk_rng_below(rng, 3) ? "}, " : "'kinds': 'k0'}, ");
+    }
+    sk_buffer_printf(m->text, "], ");
+}
+
+static void add_thing(maker *m, int k) {
+    sk_rng *rng = &m->landscape;
+    add_number(m->text, "drift", AMONG(0, 0, 2, 300));
+    add_number(m->text, "health", AMONG(1, 3));
+    add_number(m->text, "defence", AMONG(0, 0.5));
+    add_number(m->text, "corpse_ticks", m->corpses[k] ? AMONG(1, 4) : 0);
+}
+
 static void add_measures(maker *m, int k) {
     static const char *const takes[] = {"sum", "mean", "least", "most", "first", "last"};
     const char *const sources[] = {"x",
@@ -221,6 +249,7 @@ static void add_measures(maker *m, int k) {
                                    "alive",
                                    "speed",
                                    "tick",
+                                   "nearest.k0",
                                    "input.0",
                                    "output.1",
                                    m->has_zones ? "zones.0" : "distance",
@@ -262,20 +291,24 @@ sk_config *random_parts(int seed) {
     maker m = {.text = &text,
                .rng = rng,
                .measuring = sk_rng_make((uint64_t)seed, 2, 0),
+               .landscape = sk_rng_make((uint64_t)seed, 3, 0),
                .kinds = 1 + sk_rng_below(rng, 4)};
     add_number(&text, "format", 2); /* under which a setting that does nothing is let be */
     add_number(&text, "seed", seed + 1);
-    add_number(&text, "grid_width", AMONG(40, 200, 400));
-    add_number(&text, "grid_height", AMONG(30, 150, 300));
+    const double width = AMONG(40, 200, 400), height = AMONG(30, 150, 300);
+    add_number(&text, "grid_width", width);
+    add_number(&text, "grid_height", height);
     add_number(&text, "generation_ticks", AMONG(1, 8, 14));
     add_number(&text, "episodes", m.episodes = (int)AMONG(1, 1, 1, 2));
-    add_word(&text, rng, "boundary_mode", "wrap clamp");
+    const bool walls = sk_rng_below(rng, 2);
+    sk_buffer_printf(&text, "'boundary_mode': '%s', ", walls ? "clamp" : "wrap");
+    if (walls || SK_MIN(width, height) >= 150) add_barriers(&m);
     m.deals = !sk_rng_below(rng, 6);
     m.single = m.episodes == 1 && !m.deals;
     if (!sk_rng_below(rng, 3)) add_schedule(&m);
     for (int k = 0; k < m.kinds; k++) {
         m.thinks[k] = !k || sk_rng_below(rng, 3);
-        m.corpses[k] = m.thinks[k] && sk_rng_below(rng, 2);
+        m.corpses[k] = sk_rng_below(m.thinks[k] ? rng : &m.landscape, 2);
         m.signals[k] = m.thinks[k] ? (int)AMONG(0, 1, 3) : 0;
         m.marks[k] = m.thinks[k] && !sk_rng_below(rng, 3);
     }
@@ -289,6 +322,8 @@ sk_config *random_parts(int seed) {
         add_number(&text, "radius", AMONG(1, 6));
         add_number(&text, "solid", AMONG(0, 1));
         if (k && !sk_rng_below(rng, 3)) sk_buffer_printf(&text, "'looks_like': 'k0', ");
+        if (!m.has_zones && !sk_rng_below(&m.landscape, 4))
+            sk_buffer_printf(&text, "'start': {'x': 20, 'y': 12%s}, ", m.thinks[k] ? ", 'heading': 90" : "");
         if (m.thinks[k]) {
             add_mind(&m, k);
             add_body(&m, k);
@@ -298,6 +333,7 @@ sk_config *random_parts(int seed) {
             if (m.deals && !persists) add_teams(&m, count);
         } else {
             add_number(&text, "respawn_rate", AMONG(0, 0.1, 1));
+            add_thing(&m, k);
         }
         sk_buffer_printf(&text, "}, ");
     }

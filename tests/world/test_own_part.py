@@ -29,6 +29,30 @@ def test_a_part_from_outside_runs_on_every_backend_and_only_where_it_is_built_in
     assert json.loads(root["labels"])["grazer"]["inputs"][0] == "clock cosine"
 
 
+def test_waterworlds_lidar_reads_the_first_thing_on_each_ray(tmp_path):
+    """The agent is 60 from the left wall. Poison lies 40 along +x, and hides food at 70."""
+    config = json.loads((ROOT / "examples/waterworld.json").read_text())
+    if "examples/parts" not in (BUILD / "CMakeCache.txt").read_text():
+        assert 'motion is "thrust"' in skerry("check", ROOT / "examples/waterworld.json", status=2).stderr
+        return
+    config |= {"seed": 1, "episodes": 1, "max_generations": 1, "generation_ticks": 12}
+    config["kinds"][0] |= {"population": 3, "layers": [4]}
+    (path := tmp_path / "small.json").write_text(json.dumps(config))
+    for backend, program in ("reference", SKERRY), ("cpu", SKERRY), ("cuda", EMULATED):
+        skerry(path, "--backend", backend, "--output", tmp_path / backend, program=program)
+        assert digest(tmp_path / backend) == digest(tmp_path / "reference")
+    expected = {0: 1, 1: 1, 2: 40 / 120, 5 * 15: 60 / 120, 5 * 15 + 1: 1, 5 * 7: 1}
+    config["kinds"][0]["measures"] = [
+        {"name": f"m{n}", "of": f"input.{n}", "take": "first"} for n in expected
+    ]
+    for kind, x in zip(config["kinds"], (60, 130, 100), strict=True):
+        kind |= {"count": 1, "start": {"x": x, "y": 300}}
+    path.write_text(json.dumps(config | {"zones": []}))
+    skerry(path, "--output", tmp_path / "placed")
+    rows = table(tmp_path / "placed", "population")
+    assert np.allclose([rows[f"m{n}"][0] for n in expected], list(expected.values()), atol=1e-4)
+
+
 def test_a_part_from_outside_brings_a_measure(tmp_path):
     config = ROOT / "examples/home.json"
     if "examples/parts" not in (BUILD / "CMakeCache.txt").read_text():

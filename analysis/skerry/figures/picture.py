@@ -28,7 +28,9 @@ Frame = Mapping[str, Mapping[str, Array]]  # each kind's columns, as `World.stat
 
 
 def draw_zones(ax: Axes, scenario: Scenario, filled: bool = True) -> None:
-    """Each is the contour of how far a place is within it, which takes care of the torus."""
+    """With the barriers. A zone is the contour of how far a place is within it, which allows for a torus."""
+    for x1, y1, x2, y2 in scenario.barriers:
+        ax.plot([x1, x2], [y1, y2], color="black", linewidth=1.5, solid_capstyle="round")
     x, y = np.meshgrid(*(np.linspace(0, side, ZONE_CELLS) for side in scenario.size))
     for zone in scenario.zones:
         offsets = scenario.shortest(np.stack([x, y], axis=-1) - zone.centre)

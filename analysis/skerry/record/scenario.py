@@ -15,6 +15,7 @@ from .tables import Array, RecordError
 PLANTS = ["#2f9e44", "#8a9a2b", "#1f8a7a"]
 WARM, COOL = (-45, 105, 0), (160, 125, 190)  # in degrees of hue: an arc's start and width, and the first hue
 GOLDEN_RATIO = 0.618034
+ENDS = "x1", "y1", "x2", "y2"
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Scenario:
     ticks: int
     kinds: dict[str, Kind]
     zones: tuple[Zone, ...] = ()
+    barriers: tuple[tuple[float, ...], ...] = ()  # each x1, y1, x2, y2
     has_world: bool = True  # without one it has no size and no ticks
 
     @property
@@ -123,4 +125,6 @@ def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> 
         return Scenario(np.zeros(2), False, 0, kinds, has_world=False)
     size = np.array([float(world["grid_width"]), float(world["grid_height"])])
     wraps, ticks = world["boundary_mode"] == "wrap", int(world["generation_ticks"])
-    return Scenario(size, wraps, ticks, kinds, tuple(map(_zone, world.get("zones") or [])))
+    zones = tuple(map(_zone, world.get("zones") or []))
+    barriers = tuple(tuple(float(ends[key]) for key in ENDS) for ends in world.get("barriers") or [])
+    return Scenario(size, wraps, ticks, kinds, zones, barriers)

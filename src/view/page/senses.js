@@ -37,14 +37,16 @@ export function drawVision(context, frame, { scale, left, top }, box) {
 
 /**
  * What a sense has found, read back from the inputs that it filled. Angles are in radians from +x,
- * reaches are shares of the range of sight, and a strength of 0 is nothing.
+ * reaches are shares of the sense's range, and a strength of 0 is nothing.
  * @type {(frame: Frame, sense: Sense) => {angle: number, reach: number, strength: number}[]}
  */
-export function readingsOf(frame, { drawing, kind, input, width, first, step }) {
+export function readingsOf(frame, { drawing, input, width, first, step }) {
   const { scene, creature, vitals, heading } = frame;
-  if (!creature || !vitals || kind < 0) return [];
+  if (!creature || !vitals) return [];
   const values = vitals.values.slice(input, input + width),
     facing = (2 * Math.PI * heading[creature.slot]) / TURN;
+  if (drawing === "ranges")
+    return values.map((reach, i) => ({ angle: facing + first + i * step, reach, strength: Number(reach < 1) }));
   if (drawing === "wedges" || drawing === "beams")
     return values.map((strength, i) => ({
       angle: facing + first + i * step,
@@ -70,15 +72,15 @@ export function drawSenses(context, frame, x, y, scale) {
   if (view.vision) dashedCircle(context, x, y, range, css(colour[creature.slot]));
   for (const sense of view.sensors ? scene.kinds[creature.kind].senses : [])
     for (const { angle, reach, strength } of readingsOf(frame, sense)) {
-      const target = css(
-        mix(sense.corpses ? CORPSE : emblemOf(scene, scene.kinds[sense.kind])[1], BRIGHT, 0.3),
-      );
+      const emblem = sense.kind < 0 ? BRIGHT : emblemOf(scene, scene.kinds[sense.kind])[1],
+        target = css(mix(sense.corpses ? CORPSE : emblem, BRIGHT, 0.3)),
+        length = reach * (sense.range * scale || range);
       context.save();
       context.fillStyle = context.strokeStyle = target;
       if (sense.drawing === "wedges") {
         context.beginPath();
         context.moveTo(x, y);
-        context.arc(x, y, sense.range * scale || range, angle - sense.step / 2, angle + sense.step / 2);
+        context.arc(x, y, length, angle - sense.step / 2, angle + sense.step / 2);
         context.closePath();
         context.globalAlpha = 0.45 * Math.min(strength, 1);
         context.fill();
@@ -86,7 +88,7 @@ export function drawSenses(context, frame, x, y, scale) {
         context.stroke();
       } else {
         Object.assign(context, { globalAlpha: strength ? 1 : 0.15, lineWidth: 1.5 * devicePixelRatio });
-        line(context, x, y, x + reach * range * Math.cos(angle), y + reach * range * Math.sin(angle));
+        line(context, x, y, x + length * Math.cos(angle), y + length * Math.sin(angle));
       }
       context.restore();
     }

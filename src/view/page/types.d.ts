@@ -24,7 +24,7 @@ interface Archipelago {
 /** It fills `width` inputs. Angles are in radians, from the heading. */
 interface Sense {
   name: string;
-  drawing: "none" | "arrow" | "wedges" | "beams";
+  drawing: "none" | "arrow" | "wedges" | "beams" | "ranges";
   /** The kind that it looks at, or -1, and whether at its corpses. */
   kind: number;
   corpses: boolean;
@@ -88,6 +88,7 @@ interface Scene {
   walls: boolean;
   persists: boolean;
   zones: Zone[];
+  barriers: Record<"x1" | "y1" | "x2" | "y2", number>[];
   kinds: Kind[];
   /** Of a scene at one tick (see births.js), the scene that it was made from. */
   whole?: Scene;

@@ -7,7 +7,7 @@ import { CIRCLE, REACH, SmoothRenderer, StampRenderer } from "./renderers.js";
 import { drawSenses, drawVision } from "./senses.js";
 import { clamp, view } from "./state.js";
 import { ALIVE, CORPSE, DEAD, looksOf, xOf, yOf } from "./things.js";
-import { drawScents, drawZones } from "./zones.js";
+import { drawBarriers, drawScents, drawZones } from "./zones.js";
 
 const { css } = colours;
 /** With more things in sight than this, smooth paths are too slow for a browser with no GPU. */
@@ -129,6 +129,7 @@ export function drawWorld(canvas, frame) {
     );
     drawScents(context, frame, lens);
     drawZones(context, scene, lens);
+    drawBarriers(context, scene, lens);
     if (view.grid) drawGrid(context, scene, lens, box);
     if (frame.creature) drawSelection(context, frame, frame.creature.slot, lens);
     else if (view.vision) drawVision(context, frame, lens, box);

@@ -1,6 +1,7 @@
-// Tints the zones of a world, and the scents on it.
+// Draws the ground of a world: its zones, barriers and scents.
 
-import { css, PLANTS, POSITIVE, QUIET } from "./colours.js";
+import { BRIGHT, css, PLANTS, POSITIVE, QUIET } from "./colours.js";
+import { line } from "./dom.js";
 import { emblemOf } from "./things.js";
 
 const TINTS = { blocks: `${css(QUIET)}70`, grows: `${css(PLANTS[0])}28`, hinders: `${css(POSITIVE)}38` };
@@ -32,6 +33,15 @@ export function drawZones(context, scene, { scale, left, top }) {
     else context.fill(shapes);
     context.restore();
   }
+}
+
+/** @type {(context: Ink, scene: Scene, lens: Lens) => void} */
+export function drawBarriers(context, scene, { scale, left, top }) {
+  context.save();
+  Object.assign(context, { strokeStyle: css(BRIGHT), lineWidth: 2 * devicePixelRatio, lineCap: "round" });
+  for (const { x1, y1, x2, y2 } of scene.barriers)
+    line(context, left + x1 * scale, top + y1 * scale, left + x2 * scale, top + y2 * scale);
+  context.restore();
 }
 
 /** @type {(context: Ink, frame: Frame, lens: Lens) => void} */

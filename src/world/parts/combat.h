@@ -36,9 +36,8 @@ SK_RULE void sk_combat_suffer(const sk_block *b, const sk_combat *c) {
         *high = sk_scratch_ints(b, c->high_row);
     SK_EACH_WHERE (i, b, (low[i] | high[i]) != 0) {
         const float damage = (float)((uint64_t)(uint32_t)high[i] << 32 | (uint32_t)low[i]) * SK_DAMAGE_UNIT;
-        if (sk_is_alive(self, i))
-            health[i] -=
-                damage * (sk_scratch_ints(b, c->guard_row)[i] ? 1 - sk_body_row(b, SK_DEFENCE)[i] : 1);
+        const bool guards = sk_scratch_ints(b, c->guard_row)[i] || !b->kind->thinks;
+        if (sk_is_alive(self, i)) health[i] -= damage * (guards ? 1 - sk_body_row(b, SK_DEFENCE)[i] : 1);
         low[i] = high[i] = 0;
     }
     SK_EACH (i, b->n) {
@@ -72,7 +71,8 @@ static void plan_combat(sk_planner *p, const void *own) {
     const sk_kind *kind = p->kind;
     bool fights = false;
     for (int k = 0; k < p->scenario->kind_count; k++) fights |= p->scenario->kinds[k].attack_count > 0;
-    if (!sk_plans_creature(p) || !(fights || p->plan->persists || sk_plan_row(p->plan, "health") != SK_NONE))
+    if (sk_plans_creature(p) ? !fights && !p->plan->persists && sk_plan_row(p->plan, "health") == SK_NONE
+                             : !sk_scenario_is_struck(p->scenario, p->k))
         return;
     sk_combat c = {.health_row = sk_plan_health(p),
                    .cost = (float)kind->body.attack_cost,

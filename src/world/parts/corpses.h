@@ -19,7 +19,7 @@ SK_RULE void sk_corpses_rule(const sk_block *b, const sk_op *op, sk_phase phase)
 /* A world that persists may have corpses from before a branch. */
 static void plan_corpses(sk_planner *p, const void *own) {
     (void)own;
-    if (!sk_plans_creature(p) || !(p->kind->body.corpse_ticks || p->plan->persists)) return;
+    if (!p->plan->kinds[p->k].acts || !(p->kind->body.corpse_ticks || p->plan->persists)) return;
     p->plan->remains_row = sk_planner_field(p, (sk_field){"remains", SK_INT_FIELD, 0, INT32_MAX});
     SK_ADD(p, SK_AFTER_MOVING, NULL, p->kind->body.corpse_ticks);
 }

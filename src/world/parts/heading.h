@@ -1,8 +1,14 @@
-/* A heading is drawn at birth. One that does not steer then faces the way that it last wished to go. It is
- * kept only for the kinds whose parts ask for it. */
+/* A heading is drawn at birth, unless a start gives it. One that does not steer then faces the way that it
+ * last wished to go. It is kept only for the kinds whose parts ask for it. */
 #ifdef SK_PART
 SK_PART(BODY, heading)
 #else
+
+typedef struct {
+    int is_given;
+    uint32_t x, y; /* of the start; a child that appears elsewhere draws its own */
+    float turns;
+} sk_first_heading;
 
 SK_RULE void sk_heading_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     if (phase != SK_AT_BIRTH && phase != SK_ON_SENSING && phase != SK_BEFORE_MOVING) return;
@@ -14,7 +20,9 @@ SK_RULE void sk_heading_rule(const sk_block *b, const sk_op *op, sk_phase phase)
         SK_EACH (i, b->n) {
             const sk_draw draw = sk_random_draw(sk_keys_of(b, i)->placing[b->k], sk_keys_of(b, i)->generation,
                                                 0, sk_place_in_kind(b, i), 1);
-            heading[i] = sk_random_unit(draw.word[0]) - 0.5f;
+            const sk_first_heading c = SK_CONSTANTS(sk_first_heading, op);
+            heading[i] = sk_pick(c.is_given & (self.x[i] == c.x) & (self.y[i] == c.y), c.turns,
+                                 sk_random_unit(draw.word[0]) - 0.5f);
         }
     if (phase == SK_ON_SENSING)
         SK_EACH (i, b->n) {
@@ -33,7 +41,13 @@ SK_RULE void sk_heading_rule(const sk_block *b, const sk_op *op, sk_phase phase)
 static void plan_heading(sk_planner *p, const void *own) {
     (void)own;
     if (!p->plan->kinds[p->k].faces) return;
-    sk_planner_add(p, SK_AT_BIRTH, NULL, NULL, 0);
+    sk_first_heading first = {0};
+    if (p->kind->start_json && !isnan(p->kind->start.heading)) {
+        const sk_area *start = &p->plan->zones[__builtin_ctz(p->plan->kinds[p->k].homes)];
+        first =
+            (sk_first_heading){true, start->x, start->y, (float)remainder(p->kind->start.heading / 360, 1)};
+    }
+    SK_ADD(p, SK_AT_BIRTH, NULL, first);
     if (!(sk_motion_part(p->kind)->flags & SK_STEERS)) sk_planner_add(p, SK_BEFORE_MOVING, NULL, NULL, 0);
     if (!sk_planner_has_temporary(p, "facing x")) return;
     const sk_facing rows = sk_plan_facing(p);

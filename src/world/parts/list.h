@@ -15,7 +15,10 @@
 #include "world/parts/steer.h"
 #include "world/parts/actions.h"
 #include "world/parts/vector.h"
+#include "world/parts/drift.h"
+#include "world/parts/regrowth.h"
 #include "world/parts/zones.h"
+#include "world/parts/barriers.h"
 #include "world/parts/handling.h"
 #include "world/parts/attempts.h"
 #include "world/parts/diet.h"
@@ -32,6 +35,7 @@
 #include "world/parts/smell.h"
 #include "world/parts/gain.h"
 #include "world/parts/constant.h"
+#include "world/parts/rangefinders.h"
 /* clang-format on */
 #ifdef SK_MORE_PARTS
 #include SK_MORE_PARTS

@@ -2,6 +2,7 @@
 #ifndef SK_WORLD_PARTS_SHARED_H
 #define SK_WORLD_PARTS_SHARED_H
 
+#include "world/barrier.h"
 #include "world/life.h"
 #include "world/pairs.h"
 #include "world/scent.h"
@@ -9,6 +10,40 @@
 /* An offset with a unit vector as +x. It rounds otherwise than sk_turn_back, and results depend on which. */
 SK_RULE sk_vector sk_along(sk_vector v, sk_vector axis) {
     return sk_vector_of(fmaf(v.x, axis.x, v.y * axis.y), fmaf(v.y, axis.x, -v.x * axis.y));
+}
+
+/* Whether a condition on `i` holds for any lane. It must only save work: the lanes differ by backend. */
+#if SK_WIDTH > 1
+#define SK_ANY_LANE(i, b, condition) (SK_LANES_WHERE(i, (b)->n, condition) != 0)
+#else
+#define SK_ANY_LANE(i, b, condition) \
+    ({                               \
+        const int i = 0;             \
+        (condition);                 \
+    }) /* NOLINT(bugprone-macro-parentheses) */
+#endif
+
+/* A slot's number within its own world. */
+SK_RULE int sk_slot_in_world(const sk_block *b, int slot) {
+    return SK_LANES > 1 ? slot & (int)((1u << b->tick.slot_bits) - 1) : slot;
+}
+
+typedef struct {
+    uint32_t x, y;
+} sk_place;
+
+/* Where lane i's move would now take it. */
+SK_RULE sk_place sk_intended_place(const sk_block *b, int walls, ptrdiff_t i) {
+    const float x = sk_scratch_floats(b, SK_WISH_X)[i], y = sk_scratch_floats(b, SK_WISH_Y)[i];
+    const float scale = sk_wish_scale(x, y);
+    const sk_place to = {sk_step_along(walls, sk_self(b).x[i], x * scale * sk_body_row(b, SK_STEP_X)[i]),
+                         sk_step_along(walls, sk_self(b).y[i], y * scale * sk_body_row(b, SK_STEP_Y)[i])};
+    return to;
+}
+
+/* The phases in which the ground hinders a move: see sk_plan_hindering. */
+SK_RULE bool sk_hinders_moves(sk_phase phase) {
+    return phase == SK_ON_INTENDING || phase == SK_BEFORE_MOVING;
 }
 
 /* Whether the nearest thing comes before the best so far, which is a slot plus 1, or 0 for none. */
@@ -105,6 +140,15 @@ static bool sk_plans_creature(const sk_planner *p) {
     return sk_kind_thinks(p->kind);
 }
 
+static bool sk_plans_mover(const sk_planner *p) {
+    return sk_plans_creature(p) || p->kind->drift > 0;
+}
+
+/* A thing that drifts decides nothing, and so has its move only just before it makes it. */
+static sk_phase sk_plan_hindering(const sk_planner *p) {
+    return sk_plans_creature(p) ? SK_ON_INTENDING : SK_BEFORE_MOVING;
+}
+
 static int sk_plan_heading(sk_planner *p) {
     p->plan->kinds[p->k].faces = true;
     return p->plan->heading_row = sk_planner_field(p, (sk_field){"heading", SK_FLOAT_FIELD, -0.5, 0.5});
@@ -155,10 +199,11 @@ typedef struct {
 } sk_view;
 
 /* clang-format off */
-#define SK_VIEW_KEYS \
+#define SK_FAN_KEYS \
     {SK_KEY(sk_view, cells), SK_INT, "9", 1, SK_MOST_INPUTS, 0, "An eye's cells, or the number of rays", NULL}, \
     {SK_KEY(sk_view, angle), SK_REAL, "225", 0.001, 360, 0, "Their whole field of view, in degrees", NULL}, \
-    {SK_KEY(sk_view, offset), SK_REAL, "0", -180, 180, 0, "From the heading to the middle of that field, in degrees from +x toward +y", NULL}, \
+    {SK_KEY(sk_view, offset), SK_REAL, "0", -180, 180, 0, "From the heading to the middle of that field, in degrees from +x toward +y", NULL}
+#define SK_VIEW_KEYS SK_FAN_KEYS, \
     {SK_KEY(sk_view, binary), SK_BOOL, "false", 0, 0, 0, "Whether each reads only 1 for something, or 0 for nothing", NULL}
 static const sk_setting sk_view_keys[] = {SK_VIEW_KEYS};
 /* clang-format on */

@@ -12,13 +12,11 @@ typedef struct {
 SK_RULE void sk_solid_intend(const sk_block *b, sk_solid c) {
     const sk_state self = sk_self(b);
     const int walls = b->tick.plan->space.walls;
-    const float *wish_x = sk_scratch_floats(b, SK_WISH_X), *wish_y = sk_scratch_floats(b, SK_WISH_Y);
-    const float *step_x = sk_body_row(b, SK_STEP_X), *step_y = sk_body_row(b, SK_STEP_Y);
     int *x = sk_scratch_ints(b, c.x_row), *y = sk_scratch_ints(b, c.y_row);
     SK_EACH (i, b->n) {
-        const float scale = sk_wish_scale(wish_x[i], wish_y[i]);
-        x[i] = (int)(sk_step_along(walls, self.x[i], wish_x[i] * scale * step_x[i]) - self.x[i]);
-        y[i] = (int)(sk_step_along(walls, self.y[i], wish_y[i] * scale * step_y[i]) - self.y[i]);
+        const sk_place to = sk_intended_place(b, walls, i);
+        x[i] = (int)(to.x - self.x[i]);
+        y[i] = (int)(to.y - self.y[i]);
     }
 }
 

@@ -8,8 +8,10 @@ enum { SK_STEER_SIGNED, SK_STEER_RAW, SK_STEER_DIFFERENCE };
 typedef struct {
     int steering;
     float min_speed, start_speed, acceleration;
-    float turn;   /* turns */
+    float turn;   /* turns: the most that an output gives */
+    float spin;   /* the most that those add up to, or 0 where they do not */
     int pace_row; /* pixels per tick */
+    int spin_row; /* turns per tick; without a spin, any row */
 } sk_steer;
 
 SK_RULE void sk_steer_intend(const sk_block *b, sk_steer c) {
@@ -18,6 +20,7 @@ SK_RULE void sk_steer_intend(const sk_block *b, sk_steer c) {
     const int is_signed = c.steering == SK_STEER_SIGNED, raw = c.steering == SK_STEER_RAW;
     const float *first = sk_output(b, 0), *second = sk_output(b, 1), *top_speed = sk_body_row(b, SK_SPEED);
     float *heading = sk_field_floats(b, b->tick.plan->heading_row), *pace = sk_field_floats(b, c.pace_row);
+    float *spin = sk_field_floats(b, c.spin_row);
     float *wish_x = sk_scratch_floats(b, SK_WISH_X), *wish_y = sk_scratch_floats(b, SK_WISH_Y);
     SK_EACH (i, b->n) {
         const float left = sk_least(sk_most(first[i], 0), 1) - 0.5f,
@@ -27,11 +30,14 @@ SK_RULE void sk_steer_intend(const sk_block *b, sk_steer c) {
         const float turn =
             sk_pick(is_signed, sk_signed(signing, first[i]) * c.turn,
                     sk_clamp(sk_pick(raw, second[i], left - right) * (float)(0.5 / SK_PI), c.turn));
-        const float turned = heading[i] + turn, new_heading = turned - sk_round(turned);
-        const float new_pace = sk_least(sk_most(pace[i] + push, c.min_speed), top_speed[i]);
+        const float new_spin = sk_pick(c.spin > 0, sk_clamp(spin[i] + turn, c.spin), turn);
+        const float turned = heading[i] + new_spin, new_heading = turned - sk_round(turned);
+        const float pushed = pace[i] + push;
+        const float new_pace = sk_clamp(sk_pick(pushed > c.min_speed, pushed, c.min_speed), top_speed[i]);
         const float share = new_pace / sk_most(top_speed[i], 0x1p-126f);
         const sk_vector facing = sk_direction(new_heading);
         heading[i] = sk_pick(sk_is_alive(self, i), new_heading, heading[i]);
+        spin[i] = sk_pick(sk_is_alive(self, i) & (c.spin > 0), new_spin, spin[i]);
         pace[i] = sk_pick(sk_is_alive(self, i), new_pace, pace[i]);
         wish_x[i] = share * facing.x;
         wish_y[i] = share * facing.y;
@@ -75,16 +81,17 @@ SK_RULE void sk_steer_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
 #ifdef SK_PLANNING
 typedef struct {
     int steering;
-    double min_speed, start_speed, acceleration, turn;
+    double min_speed, start_speed, acceleration, turn, turn_acceleration;
 } sk_steering;
 
 /* clang-format off */
 static const sk_setting steer_keys[] = {
     {SK_KEY(sk_steering, steering), SK_CHOICE, "signed", 0, 0, 0, "How two outputs become a turn and an acceleration", SK_CHOICES("signed", "raw", "difference")},
-    {SK_KEY(sk_steering, min_speed), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Lowest speed, in pixels per tick", NULL},
+    {SK_KEY(sk_steering, min_speed), SK_REAL, "0", -SK_BIG, SK_BIG, SK_RATE, "Lowest speed, in pixels per tick. Below 0 it can reverse", NULL},
     {SK_KEY(sk_steering, start_speed), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Its speed at birth, which its first tick changes and then limits", NULL},
     {SK_KEY(sk_steering, acceleration), SK_REAL, "1", 0, SK_BIG, SK_RATE_OF_RATE, "Largest change of speed in a tick", NULL},
     {SK_KEY(sk_steering, turn), SK_REAL, "90", SK_SMALL, 180, SK_RATE, "Largest change of heading in a tick, in degrees", NULL},
+    {SK_KEY(sk_steering, turn_acceleration), SK_REAL, "0", 0, 180, SK_RATE_OF_RATE, "Above 0, it keeps turning from tick to tick, and its output changes that turn by up to this many degrees", NULL},
 };
 /* clang-format on */
 static const sk_section steer_settings = {"A kind that steers", steer_keys, SK_COUNT(steer_keys)};
@@ -99,12 +106,15 @@ static sk_ports steer_ports(const sk_kind *kind, const void *own) {
 
 static void plan_steer(sk_planner *p, const void *own) {
     const sk_steering *s = own;
-    const sk_steer c = {s->steering,
-                        (float)s->min_speed,
-                        (float)s->start_speed,
-                        (float)s->acceleration,
-                        (float)(s->turn / 360),
-                        sk_planner_field(p, (sk_field){"pace", SK_FLOAT_FIELD, -SK_LARGE, SK_LARGE})};
+    const bool spins = s->turn_acceleration > 0;
+    sk_steer c = {.steering = s->steering,
+                  .min_speed = (float)s->min_speed,
+                  .start_speed = (float)s->start_speed,
+                  .acceleration = (float)s->acceleration,
+                  .turn = (float)(SK_MAX(spins ? s->turn_acceleration : s->turn, 1e-30) / 360),
+                  .spin = spins ? (float)(s->turn / 360) : 0,
+                  .pace_row = sk_planner_field(p, (sk_field){"pace", SK_FLOAT_FIELD, -SK_LARGE, SK_LARGE})};
+    c.spin_row = spins ? sk_planner_field(p, (sk_field){"spin", SK_FLOAT_FIELD, -0.5, 0.5}) : c.pace_row;
     sk_plan_heading(p);
     if (c.start_speed > 0) SK_ADD(p, SK_AT_BIRTH, NULL, c);
     SK_ADD(p, SK_ON_INTENDING, NULL, c);

@@ -8,7 +8,8 @@ typedef struct {
     sk_measure_source from;
     int take;
     int row;     /* the first of its fields */
-    int held[2]; /* scratch: an input or an output of this tick, or the position before the move */
+    int held[2]; /* scratch: an input, an output or a distance of this tick, or the position before the move
+                  */
 } sk_tally;
 
 /* values: (b->n). */
@@ -81,6 +82,10 @@ SK_RULE void sk_tally_add(const sk_block *b, const sk_tally *c, const float *val
 
 SK_RULE void sk_tally_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_tally c = SK_CONSTANTS(sk_tally, op);
+    if (phase == SK_ON_NEAREST) { /* the scale is the world's diagonal, which stands for none */
+        float *held = sk_scratch_floats(b, c.held[0]);
+        SK_EACH (i, b->n) held[i] = sk_least(sqrtf(b->locals->seen.d2[i]), c.from.scale);
+    }
     if (phase == SK_ON_INTENDING) {
         const float *value = c.from.sort == SK_FROM_OUTPUT
                                  ? sk_output(b, c.from.index)
@@ -126,6 +131,10 @@ static void plan_tally_ops(sk_planner *p, const sk_measure *measure, sk_tally c)
         c.held[0] = sk_planner_scratch(p, measure->of);
         SK_ADD(p, SK_ON_INTENDING, NULL, c);
     }
+    if (sort == SK_FROM_NEAREST) {
+        c.held[0] = sk_planner_scratch(p, measure->of);
+        SK_ADD(p, SK_ON_NEAREST, (&(sk_search){.target = c.from.index, .within = c.from.scale}), c);
+    }
     if (sort == SK_FROM_SPEED) {
         c.held[0] = sk_planner_scratch(p, "x before moving");
         c.held[1] = sk_planner_scratch(p, "y before moving");
@@ -137,7 +146,8 @@ static void plan_tally_ops(sk_planner *p, const sk_measure *measure, sk_tally c)
 
 /* Returns where the measure is read. Two measures of a kind that mean the same share one tally. */
 static sk_measure_source plan_measure(sk_planner *p, const sk_measure *measure) {
-    sk_tally c = {.from = sk_measure_source_of(p->plan, p->k, measure->of), .take = measure->take};
+    sk_tally c = {.from = sk_measure_source_of(p->scenario, p->plan, p->k, measure->of),
+                  .take = measure->take};
     if (c.from.sort == SK_FROM_NOTHING || (c.take == SK_TAKE_LAST && c.from.sort < SK_FROM_NOTHING))
         return c.from;
     const int shared = sk_plan_row(p->plan, tally_field(measure, SK_TALLY_VALUE).name);

@@ -35,7 +35,6 @@ SK_RULE void sk_zones_dim(const sk_block *b, unsigned zones) {
 SK_RULE void sk_zones_hinder(const sk_block *b, unsigned slow, unsigned barred) {
     const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
-    const float *step_x = sk_body_row(b, SK_STEP_X), *step_y = sk_body_row(b, SK_STEP_Y);
     float *wish_x = sk_scratch_floats(b, SK_WISH_X), *wish_y = sk_scratch_floats(b, SK_WISH_Y);
     for (int z = 0; slow >> z; z++) {
         if (!(slow >> z & 1)) continue;
@@ -51,11 +50,9 @@ SK_RULE void sk_zones_hinder(const sk_block *b, unsigned slow, unsigned barred) 
         if (!(barred >> z & 1)) continue;
         const sk_area area = b->tick.plan->zones[z];
         SK_EACH (i, b->n) { /* one that is already inside may leave */
-            const float scale = sk_wish_scale(wish_x[i], wish_y[i]);
-            const uint32_t x = sk_step_along(space.walls, self.x[i], wish_x[i] * scale * step_x[i]);
-            const uint32_t y = sk_step_along(space.walls, self.y[i], wish_y[i] * scale * step_y[i]);
-            const int enters =
-                sk_area_holds(&area, &space, x, y) & !sk_area_holds(&area, &space, self.x[i], self.y[i]);
+            const sk_place to = sk_intended_place(b, space.walls, i);
+            const int enters = sk_area_holds(&area, &space, to.x, to.y) &
+                               !sk_area_holds(&area, &space, self.x[i], self.y[i]);
             wish_x[i] = sk_pick(enters, 0, wish_x[i]);
             wish_y[i] = sk_pick(enters, 0, wish_y[i]);
         }
@@ -65,24 +62,24 @@ SK_RULE void sk_zones_hinder(const sk_block *b, unsigned slow, unsigned barred) 
 SK_RULE void sk_zones_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_zones c = SK_CONSTANTS(sk_zones, op);
     if (phase == SK_ON_SENSING) sk_zones_dim(b, c.dim);
-    if (phase == SK_ON_INTENDING) sk_zones_hinder(b, c.slow, b->kind->barred);
+    if (sk_hinders_moves(phase)) sk_zones_hinder(b, c.slow, b->kind->barred);
 }
 
 #ifdef SK_PLANNING
 static void plan_zones(sk_planner *p, const void *own) {
     (void)own;
     sk_zones c = {0};
-    if (!sk_plans_creature(p)) return;
+    if (!sk_plans_mover(p)) return;
     for (int z = 0; z < p->scenario->zone_count; z++) {
         const sk_zone *zone = &p->scenario->zones[z];
         c.dim |= (zone->kinds >> p->k & (zone->sight < 1)) << z;
         c.slow |= (zone->kinds >> p->k & (zone->speed < 1)) << z;
     }
-    if (c.dim) {
+    if (c.dim && sk_plans_creature(p)) {
         sk_planner_local_body(p);
         SK_ADD(p, SK_ON_SENSING, NULL, c);
     }
-    if (c.slow || p->plan->kinds[p->k].barred) SK_ADD(p, SK_ON_INTENDING, NULL, c);
+    if (c.slow || p->plan->kinds[p->k].barred) SK_ADD(p, sk_plan_hindering(p), NULL, c);
 }
 
 static const sk_part zones_part = {.plan = plan_zones};
