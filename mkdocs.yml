@@ -28,6 +28,7 @@ nav:
       - worlds.md
       - behaviour.md
       - landscapes.md
+      - ecology.md
       - experiments.md
       - analysis.md
       - evolved.md

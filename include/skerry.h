@@ -170,6 +170,22 @@ skerry_status skerry_run(skerry_simulation *simulation, int generations);
  * lone rank while `stop` is set, its status is "stopped" until it runs again. */
 skerry_status skerry_save(skerry_simulation *simulation);
 
+/* Interventions. They change the islands between two generations, and are recorded. `island` is one, or all.
+ * The last argument, which may be NULL, gets how many individuals they came to in all. */
+enum { SKERRY_ALL_ISLANDS = -1 };
+
+/* Removes that share of each island's living creatures, drawn at random. The kind must persist. */
+skerry_status skerry_remove(skerry_simulation *simulation, const char *kind, int island, double fraction,
+                            int64_t *removed);
+/* The same for the creatures with these ids (count). It fails, and removes none, unless all of them live. */
+skerry_status skerry_remove_ids(skerry_simulation *simulation, const char *kind, const int64_t *ids,
+                                int count, int64_t *removed);
+/* Brings `count` founders to each island, or with 0 one for each genome. `genomes` is a file such as the
+ * setting `founders` reads, or NULL for random founders. In a kind that is bred afresh they replace the last
+ * members. */
+skerry_status skerry_introduce(skerry_simulation *simulation, const char *kind, int island,
+                               const char *genomes, int count, int64_t *introduced);
+
 /* A table of the record, such as "generations", so far. It lasts until the next skerry_read or skerry_close.
  * One rank may call this or skerry_digest by itself once the run is saved, or if its record is in memory and
  * is within 1 GB and an eighth of a rank's memory. */

@@ -32,17 +32,12 @@ bool sk_checkpoint_write(const sk_ranks *ranks, const char *folder, const sk_met
 
 bool sk_checkpoint_island(sk_reader *reader, const sk_config *config, int generation, int index,
                           sk_island *island) {
-    const sk_table *table = &sk_tables[SK_ARCHIVE];
-    const int64_t first = sk_reader_seek(reader, table, generation, index);
-    const int64_t count = SK_MAX(sk_reader_seek(reader, table, generation, index + 1) - first, 0);
-    uint64_t *words = SK_NEW(uint64_t, count + 1);
-    sk_reader_column(reader, table, &table->columns[2], first, count, words);
+    sk_buffer words = {0};
+    const sk_cursor bytes = sk_reader_get_bytes(reader, &sk_tables[SK_ARCHIVE], generation, index, &words);
     *island = (sk_island){0};
-    bool sound =
-        !reader->failed && count && words[0] <= (uint64_t)(count - 1) * sizeof *words &&
-        sk_island_unpack(island, config, (sk_cursor){.data = (const char *)(words + 1), .left = words[0]}) &&
-        island->index == index && island->generation == generation;
-    free(words);
+    const bool sound = !bytes.failed && sk_island_unpack(island, config, bytes) && island->index == index &&
+                       island->generation == generation;
+    sk_buffer_free(&words);
     if (!sound && !reader->failed)
         sk_fail(reader->error, SK_BAD_INPUT,
                 "%s is damaged: the state of island %d at generation %d fails its checksum",

@@ -6,10 +6,6 @@
 #include "island/persist.h"
 #include "island/rounds.h"
 
-static sk_row_key key_of(const sk_island *island, int kind) {
-    return (sk_row_key){island->generation, island->index, (int8_t)kind};
-}
-
 /* Only the standard measures are hashed. Stored runs so keep their digests, and to measure more changes none.
  */
 static uint64_t hash_measures(const sk_island *island, int kind) {
@@ -49,24 +45,43 @@ static int status_of(const sk_island *island, int k, int member) {
 
 static sk_episode_row count_deaths(const sk_island *island, int k, const sk_world *worlds, int episode) {
     const int *count = worlds[episode].status.count[k];
-    int culled = 0;
-    for (int i = 0; island->carried && !episode && i < island->populations[k].count; i++)
-        culled += status_of(island, k, i) == SK_CULLED;
-    return (sk_episode_row){key_of(island, k),        episode,         worlds[episode].status.tick,
-                            count[SK_ALIVE] - culled, count[SK_EATEN], count[SK_STARVED],
-                            count[SK_KILLED],         count[SK_AGED],  culled};
+    int culled = 0, alive = count[SK_ALIVE];
+    for (int i = 0; island->carried && !episode && i < island->populations[k].count; i++) {
+        if (status_of(island, k, i) != SK_CULLED) continue;
+        culled++;
+        alive -= island->results[k].deaths[i] == SK_ALIVE;
+    }
+    return (sk_episode_row){sk_row_key_of(island, k),
+                            episode,
+                            worlds[episode].status.tick,
+                            alive,
+                            count[SK_EATEN],
+                            count[SK_STARVED],
+                            count[SK_KILLED],
+                            count[SK_AGED],
+                            culled};
 }
 
-/* Whether a member has a row in /population. A member that lives on gets its row when it dies. */
+/* Whether a member has a row in /population. A member that lives on, here or elsewhere, gets its row when it
+ * dies. */
 static bool is_listed(const sk_island *island, int k, int member) {
-    return !sk_kind_persists(&island->scenario->kinds[k]) || status_of(island, k, member) != SK_ALIVE;
+    if (!sk_kind_persists(&island->scenario->kinds[k])) return true;
+    const int status = status_of(island, k, member);
+    return status != SK_ALIVE && status != SK_VACANT;
+}
+
+/* Whether a member was born on this island, in this generation. */
+static bool is_newborn(const sk_island *island, int k, int member) {
+    return island->populations[k].members[member].born == island->generation &&
+           !(sk_kind_persists(&island->scenario->kinds[k]) &&
+             sk_lives_row(sk_island_lives(island, 0, k), member)->has_arrived);
 }
 
 sk_generation_row sk_collect_summary(const sk_island *island, int k) {
     const sk_population *population = &island->populations[k];
     const int n = population->count;
-    if (!n) return (sk_generation_row){.key = key_of(island, k)};
-    sk_generation_row row = {.key = key_of(island, k),
+    if (!n) return (sk_generation_row){.key = sk_row_key_of(island, k)};
+    sk_generation_row row = {.key = sk_row_key_of(island, k),
                              .count = n,
                              .species = population->species_count,
                              .best_fitness = sk_population_nth_best(population, 0)->fitness,
@@ -77,7 +92,7 @@ sk_generation_row sk_collect_summary(const sk_island *island, int k) {
                              .state_hash = state_hash(island, k)};
     for (int i = 0; i < n; i++) {
         const sk_genome *genome = population->members[i].genome;
-        row.born += population->members[i].born == island->generation;
+        row.born += is_newborn(island, k, i);
         row.mean_fitness += population->members[i].fitness;
         row.mean_complexity += sk_genome_nodes(genome) + island->results[k].links[i];
         row.mean_hidden_nodes += genome->hidden;
@@ -126,7 +141,7 @@ static void list_members(const sk_island *island, int k, const sk_results *resul
         const float *measures = results->measures + (ptrdiff_t)member * island->plan.measures;
         sk_individual_row *row = (sk_individual_row *)rows;
         *row = (sk_individual_row){
-            .key = key_of(island, k),
+            .key = sk_row_key_of(island, k),
             .id = one->id,
             .parent_a = one->parent_a,
             .parent_b = one->parent_b,
@@ -168,7 +183,8 @@ static void add_niches(sk_rows *rows, const sk_island *island, int k) {
         const sk_entry entry = ((const sk_entry *)latest->data)[i];
         const sk_individual *one = &island->populations[k].members[entry.member];
         sk_niche_row *row = sk_buffer_grow(&rows->tables[SK_NICHES], SK_NICHE_ROW_SIZE(declared.count));
-        *row = (sk_niche_row){key_of(island, k), entry.niche, one->id, one->fitness, worlds[entry.member]};
+        *row = (sk_niche_row){sk_row_key_of(island, k), entry.niche, one->id, one->fitness,
+                              worlds[entry.member]};
         put_measures(row->measures, &declared, sk_island_measures(island, k, entry.member));
     }
     free(worlds);
@@ -177,7 +193,7 @@ static void add_niches(sk_rows *rows, const sk_island *island, int k) {
 static void add_alleles(sk_rows *rows, const sk_island *island, int k) {
     const sk_population *population = &island->populations[k];
     for (int m = 0; m < island->scenario->kinds[k].neat.markers; m++) {
-        sk_allele_row row = {key_of(island, k), m, 0, population->count};
+        sk_allele_row row = {sk_row_key_of(island, k), m, 0, population->count};
         for (int i = 0; i < population->count; i++)
             row.ones += (int)(population->members[i].markers >> m & 1);
         SK_PUT(&rows->tables[SK_ALLELES], row);
@@ -187,14 +203,14 @@ static void add_alleles(sk_rows *rows, const sk_island *island, int k) {
 static void add_given(sk_rows *rows, const sk_island *island, int k) {
     const sk_population *population = &island->populations[k];
     for (int i = 0; island->given[k].fitness.size && i < population->count; i++)
-        *(sk_given_row *)sk_rows_add(rows, SK_GIVEN_FITNESS, 1) =
-            (sk_given_row){key_of(island, k), population->members[i].id, population->members[i].fitness};
+        *(sk_given_row *)sk_rows_add(rows, SK_GIVEN_FITNESS, 1) = (sk_given_row){
+            sk_row_key_of(island, k), population->members[i].id, population->members[i].fitness};
     for (int w = 0; island->rounds && w < island->scenario->worlds; w++) {
         const sk_buffer *chosen = &island->rounds[w].kinds[k].chosen;
         for (size_t i = 0; i < chosen->size / sizeof(sk_given_parents); i++) {
             const sk_given_parents *one = (const sk_given_parents *)chosen->data + i;
             *(sk_given_parents_row *)sk_rows_add(rows, SK_GIVEN_PARENTS, 1) =
-                (sk_given_parents_row){key_of(island, k), w, one->tick, one->slots[0], one->slots[1]};
+                (sk_given_parents_row){sk_row_key_of(island, k), w, one->tick, one->slots[0], one->slots[1]};
         }
     }
 }
@@ -211,13 +227,13 @@ sk_birth_row sk_collect_birth(const sk_island *island, int k, const sk_individua
 static void add_births(sk_rows *rows, const sk_island *island, int k) {
     const sk_population *population = &island->populations[k];
     for (const sk_individual *one = population->members; one < population->members + population->count; one++)
-        if (one->born == island->generation)
+        if (is_newborn(island, k, (int)(one - population->members)))
             *(sk_birth_row *)sk_rows_add(rows, SK_BIRTHS, 1) = sk_collect_birth(island, k, one);
 }
 
 static void add_species_and_champion(sk_rows *rows, const sk_island *island, int k) {
     const sk_population *population = &island->populations[k];
-    const sk_row_key key = key_of(island, k);
+    const sk_row_key key = sk_row_key_of(island, k);
     sk_species_row *row = sk_rows_add(rows, SK_SPECIES, (size_t)population->species_count);
     for (const sk_species *s = population->species; s < population->species + population->species_count; s++)
         *row++ = (sk_species_row){key, s->id, s->size, s->stagnation, s->mean_fitness, s->best_fitness};
@@ -253,7 +269,7 @@ static void add_traits(sk_rows *rows, const sk_island *island, int k, bool detai
         const double mean = (double)sum / (double)n,
                      variance = SK_MAX((double)squares / (double)n - mean * mean, 0);
         *(sk_trait_summary_row *)sk_rows_add(rows, SK_TRAITS, 1) =
-            (sk_trait_summary_row){key_of(island, k),
+            (sk_trait_summary_row){sk_row_key_of(island, k),
                                    sk_scenario_trait_number(island->scenario, k, t),
                                    sk_trait_value(trait, mean),
                                    sk_trait_value(trait, sqrt(variance)) - trait->least,
@@ -262,8 +278,8 @@ static void add_traits(sk_rows *rows, const sk_island *island, int k, bool detai
     }
     for (int i = 0; i < n && detailed && form->trait_count; i++)
         if (is_listed(island, k, i))
-            sk_rows_add_traits(rows, SK_POPULATION_TRAITS, key_of(island, k), population->members[i].id,
-                               population->members[i].genome, island->scenario);
+            sk_rows_add_traits(rows, SK_POPULATION_TRAITS, sk_row_key_of(island, k),
+                               population->members[i].id, population->members[i].genome, island->scenario);
 }
 
 static void add_sample(sk_rows *rows, const sk_island *island, sk_tick_row row, const sk_tick_sample *seen) {
@@ -303,29 +319,28 @@ static void add_ticks(sk_rows *rows, const sk_island *island, int k, const sk_wo
             world->frames + (size_t)(tick / every) * (size_t)island->plan.slots + kind->first;
         for (int i = 0; i < count; i++)
             if (ids[i] != NOBODY_YET)
-                add_sample(rows, island,
-                           (sk_tick_row){.key = key_of(island, k), .tick = tick, .agent = i, .id = ids[i]},
-                           &seen[i]);
+                add_sample(
+                    rows, island,
+                    (sk_tick_row){.key = sk_row_key_of(island, k), .tick = tick, .agent = i, .id = ids[i]},
+                    &seen[i]);
     }
     free(ids);
 }
 
 static void add_counts(sk_rows *rows, const sk_island *island, int k, const sk_world *world) {
-    const sk_population *population = &island->populations[k];
     const sk_lives *lives = sk_island_lives(island, 0, k);
     const int interval = island->scenario->birth_interval,
               count = sk_frames_within(world->status.tick, interval);
     const int *alive = (const int *)island->rounds->alive.data;
     sk_count_row *row = sk_rows_add(rows, SK_COUNTS, (size_t)count);
     for (int i = 0; i + 1 < count; i++)
-        row[i] = (sk_count_row){key_of(island, k), (i + 1) * interval - 1,
+        row[i] = (sk_count_row){sk_row_key_of(island, k), (i + 1) * interval - 1,
                                 alive[i * island->plan.kind_count + k], 0};
     row[count - 1] =
-        (sk_count_row){key_of(island, k), world->status.tick - 1, world->status.count[k][SK_ALIVE], 0};
+        (sk_count_row){sk_row_key_of(island, k), world->status.tick - 1, world->status.count[k][SK_ALIVE], 0};
     for (int i = 0; i < sk_lives_count(lives); i++)
         row[sk_lives_row(lives, i)->first_tick / interval].born +=
-            !sk_kind_persists(&island->scenario->kinds[k]) ||
-            population->members[i].born == island->generation;
+            !sk_kind_persists(&island->scenario->kinds[k]) || is_newborn(island, k, i);
 }
 
 /* A population whose larger rows have been set aside, to be filled in parallel. */
@@ -415,19 +430,24 @@ void sk_collect_migrant(sk_rows *rows, const sk_island *island, const sk_migrant
 void sk_collect_diversity(sk_rows *rows, const sk_island *island, const sk_migrant *samples, int count) {
     if (!island->populations[samples->route.kind].count) return;
     const sk_diversity diversity = sk_migrate_diversity(island, samples->route.kind, samples, count);
-    *(sk_diversity_row *)sk_rows_add(rows, SK_DIVERSITY, 1) = (sk_diversity_row){
-        key_of(island, samples->route.kind), samples->route.source, diversity.within, diversity.between};
+    *(sk_diversity_row *)sk_rows_add(rows, SK_DIVERSITY, 1) =
+        (sk_diversity_row){sk_row_key_of(island, samples->route.kind), samples->route.source,
+                           diversity.within, diversity.between};
+}
+
+void sk_collect_bytes(sk_buffer *table, const sk_island *island, sk_buffer *bytes) {
+    const size_t size = bytes->size, words = (size + 7) / 8;
+    memset(sk_buffer_grow(bytes, 8), 0, 8);
+    sk_archive_row *rows = sk_buffer_grow(table, (1 + words) * sizeof *rows);
+    for (size_t i = 0; i <= words; i++) {
+        rows[i] = (sk_archive_row){island->generation, island->index, size};
+        if (i) memcpy(&rows[i].word, bytes->data + (i - 1) * 8, 8);
+    }
 }
 
 void sk_collect_state(sk_buffer *archive, const sk_island *island) {
     sk_buffer bytes = {0};
     sk_island_pack(island, &bytes);
-    const size_t size = bytes.size, words = (size + 7) / 8;
-    memset(sk_buffer_grow(&bytes, 8), 0, 8);
-    sk_archive_row *rows = sk_buffer_grow(archive, (1 + words) * sizeof *rows);
-    for (size_t i = 0; i <= words; i++) {
-        rows[i] = (sk_archive_row){island->generation, island->index, size};
-        if (i) memcpy(&rows[i].word, bytes.data + (i - 1) * 8, 8);
-    }
+    sk_collect_bytes(archive, island, &bytes);
     sk_buffer_free(&bytes);
 }

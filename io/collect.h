@@ -6,6 +6,10 @@
 #include "island/batch.h"
 #include "island/migrate.h"
 
+static inline sk_row_key sk_row_key_of(const sk_island *island, int kind) {
+    return (sk_row_key){island->generation, island->index, (int8_t)kind};
+}
+
 /* A played and scored batch: all that does not involve other islands. `detailed` adds the tables
  * that log_interval thins. A run that keeps only ancestors always gets /population and /births, to prune, and
  * never /population_traits. */
@@ -13,6 +17,8 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed);
 /* A migrant that has been admitted to an island that has just bred. */
 void sk_collect_migrant(sk_rows *rows, const sk_island *island, const sk_migrant *migrant);
 void sk_collect_diversity(sk_rows *rows, const sk_island *island, const sk_migrant *samples, int count);
+/* Appends an island's packed bytes as sk_archive_row. It pads them. */
+void sk_collect_bytes(sk_buffer *rows, const sk_island *island, sk_buffer *bytes);
 /* Appends an island that has not been scored yet, as sk_archive_row. */
 void sk_collect_state(sk_buffer *archive, const sk_island *island);
 

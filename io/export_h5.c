@@ -22,9 +22,9 @@ static hid_t compressed_layout(const sk_table *table, const sk_column *column, h
 }
 
 static bool replay_needs(const sk_table *table) {
-    static const sk_table_id needed[] = {
-        SK_GENERATIONS,       SK_MIGRATIONS,    SK_MIGRATION_LINKS, SK_MIGRATION_TRAITS,
-        SK_MIGRATION_MARKERS, SK_GIVEN_FITNESS, SK_GIVEN_PARENTS,   SK_ARCHIVE};
+    static const sk_table_id needed[] = {SK_GENERATIONS,      SK_MIGRATIONS,        SK_MIGRATION_LINKS,
+                                         SK_MIGRATION_TRAITS, SK_MIGRATION_MARKERS, SK_GIVEN_FITNESS,
+                                         SK_GIVEN_PARENTS,    SK_ARCHIVE,           SK_JOURNAL};
     for (int i = 0; i < SK_COUNT(needed); i++)
         if (!strcmp(table->name, sk_tables[needed[i]].name)) return true;
     return false;

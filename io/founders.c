@@ -3,16 +3,6 @@
 #include "core/memory.h"
 #include "io/genome_file.h"
 
-static void seat(sk_individual *founder, const sk_genome *saved) {
-    sk_genome *genome = sk_genome_copy(saved);
-    if (!genome->heritage.trait_count) {
-        genome->heritage = founder->genome->heritage;
-        genome->heritage.depth = saved->heritage.depth;
-    }
-    free(founder->genome);
-    founder->genome = genome;
-}
-
 /* Copies all but the last layer of a saved network into its place in a composite. */
 static void graft(sk_genome *genome, const sk_layers *layers, const sk_brain_part *part,
                   const sk_genome *saved) {
@@ -49,7 +39,7 @@ static void apply_file(sk_island *islands, int count, const sk_scenario *scenari
                 graft(population->members[i].genome, &kind->neat.form.layers, part,
                       saved.genomes[saved.count - 1]);
             else
-                seat(&population->members[i], saved.genomes[i % saved.count]);
+                sk_founder_take(&population->members[i], saved.genomes[i % saved.count]);
         }
     }
     sk_genome_list_free(&saved);

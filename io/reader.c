@@ -179,6 +179,20 @@ int64_t sk_reader_seek(sk_reader *reader, const sk_table *table, int generation,
     return low;
 }
 
+sk_cursor sk_reader_get_bytes(sk_reader *reader, const sk_table *table, int generation, int island,
+                              sk_buffer *words) {
+    const int64_t first = sk_reader_seek(reader, table, generation, island);
+    const int64_t count = SK_MAX(sk_reader_seek(reader, table, generation, island + 1) - first, 0);
+    sk_buffer_reuse(words, (size_t)count * sizeof(uint64_t));
+    if (count) sk_reader_column(reader, table, &table->columns[2], first, count, words->data);
+    sk_cursor all = {.data = words->data, .left = reader->failed ? 0 : words->size};
+    uint64_t size;
+    SK_GET(&all, size);
+    sk_cursor bytes = sk_cursor_take(&all, size);
+    bytes.failed |= all.failed;
+    return bytes;
+}
+
 void sk_reader_get_island(sk_reader *reader, const sk_table *table, int generation, int island,
                           sk_buffer *rows) {
     const int64_t first = sk_reader_seek(reader, table, generation, island);

@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "io/checkpoint.h"
 #include "io/collect.h"
+#include "io/journal.h"
 
 static void played(void *context, const sk_batch *batch) {
     sk_recording *r = context;
@@ -22,6 +23,12 @@ static void scored(void *context, const sk_batch *batch) {
 
 static void sampled(void *context, const sk_island *island, const sk_migrant *samples, int count) {
     sk_collect_diversity(&((sk_recording *)context)->record.rows, island, samples, count);
+}
+
+static void breeding(void *context, const sk_batch *batch) {
+    sk_record *record = &((sk_recording *)context)->record;
+    for (int i = 0; i < batch->count; i++)
+        sk_journal_collect(&record->rows, &batch->islands[i], record->folder);
 }
 
 static void seated(void *context, const sk_island *island, const sk_migrant *migrant) {
@@ -119,6 +126,7 @@ static bool save(void *context, sk_save how, sk_error *error) {
 }
 
 sk_recorder sk_recording_recorder(sk_recording *recording, int generations_per_part) {
-    return (sk_recorder){recording, played, scored, sampled, seated, ended, dropped, generations_per_part,
-                         is_full,   save};
+    return (sk_recorder){
+        recording, played, scored, sampled, breeding, seated, ended, dropped, generations_per_part,
+        is_full,   save};
 }

@@ -5,6 +5,7 @@
 #include "io/checkpoint.h"
 #include "io/collect.h"
 #include "io/genome_rows.h"
+#include "io/journal.h"
 #include "island/trials.h"
 
 bool sk_replay_check(sk_reader *record, const sk_island *island) {
@@ -67,6 +68,7 @@ void sk_replay_given(sk_reader *record, sk_island *island) {
     if (island->scenario->task == SK_TASK_FUNCTION) replay_trials(record, island);
     sk_buffer fitness = {0}, parents = {0};
     sk_island_forget_given(island);
+    sk_journal_give_travellers(record, island);
     sk_reader_get_island(record, &sk_tables[SK_GIVEN_FITNESS], island->generation, island->index, &fitness);
     sk_reader_get_island(record, &sk_tables[SK_GIVEN_PARENTS], island->generation, island->index, &parents);
     for (size_t i = 0; i < fitness.size / sizeof(sk_given_row); i++) {
@@ -159,6 +161,11 @@ bool sk_replay_play(sk_reader *record, sk_driver *driver) {
     return sk_replay_check(record, driver->batches->islands);
 }
 
+void sk_replay_breed(sk_reader *record, sk_driver *driver) {
+    sk_driver_breed(driver);
+    sk_journal_repeat_interventions(record, driver->batches->islands);
+}
+
 int sk_replay_start(sk_reader *record, int generation) {
     const sk_table *archive = &sk_tables[SK_ARCHIVE];
     const int64_t after = sk_reader_seek(record, archive, generation + 1, 0);
@@ -175,15 +182,17 @@ bool sk_replay(sk_reader *record, const sk_metadata *metadata, int generation, i
         !sk_metadata_check_results(metadata, record->path.text, record->error))
         record->failed = true;
     if (record->failed) return false;
-    if (start || sk_metadata_archives_first(metadata))
+    if (start || sk_metadata_archives_first(metadata)) {
         sk_checkpoint_island(record, metadata->config, start, index, island);
-    else
+    } else {
         sk_island_found(island, metadata->config, index);
+        sk_journal_repeat_interventions(record, island);
+    }
     sk_batch batch = {.backend = backend, .islands = island, .count = 1, .threads = threads};
     sk_driver driver = {
         .batches = &batch, .batch_count = 1, .peers = sk_replay_peers(&(sk_replay_source){record, island})};
     while (!record->failed && island->generation < generation && sk_replay_play(record, &driver))
-        sk_driver_breed(&driver);
+        sk_replay_breed(record, &driver);
     sk_driver_free(&driver);
     sk_batch_free(&batch);
     return !record->failed;

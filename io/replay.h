@@ -13,12 +13,14 @@
 bool sk_replay(sk_reader *record, const sk_metadata *metadata, int generation, int index, sk_backend *backend,
                int threads, sk_island *island);
 
-/* Before an island is played: gives it what a fitness function decided in that generation. */
+/* Before an island is played: gives it that generation's travellers, and what a fitness function decided. */
 void sk_replay_given(sk_reader *record, sk_island *island);
 /* Whether a scored island has the recorded fitness and state_hash. Failures go to the reader. */
 bool sk_replay_check(sk_reader *record, const sk_island *island);
 /* Plays, scores and checks the one island of a driver. False also if that was cancelled. */
 bool sk_replay_play(sk_reader *record, sk_driver *driver);
+/* Breeds it, and repeats the interventions of its next generation. */
+void sk_replay_breed(sk_reader *record, sk_driver *driver);
 /* An sk_peers exchange for one scored island. Any migrants that the record garbles are left out, and the
  * next check then fails. */
 void sk_replay_arrivals(sk_reader *record, const sk_island *island, sk_migrant *migrants, int count);

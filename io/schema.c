@@ -57,7 +57,7 @@ static const sk_column generations[] = {
     MEASURES, \
     COLUMN(nodes, "nodes", "Inputs, bias, hidden nodes and outputs"), \
     COLUMN(links, "links", "Enabled links"), \
-    COLUMN(death, "code", "0 none, 1 eaten, 2 starved, 3 killed, 4 aged, 5 culled")
+    COLUMN(death, "code", "0 none, 1 eaten, 2 starved, 3 killed, 4 aged, 5 culled, 6 left")
 static const sk_column population[] = {KEY, LIFE};
 
 #define AT_END(member, units, description) \
@@ -238,6 +238,27 @@ static const sk_column given_parents[] = {
 };
 #undef ROW
 
+#define ROW sk_move_row
+static const sk_column moves[] = {
+    KEYS("In which it left", "Where it arrived"),
+    COLUMN(tick, "ticks", "Its last on the island that it left"),
+    COLUMN(source, "index", "The island that it left"),
+    COLUMN(id, "id", "The creature, which keeps its id"),
+    COLUMN(x, "pixels", "Where it arrives, from the left"),
+    COLUMN(y, "pixels", "Where it arrives, from the top"),
+    COLUMN(age, "ticks", "As it left"),
+    COLUMN(energy, "energy", "As it left"),
+};
+#undef ROW
+
+#define ROW sk_intervention_row
+static const sk_column interventions[] = {
+    KEYS("The one that was about to begin", "Counted from 0"),
+    COLUMN(id, "id", "The individual"),
+    COLUMN(action, "code", "0 removed, 1 introduced"),
+};
+#undef ROW
+
 #define ROW sk_allele_row
 static const sk_column alleles[] = {
     KEY,
@@ -290,6 +311,9 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_MIGRATION_MARKERS] = SK_OPTIONAL_TABLE("migration_markers", "A row per migrant with any allele 1, in the order of `/migrations`. Records of release 0.1.0 lack it", sk_marker_row, markers),
     [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Older records lack it", sk_count_row, counts),
     [SK_GIVEN_PARENTS] = SK_OPTIONAL_TABLE("given_parents", "One row per child of `replace` within a generation, where a callback of the library ranked its parents. Older records lack it", sk_given_parents_row, given_parents),
+    [SK_MOVES] = SK_OPTIONAL_TABLE("moves", "One row each time that a creature moves to another island. Older records lack it", sk_move_row, moves),
+    [SK_INTERVENTIONS] = SK_OPTIONAL_TABLE("interventions", "One row per individual that was removed or introduced. Older records lack it", sk_intervention_row, interventions),
+    [SK_JOURNAL] = SK_OPTIONAL_TABLE("journal", "The packed genomes and bodies of `/moves` and `/interventions`, for Skerry's own use. Older records lack it", sk_archive_row, archive),
     [SK_NICHES] = {"niches", "For a kind with `descriptors`, one row each time that a member takes a niche, in every generation. Each declared measure adds a float32 column. Older records lack it", SK_NICHE_ROW_SIZE(0), niches, SK_NICHE_COLUMNS, true},
     [SK_ANCESTORS] = {"ancestors", "Where `log_lives` is `ancestors`, the living and their ancestors through `parent_a`, by island and id, each as its last row of `/population` would be. Older records lack it", SK_ANCESTOR_ROW_SIZE(0), ancestors, SK_COUNT(ancestors), true},
 };

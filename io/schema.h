@@ -87,6 +87,21 @@ typedef struct {
 
 typedef struct {
     sk_row_key key;
+    int32_t tick, source;
+    int64_t id;
+    double x, y;
+    int32_t age;
+    float energy;
+} sk_move_row;
+
+typedef struct {
+    sk_row_key key;
+    int64_t id;
+    int8_t action;
+} sk_intervention_row;
+
+typedef struct {
+    sk_row_key key;
     int32_t marker, ones, count;
 } sk_allele_row;
 
@@ -195,8 +210,16 @@ typedef enum {
     SK_GIVEN_PARENTS,
     SK_NICHES,
     SK_ANCESTORS,
+    SK_MOVES,
+    SK_INTERVENTIONS,
+    SK_JOURNAL,
     SK_TABLE_COUNT
 } sk_table_id;
+
+/* Whether a table holds packed bytes, which only Skerry reads. */
+static inline bool sk_table_is_packed(int table) {
+    return table == SK_ARCHIVE || table == SK_JOURNAL;
+}
 
 /* The tables of a run that declares no measures. In any other, only /population, /niches and /ancestors
  * differ. */

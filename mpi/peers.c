@@ -1,6 +1,7 @@
 #include "mpi/peers.h"
 
 #include "core/memory.h"
+#include "island/traveller.h"
 
 static int owner(const sk_ranked_islands *all, int island) {
     return sk_ranks_owner(all->mail.ranks, island, all->config->islands);
@@ -68,6 +69,28 @@ static void exchange(void *context, int generation, sk_migrant *migrants, int co
     if (!sk_config_delay(all->config)) sk_mail_flush(&all->mail); /* the others are waiting for them now */
 }
 
+/* The travellers between this rank's own islands go after those from the lower ranks. */
+static void carry(void *context, sk_buffer *travellers) {
+    const sk_ranked_islands *all = context;
+    const sk_ranks *ranks = all->mail.ranks;
+    sk_buffer *outgoing = SK_NEW(sk_buffer, ranks->size), own = {0}, incoming = {0};
+    SK_EACH_TRAVELLER (one, travellers) {
+        const int to = owner(all, one->destination);
+        sk_buffer_put(to == ranks->rank ? &own : &outgoing[to], one, (size_t)one->size);
+    }
+    sk_ranks_exchange(ranks, outgoing, &incoming);
+    size_t lower = 0;
+    SK_EACH_TRAVELLER (one, &incoming) lower += owner(all, one->source) < ranks->rank ? (size_t)one->size : 0;
+    travellers->size = 0;
+    sk_buffer_put(travellers, incoming.data, lower);
+    sk_buffer_put(travellers, own.data, own.size);
+    if (incoming.size > lower) sk_buffer_put(travellers, incoming.data + lower, incoming.size - lower);
+    for (int rank = 0; rank < ranks->size; rank++) sk_buffer_free(&outgoing[rank]);
+    free(outgoing);
+    sk_buffer_free(&own);
+    sk_buffer_free(&incoming);
+}
+
 static void settle(void *context) {
     sk_mail_settle(&((sk_ranked_islands *)context)->mail);
 }
@@ -83,6 +106,6 @@ static void gather(void *context, sk_buffer *buffer) {
 sk_peers sk_peers_of_ranks(sk_ranked_islands *islands) {
     const sk_ranks *ranks = islands->mail.ranks;
     if (ranks->size == 1) return (sk_peers){0};
-    return (sk_peers){islands, dispatch, exchange, ranks->rank, ranks->size,
-                      post,    fetch,    settle,   most,        gather};
+    return (sk_peers){islands, dispatch, exchange, carry, ranks->rank, ranks->size,
+                      post,    fetch,    settle,   most,  gather};
 }

@@ -319,7 +319,8 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
     if (!has_trait_for(kind, SK_SETS_SPEED))
         require(reading, scenario, item, "speed",
                 "give its top speed in pixels per tick, or 0 if it is to stand still");
-    if (!kind->count) sk_reading_fail(reading, item, "count must be at least 1 for a kind with a brain");
+    if (!kind->count && !kind->spawning.max_count)
+        sk_reading_fail(reading, item, "count must be at least 1 for a kind with a brain, unless it spawns");
     if (kind->respawn_rate > 0)
         sk_reading_fail(reading, item, "respawn_rate goes only with a kind with no brain");
     if (kind->drift > 0) sk_reading_fail(reading, item, "drift goes only with a kind with no brain");

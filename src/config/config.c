@@ -1,3 +1,4 @@
+#include "config/dispersal.h"
 #include "config/expand.h"
 #include "config/measures.h"
 #include "config/migrate.h"
@@ -76,12 +77,16 @@ static bool apply_override(sk_config *config, const sk_reading *reading, const c
     return room && !sk_error_is_full(reading->error);
 }
 
-static void check_delays(const sk_config *config, const sk_reading *reading) {
+static void check_migration(const sk_config *config, const sk_reading *reading) {
     bool same = true;
     for (int s = 0; s < config->scenario_count; s++)
         for (int k = 0; k < config->scenarios[s]->kind_count; k++)
             same &= config->scenarios[s]->kinds[k].migration.delay == sk_config_delay(config);
     if (!same) sk_reading_fail(reading, NULL, "migration.delay must be the same for all kinds and islands");
+    const char *misfit = NULL;
+    for (int s = 1; s < config->scenario_count && !misfit; s++)
+        misfit = sk_dispersal_misfit(config->scenarios[0], config->scenarios[s]);
+    if (misfit) sk_reading_fail(reading, NULL, "islands cannot differ in %s", misfit);
 }
 
 int sk_config_format(const cJSON *tree) {
@@ -124,7 +129,7 @@ sk_config *sk_config_read(const cJSON *tree, const char *file, int islands, uint
     int values = 0;
     for (const cJSON *item = sk_json_first(overrides); item; item = sk_json_next(overrides, item))
         if (!apply_override(config, &reading, item, &values)) break;
-    check_delays(config, &reading);
+    check_migration(config, &reading);
     sk_idle idle = {0};
     for (int s = 0; s < config->scenario_count && error->count == errors_before; s++)
         sk_idle_note(&idle, config->scenarios[s]);

@@ -79,9 +79,15 @@ typedef struct {
     double number; /* the same, in a ramp */
 } sk_waypoint;
 
-/* How one setting changes. */
+/* An item of a schedule: how one setting changes, or else an intervention. */
 typedef struct {
-    const char *setting;
+    const struct cJSON *item;
+    const char *setting; /* NULL for an intervention, whose waypoints have no values */
+    const char *remove, *introduce, *genomes;
+    int kind, amount, id_count;
+    double fraction;
+    const struct cJSON *ids_json;
+    int64_t *ids; /* (id_count), ascending; or NULL. Owned */
     const struct cJSON *generations_json, *values_json, *islands_json;
     int period;
     bool ramp, is_whole;
@@ -177,5 +183,18 @@ char *sk_config_text(const sk_config *config);
 
 /* A new string naming the first setting that differs and changes results, or NULL. */
 char *sk_config_first_change(const sk_config *before, const sk_config *after);
+
+static inline bool sk_scenario_moves(const sk_scenario *scenario) {
+    for (int k = 0; k < scenario->kind_count; k++)
+        if (sk_kind_moves(&scenario->kinds[k])) return true;
+    return false;
+}
+
+/* Whether a generation of one island can be played only with all the others, or from a record. */
+static inline bool sk_config_couples_islands(const sk_config *config) {
+    for (int c = 0; c < config->schedule.count; c++)
+        if (!config->schedule.changes[c].setting) return true;
+    return config->islands > 1 && sk_scenario_moves(config->scenarios[0]);
+}
 
 #endif

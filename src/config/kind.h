@@ -32,7 +32,7 @@ enum { SK_RANK_BY_RATE, SK_RANK_BY_TOTAL };
 enum { SK_SHARE_BY_WINS, SK_SHARE_BY_MEAN };
 enum { SK_MUTATE_GAUSSIAN, SK_MUTATE_UNIFORM, SK_MUTATE_SCALE };
 enum { SK_ISOLATED, SK_RING, SK_TORUS, SK_STAR, SK_FULL, SK_RANDOM_SOURCES, SK_EDGES };
-enum { SK_SELECT_BEST, SK_SELECT_RANDOM, SK_SELECT_TOURNAMENT };
+enum { SK_SELECT_BEST, SK_SELECT_RANDOM, SK_SELECT_TOURNAMENT, SK_SELECT_BORDER };
 enum { SK_REPLACE_OFFSPRING, SK_REPLACE_WORST, SK_REPLACE_RANDOM };
 
 typedef struct {
@@ -129,6 +129,9 @@ typedef struct {
     int max_count, spawn_interval, spawn_delay, child_energy;
     bool spawn_across_zones;
     double spawn_min_energy, spawn_cost, spawn_distance;
+    double mate_range, mate_tolerance;
+    const char *mate_trait; /* a trait's name, or NULL */
+    int compared_trait;     /* its place among the kind's traits */
 } sk_spawning;
 
 typedef struct {
@@ -138,6 +141,7 @@ typedef struct {
 
 typedef struct {
     int interval, count, topology, select, replace, delay;
+    bool move;
     double rate;
     const struct cJSON *edges_json;
     int (*edges)[2]; /* (edge_count) of (from, to), ordered by the second; owned by the kind */
@@ -239,6 +243,15 @@ static inline bool sk_kind_persists(const sk_kind *kind) {
 
 static inline bool sk_kind_spawns(const sk_kind *kind) {
     return kind->breeding_flags & SK_SPAWNS;
+}
+
+/* Whether its migrants leave their islands, where otherwise copies of them do. */
+static inline bool sk_kind_moves(const sk_kind *kind) {
+    return sk_kind_thinks(kind) && kind->migration.move;
+}
+
+static inline bool sk_kind_crosses_borders(const sk_kind *kind) {
+    return sk_kind_moves(kind) && kind->migration.select == SK_SELECT_BORDER;
 }
 
 static inline bool sk_kind_reads_files(const sk_kind *kind) {

@@ -58,6 +58,10 @@ void sk_migration_read(const sk_reading *outer, const cJSON *object, bool has_co
     }
     if (sk_json_get(object, "rate") && migration->rate == 0 && !has_count && !sk_json_get(object, "count"))
         migration->count = 0;
+    if (sk_json_get(object, "select") && migration->select == SK_SELECT_BORDER) {
+        if (!sk_json_get(object, "move")) migration->move = true;
+        if (!sk_json_get(object, "topology")) migration->topology = SK_TORUS;
+    }
     if (sk_json_get(object, "edges") && !sk_json_get(object, "topology")) migration->topology = SK_EDGES;
     if (migration->topology == SK_EDGES && !migration->edges_json)
         sk_reading_fail(&reading, sk_json_get(object, "topology"),

@@ -53,8 +53,8 @@ static const char *breeding_lacked(const sk_kind *kind, const char *key) {
     } uses[] = {{" mutation_rate weight_mutation_chance weight_mutation weight_mutation_power mutation_floor "
                  "mutation_halflife weight_replace_rate weight_replace_range ",
                  SK_MUTATES, false, ""},
-                {" crossover_rate disable_inherit_rate ", SK_CROSSES, false,
-                 ", in which a child can have two parents"},
+                {" disable_inherit_rate ", SK_CROSSES, kind->spawning.mate_range > 0, ", or a mate_range"},
+                {" crossover_rate ", SK_CROSSES, false, ", in which a child can have two parents"},
                 {" survival_fraction interspecies_rate ", SK_HOLDS_TOURNAMENTS, false, ""},
                 {" tournament_size ", SK_HOLDS_TOURNAMENTS, kind->migration.select == SK_SELECT_TOURNAMENT,
                  ", or migrants that a tournament selects"},
@@ -117,6 +117,7 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
          "a kind that marks"},
         {" attack attack_cost ", kind->attack_count > 0, "a kind that has attacks"},
         {" health healing defence ", struck, "a kind that another attacks"},
+        {" mate_trait mate_tolerance ", kind->spawning.mate_range > 0, "a mate_range"},
         {" spawn_across_zones ", barred, "a kind that a zone blocks"},
         {" max_age ",
          kind->body.max_age <= scenario->generation_ticks || sk_kind_persists(kind) || has_sense(kind, "age"),

@@ -4,6 +4,7 @@
 #include "config/barriers.h"
 #include "config/classic.h"
 #include "config/descriptors.h"
+#include "config/dispersal.h"
 #include "config/dotted.h"
 #include "config/measures.h"
 #include "config/migrate.h"
@@ -162,6 +163,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
             "episodes is %d, but needs a kind that is bred afresh: one that persists lives only once",
             scenario->episodes);
     if (scenario->birth_interval == SK_NONE) scenario->birth_interval = sk_scenario_persists(scenario);
+    for (int k = 0; k < count; k++) sk_dispersal_check(&readings[k], scenario, items[k], &scenario->kinds[k]);
     if (scenario->birth_interval && !sk_scenario_persists(scenario))
         sk_reading_fail(top, sk_json_get(scenario->tree, "birth_interval"),
                         "birth_interval needs a kind with one of %s", sk_optimisers_that(SK_PERSISTS).text);

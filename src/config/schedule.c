@@ -1,5 +1,7 @@
 #include "config/schedule.h"
 
+#include "config/dispersal.h"
+#include "config/interventions.h"
 #include "config/measures.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
@@ -45,6 +47,12 @@ static sk_waypoint value_at(const sk_change *change, int island, int generation)
     return now;
 }
 
+bool sk_change_is_due(const sk_change *change, int island, int generation) {
+    const int at = within_period(change, generation), last = last_passed(change, at);
+    return last != SK_NONE && change->waypoints[last].generation == at &&
+           (!change->islands || change->islands[island]);
+}
+
 /* 0 where no change has begun. */
 static uint64_t stamp_at(const sk_config *config, int island, int generation) {
     uint64_t stamp = 0;
@@ -72,7 +80,7 @@ static const char *timing_misfit(const sk_scenario *a, const sk_scenario *b) {
     for (int k = 0; k < a->kind_count; k++)
         if (a->kinds[k].migration.delay != b->kinds[k].migration.delay) return "migration.delay";
     return sk_scenario_has_target(a) != sk_scenario_has_target(b) ? "whether there is a target_fitness"
-                                                                  : NULL;
+                                                                  : sk_dispersal_misfit(a, b);
 }
 
 /* Later changes win. */
@@ -153,8 +161,9 @@ static bool is_whole(const char *key) {
 static bool read_waypoints(const sk_reading *reading, sk_change *change) {
     const cJSON *when = sk_json_first(change->generations_json), *value = sk_json_first(change->values_json);
     change->waypoints = SK_NEW(sk_waypoint, cJSON_GetArraySize(change->generations_json) + 1);
-    for (; when && value; when = sk_json_next(change->generations_json, when),
-                          value = sk_json_next(change->values_json, value)) {
+    for (; when && (value || !change->setting);
+         when = sk_json_next(change->generations_json, when),
+         value = value ? sk_json_next(change->values_json, value) : NULL) {
         sk_waypoint *point = &change->waypoints[change->count++];
         double generation;
         if (!when->valuestring || !sk_parse_real(when->valuestring, &generation) ||
@@ -164,14 +173,19 @@ static bool read_waypoints(const sk_reading *reading, sk_change *change) {
                                    "generations must list whole numbers from 0 to %d, in ascending order",
                                    SK_MOST_GENERATIONS);
         *point = (sk_waypoint){(int)generation, value, 0};
-        if (change->ramp && !(value->valuestring && sk_parse_real(value->valuestring, &point->number) &&
-                              fabs(point->number) <= SK_BIG))
+        if (value && change->ramp &&
+            !(value->valuestring && sk_parse_real(value->valuestring, &point->number) &&
+              fabs(point->number) <= SK_BIG))
             return sk_reading_fail(reading, value, "values must be numbers between %g and %g, for a ramp",
                                    -SK_BIG, SK_BIG);
     }
     if (when || value || !change->count)
         return sk_reading_fail(reading, change->values_json,
                                "values and generations must be lists of one length, and not empty");
+    if (change->period && !change->setting)
+        return change->waypoints[change->count - 1].generation < change->period ||
+               sk_reading_fail(reading, change->generations_json,
+                               "generations must be below the period, which is %d", change->period);
     return !change->period ||
            (!change->waypoints->generation &&
             change->waypoints[change->count - 1].generation <= change->period) ||
@@ -180,12 +194,33 @@ static bool read_waypoints(const sk_reading *reading, sk_change *change) {
                            change->period);
 }
 
-static void read_change(const sk_reading *outer, const cJSON *item, int islands, sk_change *change) {
+/* An item does one of three things, and each has keys of its own. */
+static void check_keys(const sk_reading *reading, const sk_change *change) {
+    static const char *const own[][3] = {
+        {"setting", "values", "ramp"}, {"remove", "fraction", "ids"}, {"introduce", "genomes", "count"}};
+    if ((change->setting != NULL) + (change->remove != NULL) + (change->introduce != NULL) != 1) {
+        sk_reading_fail(reading, change->item, "setting is missing, or else one of remove and introduce");
+        return;
+    }
+    if (change->setting && !change->values_json) sk_reading_fail(reading, change->item, "values is missing");
+    for (int i = 0; i < SK_COUNT(own); i++)
+        for (int key = 1; key < SK_COUNT(own[i]) && !sk_json_get(change->item, own[i][0]); key++)
+            if (sk_json_get(change->item, own[i][key]))
+                sk_reading_fail(reading, change->item, "%s goes only with %s", own[i][key], own[i][0]);
+}
+
+static void read_change(const sk_reading *outer, const cJSON *item, const sk_config *config,
+                        sk_change *change) {
     const sk_reading reading = sk_reading_within(outer, "schedule");
-    const int errors_before = reading.error->count;
+    const int errors_before = reading.error->count, islands = config->islands;
     sk_settings_load(&reading, &sk_change_settings, item, change);
+    change->item = item;
+    if (reading.error->count == errors_before) check_keys(&reading, change);
     if (reading.error->count > errors_before || !read_waypoints(&reading, change)) return;
-    change->is_whole = is_whole(change->setting);
+    if (change->setting)
+        change->is_whole = is_whole(change->setting);
+    else
+        sk_intervention_read(&reading, config->scenarios[0], change);
     if (change->islands_json)
         sk_islands_mark(outer, "schedule", change->islands_json, islands,
                         change->islands = SK_NEW(bool, islands));
@@ -282,7 +317,7 @@ void sk_schedule_read(const sk_reading *reading, sk_config *config, sk_idle *idl
             sk_reading_fail(reading, item, "schedule lists more than %d", SK_MOST_CHANGES);
             return;
         }
-        read_change(reading, item, config->islands, &schedule->changes[schedule->count++]);
+        read_change(reading, item, config, &schedule->changes[schedule->count++]);
     }
     if (schedule->count && reading->error->count == errors_before) check(reading, config, idle);
 }
@@ -291,5 +326,6 @@ void sk_schedule_free(sk_schedule *schedule) {
     for (sk_change *change = schedule->changes; change < schedule->changes + schedule->count; change++) {
         free(change->waypoints);
         free(change->islands);
+        free(change->ids);
     }
 }

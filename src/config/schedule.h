@@ -17,6 +17,12 @@ typedef struct {
 const sk_scenario *sk_schedule_at(const sk_config *config, int island, int generation, sk_scheduled *held);
 /* The next island whose overrides or schedule differ from this one's, or else the number of islands. */
 int sk_schedule_end_of_alike(const sk_config *config, int island);
+/* Whether an item lists that generation, for that island. */
+bool sk_change_is_due(const sk_change *change, int island, int generation);
+/* Whether it lists that generation or a later one. */
+static inline bool sk_change_comes_from(const sk_change *change, int generation) {
+    return change->period || change->waypoints[change->count - 1].generation >= generation;
+}
 void sk_scheduled_free(sk_scheduled *held);
 
 /* Reads and checks the schedule of a config that is otherwise sound, and shows `idle` what it checks. */

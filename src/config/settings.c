@@ -38,12 +38,18 @@ static const sk_setting run[] = {
 
 #define OWNER sk_change
 static const sk_setting change[] = {
-    {KEY(setting), SK_TEXT, NULL, 0, 400, SK_REQUIRED, "Its key, dotted as for `--set`", NULL},
+    {KEY(setting), SK_TEXT, NULL, 0, 400, 0, "The key of the setting that changes, dotted as for `--set`", NULL},
+    {KEY(remove), SK_TEXT, NULL, 0, 60, 0, "In place of `setting`: a kind that persists, which loses creatures as each of the generations begins", NULL},
+    {KEY(introduce), SK_TEXT, NULL, 0, 60, 0, "In place of `setting`: a kind that gains founders as each of the generations begins", NULL},
     {VALUES(generations), SK_REQUIRED, "In ascending order. Before the first, the setting is as the config gives it", NULL},
-    {VALUES(values), SK_REQUIRED, "What it becomes in each of those generations", NULL},
+    {VALUES(values), 0, "What the setting becomes in each of those generations", NULL},
     {KEY(ramp), SK_BOOL, "false", 0, 0, 0, "Whether it moves evenly from each value to the next, where otherwise it steps", NULL},
     {KEY(period), SK_INT, "0", 0, SK_BIG, 0, "Generations after which this starts again; 0 never", NULL},
     {VALUES(islands), 0, "Like `\"0-3,8\"`; by default all", NULL},
+    {KEY(fraction), SK_REAL, NULL, 0, 1, SK_OPTIONAL, "For `remove`: the share of each island's living, drawn at random", NULL},
+    {VALUES(ids), 0, "For `remove`, in place of `fraction`: the creatures, as far as they still live", NULL},
+    {KEY(genomes), SK_TEXT, NULL, 0, 4000, 0, "For `introduce`: a file as for `founders`. Without it the founders are random", NULL},
+    {"count", offsetof(sk_change, amount), SK_INT, "0", 0, SK_MOST_PER_KIND, 0, "For `introduce`: founders on each island; 0 means one for each of `genomes`", NULL},
 };
 #undef OWNER
 
@@ -185,7 +191,8 @@ static const sk_setting migration[] = {
     {KEY(count), SK_INT, "2", 0, 65536, 0, "Arrivals per island and kind, whatever the topology", NULL},
     {KEY(rate), SK_REAL, "0", 0, 1, 0, "In place of `count`: the chance that a migrant replaces a member. Unless they stand beside it, `interval` is then 1, and `topology`, `select` and `replace` are `random`", NULL},
     {KEY(topology), SK_CHOICE, "ring", 0, 0, 0, "Which islands an island takes from", SK_CHOICES("none", "ring", "torus", "star", "full", "random", "edges")},
-    {KEY(select), SK_CHOICE, "best", 0, 0, 0, "Whose copies leave", SK_CHOICES("best", "random", "tournament")},
+    {KEY(select), SK_CHOICE, "best", 0, 0, 0, "Who migrates. With `border` it is each creature that walks off a side of its island, and `move` is then true and `topology` is `torus`", SK_CHOICES("best", "random", "tournament", "border")},
+    {KEY(move), SK_BOOL, "false", 0, 0, 0, "Whether a migrant itself leaves, with its age and energy, where otherwise a copy does. `count` and `rate` then say how many leave each island. Only for a kind that spawns", NULL},
     {KEY(replace), SK_CHOICE, "offspring", 0, 0, 0, "Whom arrivals replace: the last offspring, those of the least fit parents, or any", SK_CHOICES("offspring", "worst", "random")},
     {KEY(delay), SK_INT, "0", 0, 1000, 0, "Generations that migrants spend on the way, so that no rank waits for them. It is one for the whole run", NULL},
     {LIST(edges), 0, "For the topology `edges`: a list of `[from, to]` pairs of islands", NULL},

@@ -20,7 +20,9 @@ typedef enum {
     SK_FOR_DEALING,
     SK_FOR_RIVALS,
     SK_FOR_POINTS,
-    SK_FOR_NICHES
+    SK_FOR_NICHES,
+    SK_FOR_MOVING,
+    SK_FOR_REMOVING
 } sk_purpose;
 
 SK_RULE uint64_t sk_random_key(uint64_t seed, int island, int kind, sk_purpose purpose, int episode) {

@@ -40,6 +40,16 @@ sk_individual sk_population_founder(const sk_population *population, const sk_ne
     return founder;
 }
 
+void sk_founder_take(sk_individual *founder, const sk_genome *saved) {
+    sk_genome *genome = sk_genome_copy(saved);
+    if (!genome->heritage.trait_count) {
+        genome->heritage = founder->genome->heritage;
+        genome->heritage.depth = saved->heritage.depth;
+    }
+    free(founder->genome);
+    founder->genome = genome;
+}
+
 static sk_individual clone_of(const sk_individual *parent, const sk_breeding *breeding) {
     sk_individual clone = sk_child_begin(breeding);
     clone.parent_a = parent->id;

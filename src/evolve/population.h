@@ -60,6 +60,8 @@ void sk_population_resize(sk_population *population, int count, const sk_neat *n
 /* A new individual with no parents, for that seat. */
 sk_individual sk_population_founder(const sk_population *population, const sk_neat *neat,
                                     const sk_breeding *breeding, int seat);
+/* Gives a founder a copy of a saved genome. It keeps its own traits if that has none. */
+void sk_founder_take(sk_individual *founder, const sk_genome *saved);
 /* Takes `members` (count) in place of its own, whose genomes the caller has freed or moved. */
 void sk_population_seat(sk_population *population, sk_individual *members, int count);
 void sk_population_add(sk_population *population, sk_individual member);

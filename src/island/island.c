@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/version.h"
 #include "island/deal.h"
+#include "island/dispersal.h"
 #include "island/fitness.h"
 #include "island/learning.h"
 #include "island/persist.h"
@@ -69,6 +70,8 @@ void sk_island_found(sk_island *island, const sk_config *config, int index) {
 }
 
 void sk_island_forget_given(sk_island *island) {
+    island->incoming.size = sk_dispersal_waiting_bytes(island);
+    island->borders = SK_CLOSED;
     for (int k = 0; k < SK_MOST_KINDS; k++) {
         sk_buffer_free(&island->given[k].fitness);
         sk_buffer_free(&island->given[k].parents);
@@ -82,11 +85,13 @@ void sk_island_free(sk_island *island) {
         sk_kept_free(&island->kept[k]);
         sk_hall_free(&island->halls[k]);
         sk_results_free(&island->results[k]);
+        sk_learning_forget(&island->learnt[k]);
     }
     sk_island_forget_given(island);
-    sk_learning_free(island);
     sk_trials_free(&island->trials);
     sk_outbox_free(&island->outbox);
+    sk_buffer_free(&island->incoming);
+    sk_buffer_free(&island->interventions);
     free_plan(island);
     sk_scheduled_free(&island->scheduled);
     sk_buffer_free(&island->compiled);
@@ -256,7 +261,6 @@ static void found_again(sk_island *island) {
 
 void sk_island_breed(sk_island *island, int threads) {
     sk_rivals_honour(island);
-    sk_island_forget_given(island);
     island->generation++;
     const int interval = island->scenario->restart_interval;
     const bool restarts = interval && island->generation % interval == 0;
@@ -267,11 +271,17 @@ void sk_island_breed(sk_island *island, int threads) {
         sk_breeder_breed(&breeder);
         if (island->plan.persists) sk_persist_turn_over(island, k, &breeder.breeding);
     }
+    sk_dispersal_keep_waiting(island);
+    sk_island_forget_given(island);
+    sk_buffer_free(&island->interventions);
     sk_rounds_end(island);
     follow_schedule(island);
 }
 
 sk_vitality sk_island_vitality(const sk_island *island) {
+    const sk_schedule *schedule = &island->config->schedule;
+    for (const sk_change *item = schedule->changes; item < schedule->changes + schedule->count; item++)
+        if (item->introduce && sk_change_comes_from(item, island->generation)) return SK_LIVELY;
     for (int k = 0; k < island->plan.kind_count; k++)
         if (island->populations[k].count)
             return island->still && !island->config->schedule.count ? SK_STILL : SK_LIVELY;

@@ -66,12 +66,16 @@ struct sk_island {
     sk_hall halls[SK_MOST_KINDS];
     uint32_t *carried; /* a world that persists (see persist.h), or NULL */
     bool still;        /* nothing in that world changed in the last generation, or is about to */
-    sk_buffer learnt[SK_MOST_KINDS]; /* sk_genome *: the brains of its first members; see learning.h */
+    sk_buffer learnt[SK_MOST_KINDS]; /* sk_genome *: the brains of its members, or NULL; see learning.h */
     double best[SK_MOST_KINDS];      /* the highest fitness of the last generation scored, or NaN */
     sk_outbox outbox;
+    sk_buffer
+        incoming; /* travellers that have no slot yet, or have come in this generation; see dispersal.h */
+    sk_buffer interventions; /* since it last bred; see interventions.h */
 
-    /* A caller may set these before compiling. Breeding drops `given`. */
-    sk_judge judge; /* asked in rounds of births */
+    /* A caller may set these before compiling. Breeding drops `given`, and closes the borders. */
+    enum { SK_CLOSED, SK_OPEN, SK_AS_RECORDED } borders; /* whether creatures that move may leave it */
+    sk_judge judge;                                      /* asked in rounds of births */
     sk_given given[SK_MOST_KINDS];
     unsigned controlled; /* a bit for each kind that has no births, since a caller knows it by its slots */
 
@@ -119,7 +123,7 @@ sk_match sk_island_match(const sk_island *island, int world, int log_every);
 sk_match sk_island_lone_match(const sk_island *island, int world);
 /* Sets the results, as scoring otherwise does. The island still packs as it began. */
 void sk_island_measure(sk_island *island, const sk_world *worlds, int threads);
-/* Drops `given`. */
+/* Drops `given`, and any travellers that came in this generation. */
 void sk_island_forget_given(sk_island *island);
 /* worlds: (scenario->worlds), played to their ends. Sets results and fitness, and ranks the populations. */
 void sk_island_score(sk_island *island, const sk_world *worlds, int threads);

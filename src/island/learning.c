@@ -75,52 +75,55 @@ static int count_of(const sk_buffer *learnt) {
     return (int)(learnt->size / sizeof(sk_genome *));
 }
 
-static void forget(sk_buffer *learnt) {
+void sk_learning_keep(sk_buffer *learnt, int member, sk_genome *brain) {
+    if (!brain) return;
+    while (count_of(learnt) <= member) *(sk_genome **)sk_buffer_grow(learnt, sizeof(sk_genome *)) = NULL;
+    free(((sk_genome **)learnt->data)[member]);
+    ((sk_genome **)learnt->data)[member] = brain;
+}
+
+void sk_learning_forget(sk_buffer *learnt) {
     for (int i = 0; i < count_of(learnt); i++) free(((sk_genome **)learnt->data)[i]);
     sk_buffer_free(learnt);
 }
 
-/* Survivors keep their order, and come first in the next generation. Where a schedule or a branch has ended
- * the learning, they still keep what they had learnt. */
+/* Where a schedule or a branch has ended the learning, creatures still keep what they had learnt. */
 void sk_learning_carry(sk_island *island, int k, const sk_world *world) {
     const sk_kind_plan *kind = &island->plan.kinds[k];
-    const sk_lives *lives = sk_island_lives(island, 0, k);
-    const int members = sk_learning_is_inherited(island, k) ? 0
-                        : kind->learns                      ? island->populations[k].count
-                                       : SK_MIN(count_of(&island->learnt[k]), lives->first_count);
-    sk_buffer next = {0};
-    for (int i = 0; i < members; i++) {
-        const int slot = sk_lives_slot(lives, i);
+    if (!kind->learns) return;
+    sk_learning_forget(&island->learnt[k]);
+    for (int i = 0; !sk_learning_is_inherited(island, k) && i < island->populations[k].count; i++) {
+        const int slot = sk_lives_slot(sk_island_lives(island, 0, k), i);
         if (slot == SK_NONE || sk_persist_state(island).status[kind->first + slot] != SK_ALIVE) continue;
-        sk_genome *brain = sk_genome_copy(i < lives->first_count ? sk_learning_brain(island, k, i)
-                                                                 : island->populations[k].members[i].genome);
-        if (kind->learns) sk_learning_store(world, k, slot, (sk_weight_source){0}, brain);
-        sk_buffer_put(&next, &brain, sizeof(sk_genome *));
+        sk_genome *brain = sk_genome_copy(island->populations[k].members[i].genome);
+        sk_learning_store(world, k, slot, (sk_weight_source){0}, brain);
+        sk_learning_keep(&island->learnt[k], i, brain);
     }
-    forget(&island->learnt[k]);
-    island->learnt[k] = next;
 }
 
 void sk_learning_pack(const sk_island *island, sk_buffer *bytes) {
     for (int k = 0; k < island->plan.kind_count; k++)
         for (int i = 0; i < count_of(&island->learnt[k]); i++) {
-            SK_PUT(bytes, k);
-            sk_genome_pack(sk_learning_brain(island, k, i), bytes);
+            const int whose[2] = {k, i};
+            if (!sk_learning_kept(island, k, i)) continue;
+            SK_PUT(bytes, whose);
+            sk_genome_pack(sk_learning_kept(island, k, i), bytes);
         }
 }
 
 void sk_learning_unpack(sk_island *island, sk_cursor *bytes) {
     while (bytes->left && !bytes->failed) {
-        int k;
+        int k, member;
         SK_GET(bytes, k);
-        bytes->failed |=
-            k < 0 || k >= island->plan.kind_count || !sk_kind_persists(&island->scenario->kinds[k]);
-        sk_genome *brain =
-            bytes->failed ? NULL : sk_genome_unpack(bytes, &island->scenario->kinds[k].neat.form);
-        if (brain) sk_buffer_put(&island->learnt[k], &brain, sizeof(sk_genome *));
+        SK_GET(bytes, member);
+        bytes->failed |= k < 0 || k >= island->plan.kind_count ||
+                         !sk_kind_persists(&island->scenario->kinds[k]) || member < 0 ||
+                         member >= island->populations[k].count;
+        if (bytes->failed) return;
+        sk_genome *brain = sk_genome_unpack(bytes, &island->scenario->kinds[k].neat.form);
+        if (member < island->plan.kinds[k].count) /* a branch may have fewer slots */
+            sk_learning_keep(&island->learnt[k], member, brain);
+        else
+            free(brain);
     }
-}
-
-void sk_learning_free(sk_island *island) {
-    for (int k = 0; k < SK_MOST_KINDS; k++) forget(&island->learnt[k]);
 }

@@ -19,17 +19,24 @@ void sk_learning_inherit(sk_island *island, int kind, const sk_world *worlds, in
 /* Where it is not, the creatures that live on in the carried world keep it in the island's `learnt`. */
 void sk_learning_carry(sk_island *island, int kind, const sk_world *world);
 
+/* A member's item of `learnt`, or NULL. */
+static inline sk_genome *sk_learning_kept(const sk_island *island, int kind, int member) {
+    const sk_buffer *learnt = &island->learnt[kind];
+    return (size_t)member < learnt->size / sizeof(sk_genome *) ? ((sk_genome **)learnt->data)[member] : NULL;
+}
+
 /* The genome whose weights a member starts the generation with. */
 static inline const sk_genome *sk_learning_brain(const sk_island *island, int kind, int member) {
-    const sk_buffer *learnt = &island->learnt[kind];
-    return (size_t)member < learnt->size / sizeof(sk_genome *)
-               ? ((sk_genome **)learnt->data)[member]
-               : island->populations[kind].members[member].genome;
+    const sk_genome *kept = sk_learning_kept(island, kind, member);
+    return kept ? kept : island->populations[kind].members[member].genome;
 }
+
+/* Gives a member of a list like `learnt` a brain, which the list then owns. NULL changes nothing. */
+void sk_learning_keep(sk_buffer *learnt, int member, sk_genome *brain);
+void sk_learning_forget(sk_buffer *learnt);
 
 /* These are for all of an island's `learnt`. Nothing is packed where it is empty. */
 void sk_learning_pack(const sk_island *island, sk_buffer *bytes);
 void sk_learning_unpack(sk_island *island, sk_cursor *bytes);
-void sk_learning_free(sk_island *island);
 
 #endif

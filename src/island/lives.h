@@ -11,8 +11,9 @@
 typedef struct {
     int member; /* of the population, or of the hall */
     int slot, first_tick;
+    bool has_arrived; /* it began on another island */
     /* The rest is set when another life takes the slot, or the generation is measured. */
-    int death;      /* the slot's status at that time */
+    int8_t death;   /* the slot's status at that time */
     double by_food; /* the fitness that the weights of single foods give */
 } sk_lifetime;
 

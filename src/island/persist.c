@@ -36,6 +36,17 @@ static bool is_too_old(const sk_island *island, int k, const sk_species *species
     return most && species->age > most;
 }
 
+void sk_persist_begin(sk_island *island) {
+    island->carried = sk_alloc(sk_carried_bytes(&island->plan), 1);
+    for (int k = 0; k < island->plan.kind_count; k++) {
+        const sk_kind_plan *kind = &island->plan.kinds[k];
+        const int taken =
+            sk_kind_persists(&island->scenario->kinds[k]) ? island->populations[k].count : kind->count;
+        for (int slot = 0; slot < kind->count; slot++)
+            sk_persist_state(island).status[kind->first + slot] = slot < taken ? SK_UNBORN : SK_VACANT;
+    }
+}
+
 static const sk_species *species_of(const sk_population *population, const sk_individual *member) {
     const sk_species *species = population->species;
     while (species->id != member->species) species++;
@@ -101,7 +112,7 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
         sk_persist_welcome_all(island, k);
         return;
     }
-    sk_buffer list = {0};
+    sk_buffer list = {0}, learnt = {0};
     sk_rounds_hold_last(island, breeding, &list);
     const sk_birth *births = (const sk_birth *)list.data;
     const int born = (int)(list.size / sizeof *births);
@@ -110,10 +121,14 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
     for (int i = 0; i < kind->count; i++) sources[i] = SK_NONE;
     for (int i = 0; i < population->count; i++) {
         const int slot = sk_lives_slot(sk_island_lives(island, 0, k), i);
-        if (slot != SK_NONE && state.status[slot] == SK_ALIVE)
-            next[living] = population->members[i], sources[living++] = slot;
-        else
+        if (slot == SK_NONE || state.status[slot] != SK_ALIVE) {
             free(population->members[i].genome);
+            continue;
+        }
+        const sk_genome *brain = sk_learning_kept(island, k, i);
+        if (brain) sk_learning_keep(&learnt, living, sk_genome_copy(brain));
+        next[living] = population->members[i];
+        sources[living++] = slot;
     }
     for (int i = kind->count, top = kind->count;
          i-- && top > living + born;) /* a regrowth may crowd corpses out */
@@ -121,10 +136,14 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
     rearrange(state, island->plan.rows, sources, kind->count);
     for (int i = 0; i < born; i++) {
         next[living + i] = births[i].child;
-        sk_birth_place(&births[i], state, living + i);
+        sk_birth_place(&births[i], &island->plan, state, living + i);
+        sk_learning_keep(&learnt, living + i, births[i].learnt);
+        island->still &= !births[i].body.left;
     }
     sk_population_seat(population, next, living + born);
     population->elites = living;
+    sk_learning_forget(&island->learnt[k]);
+    island->learnt[k] = learnt;
     drop_old_species(island, k);
     free(sources);
     sk_buffer_free(&list);

@@ -13,6 +13,8 @@ static inline sk_state sk_persist_state(const sk_island *island) {
     return sk_state_over(island->carried, (size_t)island->plan.slots);
 }
 
+/* Gives an island that has not played yet the world that it would begin, so that that can be changed. */
+void sk_persist_begin(sk_island *island);
 /* Takes over a played world, once the populations are ranked, and culls the species that are too old. */
 void sk_persist_keep(sk_island *island, const sk_world *world);
 /* Clears a kind's dead away and lets its children be born. A kind that does not persist has bred already. */

@@ -23,7 +23,7 @@ void sk_island_end_life(const sk_island *island, int number, int k, int row, con
     sk_lifetime *life = sk_lives_row(lives, row);
     const int slot = plan->kinds[k].first + life->slot;
     sk_measures_of(plan, &plan->kinds[k], world->state, slot, sk_lives_measures(lives, row, plan->measures));
-    life->death = world->state.status[slot];
+    life->death = (int8_t)world->state.status[slot];
     sk_fitness_by_food(island->scenario, world, k, life->slot, 1, &life->by_food);
 }
 
@@ -39,7 +39,7 @@ static void end_lives(const sk_island *island, int number, int k, const sk_world
         if (row == SK_NONE) continue;
         float *measures = sk_lives_measures(lives, row, (int)each);
         for (int m = 0; m < each; m++) measures[m] = world->measures[(first + slot) * each + m];
-        sk_lives_row(lives, row)->death = (int)world->deaths[first + slot];
+        sk_lives_row(lives, row)->death = world->deaths[first + slot];
         sk_lives_row(lives, row)->by_food = by_food ? by_food[slot] : 0;
     }
     free(by_food);
@@ -101,7 +101,7 @@ static void measure_kind(sk_island *island, int k, const sk_world *worlds, int t
             const sk_lifetime *life = sk_lives_row(lives, row);
             const float *measures = sk_lives_measures(lives, row, each);
             double *total = totals + life->member * columns;
-            if (total[lives_column]++ == 0) results->deaths[life->member] = (int8_t)life->death;
+            if (total[lives_column]++ == 0) results->deaths[life->member] = life->death;
             for (int m = 0; m < each; m++) total[m] += measures[m];
             total[each] += life->by_food;
         }

@@ -1,6 +1,7 @@
 #include "island/rounds.h"
 
 #include "core/memory.h"
+#include "island/dispersal.h"
 #include "island/learning.h"
 #include "island/persist.h"
 #include "island/route.h"
@@ -62,6 +63,7 @@ static void end_brood(sk_rounds *rounds, int k) {
         free(brood->population.members[i].genome);
     free(brood->population.members);
     sk_buffer_free(&brood->chosen);
+    sk_buffer_free(&brood->positions);
 }
 
 static void restart(sk_births *births) {
@@ -78,7 +80,7 @@ static void restart(sk_births *births) {
         begin_brood(rounds, k);
     }
     rounds->next_id = island->next_id;
-    rounds->alive.size = 0;
+    rounds->alive.size = rounds->outgoing.size = 0;
     rounds->has_played = false;
 }
 
@@ -163,12 +165,9 @@ static sk_birth_round round_of(sk_rounds *rounds, const sk_breeding *breeding, s
                             .changed = changed};
 }
 
-/* False if the kind has died out. */
-static bool give_birth(sk_birth_round *round) {
-    int slot = 0;
-    while (slot < round->held && round->state.status[slot] != SK_ALIVE) slot++;
-    if (slot == round->held) return false;
-    sk_optimiser_of(round->kind)->give_birth(round);
+static bool has_died_out(const sk_birth_round *round) {
+    for (int slot = 0; slot < round->held; slot++)
+        if (round->state.status[slot] == SK_ALIVE) return false;
     return true;
 }
 
@@ -183,20 +182,25 @@ static void admit(const held_round *s, int slot, const sk_birth *birth) {
     if (last != SK_NONE && sk_learning_is_inherited(island, k))
         sk_learning_store(s->world, k, slot, s->weights, brood->population.members[last].genome);
     free_network(rounds, k, slot);
-    *network_in(rounds, k, slot) = sk_plan_compile(&island->plan, k, birth->child.genome, NULL);
+    *network_in(rounds, k, slot) =
+        sk_plan_compile(&island->plan, k, birth->learnt ? birth->learnt : birth->child.genome, NULL);
+    free(birth->learnt);
     sk_lives_add(lives, brood->population.count, slot, s->world->status.tick, island->plan.measures);
+    sk_lives_row(lives, brood->population.count)->has_arrived = birth->body.left > 0;
     add_member(brood, birth->child);
-    sk_birth_place(birth, s->world->state, first + slot);
+    sk_birth_place(birth, &island->plan, s->world->state, first + slot);
     sk_births_deliver(s->world, first + slot);
+    sk_dispersal_note_birth(rounds, k, s->world, slot, birth->placed ? birth->beside : SK_NONE);
 }
 
-/* Children take the free slots in order. A kind that has died out stays so until the last round. */
+/* Travellers and then children take the free slots in order. A kind that has died out stays so until the last
+ * round. */
 static void hold_round(sk_births *births, sk_world *world, sk_weight_source weights) {
     sk_rounds *rounds = (sk_rounds *)births;
     sk_island *island = rounds->island;
     rounds->has_played = true;
-    for (int k = 0; k < island->plan.kind_count; k++)
-        SK_PUT(&rounds->alive, world->status.count[k][SK_ALIVE]);
+    int *alive = sk_buffer_grow(&rounds->alive, (size_t)island->plan.kind_count * sizeof *alive);
+    for (int k = 0; k < island->plan.kind_count; k++) alive[k] = world->status.count[k][SK_ALIVE];
     EACH_BROOD (k, rounds) {
         if (island->controlled >> k & 1) continue;
         sk_breeding breeding = sk_island_breeding(island, k, 1);
@@ -207,10 +211,15 @@ static void hold_round(sk_births *births, sk_world *world, sk_weight_source weig
             world, weights, false};
         s.round.kept_free = rounds->kinds[k].kept_free;
         rounds->newborn.size = 0;
-        give_birth(&s.round);
+        sk_dispersal_begin_round(rounds, k, world);
+        if (!rounds->world)
+            sk_dispersal_list_arrivals(island, &s.round, breeding.tick, &rounds->kinds[k].next_incoming);
+        alive[k] += (int)(rounds->newborn.size / sizeof(sk_birth));
+        if (!has_died_out(&s.round)) sk_optimiser_of(s.round.kind)->give_birth(&s.round);
         const sk_birth *birth = (const sk_birth *)rounds->newborn.data;
         for (int slot = 0, left = (int)(rounds->newborn.size / sizeof *birth); left; slot++)
             if (sk_round_is_free(&s.round, slot)) admit(&s, slot, birth++), left--;
+        sk_dispersal_end_round(rounds, k, world, weights);
     }
 }
 
@@ -236,7 +245,14 @@ void sk_rounds_hold_last(sk_island *island, const sk_breeding *breeding, sk_buff
     held_round s = {.round = round_of(island->rounds, breeding, &island->populations[breeding->kind],
                                       sk_persist_state(island), births),
                     .rounds = island->rounds};
-    if (!give_birth(&s.round)) regrow(island, &s.round);
+    sk_dispersal_list_arrivals(island, &s.round, INT32_MAX,
+                               &island->rounds->kinds[breeding->kind].next_incoming);
+    if (has_died_out(&s.round)) {
+        if (!births->size) regrow(island, &s.round);
+    } else if (!sk_kind_crosses_borders(
+                   s.round.kind)) { /* or a child could be born beyond a border, too late to cross */
+        sk_optimiser_of(s.round.kind)->give_birth(&s.round);
+    }
 }
 
 void sk_rounds_begin(sk_island *island) {
@@ -282,6 +298,7 @@ void sk_rounds_end(sk_island *island) {
         EACH_BROOD (k, rounds) end_brood(rounds, k);
         sk_buffer_free(&rounds->births.changed);
         sk_buffer_free(&rounds->alive);
+        sk_buffer_free(&rounds->outgoing);
         sk_buffer_free(&rounds->newborn);
     }
     free(island->rounds);
@@ -291,6 +308,7 @@ void sk_rounds_end(sk_island *island) {
 void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes) {
     SK_PUT(bytes, rounds->next_id);
     SK_PUT(bytes, rounds->births.last_tick);
+    EACH_BROOD (k, rounds) SK_PUT(bytes, rounds->kinds[k].next_incoming);
     EACH_BROOD (k, rounds) {
         const sk_brood *brood = &rounds->kinds[k];
         SK_PUT(bytes, brood->population.count);
@@ -325,5 +343,6 @@ void sk_rounds_unpack(sk_rounds *rounds, sk_cursor *bytes) {
     rounds->has_played = true;
     SK_GET(bytes, rounds->next_id);
     SK_GET(bytes, rounds->births.last_tick);
+    EACH_BROOD (k, rounds) SK_GET(bytes, rounds->kinds[k].next_incoming);
     EACH_BROOD (k, rounds) unpack_brood(rounds, k, bytes);
 }

@@ -8,7 +8,7 @@
 #define SK_ISLAND_ROUNDS_H
 
 #include "island/island.h"
-#include "optimiser/round.h"
+#include "island/traveller.h"
 
 /* The members of one kind that persists, in one world. */
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
     int kept_free;            /* slots that births leave to the migrants who arrive after this generation */
     sk_buffer chosen;         /* sk_given_parents: of each birth that a fitness function decided */
     int next_given;           /* in the island's given parents */
+    size_t next_incoming; /* the offset of the first of the island's travellers that may still have no slot */
+    sk_buffer positions;  /* (slots), for a kind that crosses borders; see dispersal.c */
 } sk_brood;
 
 struct sk_rounds {
@@ -28,8 +30,9 @@ struct sk_rounds {
     int64_t next_id;
     bool has_played, is_adopted;
     sk_brood kinds[SK_MOST_KINDS];
-    sk_buffer alive;   /* int (rounds, kinds): before each round */
-    sk_buffer newborn; /* scratch */
+    sk_buffer alive;    /* int (rounds, kinds): before each round */
+    sk_buffer outgoing; /* the travellers that have just left */
+    sk_buffer newborn;  /* scratch */
 };
 
 /* Gives each world of a dealt island its rounds. The island must not move while it plays. */
@@ -46,12 +49,5 @@ void sk_rounds_end(sk_island *island);
 /* What the rounds so far have changed. It unpacks into the same world's rounds, before they have played. */
 void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes);
 void sk_rounds_unpack(sk_rounds *rounds, sk_cursor *bytes);
-
-static inline void sk_birth_place(const sk_birth *birth, sk_state state, int slot) {
-    state.status[slot] = birth->placed ? SK_UNBORN_HERE : SK_UNBORN;
-    state.x[slot] = birth->x;
-    state.y[slot] = birth->y;
-    state.earned[slot] = birth->energy;
-}
 
 #endif

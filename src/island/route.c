@@ -13,16 +13,26 @@ static int add_once(int *sources, int count, int source, int destination) {
     return count + (source != destination);
 }
 
-/* Left, right, above and below, on the squarest grid that the islands fill. */
-static int torus_sources(int islands, int destination, int *sources) {
-    int rows = 1, count = 0;
+int sk_torus_columns(int islands) {
+    int rows = 1;
     for (int r = 2; r * r <= islands; r++)
         if (islands % r == 0) rows = r;
-    const int cols = islands / rows, row_start = destination / cols * cols;
-    count = add_once(sources, count, row_start + (destination + cols - 1) % cols, destination);
-    count = add_once(sources, count, row_start + (destination + 1) % cols, destination);
-    count = add_once(sources, count, (destination + islands - cols) % islands, destination);
-    return add_once(sources, count, (destination + cols) % islands, destination);
+    return islands / rows;
+}
+
+int sk_torus_step(int islands, int island, int across, int down) {
+    const int cols = sk_torus_columns(islands), rows = islands / cols;
+    return (island / cols + down % rows + rows) % rows * cols + (island % cols + across % cols + cols) % cols;
+}
+
+/* Left, right, above and below. */
+static int torus_sources(int islands, int destination, int *sources) {
+    static const int steps[][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    int count = 0;
+    for (int i = 0; i < SK_COUNT(steps); i++)
+        count = add_once(sources, count, sk_torus_step(islands, destination, steps[i][0], steps[i][1]),
+                         destination);
+    return count;
 }
 
 static int first_edge_to(const sk_migration *migration, int destination) {
@@ -37,16 +47,10 @@ static int first_edge_to(const sk_migration *migration, int destination) {
     return low;
 }
 
-/* The islands that one takes from: those listed, or with `all` every other one. */
-typedef struct {
-    int *listed;
-    int count;
-    bool all;
-} neighbours;
-
-static neighbours neighbours_of(const sk_migration *migration, int islands, int destination) {
+/* The islands that one takes from. */
+static sk_neighbours neighbours_of(const sk_migration *migration, int islands, int destination) {
     const int first = first_edge_to(migration, destination), end = first_edge_to(migration, destination + 1);
-    neighbours n = {SK_NEW(int, end - first + 4), 0, false};
+    sk_neighbours n = {.listed = SK_NEW(int, end - first + 4), .of = destination, .islands = islands};
     switch (migration->topology) {
     case SK_RING: n.listed[n.count++] = (destination + islands - 1) % islands; break;
     case SK_TORUS: n.count = torus_sources(islands, destination, n.listed); break;
@@ -61,6 +65,19 @@ static neighbours neighbours_of(const sk_migration *migration, int islands, int 
     return n;
 }
 
+/* All but a ring and a list of edges go both ways. */
+sk_neighbours sk_routes_takers(const sk_migration *migration, int islands, int source) {
+    if (islands == 1 || migration->topology == SK_ISOLATED) return (sk_neighbours){0};
+    if (migration->topology != SK_RING && migration->topology != SK_EDGES)
+        return neighbours_of(migration, islands, source);
+    sk_neighbours n = {.listed = SK_NEW(int, migration->edge_count + 1)};
+    if (migration->topology == SK_RING) n.listed[n.count++] = (source + 1) % islands;
+    for (int e = 0; migration->topology == SK_EDGES && e < migration->edge_count; e++)
+        if (migration->edges[e][0] == source)
+            n.count = add_once(n.listed, n.count, migration->edges[e][1], source);
+    return n;
+}
+
 static int count_arrivals(const sk_migration *migration, int seats, sk_rng *rng) {
     if (migration->rate == 0) return SK_MIN(migration->count, seats);
     int arrivals = 0;
@@ -71,7 +88,8 @@ static int count_arrivals(const sk_migration *migration, int seats, sk_rng *rng)
 static bool migrants_leave(const sk_config *config, const sk_kind *kind, int generation) {
     const sk_migration *migration = &kind->migration;
     return config->islands > 1 && migration->topology != SK_ISOLATED && sk_kind_thinks(kind) &&
-           kind->neat.evolve && migration->interval && (generation + 1) % migration->interval == 0;
+           !migration->move && kind->neat.evolve && migration->interval &&
+           (generation + 1) % migration->interval == 0;
 }
 
 static bool draws_sources(const sk_migration *migration) {
@@ -83,12 +101,18 @@ static int turn_of(const sk_migration *migration, int generation, int arrival, i
     return (int)(((int64_t)(generation / migration->interval) * arrivals + arrival) % sources);
 }
 
+int sk_routes_turn(const sk_migration *migration, int generation, int nth, int migrants, int neighbours,
+                   sk_rng *rng) {
+    return draws_sources(migration) ? sk_rng_below(rng, neighbours)
+                                    : turn_of(migration, generation, nth, migrants, neighbours);
+}
+
 /* picks: int, scratch that is all 0 before and after. */
 static void list_migrants(const sk_config *config, const sk_kind *kind, int generation, int destination,
                           int k, sk_buffer *picks, sk_buffer *routes) {
     const sk_migration *migration = &kind->migration;
     if (!migrants_leave(config, kind, generation)) return;
-    const neighbours n = neighbours_of(migration, config->islands, destination);
+    const sk_neighbours n = neighbours_of(migration, config->islands, destination);
     sk_rng rng = sk_rng_make(sk_random_key(config->seed, destination, k, SK_FOR_ROUTING, 0), generation, 0);
     const int arrivals = n.count ? count_arrivals(migration, kind->population, &rng) : 0;
     const bool drawn = draws_sources(migration);
@@ -96,14 +120,13 @@ static void list_migrants(const sk_config *config, const sk_kind *kind, int gene
     int *taken = (int *)picks->data; /* from each neighbour */
     sk_route *added = sk_buffer_grow(routes, (size_t)arrivals * sizeof *added);
     for (int arrival = 0; arrival < arrivals; arrival++) {
-        const int turn =
-            drawn ? sk_rng_below(&rng, n.count) : turn_of(migration, generation, arrival, arrivals, n.count);
+        const int turn = sk_routes_turn(migration, generation, arrival, arrivals, n.count, &rng);
         added[arrival] = (sk_route){turn, destination, k, drawn ? taken[turn]++ : arrival / n.count, false};
     }
     for (sk_route *route = added; route < added + arrivals; route++) {
         const int turn = route->source;
         if (drawn) taken[turn] = 0;
-        route->source = n.all ? (destination + 1 + turn) % config->islands : n.listed[turn];
+        route->source = sk_neighbour_at(&n, turn);
     }
     free(n.listed);
 }

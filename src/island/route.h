@@ -3,6 +3,7 @@
 #define SK_ISLAND_ROUTE_H
 
 #include "config/config.h"
+#include "core/random.h"
 
 enum { SK_DIVERSITY_SAMPLES = 8 };
 
@@ -20,5 +21,26 @@ typedef struct {
 void sk_routes_list(const sk_config *config, int generation, int first, int end, sk_buffer *routes);
 /* How many routes that end in `generation` are migrants of one kind to one island. */
 int sk_routes_count_arrivals(const sk_config *config, int generation, int destination, int kind);
+
+/* Some of the other islands: those listed, or with `all` each in turn from the one after `of`. */
+typedef struct {
+    int *listed; /* the caller frees it */
+    int count, of, islands;
+    bool all;
+} sk_neighbours;
+
+static inline int sk_neighbour_at(const sk_neighbours *n, int turn) {
+    return n->all ? (n->of + 1 + turn) % n->islands : n->listed[turn];
+}
+
+/* The islands that take from one, under its own settings. */
+sk_neighbours sk_routes_takers(const sk_migration *migration, int islands, int source);
+/* Which of so many neighbours the nth of a generation's `migrants` has. It is drawn, or they take turns. */
+int sk_routes_turn(const sk_migration *migration, int generation, int nth, int migrants, int neighbours,
+                   sk_rng *rng);
+/* The island that lies so many steps across and down from one, on the squarest torus that the islands fill.
+ */
+int sk_torus_step(int islands, int island, int across, int down);
+int sk_torus_columns(int islands);
 
 #endif

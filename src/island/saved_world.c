@@ -78,7 +78,7 @@ void sk_saved_world_pack(const sk_island *island, sk_buffer *bytes) {
     memcpy(bytes->data + start - sizeof size, &size, sizeof size);
 }
 
-static bool is_in_range(const sk_plan *plan, const sk_field *field, uint32_t word) {
+bool sk_field_holds(const sk_plan *plan, const sk_field *field, uint32_t word) {
     if (field->type == SK_COORDINATE_FIELD) return !(plan->space.walls && word >> 31);
     const double value = field->type == SK_FLOAT_FIELD ? (double)sk_from_bits(word) : (int32_t)word;
     return value >= field->least && value <= field->most;
@@ -91,11 +91,12 @@ static bool is_sound(const sk_island *island) {
     bool sound = true;
     for (int row = 0; row < plan->rows; row++)
         for (int slot = 0; slot < plan->slots; slot++)
-            sound &= is_in_range(plan, &plan->fields[row], *word++);
+            sound &= sk_field_holds(plan, &plan->fields[row], *word++);
     for (int k = 0; k < plan->kind_count; k++) /* the other kinds are about to be placed afresh */
         for (int i = 0; sk_kind_persists(&island->scenario->kinds[k]) && i < plan->kinds[k].count; i++) {
             const int status = sk_persist_state(island).status[plan->kinds[k].first + i];
-            sound &= (status == SK_ALIVE || status >= SK_UNBORN) == (i < island->populations[k].count);
+            const bool is_member = i < island->populations[k].count;
+            sound &= (status == SK_ALIVE || status >= SK_UNBORN) == is_member || status == SK_CULLED;
         }
     return sound;
 }

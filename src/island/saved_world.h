@@ -10,4 +10,7 @@ void sk_saved_world_pack(const sk_island *island, sk_buffer *bytes);
  * dropped. */
 void sk_saved_world_unpack(sk_island *island, int format, sk_cursor *bytes);
 
+/* Whether the rules could have left that word in a field. */
+bool sk_field_holds(const sk_plan *plan, const sk_field *field, uint32_t word);
+
 #endif

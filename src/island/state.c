@@ -1,6 +1,7 @@
 /* An island's whole state as bytes, for checkpoints and the archive. */
 #include "core/hash.h"
 #include "core/version.h"
+#include "island/dispersal.h"
 #include "island/learning.h"
 #include "island/saved_world.h"
 
@@ -11,7 +12,7 @@ typedef struct {
 
 /* What only some islands have follows the rest, each under its number and its size. These numbers are stored.
  */
-typedef enum { BEST, OUTBOX, MARKERS, WINS, LEARNT, KEPT, EXTRAS } extra;
+typedef enum { BEST, OUTBOX, MARKERS, WINS, LEARNT, KEPT, WAITING, INTERVENTIONS, EXTRAS } extra;
 
 static void pack_markers(const sk_island *island, sk_buffer *bytes) {
     const sk_population *first = island->populations, *end = first + SK_MOST_KINDS;
@@ -45,6 +46,8 @@ static void pack_extra(const sk_island *island, extra which, sk_buffer *bytes) {
     if (which == OUTBOX) sk_outbox_pack(&island->outbox, island->config, bytes);
     if (which == MARKERS) pack_markers(island, bytes);
     if (which == LEARNT) sk_learning_pack(island, bytes);
+    if (which == WAITING) sk_buffer_put(bytes, island->incoming.data, sk_dispersal_waiting_bytes(island));
+    if (which == INTERVENTIONS) sk_buffer_put(bytes, island->interventions.data, island->interventions.size);
     for (int k = 0; which == KEPT && k < island->plan.kind_count && keeps_any(island); k++)
         sk_kept_pack(&island->kept[k], bytes);
     for (int k = 0; which == WINS && k < island->plan.kind_count && keeps_wins(island); k++)
@@ -56,6 +59,14 @@ static void unpack_extra(sk_island *island, extra which, sk_cursor *bytes) {
     if (which == OUTBOX) sk_outbox_unpack(&island->outbox, island->config, bytes);
     if (which == MARKERS) unpack_markers(island, bytes);
     if (which == LEARNT) sk_learning_unpack(island, bytes);
+    if (which == WAITING || which == INTERVENTIONS) {
+        const sk_cursor all = sk_cursor_take(bytes, bytes->left);
+        sk_buffer_put(which == WAITING ? &island->incoming : &island->interventions, all.data, all.left);
+    }
+    if (which == WAITING && !sk_travellers_are_sound(&island->incoming, island->scenario)) {
+        sk_buffer_free(&island->incoming);
+        bytes->failed = true;
+    }
     for (int k = 0; which == KEPT && k < island->plan.kind_count; k++)
         sk_kept_unpack(&island->kept[k], &island->scenario->kinds[k], bytes);
     for (int k = 0; which == WINS && k < island->plan.kind_count; k++)

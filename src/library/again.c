@@ -62,7 +62,8 @@ static bool reach(sk_again *a) {
         .batches = &a->batch, .batch_count = 1, .peers = sk_replay_peers(&a->source), .cancel = a->at.stop};
     bool ok = sk_replay(&a->record, &a->metadata, sk_replay_start(&a->record, a->at.generation), a->at.island,
                         a->batch.backend, a->batch.threads, &a->island);
-    while (ok && a->island.generation < a->at.generation && (ok = play(a))) sk_driver_breed(&a->driver);
+    while (ok && a->island.generation < a->at.generation && (ok = play(a)))
+        sk_replay_breed(&a->record, &a->driver);
     return ok;
 }
 
@@ -119,7 +120,7 @@ void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool f
     a->batch.log_every = every;
     a->batch.log_episode = episode;
     for (int done = 0; ok && done < count; done++) {
-        if (done) sk_driver_breed(&a->driver);
+        if (done) sk_replay_breed(&a->record, &a->driver);
         sk_collect_state(&rows.tables[SK_ARCHIVE], &a->island);
         if ((ok = play(a))) sk_collect_batch(&rows, &a->batch, true);
     }

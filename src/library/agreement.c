@@ -116,6 +116,11 @@ static void check_once(const sk_ranks *ranks, const char *path, cJSON *checked, 
     check_file(ranks, path, error);
 }
 
+bool sk_agreement_check_file(const sk_ranks *ranks, const char *path, sk_error *error) {
+    if (ranks->size > 1) check_file(ranks, path, error);
+    return !error->count;
+}
+
 bool sk_agreement_check_files(const sk_ranks *ranks, const sk_config *config, sk_error *error) {
     if (ranks->size == 1) return true;
     cJSON *checked = cJSON_CreateObject();

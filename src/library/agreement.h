@@ -18,6 +18,7 @@ bool sk_agreement_check_config(const sk_ranks *ranks, const sk_config *config, s
 bool sk_agreement_check_tree(const sk_ranks *ranks, const cJSON *own, sk_error *error);
 /* Each rank reads the config's files of genomes for itself. Names the first whose bytes differ between two
  * ranks. A rank need not have a file that its islands do not use. */
+bool sk_agreement_check_file(const sk_ranks *ranks, const char *path, sk_error *error);
 bool sk_agreement_check_files(const sk_ranks *ranks, const sk_config *config, sk_error *error);
 /* Each rank also reads the run that a branch starts from. */
 bool sk_agreement_check_parent(const sk_ranks *ranks, const char *run_id, sk_error *error);

@@ -5,6 +5,7 @@
 #include "io/recovery.h"
 #include "io/replay.h"
 #include "library/estimate.h"
+#include "library/interventions.h"
 
 #include <unistd.h>
 
@@ -116,7 +117,10 @@ static sk_status play(mending *m, sk_error *error) {
                                .batch_count = 1,
                                .peers = sk_peers_of_ranks(&all),
                                .recorder = sk_recording_recorder(&m->recording, SK_PART_GENERATIONS)},
-                    .observer = {.context = run, .cancel = run->options.stop, .vote = vote}};
+                    .observer = {.context = run,
+                                 .cancel = run->options.stop,
+                                 .vote = vote,
+                                 .bred = sk_run_intervene_after_breeding}};
     loop.driver.recorder.save = save;
     sk_loop_begin(&loop);
     const sk_status status = sk_loop_run(&loop, m->gap->end, error);

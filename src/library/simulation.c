@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "io/folder.h"
+#include "library/interventions.h"
 #include "library/mend.h"
 #include "mpi/meeting.h"
 
@@ -137,6 +138,10 @@ static bool check_sound(const sk_run *run, sk_error *error) {
     return !has_failed(run) ||
            sk_fail(error, SK_FAILED,
                    "the simulation could not be saved; close it, and resume from its folder");
+}
+
+bool sk_run_may_change(const sk_run *run, sk_error *error) {
+    return sk_run_check_own(run, error) && check_sound(run, error);
 }
 
 /* As a resume with more generations does. */

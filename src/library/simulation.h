@@ -3,6 +3,7 @@
 #ifndef SK_LIBRARY_SIMULATION_H
 #define SK_LIBRARY_SIMULATION_H
 
+#include "io/genome_file.h"
 #include "io/recording.h"
 #include "library/calls.h"
 #include "library/request.h"
@@ -31,6 +32,7 @@ struct skerry_simulation {
     int first_island, island_count;
     sk_batch batches[SK_MOST_BATCHES];
     int batch_count;
+    sk_genome_list scheduled_genomes[SK_MOST_CHANGES]; /* that each item of the schedule introduces */
     sk_recording recording;
     bool (*save)(void *recording, sk_save how, sk_error *error); /* the recording's own */
     sk_rows shared; /* where the record is in memory: all ranks' rows, in order, before `shared_end` */
@@ -97,5 +99,7 @@ skerry_table sk_table_publish(const sk_table *table, const sk_buffer *rows, sk_b
 /* Does the work of one of skerry.h's functions, as sk_call_exclusive does, unless the run is busy or lost. */
 typedef void sk_call(sk_run *run, void *argument, sk_error *error);
 skerry_status sk_run_call(sk_run *run, sk_call *call, void *argument);
+/* Fails unless the simulation is this process's own, and has not failed. */
+bool sk_run_may_change(const sk_run *run, sk_error *error);
 
 #endif

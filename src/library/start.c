@@ -15,6 +15,7 @@
 #include "library/agreement.h"
 #include "library/copy.h"
 #include "library/estimate.h"
+#include "library/interventions.h"
 #include "library/launch.h"
 #include "library/mend.h"
 #include "library/simulation.h"
@@ -261,7 +262,7 @@ static bool claim_resources(sk_run *run, sk_error *error) {
     if (!sk_ranks_agree(ranks, error)) return false;
     sk_machine_announce(&run->machine, sk_run_messages(run), need.creatures);
     run->islands = SK_NEW(sk_island, run->island_count = count);
-    run->batch_count = on_gpu ? SK_MIN(count, SK_MOST_BATCHES) : 1;
+    run->batch_count = on_gpu && !sk_config_couples_islands(config) ? SK_MIN(count, SK_MOST_BATCHES) : 1;
     for (int b = 0, first = 0; b < run->batch_count; first += run->batches[b++].count)
         run->batches[b] = (sk_batch){.backend = sk_machine_backend(&run->machine),
                                      .islands = run->islands + first,
@@ -311,7 +312,14 @@ static bool populate(sk_run *run, const origin *from, sk_error *error) {
     }
     for (int i = 0; from->metadata.config && i < run->island_count; i++) /* a branch has met no target yet */
         for (int k = 0; k < SK_MOST_KINDS; k++) run->islands[i].best[k] = NAN;
-    if (!error->count) sk_machine_verify(&run->machine, run->batches[0].backend, run->islands, error);
+    const bool is_resumed = *from->path.text && !from->metadata.config,
+               has_begun = is_resumed || run->request->original;
+    if (!sk_ranks_agree(run->ranks, error) ||
+        !sk_scheduled_genomes_load(run, run->metadata.end_generation + has_begun, error))
+        return false;
+    for (int i = 0; !has_begun && i < run->island_count; i++)
+        sk_run_intervene(run, &run->islands[i], from->metadata.config);
+    sk_machine_verify(&run->machine, run->batches[0].backend, run->islands, error);
     return sk_ranks_agree(run->ranks, error);
 }
 
@@ -424,6 +432,7 @@ void sk_run_free(sk_run *run) {
     for (int i = 0; i < run->island_count; i++) sk_island_free(&run->islands[i]);
     free(run->islands);
     sk_island_free(&run->fetched);
+    sk_scheduled_genomes_free(run);
     sk_record_free(&run->recording.record);
     sk_metadata_free(&run->metadata);
     sk_lock_release(run->recording.lock);

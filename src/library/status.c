@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/memory.h"
 #include "io/checkpoint.h"
+#include "library/interventions.h"
 #include "library/simulation.h"
 
 #include <sys/stat.h>
@@ -99,7 +100,7 @@ void sk_progress_begin(sk_run *run) {
     for (int k = 0; k < p->info.kind_count; k++)
         p->best_fitness[k] = p->mean_fitness[k] = p->species[k] = p->alive[k] = NAN;
     for (int t = 0, count = 0; t < SK_TABLE_COUNT; t++)
-        if (t != SK_ARCHIVE) p->tables[count++] = sk_tables[t].name;
+        if (!sk_table_is_packed(t)) p->tables[count++] = sk_tables[t].name;
     sk_progress_show_config(run);
     p->first_generation = run->metadata.end_generation;
     sk_progress_pause(run);
@@ -174,7 +175,12 @@ static void report(void *context, const sk_metrics *metrics) {
 }
 
 sk_observer sk_progress_observer(sk_run *run) {
-    return (sk_observer){run, run->options.flags & SKERRY_EVERY_GENERATION, run->options.stop, vote, report};
+    return (sk_observer){run,
+                         run->options.flags & SKERRY_EVERY_GENERATION,
+                         run->options.stop,
+                         vote,
+                         report,
+                         sk_run_intervene_after_breeding};
 }
 
 static const char *reason_of(sk_stop stop) {

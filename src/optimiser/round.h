@@ -11,6 +11,10 @@ typedef struct {
     bool placed;         /* at x and y; otherwise it appears anywhere */
     uint32_t x, y;
     float energy; /* that its parent gave it, or 0 for the kind's initial_energy */
+    int beside;   /* with `placed`: the slot of the parent that it appears by, or SK_NONE */
+    /* Only a creature that comes from another island has these. */
+    sk_cursor body;    /* its packed fields */
+    sk_genome *learnt; /* its brain, where that is not its genome; or NULL. Owned */
 } sk_birth;
 
 typedef struct sk_birth_round sk_birth_round;
@@ -22,7 +26,7 @@ struct sk_birth_round {
     sk_state state;            /* from the kind's first slot */
     const int *holders;        /* (held): the latest member in each slot, or SK_NONE */
     int slots, held;           /* the slots beyond `held` have had no member */
-    int kept_free;             /* slots that births must leave to migrants */
+    int kept_free;             /* slots that births must leave to migrants and travellers */
     sk_buffer *births;         /* sk_birth: the round's result */
     /* Brings the fitness of some living members up to date. */
     void (*rate)(sk_birth_round *round, const int *members, int count);
@@ -47,7 +51,7 @@ static inline int sk_round_room(const sk_birth_round *round, int enough) {
 /* A child with an id, and no genome yet. The pointer lasts until the next birth is added. */
 static inline sk_birth *sk_round_add(const sk_birth_round *round) {
     sk_birth *birth = sk_buffer_grow(round->births, sizeof *birth);
-    *birth = (sk_birth){.child = sk_child_begin(&round->breeding)};
+    *birth = (sk_birth){.child = sk_child_begin(&round->breeding), .beside = SK_NONE};
     return birth;
 }
 

@@ -2,7 +2,7 @@
 #include "config/migrate.h"
 #include "config/settings.h"
 #include "optimiser/breeder.h"
-#include "optimiser/round.h"
+#include "optimiser/mates.h"
 #include "world/barrier.h"
 
 #include <float.h>
@@ -17,10 +17,27 @@ static const sk_setting rows[] = {
     {SK_KEY(sk_spawning, child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that it had; or with `initial_energy`, whatever it cost", SK_CHOICES("paid", "initial")},
     {SK_KEY(sk_spawning, spawn_distance), SK_REAL, "0", 0, SK_BIG, 0, "Pixels from the parent at which a child appears, in a random direction", NULL},
     {SK_KEY(sk_spawning, spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone, where otherwise it stays by its parent", NULL},
+    {SK_KEY(sk_spawning, mate_range), SK_REAL, "0", 0, SK_BIG, 0, "Above 0 a child has two parents, who are both ready and within this many pixels. Each pays `spawn_cost`", NULL},
+    {SK_KEY(sk_spawning, mate_trait), SK_TEXT, NULL, 0, 60, 0, "A trait in which mates must be alike", NULL},
+    {SK_KEY(sk_spawning, mate_tolerance), SK_REAL, "0", 0, SK_BIG, 0, "The most that a creature lets its mate differ in `mate_trait`, in that trait's units", NULL},
 };
 /* clang-format on */
 
 const sk_section sk_spawning_settings = {"A kind that spawns", rows, SK_COUNT(rows)};
+
+static void find_mate_trait(const sk_reading *reading, const cJSON *item, sk_kind *kind) {
+    const sk_form *form = &kind->neat.form;
+    sk_spawning *spawning = &kind->spawning;
+    if (!spawning->mate_trait && spawning->mate_tolerance > 0)
+        sk_reading_fail(reading, sk_json_get(item, "mate_tolerance"),
+                        "mate_tolerance goes only with a mate_trait");
+    if (!spawning->mate_trait) return;
+    for (spawning->compared_trait = 0; spawning->compared_trait < form->trait_count;
+         spawning->compared_trait++)
+        if (!strcmp(form->traits[spawning->compared_trait].name, spawning->mate_trait)) return;
+    sk_reading_fail(reading, sk_json_get(item, "mate_trait"),
+                    "mate_trait is %s, but the kind has no such trait", spawning->mate_trait);
+}
 
 static void settle(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
     if (kind->is_bodiless) return;
@@ -29,6 +46,7 @@ static void settle(const sk_reading *reading, const sk_scenario *scenario, const
     if (isnan(spawning->spawn_cost)) spawning->spawn_cost = SK_MIN(kind->life.initial_energy, most) / 2;
     if (isnan(spawning->spawn_min_energy))
         spawning->spawn_min_energy = SK_MIN(1.5 * spawning->spawn_cost, SK_BIG);
+    find_mate_trait(reading, item, kind);
     if (sk_json_get(item, "regrow_lost_species"))
         sk_reading_fail(reading, sk_json_get(item, "regrow_lost_species"),
                         "regrow_lost_species goes only with the breeding replace");
@@ -66,6 +84,13 @@ static void describe(const sk_kind *kind, sk_buffer *text) {
         spawning->spawn_min_energy, spawning->spawn_cost, spawning->spawn_interval,
         spawning->child_energy == SK_CHILD_GETS_PAID ? "the energy that its parent paid"
                                                      : "a founder's energy");
+    if (spawning->mate_range > 0)
+        sk_buffer_printf(
+            text,
+            " Each child has a second parent, who pays the same: the nearest within %g pixels that is "
+            "also ready.",
+            spawning->mate_range);
+    if (spawning->mate_trait) sk_buffer_printf(text, " Both must find the other alike enough in one trait.");
 }
 
 /* Whether a blocked zone lies on the way from a parent to its child, which is (across, down) long. The way is
@@ -95,6 +120,7 @@ static void place_beside(const sk_birth_round *round, int slot, sk_birth *birth,
     const float across = way.x * (float)(spawning->spawn_distance / space->width),
                 down = way.y * (float)(spawning->spawn_distance / space->height);
     birth->placed = true;
+    birth->beside = slot;
     birth->x = sk_step_along(space->walls, round->state.x[slot], across);
     birth->y = sk_step_along(space->walls, round->state.y[slot], down);
     const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
@@ -123,12 +149,26 @@ static void charge(sk_birth_round *round, int slot, sk_birth *birth) {
     round->changed(round, slot);
 }
 
-static void spawn_from(sk_birth_round *round, int slot) {
-    sk_rng rng = sk_child_rng(&round->breeding, slot);
+/* Crossover favours the fitter parent, but here fitness must select nothing. So the first parent stands in
+ * for the fitter one. */
+static void cross(sk_birth_round *round, sk_couple slots, sk_individual *child, sk_rng *rng) {
+    const sk_parents parents = {round->holders[slots.first], round->holders[slots.second]};
+    sk_individual *members = round->population->members;
+    const double fitness = members[parents.b].fitness;
+    if (parents.b != parents.a) members[parents.b].fitness = -INFINITY;
+    round->mate(round, child, parents, rng);
+    members[parents.b].fitness = fitness;
+}
+
+static void spawn_from(sk_birth_round *round, sk_couple slots) {
+    sk_rng rng = sk_child_rng(&round->breeding, slots.first);
+    const bool has_two = slots.second != slots.first;
+    if (has_two && sk_rng_below(&rng, 2)) slots = (sk_couple){slots.second, slots.first};
     sk_birth *birth = sk_round_add(round);
-    place_beside(round, slot, birth, &rng);
-    round->mate(round, &birth->child, (sk_parents){round->holders[slot], round->holders[slot]}, &rng);
-    charge(round, slot, birth);
+    place_beside(round, slots.first, birth, &rng);
+    cross(round, slots, &birth->child, &rng);
+    charge(round, slots.first, birth);
+    if (has_two) charge(round, slots.second, birth);
 }
 
 /* ready: (held). Returns how many slots it lists. */
@@ -152,14 +192,17 @@ static int list_ready(const sk_birth_round *round, int *ready) {
 /* Where more parents are ready than there is room for, lots are drawn, and the others stay ready. */
 static void give_birth(sk_birth_round *round) {
     int *ready = sk_resize(NULL, (size_t)round->held, sizeof *ready);
-    const int count = list_ready(round, ready);
+    int count = list_ready(round, ready);
+    sk_couple *couples = round->kind->spawning.mate_range > 0 ? SK_NEW(sk_couple, count / 2) : NULL;
+    if (couples) count = sk_round_room(round, 1) ? sk_mates_pair(round, ready, count, couples) : 0;
     sk_rng lots = sk_child_rng(&round->breeding, SK_NONE);
     for (int i = 0, room = sk_round_room(round, count); i < count && room; i++) {
         if (room < count - i && sk_rng_below(&lots, count - i) >= room) continue;
-        spawn_from(round, ready[i]);
+        spawn_from(round, couples ? couples[i] : (sk_couple){ready[i], ready[i]});
         room--;
     }
     free(ready);
+    free(couples);
 }
 
 SK_OPTIMISER(spawn) = {.help = "A creature with enough energy has a child beside it, on a timer",

@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "core/memory.h"
+#include "island/dispersal.h"
 
 static void charge(sk_driver *driver, double *account) {
     *account += sk_clock_lap(&driver->mark);
@@ -34,7 +35,7 @@ static void forget_generation(sk_driver *driver) {
     free(driver->sampled);
     driver->undo = NULL;
     driver->sampled = NULL;
-    driver->first_is_waiting = false;
+    driver->first_is_waiting = driver->is_cancelled = false;
 }
 
 /* Appends a migrant with no genome for each route that ends in that generation, and may concern the driver.
@@ -61,8 +62,46 @@ static bool expects(const sk_driver *driver, const sk_batch *batch, bool samples
     return false;
 }
 
+/* Where creatures move, a driver has one batch. */
+static void carry_travellers(sk_driver *driver) {
+    const sk_batch *batch = driver->batches;
+    sk_buffer travellers = {0};
+    for (int i = 0; i < batch->count; i++) sk_dispersal_take(&batch->islands[i], &travellers);
+    if (driver->peers.carry) driver->peers.carry(driver->peers.context, &travellers);
+    SK_EACH_TRAVELLER (one, &travellers)
+        sk_buffer_put(&batch->islands[place_in(batch, one->destination)].incoming, one, (size_t)one->size);
+    sk_buffer_free(&travellers);
+    charge(driver, &driver->spent.migrate);
+}
+
+/* A rank whose work is cancelled still takes part in each exchange, since the others wait for it. */
+static void start_in_legs(sk_driver *driver, sk_batch *batch) {
+    sk_backend *backend = batch->backend;
+    bool whole = true;
+    sk_batch_load(batch);
+    for (int tick = SK_LEG_TICKS; sk_dispersal_ends_leg(batch->islands->scenario, tick);
+         tick += SK_LEG_TICKS) {
+        if (whole) backend->advance(backend, SK_LEG_TICKS, driver->cancel);
+        whole = whole && backend->read(backend, driver->cancel);
+        charge(driver, &driver->spent.simulate);
+        carry_travellers(driver);
+    }
+    driver->is_cancelled = !whole;
+    if (whole) backend->advance(backend, SK_TO_THE_END, driver->cancel);
+}
+
+static bool plays_in_legs(const sk_island *island) {
+    for (int k = 0; island->borders == SK_OPEN && k < island->plan.kind_count; k++)
+        if (sk_kind_crosses_borders(&island->scenario->kinds[k])) return true;
+    return false;
+}
+
 static void start(sk_driver *driver, int b) {
-    if (!driver->started[b]) sk_batch_start(&driver->batches[b], driver->cancel);
+    sk_batch *batch = &driver->batches[b];
+    if (!driver->started[b] && plays_in_legs(batch->islands))
+        start_in_legs(driver, batch);
+    else if (!driver->started[b])
+        sk_batch_start(batch, driver->cancel);
     driver->started[b] = true;
     charge(driver, &driver->spent.simulate);
 }
@@ -77,7 +116,7 @@ static bool await(sk_driver *driver, int b) {
     bool whole;
     do {
         start(driver, b);
-        whole = sk_batch_wait(&driver->batches[b], driver->cancel);
+        whole = !driver->is_cancelled && sk_batch_wait(&driver->batches[b], driver->cancel);
         driver->started[b] = false;
     } while (!whole && !driver->cancel);
     charge(driver, &driver->spent.simulate);
@@ -173,6 +212,12 @@ static void record(sk_driver *driver, const sk_batch *batch) {
 }
 
 static void breed(sk_driver *driver, sk_batch *batch) {
+    if (batch->islands->borders != SK_CLOSED && sk_scenario_moves(batch->islands->scenario)) {
+        for (int i = 0; i < batch->count; i++) sk_dispersal_end_generation(&batch->islands[i]);
+        if (batch->islands->borders == SK_OPEN) carry_travellers(driver);
+    }
+    if (driver->recorder.breeding) driver->recorder.breeding(driver->recorder.context, batch);
+    charge(driver, &driver->spent.write);
     sk_batch_breed(batch);
     charge(driver, &driver->spent.breed);
 }

@@ -40,6 +40,7 @@ typedef struct {
     sk_timing spent;     /* on it */
     double mark;         /* the start of what is being timed, by sk_clock */
     bool started[SK_MOST_BATCHES];
+    bool is_cancelled;     /* a batch that plays in legs was, before its last */
     bool first_is_waiting; /* for its migrants */
     sk_buffer *undo;       /* (first batch's count): its islands before this generation, or NULL */
     sk_island *sampled;    /* (first batch's count): copies of its populations as scored, or NULL */

@@ -127,6 +127,7 @@ static sk_sync_flags play_generation(sk_loop *loop) {
     /* Only a generation at whose end ranks wait can be cancelled, since only then can all of them drop it. */
     driver->cancel = waits && !loop->is_quick ? loop->observer.cancel : NULL;
     driver->goes_on = done < loop->until;
+    for (int i = 0; i < sk_driver_island_count(driver); i++) driver->batches->islands[i].borders = SK_OPEN;
     const bool whole = sk_driver_play(driver);
     sk_sync_flags agreed = waits ? sync_ranks(loop, done, !whole) : (sk_sync_flags){0};
     if (agreed.cancelled) {
@@ -140,6 +141,8 @@ static sk_sync_flags play_generation(sk_loop *loop) {
     if (done >= loop->next_sync) agreed = hold_ballot(loop, done);
     driver->goes_on &= !agreed.stop;
     sk_driver_breed(driver);
+    for (int i = 0; loop->observer.bred && i < sk_driver_island_count(driver); i++)
+        loop->observer.bred(loop->observer.context, &driver->batches->islands[i]);
     loop->seconds_busy += driver->spent.simulate + driver->spent.breed;
     loop->seconds_writing += driver->spent.write;
     driver->spent = (sk_timing){0};

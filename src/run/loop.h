@@ -6,7 +6,7 @@
 #include "run/driver.h"
 #include "run/metrics.h"
 
-/* Whoever follows the run. Both functions are called only when ranks sync, and may be NULL. */
+/* Whoever follows the run. The first two functions are called only when ranks sync. Any may be NULL. */
 typedef struct {
     void *context;
     bool every_generation; /* sync after each. It must be the same on all ranks */
@@ -15,6 +15,9 @@ typedef struct {
     void (*vote)(void *context, sk_sync_flags *mine);
     /* On the first rank alone. */
     void (*report)(void *context, const sk_metrics *metrics);
+    /* For each island, once it has bred and has its migrants. It may change the island, if the driver has one
+     * batch. */
+    void (*bred)(void *context, sk_island *island);
 } sk_observer;
 
 /* The caller sets the first group, zeroes the rest, and calls sk_loop_begin. */

@@ -16,6 +16,10 @@ typedef struct {
     void (*dispatch)(void *context, const sk_migrant *migrants, int count);
     void (*exchange)(void *context, int generation, sk_migrant *migrants, int count);
 
+    /* Collective: takes the travellers that leave the driver's islands, and leaves in their place those that
+     * come to them, in the order of their sources. */
+    void (*carry)(void *context, sk_buffer *travellers);
+
     /* Only sk_loop_run uses the rest. The first two are as in mpi/mail.h, and the others are collective. */
     int rank, ranks;
     void (*post)(void *context, int rank, sk_channel channel, sk_buffer *bytes);

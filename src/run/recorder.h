@@ -25,6 +25,8 @@ typedef struct {
     void (*scored)(void *context, const sk_batch *batch);
     /* Another island's samples of one kind, and this island as it was scored. */
     void (*sampled)(void *context, const sk_island *island, const sk_migrant *samples, int count);
+    /* The islands have all their travellers. */
+    void (*breeding)(void *context, const sk_batch *batch);
     /* A migrant that has a seat on an island that has just bred. */
     void (*seated)(void *context, const sk_island *island, const sk_migrant *migrant);
     /* All islands have bred and have their migrants. */

@@ -154,9 +154,13 @@ static const sk_network *network_of(const sk_world *world, const sk_kind_plan *k
 
 static void add_vitals(const sk_playback *playback, int slot, cJSON *vitals) {
     const sk_world *world = playback->world;
-    static const char *const statuses[SK_VACANT] = {
-        [SK_ALIVE] = "alive",   [SK_EATEN] = "eaten",      [SK_STARVED] = "starved",
-        [SK_KILLED] = "killed", [SK_AGED] = "dead of age", [SK_CULLED] = "culled"};
+    static const char *const statuses[SK_VACANT + 1] = {[SK_ALIVE] = "alive",
+                                                        [SK_EATEN] = "eaten",
+                                                        [SK_STARVED] = "starved",
+                                                        [SK_KILLED] = "killed",
+                                                        [SK_AGED] = "dead of age",
+                                                        [SK_CULLED] = "culled",
+                                                        [SK_VACANT] = "gone to another island"};
     const sk_plan *plan = world->match.plan;
     const int k = sk_plan_kind_of(plan, slot);
     const sk_tick_sample sample = sk_sample_of(plan, &plan->kinds[k], world->state, slot);
@@ -187,7 +191,9 @@ static condition condition_of(const sk_playback *playback, int k, int slot) {
     const int64_t remains = sk_remains_of(world->match.plan, world->state, slot);
     if (world->state.status[slot] == SK_ALIVE) return (condition){ALIVE, 0};
     if (remains) return (condition){CORPSE, (uint8_t)(UINT8_MAX * remains / SK_MAX(corpse_ticks, remains))};
-    if (!kind->thinks || corpse_ticks || !network_of(world, kind, slot)) return (condition){ABSENT, 0};
+    if (!kind->thinks || corpse_ticks || world->state.status[slot] == SK_VACANT ||
+        !network_of(world, kind, slot))
+        return (condition){ABSENT, 0};
     const sk_lives *lives = sk_island_lives(&playback->island, 0, k);
     const int born = sk_lives_row(lives, sk_lives_in_slot(lives, slot - kind->first))->first_tick;
     const int died = world->state.age[slot] + (born ? born : -playback->first_ages[slot]);

@@ -80,7 +80,10 @@ static int awaited_by(const sk_replayer *replayer, const sk_island *island) {
 
 /* The island that was last played. */
 static bool breed(sk_replayer *replayer) {
-    sk_driver_breed(&replayer->driver);
+    if (is_recorded(replayer, replayer->batch.islands))
+        sk_replay_breed(&replayer->source->record, &replayer->driver);
+    else
+        sk_driver_breed(&replayer->driver);
     return reads_were_sound(replayer);
 }
 

@@ -7,6 +7,7 @@
 #include "io/checkpoint.h"
 #include "io/folder.h"
 #include "io/founders.h"
+#include "io/journal.h"
 #include "io/replay.h"
 
 #include <string.h>
@@ -113,6 +114,7 @@ bool sk_source_refresh(sk_source *source, sk_error *error) {
         !read_beginning(source, error))
         return false;
     source->end = SK_MAX(SK_MAX(source->recorded, source->first + 1), generations_done(source));
+    if (sk_config_couples_islands(source->config)) source->end = SK_MAX(source->recorded, source->first + 1);
     return true;
 }
 
@@ -153,7 +155,9 @@ static bool check_held(sk_source *source, int generation, int index, sk_error *e
 bool sk_source_island(sk_source *source, int generation, int index, sk_island *island, sk_error *error) {
     if (generation == source->first && !source->first_is_saved) {
         sk_island_found(island, source->config, index);
-        return sk_founders_apply(island, 1, error);
+        if (!sk_founders_apply(island, 1, error)) return false;
+        if (sk_source_has_rows(source)) sk_journal_repeat_interventions(&source->record, island);
+        return true;
     }
     if (sk_source_has_rows(source))
         return check_held(source, generation, index, error) &&

@@ -5,7 +5,7 @@
 
 #include "core/portable.h"
 
-/* A slot's status. Those up to SK_CULLED are the record's codes. */
+/* A slot's status. Those up to SK_VACANT are the record's codes. */
 enum {
     SK_ALIVE,
     SK_EATEN,
@@ -13,7 +13,7 @@ enum {
     SK_KILLED,
     SK_AGED,
     SK_CULLED,     /* with its species */
-    SK_VACANT,     /* a slot that nobody has had */
+    SK_VACANT,     /* a slot that nobody has had, or whose creature has moved to another island */
     SK_UNBORN,     /* to appear anywhere, as the next generation begins */
     SK_UNBORN_HERE /* the same, at the slot's place */
 };

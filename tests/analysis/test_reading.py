@@ -25,7 +25,7 @@ def test_tables_hold_the_records_values_with_names_for_codes(finished):
     assert run.seed == 2**64 - 59 == run.config["seed"]
     names = {"kind": ["predator", "prey"], "birth": ["founder", "clone", "crossover", "migrant"]}
     names["death"] = ["none", "eaten", "starved", "killed", "aged", "culled"]
-    assert len(run.tables) == 24 and "archive" not in run.tables
+    assert len(run.tables) == 26 and not {"archive", "journal"} & set(run.tables)
     for name in run.tables:
         stored = program.table(finished, name)
         assert list(run[name]) == list(stored) and run[name].empty == name.endswith(

@@ -311,11 +311,15 @@ def test_a_composite_holds_a_saved_brain_frozen(tmp_path):
         ({"layers": [5, 3]}, {}, "layers ends with 3, but this motion needs 2 outputs"),
         ({"layers": [5, 2], "activations": "relu"}, {}, "activations lists 1, but layers lists 2"),
         ({"turn": 10}, {}, "turn goes only with the motion steer"),
-        ({"senses": {**NEAREST, "cells": 2}}, {}, "cells goes only with eye, rays and signal"),
+        ({"senses": {**NEAREST, "cells": 2}}, {}, "cells goes only with eye, rays, signal and rangefinders"),
         ({"senses": {"sense": "signal", "kind": "a"}}, {}, "channel is 0, but a has 0 signals"),
         ({"layers": 2, "signals": 1}, {}, "needs 3 outputs, with those for its signals"),
         ({"team": 31}, {}, "team is 31, which is above count"),
-        ({"team": 2, "breeding": "replace"}, {}, "so no kind can have a team, population or credit"),
+        (
+            {"team": 2, "breeding": "replace"},
+            {},
+            "team, population and credit go only with a kind that is bred afresh",
+        ),
         ({"team": 30, "population": 70000}, {}, "takes more than 65536 worlds"),
         ({"recurrent": True, "max_hidden_nodes": 300}, {}, "recurrent adds 302 inputs to the senses' 4"),
         ({"senses": {"sense": "smell", "kind": "a"}}, {}, "which leaves no scent: give it marks"),
@@ -339,7 +343,11 @@ def test_a_composite_holds_a_saved_brain_frozen(tmp_path):
             {"islands": 2, "overrides": {"islands": 1, "set": {"kinds.a.layers": [4, 2]}}},
             "cannot differ in layers",
         ),
-        ({}, {"birth_interval": 1}, "birth_interval needs a kind whose breeding is spawn or replace"),
+        (
+            {},
+            {"birth_interval": 1},
+            "birth_interval needs a kind with one of the breedings spawn and replace",
+        ),
     ],
 )
 def test_parts_that_do_not_combine_are_refused_by_name(tmp_path, kind, top, words):

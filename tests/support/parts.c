@@ -189,6 +189,7 @@ static bool add_breeding(maker *m, bool may_persist) {
     const double cost = AMONG(0, 20, 70);
     add_number(m->text, "spawn_cost", cost);
     add_word(m->text, rng, "child_energy", cost > 0 ? "paid initial" : "initial");
+    add_number(m->text, "mate_range", AMONG(0, 0, 30));
     add_number(m->text, "spawn_across_zones", AMONG(0, 1));
     add_number(m->text, "spawn_distance", AMONG(0, 10));
     return true;

@@ -138,8 +138,11 @@ START_TEST(eaten_food_returns_with_its_rate_in_every_tick) {
     sk_plan_make(&plan, config->scenarios[0]);
     const sk_keys keys = sk_keys_make(1, 0, 0, 0, 3);
     int waits[4] = {0};
-    for (int i = 0; i < FOOD; i++)
-        waits[SK_MIN(sk_due(&plan, &keys, 2, plan.kinds[2].first + i, 7) - 7, 3)]++;
+    for (int slot = plan.kinds[2].first; slot < plan.slots; slot++) {
+        const sk_block food = {
+            .tick = {.plan = &plan, .keys = &keys}, .kind = &plan.kinds[2], .k = 2, .slot = &slot};
+        waits[SK_MIN(sk_due(&food, 0, 7) - 7, 3)]++;
+    }
     for (int wait = 0; wait < 3; wait++)
         ck_assert_double_eq_tol(waits[wait], FOOD * 0.2 * pow(0.8, wait), 500);
     sk_plan_free(&plan);

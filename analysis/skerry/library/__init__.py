@@ -17,6 +17,7 @@ FILE = "libskerry.so.0"
 BAD_INPUT, STOPPED = 2, 75
 RESUME, RESUME_IF_EXISTS, ALONE = 1, 2, 16
 TO_THE_END = -1
+ALL_ISLANDS = -1
 TYPES = ["int8", "int32", "int64", "uint64", "float32", "float64"]
 
 
@@ -199,6 +200,9 @@ CHECKED: dict[str, list[Any]] = {
     "close": [c_void_p],
     "run": [c_void_p, c_int],
     "save": [c_void_p],
+    "remove": [c_void_p, c_char_p, c_int, c_double, POINTER(ctypes.c_int64)],
+    "remove_ids": [c_void_p, c_char_p, c_void_p, c_int, POINTER(ctypes.c_int64)],
+    "introduce": [c_void_p, c_char_p, c_int, c_char_p, c_int, POINTER(ctypes.c_int64)],
     "read": [c_void_p, c_char_p, POINTER(Table)],
     "digest": [c_void_p, POINTER(c_uint64)],
     "set_fitness": [c_void_p, Fitness, c_void_p],

@@ -29,7 +29,7 @@ class Record:
         given = Path(path).expanduser().absolute()
         self.path = given / "run.h5" if given.is_dir() else given
         with snapshot(self.path) as (index, _):
-            self.tables: list[str] = [name for name in index if name != "archive"]
+            self.tables: list[str] = [name for name in index if name not in ("archive", "journal")]
         attributes = self.attributes
         self.contents: str = attributes.get("contents", "run")
         self.seed: int | None = attributes.get("seed")

@@ -6,21 +6,25 @@ import functools
 import itertools
 import json
 import multiprocessing
+import numbers
 import os
 import signal
 import sys
+import tempfile
 import time
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from .. import library
+from ..genomes import save_genomes
 from ..library import InputError, Stopped, encoded
 from ..library.access import Access
 from ..library.interrupts import Interrupts
@@ -68,6 +72,10 @@ def _address_of(comm: object) -> int:
     if mpi is None or not isinstance(comm, mpi.Comm):
         raise InputError(f"comm is {comm!r}, but must be a communicator of mpi4py")
     return int(mpi._addressof(comm))
+
+
+def _island_or_all(island: int | None) -> int:
+    return library.ALL_ISLANDS if island is None else library.whole("island", island)
 
 
 def _is_worker() -> bool:
@@ -248,6 +256,55 @@ class Simulation(Run):
         """Brings the folder up to date now, for another program to read."""
         with self._held():
             self._saver.after_run(may_wait=False)
+
+    def _intervene(self, name: str, kind: str, *arguments: Any) -> int:
+        done = ctypes.c_int64()
+        with self._held() as handle, self._interrupts.deferred():
+            getattr(library.load(), f"skerry_{name}")(handle, encoded(kind), *arguments, done)
+            self._refresh()
+            self._saver.after_run(may_wait=self.output is not None and self.ranks == 1)
+        return done.value
+
+    def remove(
+        self,
+        kind: str,
+        fraction: float | None = None,
+        *,
+        ids: Iterable[int] | None = None,
+        island: int | None = None,
+    ) -> int:
+        """Removes a share of the living on each island, or on one, or else those with these `ids`.
+
+        The kind must persist. It returns how many it removed.
+        """
+        if (fraction is None) == (ids is None) or (ids is not None and island is not None):
+            raise InputError("give either a fraction, with an island if you wish, or ids")
+        if ids is None:
+            if not isinstance(fraction, numbers.Real):
+                raise InputError(f"fraction is {fraction!r}, but must be a number between 0 and 1")
+            return self._intervene("remove", kind, _island_or_all(island), fraction)
+        listed = np.array([library.whole("an id", one, bits=63) for one in ids], np.int64)
+        return self._intervene("remove_ids", kind, listed.ctypes.data, len(listed))
+
+    def introduce(
+        self,
+        kind: str,
+        genomes: FilePath | nx.DiGraph | Iterable[nx.DiGraph] | None = None,
+        count: int | None = None,
+        *,
+        island: int | None = None,
+    ) -> int:
+        """Brings `count` founders to each island, or to one, and returns how many came in all.
+
+        `genomes` are graphs or a file of them, which are used in turn. Without a `count` there is one
+        founder for each, and without `genomes` the founders are random.
+        """
+        amount = 0 if count is None else library.whole("count", count, 1)
+        with tempfile.NamedTemporaryFile(suffix=".json") as file:
+            if not isinstance(genomes, str | PathLike | None):
+                save_genomes(genomes, file.name)
+                genomes = file.name
+            return self._intervene("introduce", kind, _island_or_all(island), _folder(genomes), amount)
 
     def weights(self, kind: str, island: int = 0) -> NDArray[np.float32]:
         """The members of an island's next generation, a row each, for a kind with layers or dimensions."""

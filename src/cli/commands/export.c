@@ -102,7 +102,8 @@ static void choose_rows(const wishes *w, sk_export *export, sk_error *error) {
 
 static void choose_tables(const wishes *w, const sk_catalogue *catalogue, bool *wanted, sk_error *error) {
     for (int t = 0; t < catalogue->count; t++)
-        wanted[t] = !w->tables && strcmp(catalogue->tables[t].name, sk_tables[SK_ARCHIVE].name) != 0;
+        wanted[t] = !w->tables && strcmp(catalogue->tables[t].name, sk_tables[SK_ARCHIVE].name) != 0 &&
+                    strcmp(catalogue->tables[t].name, sk_tables[SK_JOURNAL].name) != 0;
     char *words = w->tables ? sk_copy_text(w->tables) : NULL, *rest = words;
     for (const char *name; (name = strsep(&rest, ","));) {
         const char *nearest = NULL;

@@ -1,0 +1,40 @@
+/* Creatures that move from one island to another, with their bodies and their ids.
+ *
+ * Where a kind crosses borders, each island is one tile of a landscape, and is played as a torus. A creature
+ * that walks off a side thus goes on at the opposite side of its own tile, until the next exchange hands it
+ * to the neighbour at that same place. Exchanges come every SK_LEG_TICKS ticks, and at the generation's end.
+ * Any other kind that moves does so only at the end.
+ *
+ * A traveller waits in its new island's `incoming` for a free slot, and takes one before any child does. */
+#ifndef SK_ISLAND_DISPERSAL_H
+#define SK_ISLAND_DISPERSAL_H
+
+#include "island/rounds.h"
+
+enum { SK_LEG_TICKS = 10 };
+
+/* Whether travellers leave after this tick. They arrive after the next, which must not be the last. */
+static inline bool sk_dispersal_ends_leg(const sk_scenario *scenario, int tick) {
+    return tick % SK_LEG_TICKS == 0 && tick + 1 < scenario->generation_ticks;
+}
+
+/* These follow where a kind's creatures are in the landscape, in each round of births. The first comes before
+ * the round, the second for each birth or arrival in it, and the third sends off those that have crossed. */
+void sk_dispersal_begin_round(sk_rounds *rounds, int kind, const sk_world *world);
+void sk_dispersal_note_birth(sk_rounds *rounds, int kind, const sk_world *world, int slot, int beside);
+void sk_dispersal_end_round(sk_rounds *rounds, int kind, sk_world *world, sk_weight_source weights);
+
+/* Takes the creatures that leave a scored island out of its carried world. */
+void sk_dispersal_end_generation(sk_island *island);
+/* Moves the travellers that have left since the last call to the end of a buffer. */
+void sk_dispersal_take(sk_island *island, sk_buffer *travellers);
+
+/* Appends a birth for each traveller that has come before `tick`, as far as the round has room. `next` is
+ * where the kind has got to in the island's `incoming`. */
+void sk_dispersal_list_arrivals(const sk_island *island, sk_birth_round *round, int tick, size_t *next);
+/* After the last round: keeps only the travellers that still wait. */
+void sk_dispersal_keep_waiting(sk_island *island);
+/* How much of `incoming` came before the generation under way. Only that is part of the island's state. */
+size_t sk_dispersal_waiting_bytes(const sk_island *island);
+
+#endif
