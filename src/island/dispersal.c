@@ -30,8 +30,7 @@ static sk_state state_of(const sk_island *island, int k, sk_state all) {
 }
 
 /* The world itself placed a founder, so that one's start is found by taking back its first move. */
-void sk_dispersal_begin_round(sk_rounds *rounds, int k, const sk_world *world) {
-    if (world->status.tick != 1 || !follows_positions(rounds, k)) return;
+static void find_starts(sk_rounds *rounds, int k, const sk_world *world) {
     const sk_island *island = rounds->island;
     const sk_kind_plan *kind = &island->plan.kinds[k];
     const sk_state now = state_of(island, k, world->state),
@@ -78,10 +77,9 @@ static void depart(sk_island *island, sk_traveller head, sk_leaver leaver) {
 }
 
 /* A backend may play the ticks before a leg again, so only the last leg's travellers are kept. */
-void sk_dispersal_end_round(sk_rounds *rounds, int k, sk_world *world, sk_weight_source weights) {
+static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_weight_source weights) {
     sk_island *island = rounds->island;
     const int tick = world->status.tick;
-    if (!follows_positions(rounds, k) || !sk_dispersal_ends_leg(island->scenario, tick)) return;
     if (rounds->outgoing.size && ((const sk_traveller *)rounds->outgoing.data)->tick != tick)
         rounds->outgoing.size = 0;
     const sk_kind_plan *kind = &island->plan.kinds[k];
@@ -100,6 +98,13 @@ void sk_dispersal_end_round(sk_rounds *rounds, int k, sk_world *world, sk_weight
         world->status.count[k][SK_ALIVE]--;
         SK_PUT(&rounds->births.changed, ((sk_changed_slot){kind->first + slot, false}));
     }
+}
+
+void sk_dispersal_begin_round(sk_rounds *rounds, int k, sk_world *world, sk_weight_source weights) {
+    if (!follows_positions(rounds, k)) return;
+    if (world->status.tick == 1) find_starts(rounds, k, world);
+    if (sk_dispersal_ends_leg(rounds->island->scenario, world->status.tick))
+        end_leg(rounds, k, world, weights);
 }
 
 static void depart_at_end(sk_island *island, int k, int slot, int destination) {

@@ -18,11 +18,12 @@ static inline bool sk_dispersal_ends_leg(const sk_scenario *scenario, int tick) 
     return tick % SK_LEG_TICKS == 0 && tick + 1 < scenario->generation_ticks;
 }
 
-/* These follow where a kind's creatures are in the landscape, in each round of births. The first comes before
- * the round, the second for each birth or arrival in it, and the third sends off those that have crossed. */
-void sk_dispersal_begin_round(sk_rounds *rounds, int kind, const sk_world *world);
+/* Comes before a round's births, while the backend still has every creature's weights. At the end of a leg it
+ * sends off the creatures that have crossed a border. */
+void sk_dispersal_begin_round(sk_rounds *rounds, int kind, sk_world *world, sk_weight_source weights);
+/* Notes where in the landscape a child or a traveller has appeared. `beside` is its parent's slot, or
+ * SK_NONE. */
 void sk_dispersal_note_birth(sk_rounds *rounds, int kind, const sk_world *world, int slot, int beside);
-void sk_dispersal_end_round(sk_rounds *rounds, int kind, sk_world *world, sk_weight_source weights);
 
 /* Takes the creatures that leave a scored island out of its carried world. */
 void sk_dispersal_end_generation(sk_island *island);

@@ -211,7 +211,7 @@ static void hold_round(sk_births *births, sk_world *world, sk_weight_source weig
             world, weights, false};
         s.round.kept_free = rounds->kinds[k].kept_free;
         rounds->newborn.size = 0;
-        sk_dispersal_begin_round(rounds, k, world);
+        sk_dispersal_begin_round(rounds, k, world, weights);
         if (!rounds->world)
             sk_dispersal_list_arrivals(island, &s.round, breeding.tick, &rounds->kinds[k].next_incoming);
         alive[k] += (int)(rounds->newborn.size / sizeof(sk_birth));
@@ -219,7 +219,6 @@ static void hold_round(sk_births *births, sk_world *world, sk_weight_source weig
         const sk_birth *birth = (const sk_birth *)rounds->newborn.data;
         for (int slot = 0, left = (int)(rounds->newborn.size / sizeof *birth); left; slot++)
             if (sk_round_is_free(&s.round, slot)) admit(&s, slot, birth++), left--;
-        sk_dispersal_end_round(rounds, k, world, weights);
     }
 }
 
