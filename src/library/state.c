@@ -2,6 +2,7 @@
 
 #include "core/clones.h"
 #include "core/memory.h"
+#include "core/text.h"
 #include "library/simulation.h"
 
 typedef struct {
@@ -35,7 +36,22 @@ static bool is_shown(const sk_plan *plan, int r) {
     return r != plan->heading_row && plan->fields[r].type != SK_COORDINATE_FIELD;
 }
 
-skerry_table sk_state_table_make(sk_state_table *table, const sk_plan *plan, int k, int worlds) {
+/* Appends a column for each of the kind's traits, and one for its markers if it has any. */
+static void add_inherited_columns(sk_state_table *table, const sk_neat *neat, size_t count) {
+    for (int t = 0; t < neat->form.trait_count; t++) {
+        table->trait_names[t] = sk_format("traits.%s", neat->form.traits[t].name);
+        table->traits[t] = SK_NEW(double, count);
+        SK_PUT(&table->columns, ((skerry_column){table->trait_names[t], "the trait's", "Its member's value",
+                                                 SKERRY_FLOAT64, table->traits[t]}));
+    }
+    if (!neat->markers) return;
+    table->markers = SK_NEW(int64_t, count);
+    SK_PUT(&table->columns, ((skerry_column){"markers", "bits", "Its member's alleles, the first lowest",
+                                             SKERRY_INT64, table->markers}));
+}
+
+skerry_table sk_state_table_make(sk_state_table *table, const sk_island *island, int k, int worlds) {
+    const sk_plan *plan = &island->plan;
     const size_t count = (size_t)worlds * (size_t)plan->kinds[k].count;
     sk_buffer rows = {.data = (char *)SK_NEW(row, count), .size = count * sizeof(row)};
     skerry_table result = sk_table_publish(&usual, &rows, &table->columns, &table->values);
@@ -50,8 +66,9 @@ skerry_table sk_state_table_make(sk_state_table *table, const sk_plan *plan, int
                                       field->type == SK_FLOAT_FIELD ? SKERRY_FLOAT32 : SKERRY_INT32, values};
         values += count;
         SK_PUT(&table->columns, column);
-        result.column_count++;
     }
+    if (plan->kinds[k].thinks) add_inherited_columns(table, &island->scenario->kinds[k].neat, count);
+    result.column_count = (int)(table->columns.size / sizeof(skerry_column));
     result.columns = (const skerry_column *)table->columns.data;
     return result;
 }
@@ -98,6 +115,13 @@ SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t fi
     }
 }
 
+static void note_member(sk_state_table *table, size_t at, const sk_form *form, const sk_individual *member) {
+    table->anatomies[at] = sk_anatomy_of(member->genome);
+    for (int t = 0; t < form->trait_count; t++)
+        table->traits[t][at] = sk_trait_value(&form->traits[t], member->genome->heritage.traits[t]);
+    if (table->markers) table->markers[at] = (int64_t)member->markers;
+}
+
 /* Only births give a slot another member within an episode. */
 static void note_members(sk_state_table *table, size_t first, const sk_island *island, int number, int tick) {
     const sk_kind_plan *kind = &island->plan.kinds[table->kind];
@@ -105,7 +129,7 @@ static void note_members(sk_state_table *table, size_t first, const sk_island *i
     for (int i = 0; (!tick || (island->rounds && kind->thinks)) && i < kind->count; i++) {
         const sk_individual *member = sk_island_member(island, number, table->kind, i);
         if (member && (!tick || member->id != ids[i]))
-            table->anatomies[first + i] = sk_anatomy_of(member->genome);
+            note_member(table, first + i, &island->scenario->kinds[table->kind].neat.form, member);
         ids[i] = member ? member->id : SK_NONE;
     }
 }
@@ -126,6 +150,11 @@ void sk_state_table_fill(sk_state_table *table, int place, const sk_island *isla
 }
 
 void sk_state_table_free(sk_state_table *table) {
+    for (int t = 0; t < SK_MOST_TRAITS; t++) {
+        free(table->trait_names[t]);
+        free(table->traits[t]);
+    }
+    free(table->markers);
     free(table->anatomies);
     sk_buffer_free(&table->columns);
     sk_buffer_free(&table->values);

@@ -12,10 +12,13 @@ typedef struct {
     sk_buffer columns, values;
     sk_buffer fields;      /* the values of the columns that parts have added */
     sk_anatomy *anatomies; /* (rows): of the members whose ids the table has */
+    char *trait_names[SK_MOST_TRAITS];
+    double *traits[SK_MOST_TRAITS]; /* (rows) each */
+    int64_t *markers;               /* (rows), or NULL */
 } sk_state_table;
 
 /* Makes room for the kind's slots in each of `worlds`. The columns and their values stay where they are. */
-skerry_table sk_state_table_make(sk_state_table *table, const sk_plan *plan, int kind, int worlds);
+skerry_table sk_state_table_make(sk_state_table *table, const sk_island *island, int kind, int worlds);
 /* Fills the rows of the world at `place`, which is the island's of that `number`, and not brief. An episode's
  * first filling must be at tick 0. Different places may be filled at the same time. */
 void sk_state_table_fill(sk_state_table *table, int place, const sk_island *island, int number,

@@ -120,7 +120,7 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
         s->inputs[k] =
             sk_table_publish(&sk_bounds_table, &rows, &s->published[k].columns, &s->published[k].values);
         sk_buffer_free(&rows);
-        s->states[k] = sk_state_table_make(&s->tables[k], plan_of(s), k, count);
+        s->states[k] = sk_state_table_make(&s->tables[k], &s->worlds->island, k, count);
     }
     sk_buffer_grow(&s->standings, (size_t)count * sizeof(standing));
     return s;

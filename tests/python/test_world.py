@@ -137,3 +137,14 @@ def test_a_creatures_own_brain_as_the_policy_earns_its_recorded_fitness(more):
         observations, rewards, *_ = env.step({"a_0": action})
         earned += rewards["a_0"]
     assert earned == pytest.approx(sim.table("population", 4, kinds="a").fitness[0], rel=1e-4) and earned > 1
+
+
+def test_a_state_has_the_traits_and_markers_that_the_record_has():
+    inherited = {"markers": 3, "traits": [{"name": "red", "least": 1, "most": 2}]}
+    sim = skerry.Simulation(SMALL | {"islands": 1, "kinds": {"prey": inherited}})
+    sim.run(2)
+    state = sim.world().state("prey")
+    sim.run(1)
+    traits = sim.table("population_traits", 2, kinds="prey").set_index("id").value
+    assert np.array_equal(state["traits.red"], traits[state["id"]]) and traits.nunique() > 1
+    assert [(state["markers"] >> m & 1).sum() for m in range(3)] == list(sim.table("alleles", 2).ones)
