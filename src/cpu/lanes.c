@@ -270,12 +270,12 @@ static void take(sk_lanes *lanes, sk_changed_slot changed, int shares) {
     if (is_new) append(lanes, changed.slot, &lanes->shares[shares - 1]);
     const int lane = lanes->lane_of[changed.slot] - lanes->first_lane;
     fill_state(lanes, lane, 1, 1);
+    lanes->networks[lane] = network_of(lanes, changed.slot); /* a leaver's slot may have a newborn by now */
     if (changed.is_newborn || *sk_lanes_state(lanes, lane).status != SK_ALIVE)
         SK_PUT(&lanes->shares->movers, lane);
     if (!changed.is_newborn) return;
     for (int row = 0; row < plan->scratch_rows; row++)
         *sk_lanes_at(lanes, lane, SK_LANE_ROWS + plan->rows + row) = 0;
-    lanes->networks[lane] = network_of(lanes, changed.slot);
     sk_brains_take(lanes, lane, is_new);
 }
 

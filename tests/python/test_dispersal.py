@@ -118,6 +118,18 @@ def test_a_crowded_landscape_has_one_result_on_any_ranks_and_replays(tmp_path):
     program.skerry("replay", whole, "-g", 2, "--count", 4, "--island", 3, "--output", tmp_path / "again")
 
 
+def test_children_with_brains_of_many_shapes_take_the_slots_of_those_that_leave():
+    growing = {"add_node_rate": 0.5, "max_count": 200, "spawn_cost": 2, "mate_range": 0}
+    senses = {"senses": [{"sense": "nearest", "kind": "grass"}]}
+    kinds = [WALKERS | BREEDERS | growing | senses, {"name": "grass", "count": 200, "respawn_rate": 0.3}]
+    land, digests = FIELD | {"islands": 2, "migration": {"select": "border"}, "kinds": kinds}, set()
+    for backend in "cpu", "reference":
+        sim = skerry.Simulation(land, backend=backend)
+        sim.run()
+        digests.add(sim.digest)
+    assert len(digests) == 1 and len(sim.moves) > 500
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
