@@ -43,6 +43,7 @@ static char *labels_of(const sk_scenario *scenario) {
         cJSON *own = cJSON_AddObjectToObject(labels, kind->name);
         cJSON_AddItemToObject(own, "inputs", sk_input_labels(scenario, kind));
         cJSON_AddItemToObject(own, "outputs", sk_output_labels(kind, false));
+        cJSON_AddBoolToObject(own, "linear_outputs", sk_kind_gives_sums(kind));
     }
     char *text = sk_json_print(labels);
     cJSON_Delete(labels);

@@ -77,6 +77,7 @@ bool sk_suits_no_brain(const char *key) {
 }
 
 const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key) {
+    if (kind->is_bodiless && sk_key_needs_world(key)) return "a world";
     const bool struck = sk_scenario_is_struck(scenario, (int)(kind - scenario->kinds));
     if (!sk_kind_thinks(kind) && !struck && is_among(key, OF_THE_STRUCK))
         return "a kind that has a brain, or that another attacks";

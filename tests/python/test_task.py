@@ -100,6 +100,12 @@ def test_the_record_has_the_unrounded_fitness_and_the_measures_that_the_task_gav
     assert json.loads((whole / "config.json").read_text()) == run.config
 
 
+def test_a_stored_kind_has_no_setting_of_a_world(whole):
+    assert not {"motion", "speed", "senses", "count", "vision_range"} & set(
+        skerry.open_run(whole).kind_settings("x")
+    )
+
+
 def test_a_resume_a_copy_and_a_branch_go_on_to_the_same_bits(whole, tmp_path):
     with skerry.Simulation(config(VECTOR), task=sphere, output=tmp_path / "run") as sim:
         sim.run(0)

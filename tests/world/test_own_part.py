@@ -41,6 +41,7 @@ def test_waterworlds_lidar_reads_the_first_thing_on_each_ray(tmp_path):
     for backend, program in ("reference", SKERRY), ("cpu", SKERRY), ("cuda", EMULATED):
         skerry(path, "--backend", backend, "--output", tmp_path / backend, program=program)
         assert digest(tmp_path / backend) == digest(tmp_path / "reference")
+    assert json.loads(attributes(tmp_path / "cpu")["labels"])["agent"]["linear_outputs"]
     expected = {0: 1, 1: 1, 2: 40 / 120, 5 * 15: 60 / 120, 5 * 15 + 1: 1, 5 * 7: 1}
     config["kinds"][0]["measures"] = [
         {"name": f"m{n}", "of": f"input.{n}", "take": "first"} for n in expected

@@ -69,19 +69,20 @@ class Record:
         """An island's settings, with those of one kind over them."""
         check_among(kind, self.kinds, "kind")
         settings = self.island_settings(island)
-        return settings | dict(settings["kinds"][self.kinds.index(kind)])
+        own = dict(settings["kinds"][self.kinds.index(kind)])
+        # Only the engine knows which motions take sums, since a user may have built in another.
+        if json.loads(self.attributes.get("labels", "{}")).get(kind, {}).get("linear_outputs"):
+            own["linear_outputs"] = True
+        return settings | own
 
     def labels(self, kind: str) -> dict[str, list[str]]:
         """The names of the `inputs` and the `outputs` of a kind's brains."""
         if "labels" not in (attributes := self.attributes):
             return old_formats.format_1_labels(self.config, kind)
-        each: dict[str, dict[str, list[str]]] = json.loads(attributes["labels"])
+        each = json.loads(attributes["labels"])
         check_among(kind, list(each), "kind with a brain")
-        return (
-            each[kind]
-            if "format" in self.config
-            else old_formats.format_2_labels(self.config, kind, each[kind])
-        )
+        own: dict[str, list[str]] = {side: each[kind][side] for side in ("inputs", "outputs")}
+        return own if "format" in self.config else old_formats.format_2_labels(self.config, kind, own)
 
     def table(
         self,
