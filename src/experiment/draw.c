@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "experiment/knock_out.h"
+#include "experiment/shelf.h"
 #include "experiment/tournament.h"
 
 #include <ctype.h>
@@ -23,6 +24,7 @@ typedef struct {
     sk_trial trial;
     sk_lineup lineup;
     size_t place;
+    sk_side last; /* of its saved sides. Sorting by that brings a state's matches together */
 } entry;
 
 typedef struct {
@@ -131,7 +133,7 @@ static void enter(drawing *d, sk_side entrant, sk_side opponent, int world_run, 
     if (entrant.sort == SK_SIDE_SCRIPTED) entrant = fixed(SK_SIDE_SCRIPTED);
     for (int k = 0; k < d->kinds->kind_count && !d->full; k++) {
         if (!sk_kind_thinks(&d->kinds->kinds[k])) continue;
-        entry e = {{entrant, opponent, k, 0}, {.world_run = world_run, .world = world}, 0};
+        entry e = {{entrant, opponent, k, 0}, {.world_run = world_run, .world = world}, 0, {0}};
         for (int other = 0; other < d->kinds->kind_count; other++)
             if (sk_kind_thinks(&d->kinds->kinds[other]))
                 e.lineup.sides[other] = other == k ? entrant : opponent;
@@ -175,8 +177,22 @@ static int compare_words(const void *left, const void *right, size_t size) {
     return 0;
 }
 
+static int by_place(const sk_side *a, const sk_side *b) {
+    return a->run != b->run         ? SK_ORDER(a->run, b->run)
+           : a->island != b->island ? SK_ORDER(a->island, b->island)
+                                    : SK_ORDER(a->generation, b->generation);
+}
+
+static sk_side last_saved(const sk_lineup *lineup) {
+    sk_side last = {0};
+    for (const sk_side *side = lineup->sides; side < lineup->sides + SK_MOST_KINDS; side++)
+        if (sk_side_is_saved(*side) && by_place(side, &last) > 0) last = *side;
+    return last;
+}
+
 static int by_trial(const entry *a, const entry *b) {
-    const int order = compare_words(&a->lineup, &b->lineup, sizeof a->lineup);
+    int order = by_place(&a->last, &b->last);
+    if (!order) order = compare_words(&a->lineup, &b->lineup, sizeof a->lineup);
     return order ? order : SK_ORDER(a->trial.kind, b->trial.kind);
 }
 
@@ -186,10 +202,11 @@ static int by_trial_then_place(const void *left, const void *right) {
 }
 
 /* A match that serves several trials is played once, and a trial that is listed twice is kept once. Sorted
- * lineups also keep the islands that a rank must replay few. */
+ * lineups also keep the islands that a rank must replay, and hold at one time, few. */
 static void merge(sk_tournament *t, entry *entries, size_t count) {
     t->trials = SK_NEW(sk_trial, count);
     t->lineups = SK_NEW(sk_lineup, count);
+    for (size_t i = 0; i < count; i++) entries[i].last = last_saved(&entries[i].lineup);
     if (count) qsort(entries, count, sizeof *entries, by_trial_then_place);
     for (size_t i = 0; i < count; i++) {
         entry *e = &entries[i];
