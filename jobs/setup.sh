@@ -13,6 +13,22 @@ export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_rmaps_base_oversubscribe
 export PRTE_MCA_hwloc_default_binding_policy=none PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 [ ! -x /usr/local/cuda/bin/nvcc ] || PATH=$PATH:/usr/local/cuda/bin
 
+# Passes on every tenth percent of what make, ninja or apt-get reports, and the errors of ninja.
+show_progress() {
+    local line shown=-1 step was='' percent='^\[ *([0-9]+)%\]|^(dl|pm)status:.*:([0-9]+)\.[0-9]*:'
+    while IFS= read -r line; do
+        if [[ $line =~ $percent ]]; then
+            step=$(((${BASH_REMATCH[1]:-0} + ${BASH_REMATCH[3]:-0}) / 10))
+            [ "${BASH_REMATCH[2]}" = "$was" ] || shown=-1
+            was=${BASH_REMATCH[2]}
+            [ $step -le $shown ] || echo "  $((shown = step, 10 * step))%$([ "$was" != dl ] || echo ' fetched')"
+        elif [[ $line == FAILED:* ]]; then
+            echo "$line"
+            cat
+        fi
+    done
+}
+
 # install_packages TASK...: installs those of the tasks' packages (packages.txt) that are missing.
 install_packages() {
     local task packages package missing=() as_root=()
@@ -30,7 +46,9 @@ install_packages() {
     echo "Installing ${missing[*]}"
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        -o APT::Status-Fd=1 "${missing[@]}" | show_progress
+    return "${PIPESTATUS[0]}"
 }
 
 # build_skerry "TASK..." [CMAKE OPTION]...: packages are tried only if configuring fails without them.
@@ -43,5 +61,6 @@ build_skerry() {
         cmake -S "$root" -B "$build" "$@" >/dev/null
     fi
     echo "Building in $build"
-    cmake --build "$build" --parallel "$(nproc)" >/dev/null
+    NINJA_STATUS='[%p] ' cmake --build "$build" --parallel "$(nproc)" | show_progress
+    return "${PIPESTATUS[0]}"
 }
