@@ -148,6 +148,10 @@ def plot(words: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--fps", type=float, metavar="N", help="for movie, the frames per second; 25 by default"
     )
+    parser.add_argument(
+        "--trail", type=int, metavar="N", help="for movie, a trail's ticks; 20 by default, but 0 in a crowd"
+    )
+    parser.add_argument("--width", type=int, metavar="N", help="for movie, each scene's width in its pixels")
     options = parser.parse_args(words)
     _perform(parser, lambda: _draw(options))
 

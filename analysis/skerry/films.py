@@ -1,10 +1,11 @@
 """Films of any island and generations, as MP4 or GIF."""
 
 import contextlib
+import functools
 import itertools
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -13,24 +14,26 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.lines import Line2D
 from PIL import Image, ImageDraw, ImageFont
 
 from .analysis.progress import shown
-from .figures.drawing import island_or_first
-from .figures.picture import Frame, Picture, frames_of, keys
+from .figures.frames import Reel, living_in, reel_of, thinning
+from .figures.ground import Ground, ground_of
+from .figures.picture import Painter, draw_ground, draw_scale, keys
 from .figures.worlds import last_scene
-from .record.scenario import check_world, scenario_of
 from .record.tables import RecordError
 from .run import Run
 
 USUAL_FRAMES = 250
+USUAL_TRAIL, MOST_WITH_TRAILS = 20, 1000  # ticks, and creatures
 MOST_ACROSS = 3
-PANEL_PIXELS, MARGIN, HEADING, FOOTING, TITLE_PIXELS = 480, 8, 28, 32, 14
+LEAST_PIXELS, MOST_PIXELS = 480, 4000
+MARGIN, HEADING, FOOTING, TITLE_PIXELS = 8, 28, 32, 14
 DPI = 100
 ENCODING = "-vcodec h264 -preset veryfast -pix_fmt yuv420p"
 
 Scene = int | range
-Reel = list[tuple[tuple[int, int], Frame]]  # each frame with its generation and tick
 
 
 def _check(output: Path, fps: float) -> None:
@@ -60,50 +63,48 @@ def _write(output: Path, images: Iterator[Image.Image], fps: float) -> None:
         raise OSError(f"ffmpeg could not write {output}")
 
 
-def _reel(run: Run, generations: list[int], island: int, episode: int, every: int) -> Reel:
-    """Where generations are shorter than `every`, some are passed over."""
-    scenario = scenario_of(run, island)
-    rows = run.replay(generations, island, episode, min(every, scenario.ticks), food=True)
-    return list(frames_of(rows, scenario).items())[:: max(every // scenario.ticks, 1)]
-
-
-def _stage(run: Run, island: int, count: int) -> Figure:
+def _stage(ground: Ground, count: int, pixels: int, thin: int) -> Figure:
     """Laid out in whole and even pixels, which video needs."""
-    scenario, across = scenario_of(run, island), min(count, MOST_ACROSS)
-    wide = PANEL_PIXELS * (3 if count == 1 else 2) // 2
-    high = 2 * round(min(max(scenario.size[1] / scenario.size[0], 0.2), 1) * wide / 2)
+    across, wide = min(count, MOST_ACROSS), pixels // 2 * 2
+    high = 2 * round(min(max(ground.size[1] / ground.size[0], 0.05), 1) * wide / 2)
     width, height = across * (wide + MARGIN) + MARGIN, -(-count // across) * (high + HEADING) + FOOTING
     figure = Figure(figsize=((width + 0.5) / DPI, (height + 0.5) / DPI), dpi=DPI)
     for n in range(count):
         left, top = MARGIN + n % across * (wide + MARGIN), (n // across + 1) * (high + HEADING)
         figure.add_axes((left / width, 1 - top / height, wide / width, high / height))
-    figure.legend(
-        handles=keys(scenario), loc="lower center", ncol=len(scenario.kinds), frameon=False, borderaxespad=0.1
-    )
+    handles = keys(ground) + [Line2D([], [], linestyle="", label=f"One in {thin} is drawn")] * (thin > 1)
+    figure.legend(handles=handles, loc="lower center", ncol=len(handles), frameon=False, borderaxespad=0.1)
     return figure
 
 
-def _shoot(run: Run, island: int, reels: Sequence[Reel]) -> Iterator[Image.Image]:
-    """The stage is drawn again only where a schedule may change it. A reel that ends keeps its last frame."""
-    figure, drawn = _stage(run, island, len(reels)), None
-    canvas = FigureCanvasAgg(figure)
+def _shoot(
+    figure: Figure,
+    reels: Sequence[Reel],
+    ground_in: Callable[[int], Ground],
+    things: float,
+    trail: int,
+) -> Iterator[Image.Image]:
+    """The stage is drawn again where a schedule changes it. A reel that ends keeps its last frame."""
+    canvas, drawn = FigureCanvasAgg(figure), None
     font = ImageFont.truetype(findfont(FontProperties()), TITLE_PIXELS)  # Matplotlib sets text slowly
+    orders = list(map(list, reels))
     for n in shown(range(max(map(len, reels))), "frame"):
-        moments, frames = zip(*(reel[min(n, len(reel) - 1)] for reel in reels), strict=True)
-        generations = [generation for generation, _ in moments]
-        if not drawn or (run.config.get("schedule") and generations != drawn):
-            worlds = [scenario_of(run, island, generation) for generation in generations]
-            pictures, drawn = list(map(Picture, figure.axes, worlds)), generations
+        moments = [order[min(n, len(order) - 1)] for order in orders]
+        grounds = [ground_in(generation) for generation, _ in moments]
+        if drawn != (looks := [ground.looks for ground in grounds]):
+            for ax, ground in zip(figure.axes, grounds, strict=True):
+                draw_ground(ax, ground)
+                draw_scale(ax, ground.size)
             canvas.draw()
-            background = canvas.copy_from_bbox(figure.bbox)
-        canvas.restore_region(background)
-        for picture, frame in zip(pictures, frames, strict=True):
-            picture.show(frame)
-            picture.paint()
-        image = Image.fromarray(np.array(canvas.buffer_rgba()))
-        for ax, (generation, tick) in zip(figure.axes, moments, strict=True):
-            corner = ax.bbox.x0, image.height - ax.bbox.y1 - MARGIN
-            title = f"Island {island}, generation {generation}, tick {tick}"
+            painters = [Painter(*each, things, trail) for each in zip(figure.axes, grounds, strict=True)]
+            background, drawn = np.array(canvas.buffer_rgba()), looks
+        pixels = background.copy()
+        for painter, reel, moment in zip(painters, reels, moments, strict=True):
+            painter.paint(pixels, reel[moment], moment[0])
+        image = Image.fromarray(pixels)
+        for ax, ground, (generation, tick) in zip(figure.axes, grounds, moments, strict=True):
+            corner = ax.get_position(original=True).x0 * image.width, image.height - ax.bbox.y1 - MARGIN
+            title = f"{ground.name.capitalize()}, generation {generation}, tick {tick}"
             ImageDraw.Draw(image).text(corner, title, "black", font, "ls")
         yield image
 
@@ -116,24 +117,43 @@ def movie(
     episode: int = 0,
     every: int | None = None,
     fps: float = 25,
+    trail: int | None = None,
+    width: int | None = None,
 ) -> Path:
     """Writes a film. A range of generations is played in a row, and the items of a list side by side.
 
-    A frame is `every` ticks, by default so many that the film has at most 250 frames.
+    A frame is `every` ticks, by default so many that the film has at most 250 frames. Without an `island`,
+    a landscape is shown whole. A creature leaves a `trail` of that many ticks: by default 20, but none in a
+    crowd. `width` is that of each scene, in the film's pixels.
     """
     _check(Path(output), fps)
-    island = island_or_first(run, island)
+    if width is not None and not LEAST_PIXELS <= width <= MOST_PIXELS:
+        raise RecordError(f"width is {width}, but must be from {LEAST_PIXELS} to {MOST_PIXELS}")
+    if trail is not None and trail < 0:
+        raise RecordError(f"trail is {trail}, but must be 0 or more ticks")
+    ground = ground_of(run, island)
     generations = last_scene(run) if generations is None else generations
     each: Sequence[Scene] = (
         list(generations)
         if isinstance(generations, Iterable) and not isinstance(generations, range)
         else [generations]
     )
-    check_world(run)
     scenes = [run.chosen(scene, 1) for scene in each]
     if not scenes or (every is not None and every < 1):
         raise RecordError("a film needs a generation, and at least one tick a frame")
-    every = every or -(-max(map(len, scenes)) * scenario_of(run, island).ticks // USUAL_FRAMES)
-    reels = [_reel(run, scene, island, episode, every) for scene in scenes]
-    _write(Path(output), _shoot(run, island, reels), fps)
+    every = every or -(-max(map(len, scenes)) * ground.first.ticks // USUAL_FRAMES)
+    living = living_in(run, ground, sorted(set().union(*scenes)))
+    is_crowd = sum(living[name] for name in ground.first.creatures) > MOST_WITH_TRAILS
+    trail, thin = USUAL_TRAIL * (not is_crowd) if trail is None else trail, thinning(living)
+    reels = [reel_of(run, ground, scene, episode, every, thin) for scene in scenes]
+    if not all(reels):
+        raise RecordError(f"nothing has lived in those generations of {ground.name}")
+
+    @functools.lru_cache(len(scenes))
+    def ground_in(generation: int) -> Ground:
+        return ground_of(run, island, generation) if run.config.get("schedule") else ground
+
+    width = width or (LEAST_PIXELS if len(scenes) > 1 else 1080 if is_crowd or len(ground.tiles) > 1 else 720)
+    stage = _stage(ground, len(scenes), width, thin)
+    _write(Path(output), _shoot(stage, reels, ground_in, sum(living.values()), trail // every), fps)
     return Path(output)

@@ -12,6 +12,8 @@ import skerry
 from PIL import Image
 from program import SMALL
 from skerry import cli, figures
+from skerry.figures.frames import reel_of
+from skerry.figures.ground import ground_of
 
 RED, CYAN = (230, 0, 0), (0, 191, 230)
 SPEED = {"name": "pace", "sets": "speed", "least": 1, "most": 4, "step": 30}
@@ -98,12 +100,63 @@ def test_a_film_of_a_world_that_persists_runs_on_through_its_generations(lasting
     assert Image.open(film).n_frames == 4
 
 
+# They go straight for ever, and are never old enough to spawn.
+WALKERS = {"name": "a", "count": 4, "max_count": 40, "speed": 3, "energy_drain_per_tick": 0.01}
+WALKERS |= {"breeding": "spawn", "spawn_interval": 10000, "senses": [{"sense": "constant", "values": [1]}]}
+FIELD = {"seed": 2, "grid_width": 100, "grid_height": 80, "generation_ticks": 35, "max_generations": 3}
+
+
+@pytest.fixture(scope="module")
+def landscape(tmp_path_factory):
+    """Three tiles by two, of which the last starts empty. Half of the walkers are removed at generation 2."""
+    config = FIELD | {"islands": 6, "migration": {"select": "border"}, "kinds": [WALKERS]}
+    config["overrides"] = [{"islands": "5", "set": {"kinds.a.count": 0}}]
+    config["schedule"] = [{"remove": "a", "fraction": 0.5, "generations": [2]}]
+    return skerry.open_run(program.run(tmp_path_factory.mktemp("landscape") / "run", config))
+
+
+def test_walkers_cross_a_landscape_in_straight_lines_and_are_in_every_frame(landscape):
+    reel = reel_of(landscape, ground_of(landscape, None), [0, 1], 0, 1, 1)
+    assert len(reel) == 70 and len(landscape.table("moves", [0, 1])) > 20
+    walkers = [frame["a"] for frame in reel.values()]
+    places = np.array([np.column_stack([own["x"], own["y"]])[own["who"].argsort()] for own in walkers])
+    assert places.shape == (70, 20, 2) and (places.max(axis=(0, 1)) > [290, 150]).all()
+    steps = (np.diff(places, axis=0) + 10) % [300, 160] - 10
+    misses = abs(steps).max(axis=2) < 1e-3  # the tick that a journey takes
+    assert misses.sum() == (landscape.table("moves", [0, 1])["tick"] < 34).sum()
+    assert abs(steps - np.median(steps, axis=0))[~misses].max() < 1e-3
+
+
+def test_a_film_shows_a_whole_landscape_with_trails_and_a_scale(landscape, tmp_path):
+    def last_frame(**options):
+        return frames_of(skerry.films.movie(landscape, tmp_path / "f.gif", 2, every=2, **options))[0][-1]
+
+    bare, trailed = last_frame(trail=0, width=600), last_frame(width=600)
+    assert bare.shape == (28 + 320 + 32, 616, 3)
+    rows = landscape.table("generations", 2)
+    own = reel_of(landscape, ground_of(landscape, None), [2], 0, 2, 1)[2, 34]["a"]
+    assert len(own["x"]) == rows["alive"].sum() == 20 - len(landscape.interventions) < 20
+    is_inside = (own["x"] > 10) & (own["x"] < 290) & (own["y"] > 10) & (own["y"] < 150)
+    for back, has_ink in (0, (True, True)), (6, (False, True)):  # pixels of the world behind a walker
+        x, y = own["x"] - back * np.cos(own["heading"]), own["y"] - back * np.sin(own["heading"])
+        for frame, expected in zip((bare, trailed), has_ink, strict=True):
+            places = np.column_stack([28 + 2 * y, 8 + 2 * x])[is_inside].astype(int)
+            reds = [frame[row - 1 : row + 2, column - 1 : column + 2, 0].min() for row, column in places]
+            assert (np.median(reds) < 220) == expected
+    assert (bare[16, -107:-9] < 80).all() and bare[16, -110].min() > 200  # 50 of the 300 pixels across
+    tile = figures.world(landscape, 0, island=5, tick=0).axes[0]
+    assert tile.get_xlim() == (0, 100) and not tile.collections
+    assert figures.world(landscape).axes[0].get_xlim() == (0, 300)
+
+
 @pytest.mark.parametrize(
     "command, words, message",
     [
         (cli.plot, ["movie", "-o", "film.avi"], "must end in .mp4 or .gif"),
         (cli.plot, ["movie", "-g", "0,40"], "it holds 0 to 11"),
         (cli.plot, ["movie", "--every", "0"], "one tick a frame"),
+        (cli.plot, ["movie", "--trail", "-1"], "0 or more ticks"),
+        (cli.plot, ["movie", "--width", "9"], "from 480 to 4000"),
         (cli.plot, ["movie", "--kind", "prey"], "--kind does not go with movie"),
         (cli.plot, ["counts", "-g", "1-3"], "one generation"),
         (cli.plot, ["world", "--tick", "60"], "ticks are 0 to 59"),
@@ -174,7 +227,7 @@ def test_knock_outs_are_drawn_against_the_intact_and_left_out_of_other_figures(f
 def test_a_zone_is_drawn_round_the_torus_and_holds_what_grows_in_it(tmp_path):
     zone = {"x": 10, "y": 100, "radius": 50, "grows": "food"}
     run = skerry.open_run(program.run(tmp_path / "run", SMALL | {"zones": zone, "max_generations": 1}))
-    tint, *_, food = figures.world(run).axes[0].collections
+    tint, food, *_ = figures.world(run).axes[0].collections
     places = food.get_offsets()
     held = np.array([path.contains_points([*places, (150, 100)], radius=1) for path in tint.get_paths()])
     assert held[:, :-1].any(axis=0).all() and not held[:, -1].any() and max(x for x, _ in places) > 260

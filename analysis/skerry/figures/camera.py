@@ -1,14 +1,18 @@
 """A world that is played by hand, as pixels."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from ..record.scenario import Scenario
 from ..record.tables import Array
-from .picture import Frame, Picture
+from .ground import Ground
+from .picture import Painter, draw_ground
 
 LONGER_SIDE, DPI = 640, 100  # pixels
+DRAWN = {"x": "x", "y": "y", "heading": "heading", "signal.0": "signal_0"}
 
 
 class Camera:
@@ -16,14 +20,18 @@ class Camera:
         pixels = 2 * np.ceil(scenario.size / scenario.size.max() * LONGER_SIDE / 2)  # video needs even sides
         figure = Figure(figsize=tuple((pixels + 0.5) / DPI), dpi=DPI)
         ax = figure.add_axes((0, 0, 1, 1))
-        self._canvas, self._picture = FigureCanvasAgg(figure), Picture(ax, scenario)
+        ground, canvas = Ground({0: scenario}), FigureCanvasAgg(figure)
+        draw_ground(ax, ground)
         ax.set_axis_off()
-        self._canvas.draw()
-        self._background = self._canvas.copy_from_bbox(figure.bbox)
+        canvas.draw()
+        self._background = np.array(canvas.buffer_rgba())
+        self._painter = Painter(ax, ground, sum(kind.seats for kind in scenario.kinds.values()))
 
-    def shoot(self, frame: Frame) -> Array:
-        """It gives (height, width, 3) bytes."""
-        self._canvas.restore_region(self._background)
-        self._picture.show(frame)
-        self._picture.paint()
-        return np.array(self._canvas.buffer_rgba())[..., :3]
+    def shoot(self, states: Mapping[str, Mapping[str, Array]]) -> Array:
+        """`states` has each kind's `World.state`. It gives (height, width, 3) bytes."""
+        pixels, frame = self._background.copy(), {}
+        for kind, own in states.items():
+            alive = own["alive"] == 1
+            frame[kind] = {to: own[name][alive] for name, to in DRAWN.items() if name in own}
+        self._painter.paint(pixels, frame)
+        return pixels[..., :3]

@@ -29,7 +29,9 @@ from .drawing import (
     whole_ticks,
     world_height,
 )
-from .picture import Picture, draw_zones, frames_of, keys
+from .frames import living_in, reel_of, thinning
+from .ground import ground_of
+from .picture import draw_ground, draw_scale, draw_things, draw_zones, keys
 
 LEAST_TICKS = 200  # a world that persists is followed over enough generations to give this many
 
@@ -118,17 +120,23 @@ def phase(
 def world(run: Run, generation: int = -1, island: int | None = None, tick: int | None = None) -> Figure:
     """The world at one moment, by default in the middle of the last generation."""
     check_world(run)
-    island, chosen = island_or_first(run, island), run.chosen(generation, 1)
-    scenario, lengths = scenario_of(run, island, chosen[0]), run.table("episodes", chosen, island, episode=0)
-    last = int(lengths["ticks"].max()) - 1 if len(lengths) else scenario.ticks - 1
-    tick, ticks = last // 2 if tick is None else tick, f"that generation's ticks are 0 to {last}"
+    chosen = run.chosen(generation, 1)
+    ground = ground_of(run, island, chosen[0])
+    lengths = run.table("episodes", chosen, list(ground.tiles), episode=0)
+    last = int(lengths["ticks"].max()) - 1 if len(lengths) else ground.first.ticks - 1
+    tick = last // 2 if tick is None else tick
     if not 0 <= tick <= last:
-        raise NothingToDraw(ticks)
-    rows = run.replay(chosen, island, every=tick or last + 1, food=True)
-    figure, (ax,) = panels([""], height=world_height(scenario.size))
-    Picture(ax, scenario).show(frames_of(need(rows[rows["tick"] == tick], ticks), scenario)[chosen[0], tick])
-    ax.legend(handles=keys(scenario), **BESIDE)
-    return note(figure, f"{_said(chosen, island)} Tick {tick}.")
+        raise NothingToDraw(f"that generation's ticks are 0 to {last}")
+    living = living_in(run, ground, chosen)
+    thin = thinning(living)
+    frame = reel_of(run, ground, chosen, 0, tick or last + 1, thin).get((chosen[0], tick), {})
+    figure, (ax,) = panels([""], height=world_height(ground.size))
+    draw_ground(ax, ground)
+    draw_things(ax, ground, frame, sum(living.values()))
+    draw_scale(ax, ground.size)
+    ax.legend(handles=keys(ground), **BESIDE)
+    said = f"Generation {chosen[0]}, {ground.name}. Tick {tick}."
+    return note(figure, said + f" One thing in {thin} is drawn." * (thin > 1))
 
 
 def trajectories(

@@ -29,6 +29,7 @@ class Kind:
     victims: frozenset[str]  # the kinds with a brain that it eats alive or strikes
     colour: str
     signals: int = 0
+    crosses_borders: bool = False
 
     @property
     def thinks(self) -> bool:
@@ -119,6 +120,7 @@ def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> 
             victims=frozenset((struck | eaten) & thinking),
             colour=_colour(*role, roles.count(role)),
             signals=int(own.get("signals", 0)),
+            crosses_borders=own.get("migration", {}).get("select") == "border",
         )
         roles.append(role)
     if "task" in world:
