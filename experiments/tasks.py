@@ -25,7 +25,7 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 
 def evaluate_against_the_engine(config: Any, kind: str, settings: dict[str, Any]) -> tuple[float, float]:
     """The engine's time is what /timing gives to playing the next generation, in the same worlds.
-    Both are wall times, so each is the least of its turns."""
+    Gives the median ratio of 100 such pairs, which are wall times, and the engine's median."""
     ours = []
     with skerry.Simulation(config, seed=1, settings=settings, threads=1, backend="cpu") as sim:
         for _ in range(100):
@@ -33,7 +33,8 @@ def evaluate_against_the_engine(config: Any, kind: str, settings: dict[str, Any]
             sim.evaluate(kind, weights)
             ours.append(time.perf_counter() - before)
             sim.run(1, progress=False)
-        return min(ours), sim.table("timing")["simulate_s"].min()
+        engine = sim.table("timing")["simulate_s"]
+        return (ours / engine).median(), engine.median()
 
 
 def step(brain: dict[str, Any]) -> float:
@@ -67,8 +68,8 @@ def generation() -> float:
 
 if __name__ == "__main__":
     for name, world in WORLDS.items():
-        ours, engine = evaluate_against_the_engine(*world)
-        print(f"evaluate, {name}: {ours / engine:.2f} times the engine's {1e3 * engine:.1f} ms")
+        ratio, engine = evaluate_against_the_engine(*world)
+        print(f"evaluate, {name}: {ratio:.2f} times the engine's {1e3 * engine:.1f} ms")
     print(f"a step of 150 brains of NEAT: {1e6 * step({}):.1f} us")
     print(f"a step of 150 brains with 16 hidden nodes: {1e6 * step({'layers': [16, 1]}):.1f} us")
     print(f"a generation of 540 vectors of 100 under map_elites: {1e6 * generation():.0f} us")

@@ -34,6 +34,12 @@ const char *skerry_error(void);
  * call HDF5 too, give the library your lock instead, before any other call. Hold that lock when you fork. */
 void skerry_set_lock(void (*acquire)(void), void (*release)(void));
 
+/* For a language whose handlers cannot run during a call, as Python's cannot. Each signal whose bit
+ * (1 << number) is set, and which has a handler, now sets *stop to its number before it reaches that handler.
+ * Setting the handler again ends that. A process has one such `stop`, which the next call replaces, or NULL.
+ */
+void skerry_relay_signals(uint32_t signals, volatile sig_atomic_t *stop);
+
 /* Tables */
 
 typedef enum {
@@ -206,7 +212,7 @@ skerry_status skerry_read_weights(skerry_simulation *simulation, const char *kin
 /* Plays that generation with these as the kind's members, and changes nothing. `seed` decides the worlds'
  * draws, and the run's own gives the generation's. All ranks give the same arguments, and share the worlds.
  * The table has a row for each, with `fitness` and the kind's measures, and lasts as that of skerry_read
- * does. */
+ * does. Its columns are doubles, which lie one after another in one array. */
 skerry_status skerry_evaluate(skerry_simulation *simulation, const char *kind, int island, uint64_t seed,
                               const skerry_weights *weights, skerry_table *table);
 

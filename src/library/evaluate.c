@@ -100,16 +100,15 @@ static void publish(sk_run *run, const sk_island *island, int k, skerry_table *t
     const sk_results *results = &island->results[k];
     const size_t count = (size_t)results->count;
     run->columns.size = 0;
-    double *fitness =
-        sk_buffer_reuse(&run->values, count * (sizeof(double) + (size_t)kind->measure_count * sizeof(float)));
-    SK_PUT(&run->columns, ((skerry_column){"fitness", "fitness", "The config's", SKERRY_FLOAT64,
-                                           memcpy(fitness, results->fitness, count * sizeof *fitness)}));
-    float *values = (float *)(fitness + count);
+    double *values =
+        sk_buffer_reuse(&run->values, count * (1 + (size_t)kind->measure_count) * sizeof *values);
+    SK_PUT(&run->columns, ((skerry_column){"fitness", "fitness", "The config's", SKERRY_FLOAT64, values}));
+    for (int i = 0; i < results->count; i++) *values++ = results->fitness[i];
     const sk_kind *lasting =
         &run->metadata.config->scenarios[0]->kinds[k]; /* a schedule's scenario is freed */
     for (int m = 0; m < kind->measure_count; m++) {
         SK_PUT(&run->columns, ((skerry_column){lasting->measures[m].name, "its source's", "As in /population",
-                                               SKERRY_FLOAT32, values}));
+                                               SKERRY_FLOAT64, values}));
         for (int i = 0; i < results->count; i++) *values++ = sk_island_measures(island, k, i)[m];
     }
     *table =

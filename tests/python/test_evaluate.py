@@ -1,6 +1,10 @@
 """A caller's weights in a simulation's worlds."""
 
 import json
+import os
+import signal
+import threading
+import time
 
 import numpy as np
 import pytest
@@ -38,7 +42,7 @@ def test_the_members_own_weights_get_the_next_generations_rows_and_nothing_chang
         sim.run(2)
         untouched.run(4)
         assert sim.digest == untouched.digest
-        assert rows.equals(sim.table("population", 2, 1, "a")[list(rows)].reset_index(drop=True))
+        assert np.array_equal(rows, sim.table("population", 2, 1, "a")[list(rows)])
 
 
 def test_each_row_is_its_own_brains_and_a_seed_draws_other_worlds():
@@ -50,6 +54,19 @@ def test_each_row_is_its_own_brains_and_a_seed_draws_other_worlds():
         rows, others = sim.evaluate("grazer", brains), sim.evaluate("grazer", brains, seed=9)
     assert rows["distance"][0] == 0 and rows["meals"][1] > 3 + rows["meals"][2]
     assert (rows["fitness"] == rows["meals"]).all() and not rows.equals(others)
+
+
+def test_ctrl_c_cuts_a_long_evaluation_short_and_the_next_is_whole():
+    with skerry.Simulation(GRAZER, settings={"energy_drain_per_tick": 0}, threads=1) as sim:
+        rows = sim.evaluate("grazer", weights := sim.weights("grazer"))
+        settings = {"energy_drain_per_tick": 0, "generation_ticks": 10**7}
+        with skerry.Simulation(GRAZER, settings=settings, threads=1) as endless:
+            threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+            began = time.monotonic()
+            with pytest.raises(KeyboardInterrupt):
+                endless.evaluate("grazer", weights)
+            assert time.monotonic() - began < 5
+        assert rows.equals(sim.evaluate("grazer", weights))
 
 
 SCRIPT = f"""

@@ -296,6 +296,8 @@ def load() -> ctypes.CDLL:
         function.argtypes, function.errcheck = CHECKED[name], _check
     library.skerry_world_close.argtypes, library.skerry_world_close.restype = [POINTER(World)], None
     library.skerry_brains_reset.argtypes, library.skerry_brains_reset.restype = [POINTER(Brains)], None
+    library.skerry_relay_signals.argtypes = [ctypes.c_uint32, POINTER(c_int)]
+    library.skerry_relay_signals.restype = None
     library.skerry_error.restype = c_char_p
     library.skerry_describe.argtypes, library.skerry_describe.restype = [c_void_p], POINTER(Info)
     library.skerry_set_lock(*LOCK)

@@ -1,21 +1,20 @@
 """Signals while the library works, and while a simulation with a folder is open.
 
-Python runs a signal's handler only between its own instructions, so a thread listens for signals and sets
-the library's stop flag. What a signal would have done is put off until the run is saved, since an exception
-cannot pass through C.
+Python runs a signal's handler only between its own instructions, so the library first sets its stop flag for
+the signal. What a signal would have done is put off until the run is saved, since an exception cannot pass
+through C.
 """
 
 import ctypes
 import os
 import signal
-import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from . import Stopped
+from . import Stopped, load
 
 STOPPING = signal.SIGINT, signal.SIGUSR1, signal.SIGTERM, signal.SIGHUP  # as for the command line
 WATCHED = *STOPPING, signal.SIGUSR2, signal.SIGALRM  # the others only if the user handles them
@@ -81,7 +80,7 @@ def _is_users(handler: Any) -> bool:
 
 
 class _Watch:
-    """The handlers and the listening thread of one call of the library."""
+    """The handlers of one call of the library."""
 
     def __init__(self, interrupts: Interrupts) -> None:
         self._interrupts = interrupts
@@ -97,19 +96,14 @@ class _Watch:
         }
         self._pending: list[int] = []
         self._failure: BaseException | None = None
-        self._signals, self._wakeup = socket.socketpair()
-        self._wakeup.setblocking(False)
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._relay = load().skerry_relay_signals
         for number in self._usual:
             signal.signal(number, self._handle)
-        self._usual_wakeup = signal.set_wakeup_fd(self._wakeup.fileno())
+        self._relay_signals(self._stopping)
         _watches.append(self)
 
-    def _listen(self) -> None:
-        while number := self._signals.recv(1):
-            if number[0] in self._stopping:
-                self._interrupts.stop.value = number[0]
+    def _relay_signals(self, numbers: Iterable[int]) -> None:
+        self._relay(sum(1 << number for number in numbers), self._interrupts.stop)
 
     def _handle(self, number: int, frame: FrameType | None) -> None:
         usual = self._usual[number]
@@ -124,26 +118,22 @@ class _Watch:
             except BaseException as failure:
                 self._failure, self._interrupts.stop.value = failure, number
 
-    def _restore_handlers(self) -> None:
-        _watches.remove(self)
-        for number, usual in self._usual.items():
-            if signal.getsignal(number) == self._handle:  # a callback may have set another
-                signal.signal(number, usual)
+    def _still_handled(self, numbers: Iterable[int]) -> list[int]:
+        """A callback may have set another handler."""
+        return [number for number in numbers if signal.getsignal(number) == self._handle]
 
-    def abandon(self) -> None:
-        """In a forked child, whose sockets are its parent's too."""
-        signal.set_wakeup_fd(self._usual_wakeup)
-        self._restore_handlers()
+    def restore_handlers(self) -> None:
+        _watches.remove(self)
+        self._relay(0, None)
+        for number in self._still_handled(self._usual):
+            signal.signal(number, self._usual[number])
+        for outer in _watches[-1:]:  # whose callback made this call
+            outer._relay_signals(outer._still_handled(outer._stopping))
 
     def end(self) -> None:
         if self not in _watches:
             return
-        signal.set_wakeup_fd(self._usual_wakeup)
-        self._wakeup.shutdown(socket.SHUT_WR)
-        self._listener.join()
-        self._restore_handlers()
-        self._wakeup.close()
-        self._signals.close()
+        self.restore_handlers()
         stop, is_shared = self._interrupts.stop, self._interrupts.is_shared
         # SIGUSR1 may have come too late for the ranks to agree on it. Their next run then stops.
         if not (is_shared and stop.value == signal.SIGUSR1):
@@ -157,8 +147,8 @@ class _Watch:
             raise Stopped(STOPPED_BY_SIGUSR1)
 
 
-# A child that is forked during a run, as a Pool in a fitness function is, must get its own signals, and must
-# not pass them on to its parent. They wait until it has the usual handlers back.
+# A child that is forked during a run, as a Pool in a fitness function is, must get its own signals. They
+# wait until it has the usual handlers back.
 
 _watches: list[_Watch] = []
 _forking = threading.local()
@@ -174,7 +164,7 @@ def _after_fork() -> None:
 
 def _in_child() -> None:
     while _watches:
-        _watches[-1].abandon()
+        _watches[-1].restore_handlers()
     for interrupts in list(_guarded):
         interrupts.release()
     _after_fork()

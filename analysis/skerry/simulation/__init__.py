@@ -118,6 +118,7 @@ class Simulation(Run):
         resuming = library.RESUME if config is None and start_from is None else library.RESUME_IF_EXISTS
         self._machine = {"backend": encoded(backend), "threads": library.whole("threads", threads)}
         self._task = task
+        self._evaluated: dict[str, pd.Index] = {}  # the columns that `evaluate` gives for each kind
         self._original: tuple[Path, int] | None = (
             None  # a copy's record on file, and how far it is this one's
         )
@@ -326,9 +327,11 @@ class Simulation(Run):
         `fitness` and measures. A `seed` other than the run's draws other worlds.
         """
         try:
-            rows = np.ascontiguousarray(np.atleast_2d(weights), np.float32)
+            rows = np.asarray(weights, np.float32, order="C")
         except (TypeError, ValueError) as error:
             raise InputError(f"the weights must be rows of numbers, all of one length: {error}") from None
+        if rows.ndim < 2:
+            rows = rows.reshape(1, -1)
         if rows.ndim != 2:
             raise InputError(f"the weights have the shape {rows.shape}, but must have a row for each brain")
         given, table = library.Weights(*rows.shape, rows.ctypes.data), library.Table()
@@ -338,7 +341,11 @@ class Simulation(Run):
             if library.load().skerry_evaluate(handle, *where, given, table) == library.STOPPED:
                 self._interrupts.stop.value = 0
                 raise Stopped("the evaluation was asked to stop")
-            return pd.DataFrame(table.views(), copy=True)
+            # A frame of several arrays, or with new labels, takes a third as long to make as small worlds do.
+            if kind not in self._evaluated:
+                self._evaluated[kind] = pd.Index([*table.views()])
+            values = library.view(table.columns[0].values, table.column_count * table.rows, "float64").copy()
+        return pd.DataFrame(values.reshape(-1, len(rows)).T, columns=self._evaluated[kind].view(), copy=False)
 
     def world(self, island: int = 0, episode: int = 0) -> World:
         """An episode of the island's next generation, at tick 0."""
