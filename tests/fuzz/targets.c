@@ -114,12 +114,17 @@ static bool accepts_set(const char *data, size_t size) {
     return use_config(tree, &error);
 }
 
+/* It shrinks the world, so whatever has a place must move to the corner, or go. */
 static void sample_set(int number, sk_buffer *bytes) {
+    const sk_scenario *world = world_number((unsigned char)number)->scenarios[0];
+    sk_buffer_printf(bytes, "%cbarriers=[]\n", FUZZ_SAMPLES + number);
+    for (int k = 0; k < world->kind_count; k++)
+        if (world->kinds[k].start_json) sk_buffer_printf(bytes, "kinds.%d.start.x=0\n", k);
     sk_buffer_printf(bytes,
-                     "%czones=[{\"x\": 0, \"y\": 0, \"radius\": "
+                     "zones=[{\"x\": 0, \"y\": 0, \"radius\": "
                      "1}]\ngrid_width=1e%d\ninitial_energy=1e%d\nmigration={\"count\": "
                      "1}\nkinds.%s={\"count\": 1, \"team\": 1}",
-                     FUZZ_SAMPLES + number, number - 6, 9 - number, number ? "0" : "prey");
+                     number - 6, 9 - number, number ? "0" : "prey");
 }
 
 /* Takes the genome. */
