@@ -205,7 +205,9 @@ static const char *constant_values(const sk_scenario *scenario, const cJSON *ite
     if (sk_json_get(item, "kind") ||
         (scenario->format >= SK_EXPANDED_FORMAT && sk_json_line(item) != SK_STORED_LINE))
         return NULL;
-    if (!strcasecmp(name, "nearest")) return kind->life.sensors == SK_POLAR ? "[-1, 0]" : "[0, 0, 0]";
+    static const char *const unseen[] = {
+        [SK_POLAR] = "[-1, 0]", [SK_VECTOR] = "[0, 0, 0]", [SK_OFFSET] = "[0, 0]"};
+    if (!strcasecmp(name, "nearest")) return unseen[kind->life.sensors];
     return !strcasecmp(name, "density") ? "[0]" : NULL;
 }
 

@@ -12,7 +12,7 @@ enum { SK_MOST_KINDS = 8, SK_MOST_SENSES = 24, SK_MOST_PARTS = 4, SK_MOST_PER_KI
 enum { SK_CORPSES = SK_MOST_KINDS, SK_MOST_TARGETS = 2 * SK_MOST_KINDS };
 
 enum { SK_SIGMOID, SK_TANH, SK_RELU, SK_LINEAR /* only for the outputs of a motion that takes sums */ };
-enum { SK_POLAR, SK_VECTOR };
+enum { SK_POLAR, SK_VECTOR, SK_OFFSET };
 enum { SK_BRAIN_NEAT, SK_BRAIN_NONE, SK_BRAIN_LAYERS, SK_BRAIN_COMPOSITE };
 /* What an optimiser does. config/optimiser.h has the rest. */
 enum {

@@ -90,7 +90,10 @@ cJSON *sk_input_labels(const sk_scenario *scenario, const sk_kind *kind) {
             if (sense->kind != SK_NONE)
                 sk_buffer_printf(&text, "%s%s ", scenario->kinds[sense->kind % SK_CORPSES].name,
                                  sense->kind >= SK_CORPSES ? " corpse" : "");
-            sk_buffer_printf(&text, "%s", ports.labels ? ports.labels[i] : sk_sense_names[sense->sense]);
+            const int group = ports.group ? ports.group : ports.width;
+            if (i >= group) sk_buffer_printf(&text, "%d ", i / group + 1);
+            sk_buffer_printf(&text, "%s",
+                             ports.labels ? ports.labels[i % group] : sk_sense_names[sense->sense]);
             if (!ports.labels && sk_sense_part(sense)->ports)
                 sk_buffer_printf(&text, " %d",
                                  sk_sense_part(sense)->flags & SK_CONSTANT ? cJSON_GetArraySize(labels) : i);

@@ -16,6 +16,7 @@ typedef struct {
     sk_drawing drawing;
     double first, step; /* of the last three: degrees from the heading to the first, and on to the next */
     double range;       /* of those, in pixels; 0 for its sight */
+    int group;          /* where it is not 0, there are only this many labels, which repeat with a number */
 } sk_ports;
 
 /* What a sense's inputs never go beyond, but for rounding. */

@@ -129,7 +129,7 @@ static const sk_setting life[] = {
     {KEY(vision_range), SK_REAL, "100", SK_SMALL, SK_BIG, 0, "How far a creature sees, in pixels", NULL},
     {KEY(initial_energy), SK_REAL, "100", SK_SMALL, SK_BIG, 0, "Energy at the start of an episode", NULL},
     {KEY(energy_drain_per_tick), SK_REAL, "0.1", 0, SK_BIG, SK_RATE, "Energy lost each tick", NULL},
-    {KEY(sensors), SK_CHOICE, "vector", 0, 0, 0, "The nearest thing as closeness and angle, or as a unit vector and closeness", SK_CHOICES("polar", "vector")},
+    {KEY(sensors), SK_CHOICE, "vector", 0, 0, 0, "The nearest thing as closeness and angle, as a unit vector and closeness, or as its x and y over the range of sight", SK_CHOICES("polar", "vector", "offset")},
     {KEY(density_cap), SK_INT, "10", 1, SK_BIG, 0, "Creatures in sight at which a density sensor reads 1", NULL},
     {KEY(activation_function), SK_CHOICE, "sigmoid", 0, 0, 0, "Activation of hidden and output nodes", SK_CHOICES("sigmoid", "tanh", "relu")},
     {KEY(sigmoid_slope), SK_REAL, "1", 0, WEIGHT, SK_ABOVE_LEAST, "The s in 1 / (1 + exp(-s x))", NULL},

@@ -246,6 +246,8 @@ static void say_senses(const model *m, const sk_kind *kind) {
             SAY(m, ", for %s", sense->corpses ? "dead " : "");
             say_name(m, sense->kind_name);
         }
+        const sk_ports ports = sk_sense_ports(kind, sense);
+        if (ports.group && ports.width > ports.group) SAY(m, ", %d at once", ports.width / ports.group);
         SAY(m, ". %s.", sk_sense_part(sense)->help);
     }
 }

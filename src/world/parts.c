@@ -17,6 +17,9 @@
 #define MOTION_BODY DROP
 #define BODY_SENSE DROP
 #define BODY_MOTION DROP
+#define RULE_SENSE DROP /* a part that no config names, and that another part plans */
+#define RULE_MOTION DROP
+#define RULE_BODY DROP
 
 #define SK_PART(role, name) &name##_part,
 const sk_part *const sk_numbered_parts[] = {

@@ -14,7 +14,7 @@ typedef struct {
 /* A scratch row of the world, or a temporary of one kind. */
 typedef struct {
     const char *name;
-    int kind, row;
+    int kind, number, row;
 } named_row;
 
 static const sk_field fixed_fields[SK_FIXED_ROWS] = {{"x", SK_COORDINATE_FIELD, 0, 0},
@@ -46,31 +46,39 @@ int sk_planner_field(sk_planner *p, sk_field field) {
     return row;
 }
 
-static int find_row(const sk_planner *p, const char *name, int kind) {
+static int find_row(const sk_planner *p, const char *name, int kind, int number) {
     const named_row *rows = (const named_row *)p->names.data;
     for (size_t i = 0; i < p->names.size / sizeof *rows; i++)
-        if (rows[i].kind == kind && !strcmp(rows[i].name, name)) return rows[i].row;
+        if (rows[i].kind == kind && rows[i].number == number && !strcmp(rows[i].name, name))
+            return rows[i].row;
     return SK_NONE;
 }
 
-static int take_row(sk_planner *p, const char *name, int kind, int *count) {
-    named_row named = {name, kind, find_row(p, name, kind)};
+/* Returns the last of `count` rows, which it adds to `taken` if the name is new. */
+static int take_rows(sk_planner *p, named_row named, int count, int *taken) {
+    named.row = find_row(p, named.name, named.kind, named.number);
     if (named.row != SK_NONE) return named.row;
-    named.row = (*count)++;
+    *taken += count;
+    named.row = *taken - 1;
     SK_PUT(&p->names, named);
     return named.row;
 }
 
 int sk_planner_scratch(sk_planner *p, const char *name) {
-    return take_row(p, name, SK_NONE, &p->plan->scratch_rows);
+    return take_rows(p, (named_row){.name = name, .kind = SK_NONE}, 1, &p->plan->scratch_rows);
 }
 
 int sk_planner_temporary(sk_planner *p, const char *name) {
-    return take_row(p, name, p->k, &p->plan->kinds[p->k].temporaries);
+    return sk_planner_temporaries(p, name, 0, 1);
+}
+
+int sk_planner_temporaries(sk_planner *p, const char *name, int number, int count) {
+    return take_rows(p, (named_row){.name = name, .kind = p->k, .number = number}, count,
+                     &p->plan->kinds[p->k].temporaries);
 }
 
 bool sk_planner_has_temporary(const sk_planner *p, const char *name) {
-    return find_row(p, name, p->k) != SK_NONE;
+    return find_row(p, name, p->k, 0) != SK_NONE;
 }
 
 void sk_planner_local_body(sk_planner *p) {

@@ -40,6 +40,9 @@ int sk_planner_field(sk_planner *planner, sk_field field);
 int sk_planner_scratch(sk_planner *planner, const char *name);
 /* Lasts from sensing to intending. */
 int sk_planner_temporary(sk_planner *planner, const char *name);
+/* `count` temporaries in a row, which go by a name and a number. Returns the last, which lies first in
+ * memory. */
+int sk_planner_temporaries(sk_planner *planner, const char *name, int number, int count);
 bool sk_planner_has_temporary(const sk_planner *planner, const char *name);
 
 /* From the end of SK_ON_SENSING, the kind decides by body parameters in these scratch rows, which a part

@@ -44,6 +44,8 @@ static void add_senses(maker *m, int count, bool learns) {
             add_number(m->text, "offset", AMONG(0, 0, -60, 180));
             add_number(m->text, "binary", AMONG(0, 0, 1));
         }
+        if (sense == 0 && sk_rng_below(&m->landscape, 2))
+            add_number(m->text, "neighbours", 2 + sk_rng_below(&m->landscape, 4));
         if (learns && sense < 3) {
             add_number(m->text, "turn_reward", AMONG(1, -2));
             add_number(m->text, "move_reward", AMONG(0, 1, -100));
@@ -68,7 +70,7 @@ static void add_mind(maker *m, int k) {
     const int outputs = (motion == ACTIONS ? ACTION_COUNT : 2) + m->signals[k] + m->marks[k];
     const bool learns = brain && sk_rng_below(rng, 2);
     add_senses(m, senses, learns);
-    add_word(m->text, rng, "sensors", "polar vector");
+    add_word(m->text, rng, "sensors", sk_rng_below(&m->landscape, 4) ? "polar vector" : "offset");
     add_number(m->text, "recurrent", AMONG(0, 0, 1));
     add_number(m->text, "max_hidden_nodes", AMONG(2, 6));
     add_word(m->text, rng, "activation_function", "sigmoid tanh relu");

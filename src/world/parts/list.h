@@ -2,6 +2,7 @@
  * SK_MORE_PARTS names a file like this one, with parts from outside the tree. */
 /* clang-format off */
 #include "world/parts/nearest.h"
+#include "world/parts/neighbours.h"
 #include "world/parts/density.h"
 #include "world/parts/energy.h"
 #include "world/parts/velocity.h"

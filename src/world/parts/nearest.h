@@ -11,10 +11,10 @@ typedef struct {
 } sk_nearest;
 
 /* Closeness (1 at the eye, 0 at the edge of sight) and angle / pi; -1 and 0 with nothing in sight. */
-SK_RULE void sk_nearest_polar(const sk_block *b, bool steers, float *closeness, float *angle) {
+SK_RULE void sk_nearest_polar(const sk_block *b, bool steers, const sk_sighting *seen, float *closeness,
+                              float *angle) {
     const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
-    const sk_sighting *seen = &b->locals->seen;
     const float *sight2 = sk_body_row(b, SK_SIGHT2), *per_sight = sk_body_row(b, SK_PER_SIGHT);
     SK_EACH (i, b->n) {
         const sk_vector to = sk_between(&space, self.x[i], self.y[i], seen->x[i], seen->y[i]);
@@ -30,11 +30,21 @@ SK_RULE void sk_nearest_polar(const sk_block *b, bool steers, float *closeness, 
     }
 }
 
+/* For one that steers, turns a vector so that its heading is +x. */
+SK_RULE void sk_nearest_turn(const sk_block *b, const sk_nearest *c, float *x, float *y) {
+    if (!c->steers) return;
+    SK_EACH (i, b->n) {
+        const sk_vector turned = sk_turn_back(sk_vector_of(x[i], y[i]), sk_facing_of(b, c->facing, i));
+        x[i] = turned.x;
+        y[i] = turned.y;
+    }
+}
+
 /* A unit vector and closeness; all 0 with nothing in sight. */
-SK_RULE void sk_nearest_vector(const sk_block *b, const sk_nearest *c, float *x, float *y, float *closeness) {
+SK_RULE void sk_nearest_vector(const sk_block *b, const sk_nearest *c, const sk_sighting *seen, float *x,
+                               float *y, float *closeness) {
     const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
-    const sk_sighting *seen = &b->locals->seen;
     const float *sight2 = sk_body_row(b, SK_SIGHT2), *per_sight = sk_body_row(b, SK_PER_SIGHT);
     SK_EACH (i, b->n) {
         const sk_vector to = sk_between(&space, self.x[i], self.y[i], seen->x[i], seen->y[i]);
@@ -44,12 +54,16 @@ SK_RULE void sk_nearest_vector(const sk_block *b, const sk_nearest *c, float *x,
         y[i] = to.y * scale;
         closeness[i] = visible * fmaf(-distance, per_sight[i], 1);
     }
-    if (!c->steers) return;
-    SK_EACH (i, b->n) {
-        const sk_vector turned = sk_turn_back(sk_vector_of(x[i], y[i]), sk_facing_of(b, c->facing, i));
-        x[i] = turned.x;
-        y[i] = turned.y;
-    }
+    sk_nearest_turn(b, c, x, y);
+}
+
+/* Fills two or three rows, from `first` on. */
+SK_RULE void sk_nearest_fill(const sk_block *b, const sk_nearest *c, const sk_sighting *seen, float *first) {
+    float *second = first + SK_VALUE_STRIDE;
+    if (c->polar)
+        sk_nearest_polar(b, c->steers, seen, first, second);
+    else
+        sk_nearest_vector(b, c, seen, first, second, second + SK_VALUE_STRIDE);
 }
 
 /* Its pull is the direction of the thing, as long as its closeness. */
@@ -68,13 +82,9 @@ SK_RULE void sk_nearest_reward(const sk_block *b, const sk_nearest *c, const flo
 
 SK_RULE void sk_nearest_read(const sk_block *b, const sk_op *op, const sk_nearest *c) {
     float *inputs = sk_input(b, op, 0), *found = c->merges ? sk_temporary(b, c->last_row) : inputs;
-    float *second = found + SK_VALUE_STRIDE, *third = second + SK_VALUE_STRIDE;
-    if (c->polar)
-        sk_nearest_polar(b, c->steers, found, second);
-    else
-        sk_nearest_vector(b, c, found, second, third);
+    sk_nearest_fill(b, c, &b->locals->seen, found);
     if (!c->merges) return;
-    const ptrdiff_t width = c->polar ? 2 : 3, closeness = c->polar ? 0 : third - found;
+    const ptrdiff_t width = c->polar ? 2 : 3, closeness = c->polar ? 0 : 2 * (ptrdiff_t)SK_VALUE_STRIDE;
     SK_EACH_WHERE (i, b, found[closeness + i] > inputs[closeness + i])
         for (ptrdiff_t at = i; at < width * SK_VALUE_STRIDE; at += SK_VALUE_STRIDE) inputs[at] = found[at];
 }
@@ -87,31 +97,56 @@ SK_RULE void sk_nearest_rule(const sk_block *b, const sk_op *op, sk_phase phase)
 }
 
 #ifdef SK_PLANNING
-static sk_ports nearest_ports(const sk_kind *kind, const void *own) {
-    static const char *const polar[] = {"closeness", "angle"}, *const vector[] = {"x", "y", "closeness"};
-    (void)own;
-    return kind->life.sensors == SK_POLAR ? (sk_ports){.width = 2, .labels = polar, .drawing = SK_ARROW}
-                                          : (sk_ports){.width = 3, .labels = vector, .drawing = SK_ARROW};
+typedef struct {
+    int neighbours; /* 0 in a sense that no config describes, where it means 1 */
+} sk_seeking;
+
+/* clang-format off */
+static const sk_setting nearest_keys[] = {
+    {SK_KEY(sk_seeking, neighbours), SK_INT, "1", 1, 32, 0, "How many it senses, the nearest first", NULL},
+};
+/* clang-format on */
+static const sk_section nearest_settings = {"The sense `nearest`", nearest_keys, SK_COUNT(nearest_keys)};
+
+/* Whether the backends' search for the nearest gives all that it needs. */
+static bool is_one_sighting(const sk_kind *kind, const sk_seeking *s) {
+    return s->neighbours <= 1 && kind->life.sensors != SK_OFFSET;
 }
 
+static sk_ports nearest_ports(const sk_kind *kind, const void *own) {
+    static const char *const polar[] = {"closeness", "angle"}, *const vector[] = {"x", "y", "closeness"};
+    const sk_seeking *s = own;
+    const int group = kind->life.sensors == SK_VECTOR ? 3 : 2;
+    return (sk_ports){.width = SK_MAX(s->neighbours, 1) * group,
+                      .group = group,
+                      .labels = kind->life.sensors == SK_POLAR ? polar : vector,
+                      .drawing = is_one_sighting(kind, s) ? SK_ARROW : SK_UNDRAWN};
+}
+
+static void sk_plan_neighbours(sk_planner *p, sk_nearest nearest);
+
 static void plan_nearest(sk_planner *p, const void *own) {
-    (void)own;
     sk_nearest c = {.polar = p->kind->life.sensors == SK_POLAR,
                     .steers = sk_motion_part(p->kind)->flags & SK_STEERS,
                     .merges = p->merges,
                     .reward = sk_plan_reward(p)};
-    for (const char *const *name = SK_CHOICES("found 2", "found 1", "found 0"); c.merges && *name; name++)
-        c.last_row = sk_planner_temporary(p, *name);
     if (c.steers || sk_is_reward(c.reward)) c.facing = sk_plan_facing(p);
+    if (!is_one_sighting(p->kind, own)) {
+        sk_plan_neighbours(p, c);
+        return;
+    }
+    if (c.merges) c.last_row = sk_planner_temporaries(p, "found", 0, 3);
     SK_ADD(p, SK_ON_NEAREST, (&(sk_search){.target = p->sense->kind, .in_sight = true}), c);
     if (sk_is_reward(c.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 
-static const sk_part nearest_part = {
-    .help = "The nearest of `kind` in sight, as `sensors` says. One that steers senses it from its heading",
-    .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
-    .ports = nearest_ports,
-    .bounds = sk_signed_bounds,
-    .plan = plan_nearest};
+static const sk_part nearest_part = {.help = "The nearest of `kind` in sight, or as many as `neighbours`, as "
+                                             "`sensors` says. One that steers senses them from its heading",
+                                     .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
+                                     .settings = &nearest_settings,
+                                     .settings_size = sizeof(sk_seeking),
+                                     .ports = nearest_ports,
+                                     .bounds = sk_signed_bounds,
+                                     .plan = plan_nearest};
 #endif
 #endif
