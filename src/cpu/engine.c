@@ -113,7 +113,6 @@ static void decide(member *me) {
 
 static void act(member *me) {
     const sk_engine *engine = me->engine;
-    const sk_births *births = sk_engine_next_round(engine);
     const bool logged =
         sk_tick_is_logged(engine->tick.status->tick, engine->group.worlds[0]->match.log_every);
     for (int k = 0; k < me->plan->kind_count; k++)
@@ -122,9 +121,7 @@ static void act(member *me) {
     for (int k = 0; k < me->plan->kind_count; k++)
         if (me->plan->kinds[k].acts) engine->kernels->act(engine, k, me->thread);
     step_scents(me, sk_scents_settle);
-    for (int k = 0; k < me->plan->kind_count; k++)
-        if (logged || (births && !births->reads_only_ready && me->plan->kinds[k].thinks))
-            flush(me, 1u << k, false);
+    if (logged) flush(me, ALL_KINDS, false);
     barrier(me);
     end_phase(me, SK_PHASE_MOVE);
 }
@@ -162,19 +159,32 @@ static void close_tick(sk_engine *engine, sk_cancel cancel) {
     engine->done = !going_on || engine->tick.status->tick == engine->last_tick || engine->cancelled;
 }
 
-static void fetch_weights(const void *context, int slot) {
-    const sk_engine *engine = context;
-    const sk_lanes *lanes = &engine->kinds[sk_plan_kind_of(engine->tick.plan, slot)];
-    if (lanes->lane_of[slot] != SK_NONE) sk_brains_flush(lanes, lanes->lane_of[slot] - lanes->first_lane);
+/* What a round of births has fetched so far. */
+typedef struct {
+    const sk_engine *engine;
+    int threads;
+    unsigned whole; /* a bit for each kind whose rows are all up to date, or have since been changed */
+} fetcher;
+
+static void fetch(void *context, sk_fetching what, int slot) {
+    fetcher *f = context;
+    const sk_lanes *lanes = &f->engine->kinds[sk_plan_kind_of(f->engine->tick.plan, slot)];
+    const int lane = lanes->lane_of[slot] - lanes->first_lane;
+    if (what == SK_FETCH_WEIGHTS && lanes->lane_of[slot] != SK_NONE) sk_brains_flush(lanes, lane);
+    if (f->whole >> lanes->k & 1) return;
+    if (what == SK_FETCH_ROWS) sk_lanes_flush_one(lanes, lane);
+    if (what != SK_FETCH_ROWS_OF_KIND) return;
+    for (int share = 0; share < f->threads; share++) sk_lanes_flush(lanes, share, false);
+    f->whole |= 1u << lanes->k;
 }
 
-static void hold_round(sk_engine *engine) {
+static void hold_round(sk_engine *engine, int threads) {
     sk_world *world = engine->group.worlds[0];
     engine->has_newborns = false;
     if (!sk_births_are_due(world)) return;
-    uint64_t *ready = world->match.births->reads_only_ready ? (uint64_t *)engine->ready.data : NULL;
-    sk_births_hold_round(world, (sk_weight_source){fetch_weights, engine, ready});
-    if (ready) memset(ready, 0, engine->ready.size);
+    sk_births_hold_round(
+        world, (sk_slot_source){fetch, &(fetcher){engine, threads, 0}, (uint64_t *)engine->ready.data});
+    memset(engine->ready.data, 0, engine->ready.size);
     engine->has_newborns = world->match.births->changed.size;
 }
 
@@ -200,7 +210,7 @@ static void keep_up(member *me, sk_cancel cancel) {
         sk_index_update(engine->indexes, engine->kinds, k, me->threads);
     if (has_births) {
         end_phase(me, SK_PHASE_UPKEEP);
-        if (!me->thread) hold_round(engine);
+        if (!me->thread) hold_round(engine, me->threads);
         barrier(me);
         if (engine->has_newborns) take_newborns(me);
         end_phase(me, SK_PHASE_PACK);

@@ -213,22 +213,25 @@ SK_RULE uint64_t living_lanes(const sk_block *b) {
     return SK_LANES_WHERE(i, b->n, sk_is_alive(sk_self(b), i));
 }
 
-/* Flushes the lanes that are ready to spawn, and marks their slots for the round that follows. */
-SK_RULE void offer_parents(const sk_engine *engine, const sk_block *b, int first, float least_energy) {
+/* Marks the slots of the lanes that are ready to spawn, and gives them their places, for the round that
+ * follows. */
+SK_RULE void offer_parents(const sk_engine *engine, const sk_block *b, float least_energy) {
     const float *drain = sk_body_row(b, SK_DRAIN);
     uint64_t *ready = (uint64_t *)engine->ready.data;
-    SK_EACH_WHERE (i, b, sk_is_ready_to_spawn(sk_self(b), i, drain[i], least_energy)) {
-        sk_lanes_flush_one(&engine->kinds[b->k], first + (int)i);
+    const sk_state self = sk_self(b), home = engine->group.worlds[0]->state;
+    SK_EACH_WHERE (i, b, sk_is_ready_to_spawn(self, i, drain[i], least_energy)) {
+        home.x[b->slot[i]] = self.x[i];
+        home.y[b->slot[i]] = self.y[i];
         __atomic_fetch_or(&ready[b->slot[i] / 64], 1ull << b->slot[i] % 64, __ATOMIC_RELAXED);
     }
 }
 
-/* Where rounds of births read only the dead and the ready, a lane is flushed as it dies, and again as its
+/* Where there are rounds of births, a lane is flushed as it dies, and again as its
  * corpse goes. Such a world persists, and so has a row for corpses. */
 static void act(const sk_engine *engine, int k, int thread) {
     const sk_lanes *lanes = &engine->kinds[k];
     const sk_births *births = engine->group.worlds[0]->match.births;
-    const bool flushes = lanes->kind->thinks && births && births->reads_only_ready;
+    const bool flushes = lanes->kind->thinks && births;
     const sk_index *index = &engine->indexes[k];
     const bool is_far = index->sought && !index->listed && index->grid.used > SK_CACHED_BUCKETS;
     sk_share *share = &lanes->shares[thread];
@@ -244,7 +247,7 @@ static void act(const sk_engine *engine, int k, int thread) {
         if (!flushes) continue;
         SK_EACH_BIT (i, (lived ^ living_lanes(&b)) | (were_free ^ free_lanes(&b)))
             sk_lanes_flush_one(lanes, first + (int)i);
-        if (sk_engine_next_round(engine)) offer_parents(engine, &b, first, births->least_energy[k]);
+        if (sk_engine_next_round(engine)) offer_parents(engine, &b, births->least_energy[k]);
     }
 }
 

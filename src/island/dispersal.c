@@ -77,7 +77,7 @@ static void depart(sk_island *island, sk_traveller head, sk_leaver leaver) {
 }
 
 /* A backend may play the ticks before a leg again, so only the last leg's travellers are kept. */
-static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_weight_source weights) {
+static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_slot_source source) {
     sk_island *island = rounds->island;
     const int tick = world->status.tick;
     if (rounds->outgoing.size && ((const sk_traveller *)rounds->outgoing.data)->tick != tick)
@@ -91,7 +91,7 @@ static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_weight_source 
         const sk_individual *member = sk_island_member(island, 0, k, slot);
         sk_genome *learnt =
             kind->learns && !sk_learning_is_inherited(island, k) ? sk_genome_copy(member->genome) : NULL;
-        if (kind->learns) sk_learning_store(world, k, slot, weights, learnt ? learnt : member->genome);
+        if (kind->learns) sk_learning_store(world, k, slot, source, learnt ? learnt : member->genome);
         depart(island, (sk_traveller){.kind = k, .destination = destination, .tick = tick},
                (sk_leaver){.member = member, .learnt = learnt, .state = state, .slot = slot});
         free(learnt);
@@ -100,11 +100,14 @@ static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_weight_source 
     }
 }
 
-void sk_dispersal_begin_round(sk_rounds *rounds, int k, sk_world *world, sk_weight_source weights) {
+void sk_dispersal_begin_round(sk_rounds *rounds, int k, sk_world *world, sk_slot_source source) {
     if (!follows_positions(rounds, k)) return;
-    if (world->status.tick == 1) find_starts(rounds, k, world);
-    if (sk_dispersal_ends_leg(rounds->island->scenario, world->status.tick))
-        end_leg(rounds, k, world, weights);
+    const bool is_first = world->status.tick == 1,
+               ends_leg = sk_dispersal_ends_leg(rounds->island->scenario, world->status.tick);
+    if (is_first || ends_leg)
+        sk_source_fetch(&source, SK_FETCH_ROWS_OF_KIND, rounds->island->plan.kinds[k].first);
+    if (is_first) find_starts(rounds, k, world);
+    if (ends_leg) end_leg(rounds, k, world, source);
 }
 
 static void depart_at_end(sk_island *island, int k, int slot, int destination) {

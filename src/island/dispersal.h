@@ -20,7 +20,7 @@ static inline bool sk_dispersal_ends_leg(const sk_scenario *scenario, int tick) 
 
 /* Comes before a round's births, while the backend still has every creature's weights. At the end of a leg it
  * sends off the creatures that have crossed a border. */
-void sk_dispersal_begin_round(sk_rounds *rounds, int kind, sk_world *world, sk_weight_source weights);
+void sk_dispersal_begin_round(sk_rounds *rounds, int kind, sk_world *world, sk_slot_source source);
 /* Notes where in the landscape a child or a traveller has appeared. `beside` is its parent's slot, or
  * SK_NONE. */
 void sk_dispersal_note_birth(sk_rounds *rounds, int kind, const sk_world *world, int slot, int beside);

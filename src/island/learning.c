@@ -4,9 +4,9 @@
 #include "core/memory.h"
 #include "island/persist.h"
 
-void sk_learning_store(const sk_world *world, int k, int slot, sk_weight_source weights, sk_genome *genome) {
+void sk_learning_store(const sk_world *world, int k, int slot, sk_slot_source source, sk_genome *genome) {
     const sk_kind_plan *kind = &world->match.plan->kinds[k];
-    if (weights.fetch) weights.fetch(weights.context, kind->first + slot);
+    sk_source_fetch(&source, SK_FETCH_WEIGHTS, kind->first + slot);
     sk_layers_store(genome, &kind->layers, sk_weights_of(kind, world->state, kind->first + slot),
                     sk_weight_stride(kind));
 }
@@ -62,7 +62,7 @@ void sk_learning_inherit(sk_island *island, int k, const sk_world *worlds, int t
         if (last[i] == SK_NONE) continue;
         const place *one = &places[last[i]];
         if (one->earlier == SK_NONE)
-            sk_learning_store(&worlds[one->world], k, one->slot, (sk_weight_source){0},
+            sk_learning_store(&worlds[one->world], k, one->slot, (sk_slot_source){0},
                               population->members[i].genome);
         else
             store_mean(worlds, k, places, last[i], population->members[i].genome);
@@ -96,7 +96,7 @@ void sk_learning_carry(sk_island *island, int k, const sk_world *world) {
         const int slot = sk_lives_slot(sk_island_lives(island, 0, k), i);
         if (slot == SK_NONE || sk_persist_state(island).status[kind->first + slot] != SK_ALIVE) continue;
         sk_genome *brain = sk_genome_copy(island->populations[k].members[i].genome);
-        sk_learning_store(world, k, slot, (sk_weight_source){0}, brain);
+        sk_learning_store(world, k, slot, (sk_slot_source){0}, brain);
         sk_learning_keep(&island->learnt[k], i, brain);
     }
 }

@@ -9,8 +9,7 @@ static inline bool sk_learning_is_inherited(const sk_island *island, int kind) {
 }
 
 /* Writes the present weights of the creature in a slot into a genome. */
-void sk_learning_store(const sk_world *world, int kind, int slot, sk_weight_source weights,
-                       sk_genome *genome);
+void sk_learning_store(const sk_world *world, int kind, int slot, sk_slot_source source, sk_genome *genome);
 /* Whether sk_learning_inherit reads the state of that world. */
 bool sk_learning_needs_state(const sk_island *island, int world);
 /* Where learning is inherited, each member's genome takes the mean of what its lives have learnt.

@@ -89,14 +89,14 @@ typedef struct {
     sk_birth_round round;
     sk_rounds *rounds;
     sk_world *world; /* NULL for the last round of a generation */
-    sk_weight_source weights;
-    bool is_given; /* a fitness function has changed the ranking */
+    bool is_given;   /* a fitness function has changed the ranking */
 } held_round;
 
 /* The last round has the fitness with which the generation was scored. */
 static void rate(sk_birth_round *round, const int *members, int count) {
     held_round *s = (held_round *)round;
     if (!s->world) return;
+    sk_source_fetch(&round->source, SK_FETCH_ROWS_OF_KIND, round->plan->kinds[round->breeding.kind].first);
     s->is_given = sk_island_rate(s->rounds->island, s->rounds->world, round->breeding.kind, s->world,
                                  round->population->members, members, count);
 }
@@ -128,9 +128,9 @@ static void mate(sk_birth_round *round, sk_individual *child, sk_parents parents
     if (s->world) parents = recall_parents(s, parents);
     const int slots[2] = {sk_lives_row(lives, parents.a)->slot, sk_lives_row(lives, parents.b)->slot};
     if (s->world && sk_learning_is_inherited(s->rounds->island, k)) {
-        sk_learning_store(s->world, k, slots[0], s->weights, members[parents.a].genome);
+        sk_learning_store(s->world, k, slots[0], s->round.source, members[parents.a].genome);
         if (slots[1] != slots[0])
-            sk_learning_store(s->world, k, slots[1], s->weights, members[parents.b].genome);
+            sk_learning_store(s->world, k, slots[1], s->round.source, members[parents.b].genome);
     }
     sk_child_make(child, &members[parents.a], &members[parents.b], &round->kind->neat, rng);
     if (!s->is_given) return;
@@ -180,7 +180,7 @@ static void admit(const held_round *s, int slot, const sk_birth *birth) {
     const int last = sk_lives_in_slot(lives, slot);
     if (last != SK_NONE) sk_island_end_life(island, rounds->world, k, last, s->world);
     if (last != SK_NONE && sk_learning_is_inherited(island, k))
-        sk_learning_store(s->world, k, slot, s->weights, brood->population.members[last].genome);
+        sk_learning_store(s->world, k, slot, s->round.source, brood->population.members[last].genome);
     free_network(rounds, k, slot);
     *network_in(rounds, k, slot) =
         sk_plan_compile(&island->plan, k, birth->learnt ? birth->learnt : birth->child.genome, NULL);
@@ -195,7 +195,7 @@ static void admit(const held_round *s, int slot, const sk_birth *birth) {
 
 /* Travellers and then children take the free slots in order. A kind that has died out stays so until the last
  * round. */
-static void hold_round(sk_births *births, sk_world *world, sk_weight_source weights) {
+static void hold_round(sk_births *births, sk_world *world, sk_slot_source source) {
     sk_rounds *rounds = (sk_rounds *)births;
     sk_island *island = rounds->island;
     rounds->has_played = true;
@@ -208,17 +208,18 @@ static void hold_round(sk_births *births, sk_world *world, sk_weight_source weig
         breeding.next_id = &rounds->next_id;
         held_round s = {
             round_of(rounds, &breeding, &rounds->kinds[k].population, world->state, &rounds->newborn), rounds,
-            world, weights, false};
+            world, false};
+        s.round.source = source;
         s.round.kept_free = rounds->kinds[k].kept_free;
         rounds->newborn.size = 0;
-        sk_dispersal_begin_round(rounds, k, world, weights);
+        sk_dispersal_begin_round(rounds, k, world, source);
         if (!rounds->world)
             sk_dispersal_list_arrivals(island, &s.round, breeding.tick, &rounds->kinds[k].next_incoming);
         alive[k] += (int)(rounds->newborn.size / sizeof(sk_birth));
         if (!has_died_out(&s.round)) sk_optimiser_of(s.round.kind)->give_birth(&s.round);
         const sk_birth *birth = (const sk_birth *)rounds->newborn.data;
-        for (int slot = 0, left = (int)(rounds->newborn.size / sizeof *birth); left; slot++)
-            if (sk_round_is_free(&s.round, slot)) admit(&s, slot, birth++), left--;
+        for (int slot = 0, left = (int)(rounds->newborn.size / sizeof *birth); left--; slot++)
+            admit(&s, slot = sk_round_next_free(&s.round, slot), birth++);
     }
 }
 
@@ -268,6 +269,8 @@ void sk_rounds_begin(sk_island *island) {
                               .world = w,
                               .persisting = persisting,
                               .next_id = island->next_id};
+        for (int k = 0; k < island->plan.kind_count; k++)
+            rounds->births.least_energy[k] = sk_spawning_energy(&island->scenario->kinds[k]);
         EACH_BROOD (k, rounds) {
             begin_brood(rounds, k);
             rounds->births.calls_back |= island->judge.rate && !sk_kind_spawns(&island->scenario->kinds[k]);

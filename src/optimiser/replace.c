@@ -46,9 +46,8 @@ static void give_birth(sk_birth_round *round) {
     int *living = sk_resize(NULL, (size_t)round->slots, sizeof *living);
     const sk_pool all = rank_the_living(round, living);
     sk_buffer known = {0};
-    for (int slot = 0; room; slot++) {
-        if (!sk_round_is_free(round, slot)) continue;
-        room--;
+    for (int slot = 0; room--; slot++) {
+        slot = sk_round_next_free(round, slot);
         const bool had_one = round->state.status[slot] != SK_VACANT;
         const kinship *kin =
             had_one ? kin_of(round, &known, living, all.count, species_in(round, slot)) : NULL;

@@ -4,7 +4,7 @@
 #define SK_OPTIMISER_ROUND_H
 
 #include "evolve/child.h"
-#include "world/world.h"
+#include "world/births.h"
 
 typedef struct {
     sk_individual child; /* owns its genome */
@@ -24,6 +24,7 @@ struct sk_birth_round {
     sk_breeding breeding;
     sk_population *population; /* all who have lived in this generation */
     sk_state state;            /* from the kind's first slot */
+    sk_slot_source source;     /* says which of those rows are up to date */
     const int *holders;        /* (held): the latest member in each slot, or SK_NONE */
     int slots, held;           /* the slots beyond `held` have had no member */
     int kept_free;             /* slots that births must leave to migrants and travellers */
@@ -40,13 +41,11 @@ static inline bool sk_round_is_free(const sk_birth_round *round, int slot) {
     return sk_target_of(round->plan, round->breeding.kind, round->state, slot) == SK_NONE;
 }
 
-/* The slots that children may take, counted up to `enough`. They are counted from the last, where most are.
- */
-static inline int sk_round_room(const sk_birth_round *round, int enough) {
-    int count = -round->kept_free;
-    for (int slot = round->slots; slot-- && count < enough;) count += sk_round_is_free(round, slot);
-    return SK_MAX(count, 0);
-}
+/* The first free slot from `slot` on, of which there must be one. */
+int sk_round_next_free(const sk_birth_round *round, int slot);
+
+/* The slots that children may take, counted up to `enough`. */
+int sk_round_room(const sk_birth_round *round, int enough);
 
 /* A child with an id, and no genome yet. The pointer lasts until the next birth is added. */
 static inline sk_birth *sk_round_add(const sk_birth_round *round) {
@@ -54,6 +53,9 @@ static inline sk_birth *sk_round_add(const sk_birth_round *round) {
     *birth = (sk_birth){.child = sk_child_begin(&round->breeding), .beside = SK_NONE};
     return birth;
 }
+
+/* The energy with which one of this kind is ready to spawn, or infinity. */
+float sk_spawning_energy(const sk_kind *kind);
 
 #define SK_MIGRANT_SETTLES \
     "A migrant takes a free slot, or failing that a newborn's, and lives like any member."

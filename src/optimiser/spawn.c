@@ -164,6 +164,9 @@ static void spawn_from(sk_birth_round *round, sk_couple slots) {
     sk_rng rng = sk_child_rng(&round->breeding, slots.first);
     const bool has_two = slots.second != slots.first;
     if (has_two && sk_rng_below(&rng, 2)) slots = (sk_couple){slots.second, slots.first};
+    const int first = round->plan->kinds[round->breeding.kind].first;
+    sk_source_fetch(&round->source, SK_FETCH_ROWS, first + slots.first);
+    if (has_two) sk_source_fetch(&round->source, SK_FETCH_ROWS, first + slots.second);
     sk_birth *birth = sk_round_add(round);
     place_beside(round, slots.first, birth, &rng);
     cross(round, slots, &birth->child, &rng);
@@ -171,21 +174,34 @@ static void spawn_from(sk_birth_round *round, sk_couple slots) {
     if (has_two) charge(round, slots.second, birth);
 }
 
-/* ready: (held). Returns how many slots it lists. */
-static int list_ready(const sk_birth_round *round, int *ready) {
-    const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
-    const sk_spawning *spawning = &round->kind->spawning;
-    const sk_state state = round->state;
-    /* A parent that has paid all that it had lives until the next tick, with nothing to give. */
+/* A parent that has paid all that it had lives until the next tick, with nothing to give. Energies are
+ * floats, so the setting is rounded up. */
+float sk_spawning_energy(const sk_kind *kind) {
+    if (!sk_kind_spawns(kind)) return INFINITY;
+    const sk_spawning *spawning = &kind->spawning;
     const double least = spawning->child_energy == SK_CHILD_GETS_PAID
                              ? SK_MAX(spawning->spawn_min_energy, FLT_MIN)
                              : spawning->spawn_min_energy;
+    return (float)least < least ? nextafterf((float)least, INFINITY) : (float)least;
+}
+
+/* ready: (held). Returns how many slots it lists. Some that the backend marked may have left since. */
+static int list_ready(const sk_birth_round *round, int *ready) {
+    const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
+    const sk_state state = round->state;
+    const uint64_t *marked = round->source.ready;
+    const float least = sk_spawning_energy(round->kind);
     int count = 0;
-    for (int slot = 0; slot < round->held; slot++) {
+    for (int slot = 0; !marked && slot < round->held; slot++) {
         ready[count] = slot;
-        count += (state.status[slot] == SK_ALIVE) & (state.age[slot] >= state.due[slot]) &
-                 (sk_energy_of(round->plan, kind, state, slot) >= least);
+        count +=
+            sk_is_ready_to_spawn(state, slot, sk_body_of(round->plan, kind, state, slot, SK_DRAIN), least);
     }
+    for (int word = kind->first / 64; marked && word * 64 < kind->first + round->held; word++)
+        for (uint64_t bits = marked[word]; bits; bits &= bits - 1) {
+            const int slot = word * 64 + __builtin_ctzll(bits) - kind->first;
+            if (slot >= 0 && slot < round->held && state.status[slot] == SK_ALIVE) ready[count++] = slot;
+        }
     return count;
 }
 

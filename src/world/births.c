@@ -12,16 +12,16 @@ void sk_births_restart(const sk_match *match) {
     births->restart(births);
 }
 
-void sk_births_hold_round(sk_world *world, sk_weight_source weights) {
+void sk_births_hold_round(sk_world *world, sk_slot_source source) {
     sk_births *births = world->match.births;
     births->last_tick = world->status.tick;
     births->changed.size = 0;
-    births->hold_round(births, world, weights);
+    births->hold_round(births, world, source);
 }
 
 static void hold_if_due(void *context, int w) {
     sk_world *world = (sk_world *)context + w;
-    if (sk_births_are_due(world)) sk_births_hold_round(world, (sk_weight_source){0});
+    if (sk_births_are_due(world)) sk_births_hold_round(world, (sk_slot_source){0});
 }
 
 void sk_births_hold_rounds(sk_world *worlds, int count, int threads) {

@@ -16,15 +16,21 @@ typedef struct {
     bool is_newborn; /* else a parent, of which only the rows changed */
 } sk_changed_slot;
 
+/* What a round may ask to have brought up to date. Rows must be fetched before they are changed. */
+typedef enum { SK_FETCH_ROWS, SK_FETCH_WEIGHTS, SK_FETCH_ROWS_OF_KIND } sk_fetching;
+
 /* What a backend that keeps a layout of its own gives a round. Zeroed says that the world is all up to date.
- */
+ * Otherwise that holds only for the rows of the dead, the statuses and bodies of the living, and the places
+ * of those that are ready to spawn. */
 typedef struct {
-    void (*fetch)(const void *context, int slot); /* brings a learner's weights in the world up to date */
-    const void *context;
-    /* A bit for each slot that is ready to spawn, or NULL. Any other living creature's rows may then be out
-     * of date, but for its status and its body. */
-    const uint64_t *ready;
-} sk_weight_source;
+    void (*fetch)(void *context, sk_fetching what, int slot);
+    void *context;
+    const uint64_t *ready; /* a bit for each slot that was ready to spawn as the tick ended */
+} sk_slot_source;
+
+static inline void sk_source_fetch(const sk_slot_source *source, sk_fetching what, int slot) {
+    if (source->fetch) source->fetch(source->context, what, slot);
+}
 
 SK_RULE bool sk_is_ready_to_spawn(sk_state state, ptrdiff_t i, float drain, float least_energy) {
     return (state.status[i] == SK_ALIVE) & (state.age[i] >= state.due[i]) &
@@ -36,13 +42,11 @@ struct sk_births {
     int last_tick;   /* of a round, or 0 */
     bool calls_back; /* a round calls a user's function, so only the thread that advances the backend may hold
                         it */
-    bool reads_only_ready; /* the next round reads the dead, and of the living only those that are ready to
-                              spawn */
-    float least_energy[SK_MOST_KINDS]; /* for that */
+    float least_energy[SK_MOST_KINDS]; /* to spawn; infinite for a kind that does not */
     sk_buffer changed;                 /* sk_changed_slot: by the last round */
     void (*restart)(sk_births *births);
     /* It changes the rows of the kinds that think, the status and the networks. */
-    void (*hold_round)(sk_births *births, sk_world *world, sk_weight_source weights);
+    void (*hold_round)(sk_births *births, sk_world *world, sk_slot_source source);
 };
 
 static inline bool sk_births_are_due(const sk_world *world) {
@@ -55,7 +59,7 @@ static inline bool sk_births_call_back(const sk_world *world) {
 }
 
 void sk_births_restart(const sk_match *match);
-void sk_births_hold_round(sk_world *world, sk_weight_source weights);
+void sk_births_hold_round(sk_world *world, sk_slot_source source);
 /* Holds a round of births in each world that is due one. Their weights must already be on the host. */
 void sk_births_hold_rounds(sk_world *worlds, int count, int threads);
 
