@@ -162,13 +162,12 @@ static void place_match(sk_layout *layout, const sk_match *matches, int w, brain
     const sk_match *match = &matches[w];
     const sk_plan *plan = match->plan;
     const size_t samples = (size_t)sk_frames_within(plan->ticks, match->log_every) * (size_t)plan->slots;
-    const size_t scored = match->episodes ? (size_t)plan->creatures : 0;
+    const size_t scored = match->measured ? (size_t)plan->creatures : 0;
     sk_device_match *at = &placed[w];
     *at = (sk_device_match){.keys = match->keys,
                             .log_every = match->log_every,
-                            .episodes = match->episodes,
+                            .measured = match->measured,
                             .birth_interval = match->births ? match->births->interval : 0,
-                            .unscored = match->unscored,
                             .brief = match->brief};
     at->plan = shares_plan(matches, w) ? at[-1].plan : place_plan(layout, plan);
     at->networks =
@@ -207,8 +206,7 @@ sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, sk_d
                         .down_bytes = sizeof(sk_launch_status) + (size_t)count * sizeof(sk_device_status)};
     while (layout.worlds < count) {
         sk_layout more = layout;
-        for (int w = layout.worlds; w < layout.worlds + SK_MAX(matches[layout.worlds].episodes, 1); w++)
-            place_match(&more, matches, w, own[w], placed);
+        place_match(&more, matches, layout.worlds, own[layout.worlds], placed);
         if (layout.worlds && more.up_bytes + more.down_bytes + more.kept_bytes > budget) break;
         layout = more;
     }

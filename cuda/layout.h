@@ -63,9 +63,8 @@ typedef struct {
     size_t network_bytes;            /* of both; 0 if no tick reads them, as with layers */
     size_t words;                    /* in `kept` if it is brief, and otherwise in `down` */
     size_t frames, measures, deaths; /* in `down` */
-    int log_every, episodes, birth_interval;
-    unsigned unscored;
-    bool brief;
+    int log_every, birth_interval;
+    bool measured, brief;
 } sk_device_match;
 
 /* `down` starts with one of these, and then has an sk_device_status for each world. All are 0 at first. */

@@ -153,26 +153,18 @@ static __global__ void __launch_bounds__(resident_threads(full, form), 1) play(c
 /* Its blocks are shared out evenly among the worlds. */
 static __global__ void take_measures(const sk_job job) {
     const int each = (int)gridDim.x / job.layout.worlds;
-    const sk_device_match *first = (const sk_device_match *)job.up + (int)blockIdx.x / each;
-    const sk_plan *plan = (const sk_plan *)(job.up + first->plan);
+    const sk_device_match *match = (const sk_device_match *)job.up + (int)blockIdx.x / each;
+    const sk_plan *plan = (const sk_plan *)(job.up + match->plan);
     const int slot = (int)blockIdx.x % each * (int)blockDim.x + (int)threadIdx.x;
-    if (!first->episodes || slot >= plan->slots || ((const sk_launch_status *)job.down)->unfinished) return;
+    if (!match->measured || slot >= plan->slots || ((const sk_launch_status *)job.down)->unfinished) return;
     const int k = sk_plan_kind_of(plan, slot);
     const sk_kind_plan *kind = &plan->kinds[k];
     if (!kind->thinks) return;
     const int creature = kind->first_creature + slot - kind->first;
-    float *measures = (float *)(job.down + first->measures) + (size_t)creature * (size_t)plan->measures;
-    for (int m = 0; m < plan->measures; m++) {
-        sk_mean mean = {};
-        for (const sk_device_match *match = first; match < first + first->episodes; match++)
-            if (!(match->unscored >> k & 1))
-                sk_mean_add(&mean,
-                            sk_measure_of(plan, kind, m,
-                                          sk_state_over(words_of(job, match), (size_t)plan->slots), slot));
-        measures[m] = sk_mean_value(mean);
-    }
-    job.down[first->deaths + (size_t)creature] =
-        (char)sk_state_over(words_of(job, first), (size_t)plan->slots).status[slot];
+    float *measures = (float *)(job.down + match->measures) + (size_t)creature * (size_t)plan->measures;
+    const sk_state state = sk_state_over(words_of(job, match), (size_t)plan->slots);
+    sk_measures_of(plan, kind, state, slot, measures);
+    job.down[match->deaths + (size_t)creature] = (char)state.status[slot];
 }
 
 sk_kernel sk_play_kernel(sk_kernel_form form, bool full) {

@@ -177,14 +177,14 @@ sk_match sk_island_match(const sk_island *island, int world, int log_every) {
                                            plan->kind_count),
                       .log_every = log_every,
                       .carried = island->carried,
-                      .episodes = 1,
+                      .measured = true,
                       .brief = !is_read,
                       .births = births};
 }
 
 sk_match sk_island_lone_match(const sk_island *island, int world) {
     sk_match match = sk_island_match(island, world, 0);
-    match.episodes = match.brief = 0;
+    match.measured = match.brief = false;
     return match;
 }
 

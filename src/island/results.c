@@ -52,9 +52,9 @@ static void share_credit(const sk_lives *lives, int each) {
     for (int row = 0; row < count; row++) by_food += sk_lives_row(lives, row)->by_food;
     for (int row = 0; row < count; row++) sk_lives_row(lives, row)->by_food = by_food / count;
     for (int m = 0; m < each; m++) {
-        sk_mean all = {0};
-        for (int row = 0; row < count; row++) sk_mean_add(&all, sk_lives_measures(lives, row, each)[m]);
-        for (int row = 0; row < count; row++) sk_lives_measures(lives, row, each)[m] = sk_mean_value(all);
+        double total = 0;
+        for (int row = 0; row < count; row++) total += sk_lives_measures(lives, row, each)[m];
+        for (int row = 0; row < count; row++) sk_lives_measures(lives, row, each)[m] = (float)(total / count);
     }
 }
 

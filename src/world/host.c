@@ -17,7 +17,7 @@ static size_t samples_of(const sk_match *match) {
 }
 
 static size_t scored_of(const sk_match *match) {
-    return match->episodes ? (size_t)match->plan->creatures : 0;
+    return match->measured ? (size_t)match->plan->creatures : 0;
 }
 
 static void begin(void *context, int w) {
@@ -82,31 +82,24 @@ static void load(sk_backend *backend, const sk_match *matches, int count) {
     sk_parallel_for(count, host->threads, begin, host);
 }
 
-static void take_measures(sk_world *first) {
-    const sk_plan *plan = first->match.plan;
-    for (int k = 0; k < plan->kind_count; k++) {
-        const sk_kind_plan *kind = &plan->kinds[k];
-        for (int i = 0; kind->thinks && i < kind->count; i++) {
-            float *measures = first->measures + (ptrdiff_t)(kind->first_creature + i) * plan->measures;
-            for (int m = 0; m < plan->measures; m++) {
-                sk_mean mean = {0};
-                for (const sk_world *world = first; world < first + first->match.episodes; world++)
-                    if (!(world->match.unscored >> k & 1))
-                        sk_mean_add(&mean, sk_measure_of(plan, kind, m, world->state, kind->first + i));
-                measures[m] = sk_mean_value(mean);
-            }
-            first->deaths[kind->first_creature + i] = (int8_t)first->state.status[kind->first + i];
+static void take_measures(void *context, int w) {
+    const sk_world *world = (const sk_world *)context + w;
+    const sk_plan *plan = world->match.plan;
+    for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
+        for (int i = 0; world->match.measured && kind->thinks && i < kind->count; i++) {
+            const ptrdiff_t creature = kind->first_creature + i;
+            if (!world->match.networks[creature]) continue;
+            sk_measures_of(plan, kind, world->state, kind->first + i,
+                           world->measures + creature * plan->measures);
+            world->deaths[creature] = (int8_t)world->state.status[kind->first + i];
         }
-    }
 }
 
 static const sk_world *read_worlds(sk_backend *backend, sk_cancel cancel) {
     (void)cancel;
     const sk_host *host = (sk_host *)backend;
     if (host->cancelled) return NULL;
-#pragma omp parallel for schedule(dynamic) num_threads(host->threads) if (host->count > 1)
-    for (int w = 0; w < host->count; w++)
-        if (host->worlds[w].match.episodes) take_measures(&host->worlds[w]);
+    sk_parallel_for(host->count, host->threads, take_measures, host->worlds);
     return host->worlds;
 }
 

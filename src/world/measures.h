@@ -78,22 +78,6 @@ SK_RULE void sk_measures_of(const sk_plan *plan, const sk_kind_plan *kind, sk_st
     for (int m = 0; m < plan->measures; m++) values[m] = (float)sk_measure_of(plan, kind, m, state, slot);
 }
 
-/* A measure over several lives. Add them in the order of their episodes, so that the rounding is the same
- * everywhere. */
-typedef struct {
-    double sum;
-    int lives;
-} sk_mean;
-
-SK_RULE void sk_mean_add(sk_mean *mean, double value) {
-    mean->sum += value;
-    mean->lives++;
-}
-
-SK_RULE float sk_mean_value(sk_mean mean) {
-    return (float)(mean.lives > 1 ? mean.sum / mean.lives : mean.sum);
-}
-
 SK_END_C
 
 #endif

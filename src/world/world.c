@@ -54,13 +54,21 @@ static bool states_agree(const sk_world *a, const sk_world *b) {
     return same_bytes(a->state.x, b->state.x, 1, sk_carried_bytes(plan));
 }
 
+static bool measures_agree(const sk_world *a, const sk_world *b) {
+    const size_t each = (size_t)a->match.plan->measures;
+    for (size_t i = 0; i < (size_t)a->match.plan->creatures; i++)
+        if (a->match.networks[i] &&
+            (a->deaths[i] != b->deaths[i] ||
+             !same_bytes(a->measures + i * each, b->measures + i * each, each, sizeof(float))))
+            return false;
+    return true;
+}
+
 bool sk_worlds_agree(const sk_world *a, const sk_world *b) {
     const sk_plan *plan = a->match.plan;
     const size_t samples = (size_t)sk_frames_within(a->status.tick, a->match.log_every) * (size_t)plan->slots;
-    const size_t scored = a->match.episodes ? (size_t)plan->creatures : 0;
     return same_bytes(&a->status, &b->status, 1, sizeof a->status) &&
            (a->match.brief || states_agree(a, b)) &&
            same_bytes(a->frames, b->frames, samples, sizeof(sk_tick_sample)) &&
-           same_bytes(a->measures, b->measures, scored * (size_t)plan->measures, sizeof(float)) &&
-           same_bytes(a->deaths, b->deaths, scored, 1);
+           (!a->match.measured || measures_agree(a, b));
 }

@@ -34,12 +34,11 @@ typedef struct {
     const sk_plan *plan;
     const sk_network *const *networks; /* (plan->creatures); NULL for a slot with no member */
     sk_keys keys;
-    int log_every;           /* ticks; 0 logs none */
-    const uint32_t *carried; /* the rows that a world which persists starts from, or NULL for a new one */
-    int episodes;      /* how many matches of one plan, from this one on, give its measures; 0 for none */
-    unsigned unscored; /* a bit for each kind whose measures leave this match out */
-    bool brief;        /* its state will not be read, so that a device need not send it back */
-    sk_births *births; /* or NULL, for none within it; see births.h */
+    int log_every;              /* ticks; 0 logs none */
+    const uint32_t *carried;    /* the rows that a world which persists starts from, or NULL for a new one */
+    bool measured;              /* its measures and deaths are wanted */
+    bool brief;                 /* its state will not be read, so that a device need not send it back */
+    sk_births *births;          /* or NULL, for none within it; see births.h */
     const sk_control *controls; /* (plan->kind_count), or NULL. Only for the lone match of a host's backend */
 } sk_match;
 
@@ -80,8 +79,7 @@ typedef struct {
     sk_world_status status;
     sk_state state;         /* (plan->slots); may be NULL if the match is brief */
     sk_tick_sample *frames; /* (logged ticks, plan->slots) */
-    /* Where match.episodes is not 0: means over the episodes that each creature played, and its status in
-     * this world. */
+    /* Where the match is measured, and only for the slots that have a network. */
     float *measures; /* (plan->creatures, plan->measures) */
     int8_t *deaths;  /* (plan->creatures) */
     const void
