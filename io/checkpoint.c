@@ -30,6 +30,15 @@ bool sk_checkpoint_write(const sk_ranks *ranks, const char *folder, const sk_met
     return ok;
 }
 
+static bool note_soundness(sk_reader *reader, int generation, int index, bool sound) {
+    if (!sound && !reader->failed)
+        sk_fail(reader->error, SK_BAD_INPUT,
+                "%s is damaged: the state of island %d at generation %d fails its checksum",
+                reader->path.text, index, generation);
+    reader->failed |= !sound;
+    return sound;
+}
+
 bool sk_checkpoint_island(sk_reader *reader, const sk_config *config, int generation, int index,
                           sk_island *island) {
     sk_buffer words = {0};
@@ -38,12 +47,7 @@ bool sk_checkpoint_island(sk_reader *reader, const sk_config *config, int genera
     const bool sound = !bytes.failed && sk_island_unpack(island, config, bytes) && island->index == index &&
                        island->generation == generation;
     sk_buffer_free(&words);
-    if (!sound && !reader->failed)
-        sk_fail(reader->error, SK_BAD_INPUT,
-                "%s is damaged: the state of island %d at generation %d fails its checksum",
-                reader->path.text, index, generation);
-    reader->failed |= !sound;
-    return sound;
+    return note_soundness(reader, generation, index, sound);
 }
 
 bool sk_file_is_checkpoint(const char *path) {
@@ -62,11 +66,14 @@ bool sk_checkpoint_check(const sk_ranks *ranks, const char *path, sk_metadata *m
     if (sk_reader_open(&reader, path, error) && sk_checksum_check(&reader, NULL, 0) &&
         sk_metadata_read(metadata, &reader)) {
         const int islands = metadata->config->islands, end = sk_ranks_first(ranks, ranks->rank + 1, islands);
+        const int generation = metadata->end_generation;
+        sk_buffer words = {0};
         for (int i = sk_ranks_first(ranks, ranks->rank, islands); i < end && !reader.failed; i++) {
-            sk_island island;
-            sk_checkpoint_island(&reader, metadata->config, metadata->end_generation, i, &island);
-            sk_island_free(&island);
+            const sk_cursor bytes =
+                sk_reader_get_bytes(&reader, &sk_tables[SK_ARCHIVE], generation, i, &words);
+            note_soundness(&reader, generation, i, sk_island_is_intact(bytes, i, generation));
         }
+        sk_buffer_free(&words);
     }
     sk_schema schema;
     sk_checksum_check_together(ranks, &reader, &sk_schema_of_record(&schema, reader.attributes)[SK_ANCESTORS],

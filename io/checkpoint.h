@@ -18,11 +18,11 @@ bool sk_checkpoint_island(sk_reader *reader, const sk_config *config, int genera
                           sk_island *island);
 
 bool sk_file_is_checkpoint(const char *path);
-/* Collective: reads the metadata of one checkpoint, unless any of its islands is not sound. */
+/* Collective: reads the metadata of one checkpoint, unless any of its islands is damaged. */
 bool sk_checkpoint_check(const sk_ranks *ranks, const char *path, sk_metadata *metadata, sk_error *error);
 
 /* Collective: reads the metadata of the newest checkpoint that is of the folder's run, and in which every
- * island is sound. If that is the previous one, *note (else NULL) says why, for the caller to show and free.
+ * island is intact. If that is the previous one, *note (else NULL) says why, for the caller to show and free.
  * With `mend` it then takes the damaged one's name. Gives the path to read the islands from. */
 bool sk_checkpoint_find(const sk_ranks *ranks, const char *folder, bool mend, sk_metadata *metadata,
                         sk_path *path, char **note, sk_error *error);

@@ -113,6 +113,8 @@ void sk_island_pack(const sk_island *island, sk_buffer *bytes);
 /* Reads a state that was packed under a config with the same brains and islands. Populations are
  * resized to this config's counts. On failure the island is still to be freed. */
 bool sk_island_unpack(sk_island *island, const sk_config *config, sk_cursor bytes);
+/* Whether these are the undamaged bytes of that island at that generation. It is quicker than unpacking. */
+bool sk_island_is_intact(sk_cursor bytes, int index, int generation);
 
 void sk_island_compile(sk_island *island, int threads);
 /* Whether a kind's hall plays in its place in a world. */

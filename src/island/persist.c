@@ -68,8 +68,8 @@ static void note_species(const sk_island *island, int k, sk_state state) {
 
 void sk_persist_keep(sk_island *island, const sk_world *world) {
     island->still = island->carried && stands_still(island, world);
-    free(island->carried);
-    island->carried = sk_copy(world->state.x, sk_carried_bytes(&island->plan));
+    if (!island->carried) island->carried = sk_reserve_aligned(sk_carried_bytes(&island->plan), 1);
+    memcpy(island->carried, world->state.x, sk_carried_bytes(&island->plan));
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *kind = &island->plan.kinds[k];
         const sk_state state = sk_state_from(sk_persist_state(island), kind->first);
@@ -92,16 +92,19 @@ static void drop_old_species(sk_island *island, int k) {
     population->species_count = kept;
 }
 
-/* sources: (count), the old slot of each new one, or SK_NONE. */
-static void rearrange(sk_state state, int rows, const int *sources, int count) {
-    int *old = SK_NEW(int, count);
+/* Gives the first `living` and the last `corpses` of a kind's slots new holders, and empties the others.
+ * sources: (living + corpses), their old slots. */
+static void rearrange(sk_state state, int rows, int slots, const int *sources, int living, int corpses) {
+    int *moved = SK_NEW(int, living + corpses);
     for (int field = 0; field < rows; field++) {
         int *words = sk_state_ints(state, field);
-        memcpy(old, words, (size_t)count * sizeof *old);
-        for (int i = 0; i < count; i++)
-            words[i] = sources[i] != SK_NONE ? old[sources[i]] : words == state.status ? SK_VACANT : 0;
+        for (int i = 0; i < living + corpses; i++) moved[i] = words[sources[i]];
+        memcpy(words, moved, (size_t)living * sizeof *words);
+        memset(words + living, 0, (size_t)(slots - living - corpses) * sizeof *words);
+        for (int i = 0; i < corpses; i++) words[slots - 1 - i] = moved[living + i];
     }
-    free(old);
+    for (int slot = living; slot < slots - corpses; slot++) state.status[slot] = SK_VACANT;
+    free(moved);
 }
 
 void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding) {
@@ -117,8 +120,7 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
     const sk_birth *births = (const sk_birth *)list.data;
     const int born = (int)(list.size / sizeof *births);
     sk_individual *next = SK_NEW(sk_individual, population->count + born);
-    int *sources = SK_NEW(int, kind->count), living = 0;
-    for (int i = 0; i < kind->count; i++) sources[i] = SK_NONE;
+    int *sources = SK_NEW(int, kind->count), living = 0, corpses = 0;
     for (int i = 0; i < population->count; i++) {
         const int slot = sk_lives_slot(sk_island_lives(island, 0, k), i);
         if (slot == SK_NONE || state.status[slot] != SK_ALIVE) {
@@ -130,10 +132,10 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
         next[living] = population->members[i];
         sources[living++] = slot;
     }
-    for (int i = kind->count, top = kind->count;
-         i-- && top > living + born;) /* a regrowth may crowd corpses out */
-        if (sk_remains_of(&island->plan, state, i)) sources[--top] = i;
-    rearrange(state, island->plan.rows, sources, kind->count);
+    for (int i = kind->count;
+         i-- && living + born + corpses < kind->count;) /* a regrowth may crowd corpses out */
+        if (sk_remains_of(&island->plan, state, i)) sources[living + corpses++] = i;
+    rearrange(state, island->plan.rows, kind->count, sources, living, corpses);
     for (int i = 0; i < born; i++) {
         next[living + i] = births[i].child;
         sk_birth_place(&births[i], &island->plan, state, living + i);

@@ -4,8 +4,8 @@
 #include "island/persist.h"
 #include "world/scent.h"
 
-/* Each field follows: the length of its name, that name, and its row. Then comes each scent: its header, and
- * its levels. */
+/* Each field follows: the length of its name, that name, and its row, in runs. Then comes each scent: its
+ * header, and its levels. */
 typedef struct {
     int fields, walls, still, slots[SK_MOST_KINDS];
 } header;
@@ -20,6 +20,28 @@ static const char *const format_1_fields[] = {
     "meals",   "status", "due",     "heading",     "pace",      "health",    "remains",
     "species", "speed",  "step_x",  "step_y",      "sight2",    "per_sight", "drain",
     "radius",  "attack", "defence", "full_health", "nutrients", "max_energy"};
+
+/* Until this format a row was only its words. */
+enum { RUNS_FORMAT = 3 };
+
+/* A row is stored in runs, so that empty slots and bodies that are all alike take no room. A run is a count
+ * and that many words, or a negative count and one word to repeat. */
+static void pack_row(const uint32_t *words, int count, sk_buffer *bytes) {
+    enum { STRETCH = 32 };
+    for (int first = 0, end; first < count; first = end) {
+        for (end = first; end + STRETCH <= count && words[end] == words[first] &&
+                          !memcmp(words + end, words + end + 1, (STRETCH - 1) * sizeof *words);)
+            end += STRETCH;
+        const bool repeats = end > first;
+        while (!repeats && end < count &&
+               (end + STRETCH > count ||
+                memcmp(words + end, words + end + 1, (STRETCH - 1) * sizeof *words) != 0))
+            end = SK_MIN(end + STRETCH, count);
+        const int run = repeats ? first - end : end - first;
+        SK_PUT(bytes, run);
+        sk_buffer_put(bytes, words + first, (size_t)(repeats ? 1 : run) * sizeof *words);
+    }
+}
 
 static header header_of(const sk_island *island) {
     header head = {island->plan.rows, island->plan.space.walls, island->still, {0}};
@@ -70,8 +92,9 @@ void sk_saved_world_pack(const sk_island *island, sk_buffer *bytes) {
         const uint8_t length = (uint8_t)strlen(plan->fields[row].name);
         SK_PUT(bytes, length);
         sk_buffer_put(bytes, plan->fields[row].name, length);
-        sk_buffer_put(bytes, sk_state_ints(sk_persist_state(island), row),
-                      (size_t)plan->slots * sizeof(uint32_t));
+        for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
+            pack_row((const uint32_t *)sk_state_ints(sk_persist_state(island), row) + kind->first,
+                     kind->count, bytes);
     }
     pack_scents(island, bytes);
     size = bytes->size - start;
@@ -84,14 +107,18 @@ bool sk_field_holds(const sk_plan *plan, const sk_field *field, uint32_t word) {
     return value >= field->least && value <= field->most;
 }
 
-/* What the rules rely on: only members live, and every number is one that they could have made. */
-static bool is_sound(const sk_island *island) {
-    const sk_plan *plan = &island->plan;
-    const uint32_t *word = island->carried;
+/* Whether some words are numbers that the rules could have made. Most equal the one before. */
+static bool are_sound(const sk_plan *plan, int row, const uint32_t *words, int count) {
     bool sound = true;
-    for (int row = 0; row < plan->rows; row++)
-        for (int slot = 0; slot < plan->slots; slot++)
-            sound &= sk_field_holds(plan, &plan->fields[row], *word++);
+    for (int i = 0; i < count; i++)
+        if (!i || words[i] != words[i - 1]) sound &= sk_field_holds(plan, &plan->fields[row], words[i]);
+    return sound;
+}
+
+/* The rules rely on this. */
+static bool only_members_live(const sk_island *island) {
+    const sk_plan *plan = &island->plan;
+    bool sound = true;
     for (int k = 0; k < plan->kind_count; k++) /* the other kinds are about to be placed afresh */
         for (int i = 0; sk_kind_persists(&island->scenario->kinds[k]) && i < plan->kinds[k].count; i++) {
             const int status = sk_persist_state(island).status[plan->kinds[k].first + i];
@@ -111,15 +138,32 @@ static int next_row(const sk_plan *plan, int format, int number, sk_cursor *byte
     return sk_plan_row(plan, name);
 }
 
-/* Each kind keeps its first slots, as far as it still has them. Coordinates have a bit less between walls. */
-static void unpack_row(const sk_island *island, const header *saved, int row, const char *words) {
+/* Reads a row of `count` words, of which `words` keeps the first `kept`. */
+static void unpack_words(sk_cursor *bytes, int format, int count, uint32_t *words, int kept) {
+    for (int first = 0, run = count; first < count; first += abs(run)) {
+        if (format >= RUNS_FORMAT) SK_GET(bytes, run);
+        bytes->failed |= !run || run > count - first || run < first - count;
+        const sk_cursor stored = sk_cursor_take(bytes, (size_t)SK_MAX(run, 1) * sizeof *words);
+        if (bytes->failed) return;
+        if (first >= kept) continue;
+        const int wanted = SK_MIN(abs(run), kept - first);
+        memcpy(words + first, stored.data, (size_t)(run > 0 ? wanted : 1) * sizeof *words);
+        for (int i = 1; run < 0 && i < wanted; i++) words[first + i] = words[first];
+    }
+}
+
+/* Each kind keeps its first slots, as far as it still has them. Coordinates have a bit less between walls.
+ * `row` is SK_NONE for a field that this world lacks. */
+static void unpack_row(const sk_island *island, const header *saved, int format, int row, sk_cursor *bytes) {
     const sk_plan *plan = &island->plan;
-    for (int k = 0; k < plan->kind_count; words += (size_t)saved->slots[k++] * sizeof(uint32_t)) {
-        uint32_t *own = (uint32_t *)sk_state_ints(sk_persist_state(island), row) + plan->kinds[k].first;
-        const int count = SK_MIN(saved->slots[k], plan->kinds[k].count);
-        memcpy(own, words, (size_t)count * sizeof *own);
-        if (plan->fields[row].type != SK_COORDINATE_FIELD || !saved->walls == !plan->space.walls) continue;
-        for (int i = 0; i < count; i++) own[i] = plan->space.walls ? own[i] >> 1 : own[i] << 1;
+    for (int k = 0; k < plan->kind_count; k++) {
+        uint32_t *own =
+            (uint32_t *)sk_state_ints(sk_persist_state(island), SK_MAX(row, 0)) + plan->kinds[k].first;
+        const int kept = row == SK_NONE ? 0 : SK_MIN(saved->slots[k], plan->kinds[k].count);
+        unpack_words(bytes, format, saved->slots[k], own, kept);
+        if (kept && plan->fields[row].type == SK_COORDINATE_FIELD && !saved->walls != !plan->space.walls)
+            for (int i = 0; i < kept; i++) own[i] = plan->space.walls ? own[i] >> 1 : own[i] << 1;
+        bytes->failed |= !are_sound(plan, row, own, kept);
     }
 }
 
@@ -141,20 +185,13 @@ void sk_saved_world_unpack(sk_island *island, int format, sk_cursor *bytes) {
     sk_cursor own = sk_cursor_take(bytes, size);
     SK_GET(&own, head);
     if (own.failed || !plan->persists) return;
-    size_t slots = 0;
-    for (int k = 0; k < plan->kind_count; k++) {
-        bytes->failed |= head.slots[k] < 0;
-        slots += (size_t)head.slots[k];
-    }
+    for (int k = 0; k < plan->kind_count; k++) bytes->failed |= head.slots[k] < 0;
     if (bytes->failed) return;
-    island->carried = sk_alloc(sk_carried_bytes(plan), 1);
+    island->carried = sk_alloc_aligned(sk_carried_bytes(plan), 1);
     island->still = head.still;
-    for (int number = 0; number < head.fields && !own.failed; number++) {
-        const int row = next_row(plan, format, number, &own);
-        const sk_cursor words = sk_cursor_take(&own, slots * sizeof(uint32_t));
-        if (row != SK_NONE && words.left) unpack_row(island, &head, row, words.data);
-    }
+    for (int number = 0; number < head.fields && !own.failed; number++)
+        unpack_row(island, &head, format, next_row(plan, format, number, &own), &own);
     open_new_slots(island, &head);
     unpack_scents(island, &own);
-    bytes->failed |= own.failed || !is_sound(island);
+    bytes->failed |= own.failed || !only_members_live(island);
 }

@@ -123,15 +123,28 @@ static void unpack_kinds(sk_island *island, sk_cursor *bytes) {
     bytes->failed |= filled && filled < brains; /* all halls fill at once */
 }
 
-bool sk_island_unpack(sk_island *island, const sk_config *config, sk_cursor bytes) {
-    header head;
+/* What the checksum covers. The cursor has failed if that does not match. */
+static sk_cursor checked_body(sk_cursor bytes) {
     uint64_t checksum;
-    *island = (sk_island){0};
     sk_cursor body = sk_cursor_take(&bytes, bytes.left - sizeof checksum);
     SK_GET(&bytes, checksum);
-    if (bytes.failed || checksum != sk_hash_bytes(0, body.data, body.left)) return false;
+    body.failed = bytes.failed || checksum != sk_hash_bytes(0, body.data, body.left);
+    return body;
+}
+
+bool sk_island_is_intact(sk_cursor bytes, int index, int generation) {
+    header head;
+    sk_cursor body = checked_body(bytes);
     SK_GET(&body, head);
-    if (head.format < 1 || head.format > SK_FORMAT_VERSION || head.index < 0 ||
+    return !body.failed && head.index == index && head.generation == generation;
+}
+
+bool sk_island_unpack(sk_island *island, const sk_config *config, sk_cursor bytes) {
+    header head;
+    *island = (sk_island){0};
+    sk_cursor body = checked_body(bytes);
+    SK_GET(&body, head);
+    if (body.failed || head.format < 1 || head.format > SK_FORMAT_VERSION || head.index < 0 ||
         head.index >= config->islands || head.generation < 0 || head.generation > SK_MOST_GENERATIONS)
         return false;
     sk_island_lay_out(island, config, head.index, head.generation);
