@@ -36,11 +36,11 @@ static int rounds_of(const sk_scenario *scenario) {
     return sk_frames_within(scenario->generation_ticks, scenario->birth_interval);
 }
 
-/* The lives that end in a generation, for each member. A kind that spawns can lose no more than it bears, in
- * the long run. One that is replaced may die at any rate, and is taken to live as long as it would unfed. */
+/* The lives that end in a generation, for each member. A creature is taken to live as long as it would unfed,
+ * or for one generation if that is less. In the long run a kind loses no more than it can bear. */
 static double turnover_of(const sk_scenario *scenario, const sk_kind *kind) {
-    const double ticks = scenario->generation_ticks, most = SK_MAX(rounds_of(scenario), 1);
-    if (sk_kind_spawns(kind)) return SK_MIN(ticks / kind->spawning.spawn_interval, most);
+    const double ticks = scenario->generation_ticks, rounds = SK_MAX(rounds_of(scenario), 1);
+    const double most = sk_kind_spawns(kind) ? SK_MIN(ticks / kind->spawning.spawn_interval, rounds) : rounds;
     if (!sk_kind_persists(kind)) return 1;
     const double starved = ticks * kind->life.energy_drain_per_tick / kind->life.initial_energy,
                  aged = kind->body.max_age ? ticks / kind->body.max_age : 0;
