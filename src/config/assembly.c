@@ -373,6 +373,8 @@ void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk
     section_only_with(reading, item, &sk_persistence_settings, sk_kind_persists(kind),
                       sk_optimisers_that(SK_PERSISTS).text);
     require_ranges(reading, scenario, kind);
+    if (!sk_json_get(item, "inherit_learning") && scenario->format >= SK_EXPANDED_FORMAT)
+        kind->learning.inherit_learning = kind->neat.evolve; /* or a control's genomes would still change */
     kind->fitness_counts = !sk_kind_spawns(kind) || sk_json_get(item, "rank_by") ||
                            kind->persistence.after_extinction == SK_REGROW_FROM_ELITES ||
                            !isnan(kind->life.target_fitness) || scenario->format < SK_EXPANDED_FORMAT;

@@ -49,6 +49,19 @@ static void preset_moonai(const sk_scenario *world, const sk_life *life, sk_fitn
     weights->genes = -life->complexity_penalty_weight;
 }
 
+static bool check_terms(const sk_reading *reading, const sk_section *terms, const sk_kind *kind) {
+    const cJSON *term = cJSON_IsObject(kind->fitness_json) ? kind->fitness_json->child : NULL;
+    while (term && sk_setting_find(terms, term->string)) term = term->next;
+    if (!term) return true;
+    sk_buffer names = {0};
+    for (int i = 0; i < terms->count; i++)
+        sk_buffer_printf(&names, "%s%s", i ? ", " : "", terms->settings[i].name);
+    sk_reading_fail(reading, term, "%.60s is not a measure of %s, which has only these: %s", term->string,
+                    kind->name, sk_buffer_text(&names));
+    sk_buffer_free(&names);
+    return false;
+}
+
 void sk_fitness_read(const sk_reading *outer, const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
     for (int m = 0; m < SK_MOST_MEASURES; m++) kind->fitness.per[m] = 1;
     if (!kind->fitness_json && !kind->is_bodiless) preset_moonai(scenario, &kind->life, &kind->fitness);
@@ -68,7 +81,9 @@ void sk_fitness_read(const sk_reading *outer, const sk_scenario *scenario, const
     for (int t = 0; t < form->trait_count; t++)
         add(&all, "traits.", form->traits[t].name, "", offsetof(sk_fitness_weights, traits), t);
     const sk_reading reading = sk_reading_within(outer, "fitness");
-    sk_settings_load(&reading, &(sk_section){"", all.rows, all.count}, kind->fitness_json, &kind->fitness);
+    const sk_section terms = {"", all.rows, all.count};
+    if (check_terms(&reading, &terms, kind))
+        sk_settings_load(&reading, &terms, kind->fitness_json, &kind->fitness);
     for (const cJSON *key = item->child; key; key = key->next)
         if (sk_setting_find(&sk_life_settings, key->string) && strstr(key->string, "_weight"))
             sk_reading_fail(outer, key, "%s does nothing beside fitness", key->string);

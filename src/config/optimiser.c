@@ -54,7 +54,7 @@ void sk_optimiser_read(const sk_reading *reading, const cJSON *item, double time
     }
     for (const cJSON *key = item->child; key; key = key->next) {
         const sk_optimiser_list owners = list_of(0, key->string);
-        if (*owners.text && !has_key(own, key->string))
+        if (*owners.text && !has_key(own, key->string) && sk_json_line(key) != SK_STORED_LINE)
             sk_reading_fail(reading, key, "%s goes only with %s", key->string, owners.text);
     }
 }
@@ -64,10 +64,23 @@ void sk_optimiser_sections(sk_buffer *sections) {
         if ((*each)->settings) sk_buffer_put(sections, &(*each)->settings, sizeof(const sk_section *));
 }
 
+void sk_optimiser_describe(const sk_kind *kind, sk_buffer *text) {
+    if (sk_optimiser_of(kind)->describe)
+        sk_optimiser_of(kind)->describe(kind, text);
+    else
+        sk_buffer_printf(text, "[Describe the optimiser `%s`.]", sk_optimiser_names[kind->breeding]);
+}
+
+const char *sk_optimiser_migrant(const sk_optimiser *optimiser) {
+    return optimiser->migrant ? optimiser->migrant
+                              : "A migrant takes the place of a child, and competes like any member.";
+}
+
 void sk_optimisers_document(sk_buffer *text) {
     sk_buffer_printf(text, "### The choices of `breeding`\n\n| Name | Method | A migrant |\n|---|---|---|\n");
     for (int i = 0; sk_optimisers[i]; i++)
-        sk_buffer_printf(text, "| `%s` | %s | %s |\n", sk_optimiser_names[i], sk_optimisers[i]->help,
-                         sk_optimisers[i]->migrant);
+        sk_buffer_printf(text, "| `%s` | %s | %s |\n", sk_optimiser_names[i],
+                         sk_optimisers[i]->help ? sk_optimisers[i]->help : "",
+                         sk_optimiser_migrant(sk_optimisers[i]));
     sk_buffer_printf(text, "\n");
 }

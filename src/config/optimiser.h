@@ -11,9 +11,10 @@ struct sk_breeder;
 struct sk_individual;
 struct sk_rng;
 
+/* Only `breed` is needed, or with SK_PERSISTS `give_birth`. */
 typedef struct sk_optimiser {
     const char *help;
-    const char *migrant; /* a sentence on what becomes of one, for the manual and the methods text */
+    const char *migrant; /* a sentence on what becomes of one, unless it simply competes as a member */
     int flags;           /* SK_MUTATES and so on, from kind.h. They decide which shared settings it takes */
 
     /* Its own keys, which stand in the kind, or NULL. They fill a struct of `settings_size` bytes. If other
@@ -29,7 +30,7 @@ typedef struct sk_optimiser {
     /* The bytes that it keeps between generations, or NULL for none. They start as zeros, hold no pointer,
      * and are saved as they lie. */
     size_t (*state_size)(const sk_kind *kind);
-    /* These take what src/optimiser/breeder.h describes. Only `breed` is needed, unless it persists. */
+    /* These take what src/optimiser/breeder.h describes. */
     void (*found)(const struct sk_breeder *breeder); /* may change the founders */
     void (*tell)(const struct sk_breeder *breeder);  /* the members have been scored and ranked */
     void (*breed)(const struct sk_breeder *breeder); /* replaces them with as many of the next generation */
@@ -65,6 +66,9 @@ typedef struct {
 
 sk_optimiser_list sk_optimisers_that(int flags);
 
+/* For the methods text: how a kind breeds, and what becomes of a migrant. */
+void sk_optimiser_describe(const sk_kind *kind, sk_buffer *text);
+const char *sk_optimiser_migrant(const sk_optimiser *optimiser);
 /* Appends a Markdown table of the optimisers. */
 void sk_optimisers_document(sk_buffer *text);
 

@@ -252,7 +252,7 @@ static const sk_setting learning[] = {
     {KEY(learning_floor), SK_REAL, "0", 0, 100, SK_RATE, "What the rate falls toward with age", NULL},
     {KEY(learning_halflife), SK_REAL, "0", 0, SK_BIG, SK_DURATION, "Ticks of age that halve the rate's excess over its floor; 0 keeps it fixed", NULL},
     {KEY(learning_lineage_halflife), SK_REAL, "0", 0, SK_BIG, 0, "Births along a lineage that halve that excess too; 0 for none", NULL},
-    {KEY(inherit_learning), SK_BOOL, "true", 0, 0, 0, "Whether what a creature learns goes into its genome. Without it, learning guides evolution only through fitness", NULL},
+    {KEY(inherit_learning), SK_BOOL, "true", 0, 0, 0, "Whether what a creature learns goes into its genome. Without it, learning guides evolution only through fitness. A kind that does not `evolve` has false by default", NULL},
 };
 #undef OWNER
 

@@ -9,6 +9,7 @@
 #include "experiment/parameters.h"
 #include "io/digest.h"
 #include "io/metadata.h"
+#include "island/dispersal.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,7 +20,7 @@ typedef struct {
     const sk_scenario *world; /* without overrides or schedule */
     const char *build;
     uint64_t digest;
-    bool has_given_fitness;
+    bool has_given_fitness, has_interventions;
     sk_buffer *text;
 } model;
 
@@ -150,18 +151,51 @@ static void say_descriptors(const model *m, const sk_kind *kind) {
             kind->novelty.novelty_neighbours, kind->niches);
 }
 
-static void say_breeding(const model *m, const sk_kind *kind) {
-    const sk_neat *neat = &kind->neat;
+static const char *migration_choice(const char *key, int choice) {
+    return sk_setting_find(&sk_migration_settings, key)->choices[choice];
+}
+
+static void say_migration(const model *m, const sk_kind *kind) {
     const sk_migration *migration = &kind->migration;
-    if (!neat->evolve && !sk_kind_persists(kind)) {
-        SAY(m, "does not evolve.");
+    if (m->config->islands == 1 || !migration->interval || migration->topology == SK_ISOLATED) return;
+    if (sk_kind_crosses_borders(kind)) {
+        SAY(m,
+            " The islands are the tiles of one landscape. A creature that walks off a side of its tile "
+            "joins the next tile within %d ticks. Until then, and for sight and meals, its own tile wraps.",
+            SK_LEG_TICKS);
         return;
     }
-    sk_optimiser_of(kind)->describe(kind, m->text);
+    const bool moves = sk_kind_moves(kind);
+    SAY(m, " Every %d generation%s, ", migration->interval, plural(migration->interval));
+    if (migration->rate > 0)
+        SAY(m, "each %s with a chance of %g",
+            moves ? "creature leaves its island" : "place goes to a migrant", migration->rate);
+    else
+        SAY(m, "each island %s %d migrant%s", moves ? "loses" : "takes", migration->count,
+            plural(migration->count));
+    SAY(m, " (topology `%s`", migration_choice("topology", migration->topology));
+    if (!sk_optimiser_of(kind)->leaver)
+        SAY(m, ", selection `%s`", migration_choice("select", migration->select));
+    SAY(m, "). %s",
+        moves ? "A migrant keeps its age, its energy and its place."
+              : sk_optimiser_migrant(sk_optimiser_of(kind)));
+}
+
+static void say_breeding(const model *m, const sk_kind *kind) {
+    const sk_neat *neat = &kind->neat;
+    if (!neat->evolve && !sk_kind_persists(kind)) {
+        SAY(m, "does not evolve%s.",
+            kind->learning.learning_rate > 0 && kind->learning.inherit_learning
+                ? ", but keeps what it learns from one generation to the next"
+                : "");
+        return;
+    }
+    sk_optimiser_describe(kind, m->text);
     say_descriptors(m, kind);
     if (!neat->evolve) {
         SAY(m, " Children are exact copies, so no new variation arises, but the founders' lines are still "
                "selected.");
+        if (sk_kind_moves(kind)) say_migration(m, kind);
         return;
     }
     if (kind->breeding_flags & SK_CROSSES)
@@ -171,18 +205,7 @@ static void say_breeding(const model *m, const sk_kind *kind) {
     if (!neat->form.layers.count)
         SAY(m, " It gains a node with a chance of %g, and tries for a link with %g.", neat->add_node_rate,
             neat->add_connection_rate);
-    if (m->config->islands == 1 || !migration->interval || migration->topology == SK_ISOLATED) return;
-    SAY(m, " Every %d generation%s, ", migration->interval, plural(migration->interval));
-    if (migration->rate > 0)
-        SAY(m, "each place goes to a migrant with a chance of %g", migration->rate);
-    else
-        SAY(m, "each island takes %d migrant%s", migration->count, plural(migration->count));
-    SAY(m, " (topology `%s`",
-        sk_setting_find(&sk_migration_settings, "topology")->choices[migration->topology]);
-    if (!sk_optimiser_of(kind)->leaver)
-        SAY(m, ", selection `%s`",
-            sk_setting_find(&sk_migration_settings, "select")->choices[migration->select]);
-    SAY(m, "). %s", sk_optimiser_of(kind)->migrant);
+    say_migration(m, kind);
 }
 
 static void say_processes(const model *m) {
@@ -205,6 +228,15 @@ static void say_processes(const model *m) {
             world->worlds, plural(world->worlds),
             world->stop_on_extinction ? ", ending early if a kind with a brain dies out" : "");
     list_creatures(m, say_breeding);
+    if (sk_scenario_persists(world) && world->worlds > 1)
+        SAY(m,
+            "Each generation is played %d times from the same state, and only the first world goes on. The "
+            "others are trials for the kinds that are bred afresh, whose results are averaged over their "
+            "lives.\n\n",
+            world->worlds);
+    if (m->has_interventions)
+        SAY(m, "Between generations, creatures were removed or introduced, as the record's table "
+               "`interventions` lists. [Say when and why.]\n\n");
     if (world->hall_of_fame)
         SAY(m,
             "In each episode after the first, one kind meets rivals from an archive of up to %d past "
@@ -285,9 +317,14 @@ static void say_interactions(const model *m, const sk_kind *kind) {
 }
 
 static void say_team(const model *m, const sk_kind *kind) {
+    if (sk_kind_persists(kind)) {
+        SAY(m, "each creature has a genome of its own.");
+        return;
+    }
     SAY(m, "%d genomes on an island, each in %d creature%s of a world, credited %s.", kind->population,
         kind->team, plural(kind->team),
         kind->credit == SK_CREDIT_GROUP ? "with the mean of its kind in that world" : "with their mean");
+    if (kind->count % kind->team) SAY(m, " A world's last team has %d.", kind->count % kind->team);
 }
 
 static void say_reproducibility(const model *m) {
@@ -428,7 +465,8 @@ bool sk_methods_describe(const char *run, sk_buffer *text, sk_error *error) {
     if (sk_reader_open_run(&reader, run, error) && sk_metadata_read(&metadata, &reader))
         (sk_scenario_has_world(metadata.config->scenarios[0]) ? say_model : say_task)(&(model){
             &metadata, metadata.config, metadata.config->scenarios[0], sk_reader_text(&reader, "build"),
-            sk_digest_results(&reader), sk_reader_rows(&reader, &sk_tables[SK_GIVEN_FITNESS]) > 0, text});
+            sk_digest_results(&reader), sk_reader_rows(&reader, &sk_tables[SK_GIVEN_FITNESS]) > 0,
+            sk_reader_rows(&reader, &sk_tables[SK_INTERVENTIONS]) > 0, text});
     sk_metadata_free(&metadata);
     return sk_reader_close(&reader);
 }

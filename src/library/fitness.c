@@ -3,6 +3,7 @@
 #include "io/collect.h"
 #include "island/trials.h"
 #include "library/simulation.h"
+#include "library/traits.h"
 
 /* Species are formed only once fitness is known. */
 static void leave_out_species(skerry_table *table, skerry_column *columns) {
@@ -14,11 +15,18 @@ static void leave_out_species(skerry_table *table, skerry_column *columns) {
 
 /* `fitness` has a value for each of the rows. */
 static bool ask(const sk_callback *callback, const sk_table *population, const sk_buffer *rows,
-                double *fitness) {
+                const sk_form *form, const sk_results *results, double *fitness) {
     sk_buffer columns = {0}, values = {0};
     skerry_table table = sk_table_publish(population, rows, &columns, &values);
+    sk_trait_columns traits;
+    sk_trait_columns_add(&traits, form, (size_t)results->count, &columns);
+    for (int i = 0; i < results->count; i++)
+        sk_trait_columns_set(&traits, (size_t)i, form, results->members[i].genome);
+    table.column_count += form->trait_count;
+    table.columns = (const skerry_column *)columns.data;
     leave_out_species(&table, (skerry_column *)columns.data);
     const bool ok = !callback->function(callback->context, &table, fitness);
+    sk_trait_columns_free(&traits);
     sk_buffer_free(&columns);
     sk_buffer_free(&values);
     return ok;
@@ -35,10 +43,11 @@ static double *rate(void *context, const sk_island *island, int k, const sk_resu
     const sk_table *population = &sk_schema_of_config(&schema, island->config)[SK_POPULATION];
     sk_collect_members(&buffer, island, k, results);
     double *fitness = sk_copy(results->fitness, (size_t)count * sizeof *fitness);
-    bool changed = false, ok = ask(callback, population, &buffer, fitness) ||
-                               sk_fail(&callback->error, SK_FAILED,
-                                       "the fitness callback failed for %s of island %d, generation %d", name,
-                                       island->index, island->generation);
+    bool changed = false,
+         ok = ask(callback, population, &buffer, &island->scenario->kinds[k].neat.form, results, fitness) ||
+              sk_fail(&callback->error, SK_FAILED,
+                      "the fitness callback failed for %s of island %d, generation %d", name, island->index,
+                      island->generation);
     for (int i = 0; ok && i < count; i++) {
         changed |= fitness[i] != results->fitness[i];
         ok = fabs(fitness[i]) <= SK_MOST_FITNESS ||

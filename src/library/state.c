@@ -2,7 +2,6 @@
 
 #include "core/clones.h"
 #include "core/memory.h"
-#include "core/text.h"
 #include "library/simulation.h"
 
 typedef struct {
@@ -38,12 +37,7 @@ static bool is_shown(const sk_plan *plan, int r) {
 
 /* Appends a column for each of the kind's traits, and one for its markers if it has any. */
 static void add_inherited_columns(sk_state_table *table, const sk_neat *neat, size_t count) {
-    for (int t = 0; t < neat->form.trait_count; t++) {
-        table->trait_names[t] = sk_format("traits.%s", neat->form.traits[t].name);
-        table->traits[t] = SK_NEW(double, count);
-        SK_PUT(&table->columns, ((skerry_column){table->trait_names[t], "the trait's", "Its member's value",
-                                                 SKERRY_FLOAT64, table->traits[t]}));
-    }
+    sk_trait_columns_add(&table->traits, &neat->form, count, &table->columns);
     if (!neat->markers) return;
     table->markers = SK_NEW(int64_t, count);
     SK_PUT(&table->columns, ((skerry_column){"markers", "bits", "Its member's alleles, the first lowest",
@@ -117,8 +111,7 @@ SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t fi
 
 static void note_member(sk_state_table *table, size_t at, const sk_form *form, const sk_individual *member) {
     table->anatomies[at] = sk_anatomy_of(member->genome);
-    for (int t = 0; t < form->trait_count; t++)
-        table->traits[t][at] = sk_trait_value(&form->traits[t], member->genome->heritage.traits[t]);
+    sk_trait_columns_set(&table->traits, at, form, member->genome);
     if (table->markers) table->markers[at] = (int64_t)member->markers;
 }
 
@@ -150,10 +143,7 @@ void sk_state_table_fill(sk_state_table *table, int place, const sk_island *isla
 }
 
 void sk_state_table_free(sk_state_table *table) {
-    for (int t = 0; t < SK_MOST_TRAITS; t++) {
-        free(table->trait_names[t]);
-        free(table->traits[t]);
-    }
+    sk_trait_columns_free(&table->traits);
     free(table->markers);
     free(table->anatomies);
     sk_buffer_free(&table->columns);

@@ -3,6 +3,7 @@
 #define SK_LIBRARY_STATE_H
 
 #include "island/fitness.h"
+#include "library/traits.h"
 
 #include <skerry.h>
 
@@ -12,9 +13,8 @@ typedef struct {
     sk_buffer columns, values;
     sk_buffer fields;      /* the values of the columns that parts have added */
     sk_anatomy *anatomies; /* (rows): of the members whose ids the table has */
-    char *trait_names[SK_MOST_TRAITS];
-    double *traits[SK_MOST_TRAITS]; /* (rows) each */
-    int64_t *markers;               /* (rows), or NULL */
+    sk_trait_columns traits;
+    int64_t *markers; /* (rows), or NULL */
 } sk_state_table;
 
 /* Makes room for the kind's slots in each of `worlds`. The columns and their values stay where they are. */

@@ -57,7 +57,4 @@ void sk_kept_pack(const sk_kept *kept, sk_buffer *bytes);
 void sk_kept_unpack(sk_kept *kept, const sk_kind *kind, sk_cursor *bytes);
 void sk_kept_free(sk_kept *kept);
 
-/* What most optimisers have as their `migrant`. */
-#define SK_MIGRANT_COMPETES "A migrant takes the place of a child, and competes like any member."
-
 #endif

@@ -164,7 +164,6 @@ static void breed(const sk_breeder *breeder) {
 }
 
 SK_OPTIMISER(neat) = {.help = "Species share a generation, and hold tournaments for parents",
-                      .migrant = SK_MIGRANT_COMPETES,
                       .flags = SK_MUTATES | SK_CROSSES | SK_HOLDS_TOURNAMENTS | SK_KEEPS_ELITES |
                                SK_SHARES_BY_SPECIES,
                       .settle = settle,

@@ -36,7 +36,6 @@ static void breed(const sk_breeder *b) {
 }
 
 SK_OPTIMISER(roulette) = {.help = "Parents are drawn in proportion to fitness",
-                          .migrant = SK_MIGRANT_COMPETES,
                           .flags = SK_MUTATES | SK_CROSSES | SK_KEEPS_ELITES,
                           .describe = describe,
                           .breed = breed};

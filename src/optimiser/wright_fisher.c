@@ -23,7 +23,6 @@ static void breed(const sk_breeder *b) {
 }
 
 SK_OPTIMISER(wright_fisher) = {.help = "Parents are drawn at random, so that only drift acts",
-                               .migrant = SK_MIGRANT_COMPETES,
                                .flags = SK_MUTATES | SK_CROSSES,
                                .describe = describe,
                                .breed = breed};

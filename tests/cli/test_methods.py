@@ -81,3 +81,27 @@ def test_a_setting_that_a_trait_replaces_is_not_given_as_a_fact(tmp_path):
     predator, prey = re.findall(r"^- \*pre\w+\*: \d.*Its brain.*", text, re.M)
     assert "top speed of 3 pixels" in predator
     assert "top speed" not in prey and "*pace*, from 0 to 6" in prey
+
+
+HARES = {"name": "hare", "count": 9, "speed": 1, "senses": [{"sense": "age"}]}
+SPAWNING = HARES | {"breeding": "spawn", "max_count": 20}
+
+
+@pytest.mark.parametrize(
+    ("world", "words"),
+    [
+        ({"migration": {"select": "border"}}, ["tiles of one landscape"]),
+        (
+            {"migration": {"move": True, "rate": 0.2}, "evolve": False},
+            ["creature leaves its island with a chance of 0.2"],
+        ),
+        ({"schedule": {"remove": "hare", "fraction": 0.5, "generations": 1}}, ["removed or introduced"]),
+        (
+            {"episodes": 2, "kinds": [SPAWNING, HARES | {"name": "fox", "team": 5, "population": 4}]},
+            ["played 4 times", "*hare*: each creature has a genome of its own", "last team has 4"],
+        ),
+    ],
+)
+def test_it_tells_how_a_world_that_persists_is_played(tmp_path, world, words):
+    text = described(tmp_path, {"islands": 2, "generation_ticks": 5, "kinds": [SPAWNING]} | world, "-g", 2)
+    assert [phrase for phrase in words if phrase not in text] == []

@@ -50,7 +50,7 @@ def test_each_kind_is_written_out_with_the_settings_that_apply(resolve):
         "solid": False,
     }
     assert (newt["speed"], newt["energy_drain_per_tick"], newt["brain"]) == (3, 0.1, "neat")
-    assert newt["senses"] == [{"sense": "nearest", "kind": "algae", "corpses": False}]
+    assert newt["senses"] == [{"sense": "nearest", "kind": "algae", "corpses": False, "neighbours": 1}]
     assert newt["diet"][0]["chance"] == 1 and newt["migration"]["interval"] == 2
     assert (pike["layers"], pike["turn"], pike["senses"][0]["cells"]) == ([2], 90, 9)
     assert "turn" not in newt and "add_node_rate" in newt and "add_node_rate" not in pike

@@ -143,7 +143,10 @@ def test_foods_are_weighed_for_teams_and_in_tournaments(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "cause"),
     [
-        ({"fitness": {"meals.fod": 1}}, "fitness.meals.fod is not a setting; the nearest is meals.food"),
+        (
+            {"fitness": {"meals.fod": 1}},
+            "fitness.meals.fod is not a measure of prey, .* nodes, links, novelty, meals.food",
+        ),
         ({"fitness": {"meals": "many"}}, "fitness.meals is .many., but must be between"),
         ({"fitness": [1]}, "must be an object"),
         ({"fitness": {}, "fitness_kill_weight": 2}, "fitness_kill_weight does nothing beside fitness"),

@@ -87,3 +87,45 @@ def test_an_exception_in_a_round_of_births_drops_the_generation():
     sim.run()
     plain.run()
     assert sim.digest == plain.digest
+
+
+LEARNER = {
+    "name": "a",
+    "count": 6,
+    "speed": 2,
+    "layers": [2],
+    "senses": [{"sense": "nearest", "kind": "a", "move_reward": 1}],
+}
+
+
+@pytest.mark.parametrize(("more", "changes"), [({}, False), ({"format": 2}, True)])
+def test_a_learner_that_does_not_evolve_keeps_its_founders_weights(more, changes):
+    control = LEARNER | {"learning_rate": 0.1, "evolve": False}
+    sim = skerry.Simulation(
+        {"generation_ticks": 30, "vision_range": 900, "kinds": [control]} | more, seed=1, islands=1
+    )
+    founders = sim.weights("a")
+    sim.run(2)
+    assert (sim.weights("a") != founders).any() == changes
+
+
+def test_a_fitness_function_has_the_traits_that_a_configs_fitness_can_weigh():
+    kind = LEARNER | {"senses": [{"sense": "age"}], "traits": [{"name": "red"}]}
+    called, stated = (
+        skerry.Simulation({"generation_ticks": 5, "kinds": [kind | more]}, seed=1, islands=1)
+        for more in ({}, {"fitness": "traits.red"})
+    )
+    called.run(3, fitness=lambda rows: rows["traits.red"])
+    stated.run(3)
+    assert called.population.fitness.equals(stated.population.fitness)
+
+
+def test_a_branch_can_take_another_optimiser(tmp_path):
+    kind = LEARNER | {"senses": [{"sense": "age"}], "breeding": "cma_es", "step_size": 0.3}
+    with skerry.Simulation(
+        {"generation_ticks": 5, "kinds": [kind]}, islands=1, output=tmp_path / "run"
+    ) as sim:
+        sim.run(2)
+    branch = skerry.Simulation(start_from=f"{tmp_path / 'run'}@2", settings={"kinds.a.breeding": "neat"})
+    branch.run(1)
+    assert "step_size" not in branch.config["kinds"][0] and len(branch.population) == 6

@@ -96,6 +96,13 @@ static void describe_speciation(const sk_kind *kind) {
                 kind->name, founders, neat->compatibility_threshold);
 }
 
+static void describe_credit(const sk_scenario *world, const sk_kind *kind) {
+    if (kind->credit == SK_CREDIT_GROUP && world->worlds == world->episodes && kind->population > 1)
+        sk_warn("note: all genomes of %s share every world, so the credit group gives all the same fitness; "
+                "raise its population above count / team",
+                kind->name);
+}
+
 static void show(const sk_config *config, int island, int at, int ranks, sk_error *error) {
     if (island >= config->islands) {
         sk_fail(error, SK_BAD_INPUT, "--island is %d, but the islands are 0 to %d", island,
@@ -111,7 +118,10 @@ static void show(const sk_config *config, int island, int at, int ranks, sk_erro
     cJSON_Delete(tree);
     describe_islands(config);
     const sk_scenario *world = sk_config_island(config, SK_MAX(island, 0));
-    for (int k = 0; k < world->kind_count; k++) describe_speciation(&world->kinds[k]);
+    for (int k = 0; k < world->kind_count; k++) {
+        describe_speciation(&world->kinds[k]);
+        describe_credit(world, &world->kinds[k]);
+    }
     describe_needs(config, ranks, error);
 }
 
