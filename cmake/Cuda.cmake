@@ -1,5 +1,6 @@
 # sk_gpu is the cuda backend where nvcc is found, and otherwise a stand-in that finds no device.
-file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
+file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu cuda/*.c)
+list(FILTER cuda_sources EXCLUDE REGEX "/absent.c$")
 # jobs/local.sh lists this machine's cards in SKERRY_LOCAL_CARDS, or says "none". That holds only until the folder is
 # configured without it, and from then on the file all-cards keeps the full build from being thrown away.
 if(NOT "$ENV{SKERRY_LOCAL_CARDS}" STREQUAL "" AND NOT EXISTS ${PROJECT_BINARY_DIR}/all-cards)
@@ -36,7 +37,7 @@ if(SKERRY_CUDA AND CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_ARCHITECTURES ${known} ${newest})
   endif()
   enable_language(CUDA)
-  add_library(sk_gpu STATIC ${cuda_sources} cuda/layout.c)
+  add_library(sk_gpu STATIC ${cuda_sources})
   # CUDA's runtime loads the driver itself, so the program starts without one. CMAKE_CUDA_RUNTIME_LIBRARY chooses
   # how the runtime is linked, by default statically.
   set_target_properties(sk_gpu PROPERTIES CUDA_STANDARD 17)

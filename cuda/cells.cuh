@@ -42,7 +42,8 @@ SK_DEVICE void sk_cells_sum(const sk_index *index, int segment) {
         before[i] = sum;
         sum += counts[i];
     }
-    const int first = index->plan->meshes[target].first_entry + sk_atomic_add(&index->totals[target], sum);
+    const int first =
+        index->plan->meshes[target].first_entry + sk_atomic_add(&index->team->totals[target], sum);
 #pragma unroll
     for (int i = 0; i < SK_SEGMENT; i++) {
         starts[i] = first + before[i];
@@ -51,12 +52,11 @@ SK_DEVICE void sk_cells_sum(const sk_index *index, int segment) {
     starts[SK_SEGMENT] = first + sum;
 }
 
-SK_DEVICE void sk_cells_place(const sk_index *index, const sk_plan *plan, sk_state all, int slot) {
+SK_DEVICE void sk_cells_place(const sk_index *index, const sk_plan *plan, int k, sk_state all, int slot) {
     const int place = index->places[slot];
     if (place == SK_NONE) return;
     const sk_entry entry = {all.x[slot], all.y[slot], slot, 0};
-    index->entries[index->starts[sk_cells_word_of(index, plan, sk_plan_kind_of(plan, slot), all, slot)] +
-                   place] = entry;
+    index->entries[index->starts[sk_cells_word_of(index, plan, k, all, slot)] + place] = entry;
 }
 
 /* Goes through the entries of the cells around a creature, in runs that lie together. A creature's searchers
@@ -70,7 +70,7 @@ struct sk_window {
 SK_DEVICE sk_window sk_window_within(const sk_block *b, sk_box box) {
     const sk_index *index = sk_index_of(b);
     const sk_mesh *mesh = &index->plan->meshes[b->query->target];
-    const int total = index->totals[b->query->target], searcher = sk_lane() & (index->searchers - 1);
+    const int total = index->team->totals[b->query->target], searcher = sk_lane() & (index->searchers - 1);
     if (total <= SK_LISTED) return {mesh->first_entry, mesh->first_entry + (searcher ? 0 : total)};
     const auto [across, down] = sk_spans_of(b, box, mesh->cols, mesh->rows);
     const int col = across.first + (across.first < 0 ? mesh->cols : 0), width = across.end - across.first;

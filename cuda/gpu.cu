@@ -50,7 +50,7 @@ typedef struct {
     sk_job job;
     bool busy;    /* with a launch whose results have not been taken */
     bool pending; /* the stream has work that nobody has waited for */
-    bool cancelled;
+    bool cancelled, patched;
 } gpu;
 
 static void release(gpu *self, arena *a) {
@@ -95,7 +95,8 @@ static sk_device_match *placed_of(const gpu *self, const turn *t) {
 /* For the turn's networks as they now are. Its `down` and `kept` areas depend only on how many worlds it has.
  */
 static void lay_out(gpu *self, turn *t, int worlds, size_t budget) {
-    t->layout = sk_layout_make(matches_of(self, t), worlds, budget, placed_of(self, t), self->threads);
+    t->layout =
+        sk_layout_make(matches_of(self, t), worlds, budget, self->patched, placed_of(self, t), self->threads);
 }
 
 static void plan_turns(gpu *self, int count) {
@@ -136,8 +137,11 @@ static void send_turn(gpu *self, const turn *t) {
     self->pending = true;
     job->layout = t->layout;
     SK_CUDA(sk_shape_choose(&job->shape, &t->layout, self->wish, &self->properties));
-    reserve(self, &self->host_up, t->layout.up_bytes);
-    reserve(self, &self->up, t->layout.up_bytes);
+    job->bundles = sk_layout_bundle(&t->layout, placed_of(self, t), job->shape.bundle, NULL);
+    job->numbers = SK_ROUND_UP(t->layout.up_bytes, sizeof(int));
+    const size_t up_bytes = job->numbers + (size_t)job->bundles * (size_t)job->shape.bundle * sizeof(int);
+    reserve(self, &self->host_up, up_bytes);
+    reserve(self, &self->up, up_bytes);
     job->kept = SK_ROUND_UP(t->layout.down_bytes, SK_LINE_BYTES);
     reserve(self, &self->down, job->kept + t->layout.kept_bytes);
     reserve(self, &self->far, arrival_bytes(&job->shape) + (size_t)job->shape.teams * job->shape.far_bytes);
@@ -147,8 +151,10 @@ static void send_turn(gpu *self, const turn *t) {
     job->far = self->far.data + arrival_bytes(&job->shape);
     sk_layout_pack(&t->layout, matches_of(self, t), placed_of(self, t), self->host_up.data, self->up.data,
                    self->threads);
-    SK_CUDA(cudaMemcpyAsync(self->up.data, self->host_up.data, t->layout.up_bytes, cudaMemcpyHostToDevice,
-                            self->stream));
+    sk_layout_bundle(&t->layout, placed_of(self, t), job->shape.bundle,
+                     (int *)(self->host_up.data + job->numbers));
+    SK_CUDA(
+        cudaMemcpyAsync(self->up.data, self->host_up.data, up_bytes, cudaMemcpyHostToDevice, self->stream));
     SK_CUDA(cudaMemsetAsync(job->arrivals, 0, arrival_bytes(&job->shape), self->stream));
 }
 
@@ -242,7 +248,7 @@ static void load(sk_backend *backend, const sk_match *matches, int count) {
     gpu *self = (gpu *)backend;
     SK_CUDA(cudaSetDevice(self->device));
     settle(self);
-    self->busy = self->cancelled = false;
+    self->busy = self->cancelled = self->patched = false;
     self->job.advance = self->job.ticks = 0;
     self->worlds.size = 0;
     self->matches.size = 0;
@@ -281,7 +287,13 @@ static void patch(sk_backend *backend, int w, const sk_world_status *given, sk_s
     settle(self);
     world->status = wanted;
     memmove(world->state.x, state.x, world->match.plan->words * sizeof(uint32_t));
-    send_world(self, turn_number(self, 0), w);
+    turn *t = turn_number(self, 0);
+    send_world(self, t, w);
+    if (!self->patched) {
+        self->patched = true;
+        lay_out(self, t, t->layout.worlds, SIZE_MAX);
+        send_turn(self, t);
+    }
     SK_CUDA(cudaStreamSynchronize(self->stream));
 }
 
@@ -331,6 +343,7 @@ sk_gpu_launch sk_gpu_last_launch(sk_backend *backend) {
     return {shape->path,
             shape->threads,
             shape->team_blocks,
+            shape->bundle,
             self->turn_count,
             attributes.numRegs,
             (int)attributes.localSizeBytes,

@@ -33,6 +33,7 @@ static const char *const sk_gpu_path_names[SK_GPU_PATHS] = {"auto", "phases", "b
 typedef struct {
     sk_gpu_path path;
     int threads; /* of a block */
+    int bundle;  /* the worlds of one plan that a block plays together, up to 32, where `path` allows it */
     int sharers; /* ranks that divide the device's memory among them */
 } sk_gpu_wish;
 
@@ -42,7 +43,7 @@ sk_backend *sk_gpu_create(int device, sk_gpu_wish wish, int threads);
 /* How the last batch was launched, for the GPU report. Only a build with CUDA has this. */
 typedef struct {
     sk_gpu_path path;
-    int threads, blocks_per_world, turns;
+    int threads, blocks_per_world, worlds_per_block, turns;
     int registers, local_bytes; /* of a thread */
     int shared_bytes;           /* of a block */
     double occupancy;           /* the share of a multiprocessor's threads that can be resident */

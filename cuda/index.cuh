@@ -8,15 +8,19 @@
 
 /* One thread's view of its world's index. */
 struct sk_index {
-    bool in_cells; /* a constant in each kernel, which so has the code of only one index */
+    bool in_cells;    /* a constant in each kernel, which so has the code of only one index */
+    bool bundled;     /* another */
+    bool may_be_near; /* and another: the state is in shared memory, and so the rest of the world may be */
+    const sk_job *job;
+    sk_team_state *team;
     const sk_device_plan *plan;
+    int world;        /* within its bundle */
     float *warp_rows; /* its own lane's word in the first of SK_WARP_ROWS */
 
     sk_mask_group *groups;
     sk_point *points; /* (slots) */
 
     sk_entry *entries;
-    int *totals;          /* (SK_MOST_TARGETS): the entries of each */
     int *counts, *starts; /* (segments, SK_SEGMENT + 1); the counts are all 0 after each sum */
     int *places;          /* (slots): each one's place within its cell */
     int searchers;        /* adjacent threads that search for one creature: a power of 2 */
@@ -24,6 +28,31 @@ struct sk_index {
 
 SK_DEVICE const sk_index *sk_index_of(const sk_block *b) {
     return (const sk_index *)b->backend;
+}
+
+/* Whether the scents and the brains are in shared memory. */
+SK_DEVICE bool sk_all_is_near(const sk_index *index) {
+    return index->may_be_near && index->job->shape.path == SK_GPU_SHARED;
+}
+
+/* A world's words in global memory. */
+SK_DEVICE uint32_t *sk_home_of(const sk_index *index, int w) {
+    return (uint32_t *)(index->job->down + (size_t)index->team->worlds[w].place.words * SK_LINE_BYTES);
+}
+
+/* Adds what belongs to one world to a tick that has what its bundle shares. */
+SK_DEVICE sk_tick sk_tick_in_world(sk_tick tick, const sk_index *index, int w) {
+    sk_world_in_hand *world = index->team->worlds + w;
+    tick.keys = &((const sk_device_match *)index->job->up)[world->place.number].keys;
+    tick.status = &world->status;
+    tick.scents = sk_scents_of(tick.plan, sk_all_is_near(index) ? tick.rows : sk_home_of(index, w));
+    tick.first_slot = w * (int)index->team->bundle.slots;
+    return tick;
+}
+
+SK_DEVICE sk_tick sk_own_tick(const sk_block *b) {
+    const sk_index *index = sk_index_of(b);
+    return index->bundled ? sk_tick_in_world(b->tick, index, sk_afresh(index->world)) : b->tick;
 }
 
 SK_DEVICE sk_point sk_point_of(const sk_block *b, int slot) {
@@ -46,6 +75,23 @@ SK_DEVICE sk_box sk_box_in_view(const sk_block *b, ptrdiff_t lane) {
                 back_y = sk_least(fmaf(range, fabsf(facing.x), behind), range);
     return {facing.x > 0 ? back_x : range, facing.x > 0 ? range : back_x, facing.y > 0 ? back_y : range,
             facing.y > 0 ? range : back_y};
+}
+
+/* The box around the part of a lane's range that lies between two directions from its heading. */
+SK_DEVICE sk_box sk_box_between(const sk_block *b, ptrdiff_t lane, const sk_vector *edges) {
+    if (!edges || (edges[0].x == 0 && edges[0].y == 0) || b->query->behind >= SK_FAR)
+        return sk_box_in_view(b, lane);
+    const float range = sqrtf(fabsf(b->range2[lane])),
+                margin = fmaf(0x1p-8f, range, sk_most(b->query->range.beyond_sight, 0));
+    const sk_vector facing = sk_facing_of(b, b->query->facing, lane), first = sk_turn(edges[0], facing),
+                    last = sk_turn(edges[1], facing);
+    /* An axis that lies between the edges is reached in full. */
+    const auto side = [&](bool holds_axis, float of_first, float of_last) {
+        return sk_least(fmaf(range, holds_axis ? 1 : sk_most(sk_most(of_first, 0), of_last), margin), range);
+    };
+    return {
+        side(first.y > 0 && last.y < 0, -first.x, -last.x), side(first.y < 0 && last.y > 0, first.x, last.x),
+        side(first.x < 0 && last.x > 0, -first.y, -last.y), side(first.x > 0 && last.x < 0, first.y, last.y)};
 }
 
 /* Cells or stripes along one axis, from `first` to before `end`. On a torus they may run over either side,

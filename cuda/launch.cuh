@@ -20,6 +20,34 @@ typedef struct {
     sk_mask present[2]; /* the living, and the corpses */
 } sk_mask_group;
 
+/* A kind's slots in the masks, where they make groups of 64. The last group ends at `end_slot`. In a bundle
+ * this is the first world's. Cells use only `count`, which is that of the held slots. */
+typedef struct __attribute__((aligned(16))) {
+    int first_slot, end_slot, end_group, count;
+} sk_mask_range;
+
+/* Up to 32 slots of one kind, which a warp notes in the masks together. */
+typedef struct __attribute__((aligned(16))) {
+    int first;      /* the thing of its first lane, as team.cuh packs it */
+    uint32_t lanes; /* those that have a thing */
+    int number;     /* among the halves of all groups; SK_NONE if the kind is not searched */
+    int log;        /* see sk_bits_log, but at most 5 */
+} sk_mask_word;
+
+/* In the masks each world of a bundle has 2 to this power of bits for a kind of `count` slots, so that no
+ * small world lies across two words. */
+SK_RULE int sk_bits_log(int count) {
+#ifdef __CUDA_ARCH__
+    return 32 - __clz(SK_MAX(count - 1, 0));
+#else
+    return count > 1 ? 32 - __builtin_clz((unsigned)count - 1) : 0;
+#endif
+}
+
+SK_RULE int sk_bits_of_kind(int worlds, int count) {
+    return ((worlds - 1) << sk_bits_log(count)) + count;
+}
+
 typedef struct __attribute__((aligned(8))) {
     uint32_t x, y;
 } sk_point;
@@ -30,33 +58,54 @@ typedef struct __attribute__((aligned(16))) {
     int slot, unused;
 } sk_entry;
 
-/* The world that a team has in hand. Threads read this again whenever they need it, and so keep no registers
+/* The bundle that a team has in hand. Threads read this again whenever they need it, and so keep no registers
  * for it. From places, unlike from pointers, the compiler knows that memory is global. */
 typedef struct __attribute__((aligned(16))) {
-    int number;     /* SK_NONE when none is left */
-    unsigned plan;  /* so many 16 bytes into `up` */
+    int worlds;      /* 0 when none is left */
+    unsigned plan;   /* so many 16 bytes into `up` */
+    unsigned slots;  /* of a world */
+    unsigned stride; /* of the rows, which have the slots of one world after those of another */
+} sk_bundle_place;
+
+/* One of its worlds. */
+typedef struct __attribute__((aligned(8))) {
+    int number;
     unsigned words; /* so many lines into `down`, which `kept` follows */
-    unsigned slots;
 } sk_world_place;
 
-/* What the threads of a team tell each other. A team is the blocks that play one world together. */
 typedef struct {
-    sk_world_place world;
+    sk_world_place place;
     sk_world_status status;
-    int totals[SK_MOST_TARGETS]; /* of the cells */
-    int deciding, acting;        /* with masks: how many of the roster do each */
-    int played;                  /* with masks: the last tick of this launch, or SK_NONE */
+    int begun;  /* before this launch */
+    int played; /* the last tick of this launch, or SK_NONE */
     int last_tick, stop;
-    long long start; /* the clock of the thread that decides when to stop */
+} sk_world_in_hand;
+
+/* What the threads of a team tell each other. A team is the blocks that play one bundle together. */
+typedef struct {
+    sk_bundle_place bundle;
+    sk_mask_range ranges[SK_MOST_KINDS];
+    int totals[SK_MOST_TARGETS]; /* of the cells */
+    int creature_words, words;   /* with masks: the first are those of the kinds that act */
+    int deciding, acting;        /* with masks: how many of the roster do each */
+    int played, logs, stop;      /* whether any world has played or is to be logged, and whether all stop */
+    long long start;             /* the clock of the warp that decides when to stop */
+    sk_world_in_hand worlds[1];  /* and as many more as a bundle has */
 } sk_team_state;
 
-/* What a kernel is compiled for. */
+/* What a kernel is compiled for. The first two play one world where it lies, and the others a copy of a
+ * bundle. */
 typedef enum {
     SK_IN_CELLS,   /* a large world, whose state is in global memory */
     SK_IN_MASKS,   /* a small one, in one block */
-    SK_WITH_STATE, /* the same, with its state in shared memory */
+    SK_IN_BUNDLES, /* several small ones */
+    SK_WITH_STATE, /* one or several, with their state in shared memory */
     SK_KERNEL_FORMS
 } sk_kernel_form;
+
+SK_RULE constexpr bool sk_is_bundled(sk_kernel_form form) {
+    return form >= SK_IN_BUNDLES;
+}
 
 /* A launch. A team has a `near` area, which is its block's shared memory unless the path is SK_GPU_TEAMS, and
  * a `far` one in global memory. */
@@ -65,13 +114,14 @@ typedef struct {
     sk_kernel_form form;
     bool full;
     int threads, team_blocks, teams;
+    int bundle;    /* the most worlds that a team has at once */
     int searchers; /* threads for each creature */
     size_t shared_bytes, far_bytes;
-    size_t entries, counts, starts, places; /* in `near`, after the sk_team_state: the cells, */
-    size_t groups, points, roster;          /* or else the masks */
-    size_t winners, scratch;                /* in `near` from SK_GPU_STATE on, and otherwise in `far` */
-    size_t words, networks;                 /* in `near`, where the path has them there */
-    size_t values;                          /* in shared memory if they fit, and otherwise in `far` */
+    size_t entries, counts, starts, places;    /* in `near`, after the sk_team_state: the cells, */
+    size_t groups, mask_words, points, roster; /* or else the masks */
+    size_t winners, scratch, rows;             /* in `near` from SK_GPU_STATE on, and otherwise in `far` */
+    size_t networks, brains; /* in `near` on the path SK_GPU_SHARED; otherwise the latter is in `far` */
+    size_t values;           /* in shared memory if they fit, and otherwise in `far` */
     bool values_are_shared;
 } sk_shape;
 
@@ -81,6 +131,8 @@ typedef struct {
     sk_shape shape;
     const char *up;
     char *down, *far;
+    int bundles;
+    size_t numbers;     /* in `up`: see sk_layout_bundle */
     size_t kept;        /* its place after `down`, with which it shares an arena */
     unsigned *arrivals; /* for each team, a cache line that counts blocks at its barriers; 0 at first */
     int advance, ticks; /* its number, from 1, and the ticks that it adds */

@@ -1,16 +1,16 @@
 #include "cuda/layout.h"
 
-#include "core/error.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "world/births.h"
 #include "world/measures.h"
 #include "world/parts/numbers.h"
 
-enum { ALIGNMENT = 16, WORDS_ALIGNMENT = 128, MOST_CELLS_ACROSS = 1 << 14, WORTH_THREADS = 20000 };
+enum { ALIGNMENT = 16, WORDS_ALIGNMENT = 128, MOST_CELLS_ACROSS = 1 << 14 };
+/* Things in a cell, and the most slots for which a mesh has a cell however few are held. They only steer
+ * speed. */
 #define PER_CELL 2.0
-/* As far as a network's place reaches. */
-#define MOST_NETWORK_BYTES ((size_t)UINT32_MAX * 8)
+#define SLOTS_PER_CELL 32.0
 
 static size_t take(size_t *used, size_t bytes, size_t alignment) {
     const size_t place = SK_ROUND_UP(*used, alignment);
@@ -29,13 +29,38 @@ static bool has_cells(const sk_plan *plan, int target) {
     return (target < plan->kind_count && plan->kinds[target].thinks) || is_searched(plan, target);
 }
 
-static void make_meshes(sk_device_plan *made, const sk_plan *plan) {
+static bool shares_plan(const sk_match *matches, int w) {
+    return w && matches[w].plan->identity == matches[w - 1].plan->identity;
+}
+
+static bool shares_networks(const sk_match *matches, int w) {
+    return shares_plan(matches, w) && matches[w].networks == matches[w - 1].networks;
+}
+
+/* The matches of a batch, with their `held` filled in. */
+typedef struct {
+    const sk_match *matches;
+    sk_device_match *placed;
+    int count;
+} batch;
+
+/* Among the worlds from `first` on that share its plan. */
+static int most_held(const batch *all, int first, int k) {
+    int held = all->placed[first].held[k];
+    for (int w = first + 1; w < all->count && shares_plan(all->matches, w); w++)
+        held = SK_MAX(held, all->placed[w].held[k]);
+    return held;
+}
+
+static void make_meshes(sk_device_plan *made, const batch *all, int w) {
+    const sk_plan *plan = all->matches[w].plan;
     made->segments = made->entries = 0;
     for (int target = 0; target < SK_MOST_TARGETS; target++) {
         sk_mesh mesh = {.first_cell = made->segments * SK_SEGMENT, .first_entry = made->entries};
         if (has_cells(plan, target)) {
-            const int count = plan->kinds[target % SK_CORPSES].count;
-            const double cells = SK_MAX(count / PER_CELL, 1),
+            const int count = plan->kinds[target % SK_CORPSES].count,
+                      held = most_held(all, w, target % SK_CORPSES);
+            const double cells = SK_MAX(SK_MAX(held / PER_CELL, count / SLOTS_PER_CELL), 1),
                          side = sqrt(plan->space.width * plan->space.height / cells);
             mesh.cols = (int)SK_MAX(1, SK_MIN(plan->space.width / side, SK_MIN(cells, MOST_CELLS_ACROSS)));
             mesh.rows = (int)SK_MAX(1, SK_MIN(cells / mesh.cols, MOST_CELLS_ACROSS));
@@ -47,27 +72,10 @@ static void make_meshes(sk_device_plan *made, const sk_plan *plan) {
     }
 }
 
-static void add_masks(sk_device_plan *made, const sk_plan *plan, bool of_creatures, sk_mask_word *words) {
-    for (int k = 0; k < plan->kind_count; k++) {
-        const sk_kind_plan *kind = &plan->kinds[k];
-        const int groups =
-            is_searched(plan, k) || is_searched(plan, SK_CORPSES + k) ? (kind->count + 63) / 64 : 0;
-        if (kind->acts != of_creatures) continue;
-        for (int at = 0; words && at < kind->count; at += 32)
-            words[made->words + at / 32] = (sk_mask_word){kind->first + at, kind->first + kind->count,
-                                                          groups ? 2 * made->groups + at / 32 : SK_NONE, k};
-        made->words += (kind->count + 31) / 32;
-        made->groups += groups;
-        made->masks[k] = (sk_mask_range){kind->first, kind->first + 64 * groups, made->groups, kind->count};
-    }
-}
-
-/* words: (made->words), or NULL. */
-static void make_masks(sk_device_plan *made, const sk_plan *plan, sk_mask_word *words) {
-    made->groups = made->words = 0;
-    add_masks(made, plan, true, words);
-    made->creature_words = made->words;
-    add_masks(made, plan, false, words);
+static unsigned searched_kinds(const sk_plan *plan) {
+    unsigned kinds = 0;
+    for (int q = 0; q < plan->query_count; q++) kinds |= 1u << plan->queries[q].target % SK_CORPSES;
+    return kinds;
 }
 
 static void note_searches(sk_device_plan *made, const sk_plan *plan) {
@@ -77,6 +85,7 @@ static void note_searches(sk_device_plan *made, const sk_plan *plan) {
                     space->walls, (float)(space->width * space->height / SK_PI)};
     made->only_the_living_act = plan->remains_row == SK_NONE;
     made->looking_kinds = made->seeking_kinds = made->touching_kinds = 0;
+    made->searched_kinds = searched_kinds(plan);
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
         for (const sk_query *query = plan->queries + kind->queries.first;
@@ -89,53 +98,34 @@ static void note_searches(sk_device_plan *made, const sk_plan *plan) {
     }
 }
 
-static bool shares_plan(const sk_match *matches, int w) {
-    return w && matches[w].plan->identity == matches[w - 1].plan->identity;
-}
-
-static bool shares_networks(const sk_match *matches, int w) {
-    return shares_plan(matches, w) && matches[w].networks == matches[w - 1].networks;
-}
-
-static size_t table_bytes(const sk_plan *plan) {
-    return SK_ROUND_UP((size_t)plan->creatures * sizeof(uint32_t), ALIGNMENT);
-}
-
-typedef struct {
-    size_t bytes;
-    int value_rows;
-} brains;
-
-static brains measure_brains(const sk_match *match, int threads) {
-    size_t bytes = table_bytes(match->plan);
-    int rows = 0;
-    for (const sk_kind_plan *kind = match->plan->kinds; kind < match->plan->kinds + match->plan->kind_count;
-         kind++) {
-        const sk_network *const *networks = match->networks + kind->first_creature;
-        const int count = kind->thinks ? kind->count : 0;
-        int hidden = 0;
-#pragma omp parallel for num_threads(threads) reduction(+ : bytes) reduction(max : hidden) if (count > WORTH_THREADS)
-        for (int i = 0; i < count; i++) {
-            if (!networks[i]) continue;
-            bytes += (size_t)networks[i]->bytes;
-            hidden = SK_MAX(hidden, networks[i]->hidden);
-        }
-        rows = SK_MAX(rows, sk_plan_values(kind, hidden));
+static void note_kinds(sk_layout *layout, const sk_plan *plan, const sk_brain_plan *brains) {
+    int thinking = 0, actors = 0;
+    for (int k = 0; k < plan->kind_count; k++) {
+        thinking += plan->kinds[k].thinks;
+        actors += plan->kinds[k].acts ? plan->kinds[k].count : 0;
+        layout->counts[k] = SK_MAX(layout->counts[k], plan->kinds[k].count);
+        layout->inputs = SK_MAX(layout->inputs, plan->kinds[k].inputs);
+        layout->wide_cost = SK_MAX(layout->wide_cost, sk_tiling_cost(&plan->kinds[k]));
+        if (brains->wide_kinds >> k & 1)
+            layout->wide_rows = SK_MAX(layout->wide_rows, brains->tilings[k].values / SK_LANES_OF_THINKER);
     }
-    if (bytes > MOST_NETWORK_BYTES)
-        sk_fatal("one island's networks take more than 32 GB; use more islands, each smaller");
-    return (brains){bytes, rows};
+    layout->creatures = SK_MAX(layout->creatures, actors);
+    layout->thinking_kinds = SK_MAX(layout->thinking_kinds, thinking);
+    layout->searched_kinds |= searched_kinds(plan);
+    layout->brain_floats = SK_MAX(layout->brain_floats, brains->floats);
 }
 
-static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
-    sk_device_plan made;
-    make_meshes(&made, plan);
-    make_masks(&made, plan, NULL);
+/* Also fills in the meshes and the brains of `made`. */
+static size_t place_plan(sk_layout *layout, const batch *all, int w, sk_device_plan *made) {
+    const sk_plan *plan = all->matches[w].plan;
+    make_meshes(made, all, w);
+    sk_brain_plan_make(&made->brains, plan);
+    note_kinds(layout, plan, &made->brains);
+    layout->plans++;
     for (int q = 0; q < plan->query_count; q++)
         layout->largest_target =
             SK_MAX(layout->largest_target, plan->kinds[plan->queries[q].target % SK_CORPSES].count);
     for (int q = 0; q < plan->query_count; q++) layout->full |= plan->queries[q].target >= SK_CORPSES;
-    layout->groups = SK_MAX(layout->groups, made.groups);
     for (int k = 0; k < plan->kind_count; k++) layout->full |= plan->kinds[k].layers.count > 0;
     int ruled = 0; /* operations of parts that are not lean. Those that say where a measure is run no rule */
     for (int op = 0; op < plan->op_count; op++) ruled += !sk_part_is_lean(plan->ops[op].part);
@@ -143,127 +133,208 @@ static size_t place_plan(sk_layout *layout, const sk_plan *plan) {
         ruled -= sk_measure_count(&plan->kinds[k]) - SK_STANDARD_MEASURES;
     layout->full |= ruled > 0;
     layout->slots = SK_MAX(layout->slots, plan->slots);
-    int actors = 0;
-    for (int k = 0; k < plan->kind_count; k++) actors += plan->kinds[k].acts ? plan->kinds[k].count : 0;
-    layout->creatures = SK_MAX(layout->creatures, actors);
-    layout->segments = SK_MAX(layout->segments, made.segments);
-    layout->entries = SK_MAX(layout->entries, made.entries);
+    layout->segments = SK_MAX(layout->segments, made->segments);
+    layout->entries = SK_MAX(layout->entries, made->entries);
     layout->state_words = SK_MAX(layout->state_words, (size_t)plan->slots * (size_t)plan->rows);
-    layout->words = SK_MAX(layout->words, plan->words);
+    layout->scent_words = SK_MAX(layout->scent_words, (size_t)plan->scent_words);
     layout->scratch_words = SK_MAX(layout->scratch_words, (size_t)plan->slots * (size_t)plan->scratch_rows);
     return take(&layout->up_bytes,
-                sizeof made + (size_t)made.words * sizeof(sk_mask_word) +
-                    (size_t)plan->op_count * sizeof(sk_op) + (size_t)plan->query_count * sizeof(sk_query),
+                sizeof *made + (size_t)plan->op_count * sizeof(sk_op) +
+                    (size_t)plan->query_count * sizeof(sk_query),
                 ALIGNMENT);
 }
 
-static void place_match(sk_layout *layout, const sk_match *matches, int w, brains own,
-                        sk_device_match *placed) {
-    const sk_match *match = &matches[w];
+/* A layout under way. */
+typedef struct {
+    batch all;
+    sk_brain_needs *needs; /* (all.count), where a match has networks of its own */
+    int threads;           /* for one match */
+    bool patched;
+    sk_device_plan plan; /* of the last match */
+    sk_tiled_set tiled;
+    size_t far_bytes; /* what the teams may need for their rows of weights */
+} placing;
+
+/* A corpse that was carried over has no member. */
+static int count_held(const sk_match *match, int k) {
     const sk_plan *plan = match->plan;
-    const size_t samples = (size_t)sk_frames_within(plan->ticks, match->log_every) * (size_t)plan->slots;
-    const size_t scored = match->measured ? (size_t)plan->creatures : 0;
-    sk_device_match *at = &placed[w];
+    const int members = sk_match_members(match, k);
+    if (!match->carried) return members;
+    const sk_state carried = sk_state_over((uint32_t *)match->carried, (size_t)plan->slots);
+    int held = plan->kinds[k].count;
+    while (held > members && !sk_remains_of(plan, carried, plan->kinds[k].first + held - 1)) held--;
+    return held;
+}
+
+static void measure_match(void *context, int w) {
+    const placing *p = context;
+    const sk_match *match = &p->all.matches[w];
+    const sk_plan *plan = match->plan;
+    sk_device_match *at = &p->all.placed[w];
     *at = (sk_device_match){.keys = match->keys,
                             .log_every = match->log_every,
                             .measured = match->measured,
                             .birth_interval = match->births ? match->births->interval : 0,
                             .brief = match->brief};
-    at->plan = shares_plan(matches, w) ? at[-1].plan : place_plan(layout, plan);
-    at->networks =
-        shares_networks(matches, w) ? at[-1].networks : take(&layout->up_bytes, own.bytes, ALIGNMENT);
-    bool are_read = false;
-    for (int k = 0; k < plan->kind_count; k++) are_read |= plan->kinds[k].thinks && !plan->kinds[k].learns;
-    at->network_bytes = shares_networks(matches, w) ? at[-1].network_bytes : are_read ? own.bytes : 0;
+    for (int k = 0; k < plan->kind_count; k++)
+        at->held[k] = plan->kinds[k].thinks && !p->patched ? count_held(match, k) : plan->kinds[k].count;
+    if (shares_networks(p->all.matches, w)) return;
+    sk_brain_plan brains;
+    sk_brain_plan_make(&brains, plan);
+    p->needs[w] = sk_brains_measure(match, &brains, p->threads);
+}
+
+static void place_networks(sk_layout *layout, placing *p, int w) {
+    const sk_match *match = &p->all.matches[w];
+    const sk_plan *plan = match->plan;
+    const sk_brain_needs needs = p->needs[w];
+    sk_device_match *at = &p->all.placed[w];
+    int members = 0;
+    at->networks = take(&layout->up_bytes, needs.bytes, ALIGNMENT);
+    at->first_tiled = sk_tiled_set_add(&p->tiled, match, &p->plan.brains, NULL);
+    at->cloned_kinds = needs.cloned_kinds;
+    for (int k = 0; k < plan->kind_count; k++) {
+        if (!plan->kinds[k].thinks) continue;
+        if (!plan->kinds[k].layers.count) at->network_bytes = needs.bytes;
+        members += at->held[k];
+    }
+    layout->members = SK_MAX(layout->members, members);
     layout->network_bytes = SK_MAX(layout->network_bytes, at->network_bytes);
+    layout->value_rows = SK_MAX(layout->value_rows, needs.value_rows);
+}
+
+static void place_match(sk_layout *layout, placing *p, int w) {
+    const sk_match *match = &p->all.matches[w];
+    const sk_plan *plan = match->plan;
+    const size_t samples = (size_t)sk_frames_within(plan->ticks, match->log_every) * (size_t)plan->slots;
+    const size_t scored = match->measured ? (size_t)plan->creatures : 0;
+    sk_device_match *at = &p->all.placed[w];
+    at->plan = shares_plan(p->all.matches, w) ? at[-1].plan : place_plan(layout, &p->all, w, &p->plan);
+    if (shares_networks(p->all.matches, w)) {
+        at->networks = at[-1].networks;
+        at->network_bytes = at[-1].network_bytes;
+        at->first_tiled = at[-1].first_tiled;
+        at->cloned_kinds = at[-1].cloned_kinds;
+    } else {
+        place_networks(layout, p, w);
+    }
+    p->far_bytes += p->plan.brains.floats * sizeof(float);
     if (match->carried) at->carried = take(&layout->up_bytes, sk_carried_bytes(plan), ALIGNMENT);
     at->words = take(match->brief ? &layout->kept_bytes : &layout->down_bytes, plan->words * sizeof(uint32_t),
                      WORDS_ALIGNMENT);
     at->frames = take(&layout->down_bytes, samples * sizeof(sk_tick_sample), sizeof(float));
     at->measures = take(&layout->down_bytes, scored * (size_t)plan->measures * sizeof(float), sizeof(float));
     at->deaths = take(&layout->down_bytes, scored, 1);
-    layout->value_rows = SK_MAX(layout->value_rows, own.value_rows);
     layout->worlds = w + 1;
 }
 
-typedef struct {
-    const sk_match *matches;
-    brains *own;
-    int threads;
-} measuring;
-
-static void measure_match(void *context, int w) {
-    const measuring *m = context;
-    if (!shares_networks(m->matches, w)) m->own[w] = measure_brains(&m->matches[w], m->threads);
-}
-
-sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, sk_device_match *placed,
-                         int threads) {
-    brains *own = SK_NEW(brains, count);
-    const int within = count >= threads ? 1 : threads;
-    sk_parallel_for(count, threads / within, measure_match, &(measuring){matches, own, within});
+sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, bool patched,
+                         sk_device_match *placed, int threads) {
+    placing p = {.all = {matches, placed, count},
+                 .needs = SK_NEW(sk_brain_needs, count),
+                 .patched = patched,
+                 .threads = count >= threads ? 1 : threads};
+    sk_parallel_for(count, threads / p.threads, measure_match, &p);
     sk_layout layout = {.up_bytes = (size_t)count * sizeof *placed,
                         .down_bytes = sizeof(sk_launch_status) + (size_t)count * sizeof(sk_device_status)};
+    size_t tiled_bytes = 0;
     while (layout.worlds < count) {
         sk_layout more = layout;
-        place_match(&more, matches, layout.worlds, own[layout.worlds], placed);
-        if (layout.worlds && more.up_bytes + more.down_bytes + more.kept_bytes > budget) break;
+        place_match(&more, &p, layout.worlds);
+        if (layout.worlds &&
+            more.up_bytes + more.down_bytes + more.kept_bytes + p.tiled.end + p.far_bytes > budget)
+            break;
         layout = more;
+        tiled_bytes = p.tiled.end;
     }
-    free(own);
-    if (layout.full) layout.value_rows += SK_WARP_ROWS;
+    free(p.needs);
+    free(p.tiled.known);
+    layout.tiled = take(&layout.up_bytes, tiled_bytes, WORDS_ALIGNMENT);
+    if (layout.full) layout.value_rows += SK_WARP_ROWS + layout.wide_rows;
     return layout;
 }
 
-static void pack_plan(const sk_plan *plan, char *up, size_t place, const char *device_up) {
-    sk_device_plan *made = (sk_device_plan *)(up + place);
-    make_masks(made, plan, (sk_mask_word *)(made + 1));
-    note_searches(made, plan);
-    const size_t ops = place + sizeof *made + (size_t)made->words * sizeof(sk_mask_word),
-                 queries = ops + (size_t)plan->op_count * sizeof(sk_op);
-    made->plan = *plan;
-    made->plan.ops = (sk_op *)(device_up + ops);
-    made->plan.queries = (sk_query *)(device_up + queries);
-    made->plan.fields = NULL;
-    make_meshes(made, plan);
-    memcpy(up + ops, plan->ops, queries - ops);
-    if (plan->query_count) memcpy(up + queries, plan->queries, (size_t)plan->query_count * sizeof(sk_query));
-}
-
-static void pack_networks(const sk_match *match, char *up, size_t place, int threads) {
-    const int count = match->plan->creatures;
-    uint32_t *table = (uint32_t *)(up + place);
-    size_t used = table_bytes(match->plan);
-#pragma omp parallel for num_threads(threads) if (count > WORTH_THREADS)
-    for (int i = 0; i < count; i++) table[i] = match->networks[i] ? (uint32_t)match->networks[i]->bytes : 0;
-    for (int i = 0; i < count; i++)
-        if (table[i]) table[i] = (uint32_t)(take(&used, table[i], 1) / 8);
-#pragma omp parallel for num_threads(threads) if (count > WORTH_THREADS)
-    for (int i = 0; i < count; i++)
-        if (table[i])
-            memcpy(up + place + (size_t)table[i] * 8, match->networks[i], (size_t)match->networks[i]->bytes);
-}
-
 typedef struct {
-    const sk_match *matches;
-    const sk_device_match *placed;
+    batch all;
     char *up;
     const char *device_up;
     int threads;
 } packing;
 
+static sk_device_plan *plan_of(const packing *p, int w) {
+    return (sk_device_plan *)(p->up + p->all.placed[w].plan);
+}
+
+static void pack_plan(void *context, int w) {
+    const packing *p = context;
+    if (shares_plan(p->all.matches, w)) return;
+    const sk_plan *plan = p->all.matches[w].plan;
+    sk_device_plan *made = plan_of(p, w);
+    const size_t ops = p->all.placed[w].plan + sizeof *made,
+                 queries = ops + (size_t)plan->op_count * sizeof(sk_op);
+    made->plan = *plan;
+    made->plan.ops = (sk_op *)(p->device_up + ops);
+    made->plan.queries = (sk_query *)(p->device_up + queries);
+    made->plan.fields = NULL;
+    note_searches(made, plan);
+    make_meshes(made, &p->all, w);
+    sk_brain_plan_make(&made->brains, plan);
+    memcpy(p->up + ops, plan->ops, queries - ops);
+    if (plan->query_count)
+        memcpy(p->up + queries, plan->queries, (size_t)plan->query_count * sizeof(sk_query));
+}
+
 static void pack_match(void *context, int w) {
     const packing *p = context;
-    const sk_match *match = &p->matches[w];
-    const sk_device_match *at = &p->placed[w];
-    if (!shares_plan(p->matches, w)) pack_plan(match->plan, p->up, at->plan, p->device_up);
-    if (!shares_networks(p->matches, w)) pack_networks(match, p->up, at->networks, p->threads);
+    const sk_match *match = &p->all.matches[w];
+    const sk_device_match *at = &p->all.placed[w];
+    if (!shares_networks(p->all.matches, w))
+        sk_brains_pack(match, &plan_of(p, w)->brains, p->up + at->networks, p->threads);
     if (match->carried) memcpy(p->up + at->carried, match->carried, sk_carried_bytes(match->plan));
 }
 
 void sk_layout_pack(const sk_layout *layout, const sk_match *matches, const sk_device_match *placed, char *up,
                     const char *device_up, int threads) {
-    const int count = layout->worlds, within = count >= threads ? 1 : threads;
-    memcpy(up, placed, (size_t)count * sizeof *placed);
-    sk_parallel_for(count, threads / within, pack_match, &(packing){matches, placed, up, device_up, within});
+    const int count = layout->worlds;
+    packing p = {{matches, memcpy(up, placed, (size_t)count * sizeof *placed), count},
+                 up,
+                 device_up,
+                 count >= threads ? 1 : threads};
+    sk_parallel_for(count, layout->plans > 1 ? threads : 1, pack_plan, &p);
+    sk_parallel_for(count, threads / p.threads, pack_match, &p);
+    sk_tiled_set tiled = {.end = layout->tiled};
+    for (int w = 0; layout->wide_rows && w < count; w++)
+        if (!shares_networks(matches, w))
+            sk_tiled_set_add(&tiled, &matches[w], &plan_of(&p, w)->brains,
+                             (uint32_t *)(up + placed[w].networks));
+    sk_tiled_set_pack(&tiled, up, threads);
+    free(tiled.known);
+}
+
+typedef struct {
+    size_t first_tiled;
+    int number;
+} ranked_world;
+
+static int by_wide_network(const void *a, const void *b) {
+    const ranked_world *x = a, *y = b;
+    return x->first_tiled != y->first_tiled ? SK_ORDER(x->first_tiled, y->first_tiled)
+                                            : SK_ORDER(x->number, y->number);
+}
+
+/* The episodes of one wide network come together, so that a warp reads its weights once for several. */
+int sk_layout_bundle(const sk_layout *layout, const sk_device_match *placed, int size, int *numbers) {
+    ranked_world *order = numbers ? SK_NEW(ranked_world, layout->worlds) : NULL;
+    int bundles = 0;
+    for (int first = 0, end = 0; first < layout->worlds; first = end) {
+        while (end < layout->worlds && placed[end].plan == placed[first].plan) end++;
+        const int count = end - first;
+        bundles += (count + size - 1) / size;
+        if (!numbers) continue;
+        for (int i = 0; i < count; i++) order[i] = (ranked_world){placed[first + i].first_tiled, first + i};
+        if (layout->wide_rows) qsort(order, (size_t)count, sizeof *order, by_wide_network);
+        for (int i = 0; i < SK_ROUND_UP(count, size); i++) *numbers++ = i < count ? order[i].number : SK_NONE;
+    }
+    free(order);
+    return bundles;
 }

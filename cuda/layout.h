@@ -3,34 +3,22 @@
 #ifndef SK_CUDA_LAYOUT_H
 #define SK_CUDA_LAYOUT_H
 
+#include "cuda/brains.h"
 #include "world/pairs.h"
 
 SK_BEGIN_C
 
 /* Cells are summed in segments of this many. A segment takes one word more, for its end. */
 enum { SK_SEGMENT = 16 };
-/* In the full kernels a warp's values begin with these rows: its rules' lane rows, and how far its creatures
- * look.
- */
-enum { SK_RANGE2_ROW = SK_LANE_ROWS_OF_RULE, SK_SIGHT2_ROW, SK_PER_SIGHT_ROW, SK_WARP_ROWS };
+/* In the full kernels a warp's values begin with these rows: its rules' lane rows, how far its creatures
+ * look, and their numbers. */
+enum { SK_RANGE2_ROW = SK_LANE_ROWS_OF_RULE, SK_SIGHT2_ROW, SK_PER_SIGHT_ROW, SK_NUMBER_ROW, SK_WARP_ROWS };
 
 /* The cells of one target, and the room for its things. It has no columns if nothing needs them. */
 typedef struct {
     int cols, rows;
     int first_cell, end_segment, first_entry;
 } sk_mesh;
-
-/* A kind's slots in the masks, where they make groups of 64. The last group ends at `end_slot`. */
-typedef struct __attribute__((aligned(16))) {
-    int first_slot, end_slot, end_group, count;
-} sk_mask_range;
-
-/* Up to 32 slots of one kind, which a warp notes in the masks together. */
-typedef struct __attribute__((aligned(16))) {
-    int first_slot, end_slot; /* the latter of its whole kind */
-    int number;               /* among the halves of all groups; SK_NONE if the kind is not searched */
-    int kind;
-} sk_mask_word;
 
 typedef struct __attribute__((aligned(16))) {
     float x, y;    /* 2^-24ths of the world in a pixel, and a little more */
@@ -43,33 +31,33 @@ typedef struct {
     sk_plan plan;
     sk_mesh meshes[SK_MOST_TARGETS];
     int segments, entries;
-    sk_mask_range masks[SK_MOST_KINDS];
-    int groups;
-    /* Its sk_mask_words follow it: first those of the kinds that act, and then the others. */
-    int creature_words, words;
     sk_scales scales;
     bool only_the_living_act; /* there are no corpses, and no things with no brain that act */
     unsigned looking_kinds;   /* a bit for each that has rules in SK_ON_NEIGHBOURS, */
     unsigned touching_kinds;  /* in SK_ON_CONTACTS, */
-    unsigned seeking_kinds;   /* and in SK_ON_NEAREST */
+    unsigned seeking_kinds;   /* in SK_ON_NEAREST, */
+    unsigned searched_kinds;  /* and for each that is looked for, alive or dead */
+    sk_brain_plan brains;
 } sk_device_plan;
 
 /* `up` starts with one for each world. */
 typedef struct {
     sk_keys keys;
     size_t plan, carried; /* in `up`; 0 for none */
-    size_t networks; /* in `up`: a uint32_t for each creature, and then the networks. Each is so many 8 bytes
-                        on, or 0 */
-    size_t network_bytes;            /* of both; 0 if no tick reads them, as with layers */
-    size_t words;                    /* in `kept` if it is brief, and otherwise in `down` */
+    size_t networks;      /* in `up`: the table of brains.h */
+    size_t network_bytes; /* of that and what follows it; 0 if no tick reads them, as with layers */
+    size_t first_tiled;   /* tells which worlds have the same first wide network */
+    size_t words;         /* in `kept` if it is brief, and otherwise in `down` */
     size_t frames, measures, deaths; /* in `down` */
     int log_every, birth_interval;
-    bool measured, brief;
+    int held[SK_MOST_KINDS]; /* a kind's slots from here on are empty, and no tick visits them */
+    unsigned cloned_kinds;
+    bool brief, measured;
 } sk_device_match;
 
 /* `down` starts with one of these, and then has an sk_device_status for each world. All are 0 at first. */
 typedef struct {
-    int next_world;
+    int next_bundle;
     int unfinished; /* the launch ran out of time, or a world waits for its births */
 } sk_launch_status;
 
@@ -86,22 +74,34 @@ SK_RULE sk_device_status *sk_device_statuses(char *down) {
 /* The sizes are those of the largest world. */
 typedef struct {
     int worlds;
+    int plans; /* runs of worlds that have one plan */
     size_t up_bytes, down_bytes, kept_bytes;
+    size_t tiled;  /* where the wide networks start in `up` */
     int creatures; /* and things with no brain that act */
-    int slots, segments, entries, groups, value_rows;
+    int slots, segments, entries, counts[SK_MOST_KINDS];
+    int members, thinking_kinds; /* the first counts the held slots of the second */
+    unsigned searched_kinds;
     int largest_target; /* the most slots that a search may have to go through */
-    size_t state_words, scratch_words;
-    size_t words, network_bytes; /* the first includes the weights of layers */
-    bool full;                   /* some world has brains of layers, or a part that is not lean */
+    int value_rows;     /* of a warp, */
+    int wide_rows;      /* of which the last are the room of sk_think_wide */
+    int inputs;         /* of a brain */
+    int wide_cost;      /* see sk_tiling_cost */
+    size_t state_words, scent_words, scratch_words;
+    size_t network_bytes, brain_floats; /* see sk_brain_plan */
+    bool full;                          /* some world has brains of layers, or a part that is not lean */
 } sk_layout;
 
-/* Lays out matches while the three areas fit in `budget` bytes, but at least those that give the first
- * measures. placed: (count). */
-sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, sk_device_match *placed,
-                         int threads);
+/* Lays out matches while the three areas fit in `budget` bytes, but at least one. Worlds that have been
+ * `patched` may have corpses in any slot. placed: (count). */
+sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, bool patched,
+                         sk_device_match *placed, int threads);
 /* Fills the host's copy of `up`, for a device that has it at `device_up`. */
 void sk_layout_pack(const sk_layout *layout, const sk_match *matches, const sk_device_match *placed, char *up,
                     const char *device_up, int threads);
+
+/* A bundle is up to `size` worlds of one plan, which a block plays together. Returns how many the worlds
+ * make. numbers: (bundles, size), with SK_NONE where a bundle is not full; or NULL. */
+int sk_layout_bundle(const sk_layout *layout, const sk_device_match *placed, int size, int *numbers);
 
 SK_END_C
 

@@ -1,5 +1,7 @@
 /* The index of a small world, which needs no sort. Each axis is cut into 32 stripes, and each stripe has a
- * bit for every slot that lies before it. The slots within a box are then four loads away, 64 at a time. */
+ * bit for every slot that lies before it. The slots within a box are then four loads away, 64 at a time.
+ *
+ * The worlds of a bundle share the masks, and a search keeps only the bits of its own. */
 #ifndef SK_CUDA_MASKS_CUH
 #define SK_CUDA_MASKS_CUH
 
@@ -31,8 +33,23 @@ SK_DEVICE void sk_masks_note(const sk_index *index, int word, sk_state all, int 
     group->before_y[lane].words[word & 1] = sk_lanes_before_stripe(point.y << walls, lane);
 }
 
+/* In the creature's own world. Where that shares a group with others, `first_slot` is what the group's first
+ * bit would stand for. */
 SK_DEVICE sk_mask_range sk_masks_of_target(const sk_block *b) {
-    return sk_index_of(b)->plan->masks[(unsigned)b->query->target % SK_CORPSES];
+    const sk_index *index = sk_index_of(b);
+    const sk_mask_range range = index->team->ranges[(unsigned)b->query->target % SK_CORPSES];
+    if (!index->bundled) return range;
+    const int bit = sk_afresh(index->world) << sk_bits_log(range.count),
+              shift = sk_own_tick(b).first_slot - (bit & 63);
+    return {range.first_slot + shift, range.end_slot + shift, range.end_group + (bit >> 6), range.count};
+}
+
+/* The bits of the creature's own world, in a word whose first stands for the slot `first`. */
+SK_DEVICE uint32_t sk_masks_own_bits(const sk_block *b, int first) {
+    const sk_mask_range range = sk_index_of(b)->team->ranges[(unsigned)b->query->target % SK_CORPSES];
+    if (!sk_index_of(b)->bundled || range.count > 32) return ~0u;
+    return __funnelshift_lc(0, __funnelshift_lc(~0u, 0, (unsigned)range.count),
+                            (unsigned)(range.first_slot + sk_own_tick(b).first_slot - first));
 }
 
 /* Those slots of a group that lie in a box of stripes, but for the creature's own. `first` is its first slot.
@@ -51,6 +68,7 @@ SK_DEVICE sk_things sk_masks_within(const sk_block *b, const sk_mask_group *grou
     for (int w = 0; w < 2; w++)
         words[w] = sk_all_of(sk_odd_of(left.words[w], right.words[w], wraps_x),
                              sk_odd_of(top.words[w], bottom.words[w], wraps_y), present.words[w]) &
+                   sk_masks_own_bits(b, first + 32 * w) &
                    ~__funnelshift_lc(0, 1, (unsigned)(*b->slot - first - 32 * w)); /* 0 from 32 bits on */
     return {first, words[0], words[1]};
 }

@@ -22,7 +22,7 @@ SK_DEVICE sk_entry sk_thing_at(const sk_index *index, int place) {
 
 /* How many things a target has. Masks do not count corpses, so this may then be too many. */
 SK_DEVICE int sk_things_of(const sk_block *b, unsigned target) {
-    if (sk_index_of(b)->in_cells) return sk_index_of(b)->totals[target];
+    if (sk_index_of(b)->in_cells) return sk_index_of(b)->team->totals[target];
     const int living = b->tick.status->count[target % SK_CORPSES][SK_ALIVE];
     return b->lean || target < SK_CORPSES ? living : b->tick.plan->kinds[target % SK_CORPSES].count - living;
 }

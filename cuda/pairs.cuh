@@ -25,19 +25,20 @@ SK_DEVICE int sk_to_creature(const sk_block *b, int lane) {
     return (index->in_cells ? lane & -index->searchers : lane) - sk_lane();
 }
 
-SK_DEVICE sk_deal sk_deal_start(const sk_block *b) {
+/* edges: as for SK_EACH_NEIGHBOUR_BETWEEN, or NULL. */
+SK_DEVICE sk_deal sk_deal_start(const sk_block *b, const sk_vector *edges) {
     __syncwarp();
     sk_deal deal = {};
     const int lane = sk_to_creature(b, sk_lane());
     if (sk_index_of(b)->in_cells) {
-        if (b->range2[lane] >= 0) deal.window = sk_window_within(b, sk_box_in_view(b, lane));
+        if (b->range2[lane] >= 0) deal.window = sk_window_within(b, sk_box_between(b, lane, edges));
         return deal;
     }
     const sk_mask_range range = sk_masks_of_target(b);
     deal.found.first = range.end_slot;
     deal.box = SK_STRIPES << 24 | SK_STRIPES << 8;
     if (range.count == 1) return deal; /* one turn takes all the pairs, so a smaller box would save nothing */
-    const auto [across, down] = sk_spans_of(b, sk_box_in_view(b, lane), SK_STRIPES, SK_STRIPES);
+    const auto [across, down] = sk_spans_of(b, sk_box_between(b, lane, edges), SK_STRIPES, SK_STRIPES);
     deal.box = __byte_perm(__byte_perm(across.first, across.end, 0x40),
                            __byte_perm(down.first, down.end, 0x40), 0x5410);
     return deal;
@@ -116,7 +117,8 @@ SK_DEVICE bool sk_deal_next(const sk_block *b, sk_deal *deal, sk_neighbour *othe
     const bool is_high = !index->in_cells && deal->high;
     const uint32_t word = is_high ? deal->high : deal->low;
     const int bit = sk_highest_bit(word | 1), creature = sk_from_lane(*b->slot, deal->finder),
-              first = index->in_cells ? sk_from_lane(deal->found.first, deal->finder) : deal->found.first;
+              first = index->in_cells || index->bundled ? sk_from_lane(deal->found.first, deal->finder)
+                                                        : deal->found.first;
     deal->high &= ~(1u << bit);
     deal->low &= is_high ? ~0u : ~(1u << bit);
     const sk_entry thing = sk_thing_at(index, word ? first + bit + (is_high ? 32 : 0) : SK_NONE);
@@ -129,9 +131,10 @@ SK_DEVICE bool sk_deal_next(const sk_block *b, sk_deal *deal, sk_neighbour *othe
     return true;
 }
 
-#define SK_EACH_NEIGHBOUR(other, b)                                         \
-    for (sk_deal deal = sk_deal_start(b), *once = &deal; once; once = NULL) \
+#define SK_EACH_NEIGHBOUR_BETWEEN(other, b, edges)                                 \
+    for (sk_deal deal = sk_deal_start(b, edges), *once = &deal; once; once = NULL) \
         for (sk_neighbour other[1]; sk_deal_next(b, &deal, other);)
+#define SK_EACH_NEIGHBOUR(other, b) SK_EACH_NEIGHBOUR_BETWEEN (other, b, NULL)
 
 /* The rest is what pairs.h leaves to a warp. */
 SK_DEVICE float *sk_warp_row(const sk_block *b, int number) {

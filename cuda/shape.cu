@@ -8,8 +8,12 @@ enum {
     WARPS_WANTED = 24,        /* on a multiprocessor, so that some can run while others wait for memory */
     FEWEST_WARPS = 16,        /* below which a large world's creatures get more threads each */
     MOST_SEARCHERS = 4,       /* a search seldom covers more rows of cells */
-    MOST_IN_MASKS = 512       /* slots of a kind that is searched */
+    MOST_IN_MASKS = 512,      /* slots of a kind that is searched */
+    FOR_A_PASS = 1500,        /* instructions in which a warp takes its creatures through a tick, roughly, */
+    FOR_AN_INPUT = 40         /* and more for each of their inputs */
 };
+
+#define WORTH_A_CHANGE 1.1
 
 static size_t take(size_t *used, size_t bytes) {
     const size_t place = *used;
@@ -27,18 +31,30 @@ static void lay_out_index(sk_shape *shape, const sk_layout *layout, size_t *near
         shape->places = take(near, row_bytes);
         return;
     }
-    shape->groups = take(near, (size_t)layout->groups * sizeof(sk_mask_group));
-    shape->points = take(near, (size_t)layout->slots * sizeof(sk_point));
-    shape->roster = take(near, (size_t)layout->creatures * sizeof(int));
+    size_t groups = 0, words = 0;
+    for (int k = 0; k < SK_MOST_KINDS; k++) {
+        const size_t bits = (size_t)sk_bits_of_kind(shape->bundle, layout->counts[k]);
+        groups += layout->searched_kinds >> k & 1 ? (bits + 63) / 64 : 0;
+        words += (bits + 31) / 32;
+    }
+    shape->groups = take(near, groups * sizeof(sk_mask_group));
+    shape->mask_words = take(near, words * sizeof(sk_mask_word));
+    shape->points = take(near, (size_t)shape->bundle * (size_t)layout->slots * sizeof(sk_point));
+    shape->roster = take(near, (size_t)shape->bundle * (size_t)layout->creatures * sizeof(int));
 }
 
-static sk_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, int team_blocks,
+static sk_kernel_form form_for(const sk_layout *layout, sk_gpu_path path, int bundle) {
+    if (path >= SK_GPU_STATE) return SK_WITH_STATE;
+    if (path == SK_GPU_TEAMS || layout->largest_target > MOST_IN_MASKS) return SK_IN_CELLS;
+    return bundle > 1 && layout->full ? SK_IN_BUNDLES : SK_IN_MASKS;
+}
+
+static sk_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, int team_blocks, int bundle,
                         bool values_are_shared) {
     sk_shape shape = {};
     shape.path = path;
-    shape.form = path >= SK_GPU_STATE                                               ? SK_WITH_STATE
-                 : path == SK_GPU_BLOCKS && layout->largest_target <= MOST_IN_MASKS ? SK_IN_MASKS
-                                                                                    : SK_IN_CELLS;
+    shape.form = form_for(layout, path, bundle);
+    shape.bundle = sk_is_bundled(shape.form) && path != SK_GPU_SHARED ? bundle : 1;
     shape.full = layout->full;
     shape.threads = threads;
     shape.team_blocks = team_blocks;
@@ -47,14 +63,18 @@ static sk_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, 
     size_t *near = path == SK_GPU_TEAMS ? &shape.far_bytes : &shape.shared_bytes,
            *work = path >= SK_GPU_STATE ? near : &shape.far_bytes;
     const size_t value_bytes = (size_t)threads * (size_t)layout->value_rows * sizeof(float);
-    take(near, sizeof(sk_team_state));
+    const size_t worlds = (size_t)shape.bundle;
+    take(near, sizeof(sk_team_state) + (worlds - 1) * sizeof(sk_world_in_hand));
     lay_out_index(&shape, layout, near);
-    shape.winners = take(work, (size_t)layout->slots * sizeof(uint64_t));
-    shape.scratch = take(work, layout->scratch_words * sizeof(uint32_t));
-    if (path >= SK_GPU_STATE)
-        shape.words =
-            take(work, (path == SK_GPU_SHARED ? layout->words : layout->state_words) * sizeof(uint32_t));
+    shape.winners = take(work, worlds * (size_t)layout->slots * sizeof(uint64_t));
+    shape.scratch = take(work, worlds * layout->scratch_words * sizeof(uint32_t));
+    if (sk_is_bundled(shape.form))
+        shape.rows =
+            take(work, (worlds * layout->state_words + (path == SK_GPU_SHARED ? layout->scent_words : 0)) *
+                           sizeof(uint32_t));
     if (path == SK_GPU_SHARED) shape.networks = take(work, layout->network_bytes);
+    shape.brains =
+        take(path == SK_GPU_SHARED ? near : &shape.far_bytes, worlds * layout->brain_floats * sizeof(float));
     shape.values = values_are_shared ? take(&shape.shared_bytes, value_bytes)
                                      : take(&shape.far_bytes, value_bytes * (size_t)team_blocks);
     shape.far_bytes = SK_ROUND_UP(shape.far_bytes, SK_LINE_BYTES);
@@ -77,42 +97,48 @@ static int whole_warps(int threads) {
 /* With worlds to spare, a block's warps divide the number that is wanted. Otherwise each creature has a
  * thread. */
 static int threads_for(const sk_layout *layout, const cudaDeviceProp *device) {
-    int threads = whole_warps(layout->creatures);
+    int threads = whole_warps(layout->members);
     if ((int64_t)layout->worlds * threads <= (int64_t)WARPS_WANTED * SK_WARP * device->multiProcessorCount)
         return threads;
-    if (layout->creatures > 2 * SK_WARP) threads = whole_warps(layout->creatures / CREATURES_PER_THREAD);
+    if (layout->members > 2 * SK_WARP) threads = whole_warps(layout->members / CREATURES_PER_THREAD);
     while (WARPS_WANTED * SK_WARP % threads) threads += SK_WARP;
     return threads;
 }
 
 /* Has no teams if it does not fit. */
-static sk_shape in_blocks(const sk_layout *layout, sk_gpu_path path, int threads,
+static sk_shape in_blocks(const sk_layout *layout, sk_gpu_path path, int threads, int bundle,
                           const cudaDeviceProp *device, cudaError_t *status) {
-    sk_shape shape = lay_out(layout, path, threads, 1, true);
+    sk_shape shape = lay_out(layout, path, threads, 1, bundle, true);
     shape.teams = resident(&shape, device, status);
     return shape;
 }
 
 static sk_shape in_teams(const sk_layout *layout, int threads, const cudaDeviceProp *device,
                          cudaError_t *status) {
-    sk_shape shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, true);
+    sk_shape shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, 1, true);
     if (resident(&shape, device, status) < 2 * device->multiProcessorCount)
-        shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, false);
+        shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, 1, false);
     const int blocks = resident(&shape, device, status);
-    const int64_t creatures = (int64_t)layout->worlds * layout->creatures,
+    const int64_t creatures = (int64_t)layout->worlds * layout->members,
                   fewest = SK_MIN(blocks * threads, FEWEST_WARPS * SK_WARP * device->multiProcessorCount);
     int searchers = 1;
     while (searchers < MOST_SEARCHERS && 3 * creatures * searchers < 2 * fewest) searchers *= 2;
-    const int useful = (layout->creatures * searchers + threads - 1) / threads;
+    const int useful = (layout->members * searchers + threads - 1) / threads;
     const int each = device->cooperativeLaunch ? SK_MAX(1, SK_MIN(useful, blocks / layout->worlds)) : 1;
-    shape = lay_out(layout, SK_GPU_TEAMS, threads, each, shape.values_are_shared);
+    shape = lay_out(layout, SK_GPU_TEAMS, threads, each, 1, shape.values_are_shared);
     shape.searchers = searchers;
     shape.teams = blocks / each;
     return shape;
 }
 
-static int warps_of(const sk_shape *shape, int worlds) {
-    return SK_MIN(shape->teams, worlds) * shape->threads / SK_WARP;
+/* As if every plan had as many worlds. */
+static int bundles_of(const sk_shape *shape, const sk_layout *layout) {
+    if (shape->bundle == 1) return layout->worlds;
+    return layout->plans * ((layout->worlds / layout->plans + shape->bundle - 1) / shape->bundle);
+}
+
+static int warps_of(const sk_shape *shape, const sk_layout *layout) {
+    return SK_MIN(shape->teams, bundles_of(shape, layout)) * shape->threads / SK_WARP;
 }
 
 /* A block for each world, with as much of the world in shared memory as leaves the warps that are wanted.
@@ -123,13 +149,40 @@ static sk_shape in_best_blocks(const sk_layout *layout, int threads, bool may_sh
     sk_shape shape = {};
     for (int path = layout->largest_target <= MOST_IN_MASKS ? SK_GPU_SHARED : SK_GPU_BLOCKS;
          path >= SK_GPU_BLOCKS && shape.teams < wanted; path--)
-        shape = in_blocks(layout, (sk_gpu_path)path, threads, device, status);
+        shape = in_blocks(layout, (sk_gpu_path)path, threads, 1, device, status);
     if (shape.teams >= wanted || !may_shrink) return shape;
-    const sk_shape smaller = in_blocks(layout, SK_GPU_BLOCKS, whole_warps(threads / 2), device, status);
-    if (warps_of(&smaller, layout->worlds) > warps_of(&shape, layout->worlds)) shape = smaller;
-    const bool is_starved = shape.teams < layout->worlds &&
-                            warps_of(&shape, layout->worlds) < FEWEST_WARPS * device->multiProcessorCount;
+    const sk_shape smaller = in_blocks(layout, SK_GPU_BLOCKS, whole_warps(threads / 2), 1, device, status);
+    if (warps_of(&smaller, layout) > warps_of(&shape, layout)) shape = smaller;
+    const bool is_starved =
+        shape.teams < layout->worlds && warps_of(&shape, layout) < FEWEST_WARPS * device->multiProcessorCount;
     return shape.form == SK_IN_CELLS && is_starved ? sk_shape{} : shape;
+}
+
+/* The warps at work, over the instructions of a step. Each kind leaves half a warp idle, and closing a tick
+ * costs as much again. */
+static double speed_of(const sk_shape *shape, const sk_layout *layout, const cudaDeviceProp *device) {
+    const double creatures = SK_MAX((double)layout->members * layout->worlds / bundles_of(shape, layout), 1),
+                 passes = creatures / SK_WARP + 0.5 * (layout->thinking_kinds + 1);
+    return SK_MIN(warps_of(shape, layout), WARPS_WANTED * device->multiProcessorCount) /
+           ((FOR_A_PASS + FOR_AN_INPUT * layout->inputs) * passes / creatures + layout->wide_cost);
+}
+
+/* Where some would otherwise wait, several worlds to a block fill its warps better, but need more shared
+ * memory and leave fewer warps to run.
+ */
+static sk_shape in_best_bundles(sk_shape best, const sk_layout *layout, const cudaDeviceProp *device,
+                                cudaError_t *status) {
+    if (best.teams >= layout->worlds) return best;
+    const int most = SK_MIN(SK_WARP, layout->worlds / layout->plans);
+    for (int bundle = 2; bundle <= most && bundle * layout->members <= SK_MOST_BLOCK_THREADS; bundle *= 2)
+        for (int path = SK_GPU_STATE; path >= SK_GPU_BLOCKS; path--) {
+            const sk_shape shape = in_blocks(layout, (sk_gpu_path)path, whole_warps(bundle * layout->members),
+                                             bundle, device, status);
+            if (shape.bundle > 1 &&
+                speed_of(&shape, layout, device) > WORTH_A_CHANGE * speed_of(&best, layout, device))
+                best = shape;
+        }
+    return best;
 }
 
 cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_wish wish,
@@ -137,13 +190,17 @@ cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_wis
     cudaError_t status = cudaSuccess;
     const int threads = wish.threads ? whole_warps(wish.threads) : threads_for(layout, device);
     const bool is_large =
-        layout->worlds < 2 * device->multiProcessorCount && layout->creatures > 2 * SK_MOST_BLOCK_THREADS;
+        layout->worlds < 2 * device->multiProcessorCount && layout->members > 2 * SK_MOST_BLOCK_THREADS;
     *shape = {};
-    if (wish.path >= SK_GPU_BLOCKS) *shape = in_blocks(layout, wish.path, threads, device, &status);
+    if (wish.path >= SK_GPU_BLOCKS)
+        *shape =
+            in_blocks(layout, wish.path, threads, SK_MAX(SK_MIN(wish.bundle, SK_WARP), 1), device, &status);
     if (wish.path == SK_GPU_AUTO && !is_large)
         *shape = in_best_blocks(layout, threads, !wish.threads, device, &status);
+    if (wish.path == SK_GPU_AUTO && !wish.threads && shape->form != SK_IN_CELLS)
+        *shape = in_best_bundles(*shape, layout, device, &status);
     if (!shape->teams)
         *shape = in_teams(layout, wish.threads ? threads : SK_MIN(threads, TEAM_THREADS), device, &status);
-    shape->teams = SK_MIN(shape->teams, layout->worlds);
+    shape->teams = SK_MIN(shape->teams, bundles_of(shape, layout));
     return status;
 }

@@ -1,27 +1,43 @@
-/* The threads that play one world: their memory, their barrier, and how they take a world and begin it. */
+/* The threads that play one bundle of worlds: their memory, their barrier, and their view of each world. */
 #ifndef SK_CUDA_TEAM_CUH
 #define SK_CUDA_TEAM_CUH
 
 #include "cuda/pairs.cuh"
+#include "cuda/wide.cuh"
 #include "world/tick.h"
-
-/* A launch ends after about this many cycles, which is under a second, and the host then launches again. */
-#define LAUNCH_CYCLES (1ll << 30)
 
 /* One thread's view of its team and its world. */
 template <sk_kernel_form form> struct member {
     int rank, size;
     sk_team_state *team;
-    char *work; /* where its scratch lies */
+    char *work, *far; /* its scratch lies in the first */
     sk_index index;
+    sk_mask_word *mask_words;
     int *roster; /* (creatures): see play_in_masks */
     float *values;
     sk_tick tick;
+    sk_world_in_hand *world;
     const sk_device_match *match;
-    sk_state home;    /* the world's words in global memory */
-    sk_state weights; /* the same, or their copy, for sk_weights_of and sk_scents_of */
+    sk_state home; /* the world's words in global memory */
     const char *networks;
+    float *brains; /* see sk_brain_plan */
 };
+
+/* A creature or another thing in one word, or SK_NONE. In a bundle, slots are numbered through all its
+ * worlds. */
+template <sk_kernel_form form> struct thing {
+    int word;
+
+    __device__ bool exists() const { return word != SK_NONE; }
+    __device__ int slot() const { return word >> (sk_is_bundled(form) ? 8 : 3); }
+    __device__ int world() const { return sk_is_bundled(form) ? word >> 3 & (SK_WARP - 1) : 0; }
+    __device__ int k() const { return word & 7; }
+
+    static __device__ thing in(int world, int k, int slot) {
+        return {sk_is_bundled(form) ? slot << 8 | world << 3 | k : slot << 3 | k};
+    }
+};
+static_assert(SK_MOST_KINDS <= 8, "a thing has three bits for its kind");
 
 #define EACH_OF(i, me, count) for (int i = (me).rank, i##_end = (count); i < i##_end; i += (me).size)
 
@@ -29,18 +45,63 @@ template <sk_kernel_form form> SK_DEVICE sk_state state_of(const member<form> &m
     return sk_state_over(me.tick.rows, me.tick.stride);
 }
 
-/* The thread least likely to have other work takes worlds, and closes ticks. */
+/* Unlike sk_lane(), this is worked out afresh with the rest of the thread's view. */
+template <sk_kernel_form form> SK_DEVICE int lane_of(const member<form> &me) {
+    return me.rank & (SK_WARP - 1);
+}
+
+/* The warp least likely to have other work takes bundles, and closes ticks. Each world has one of its lanes.
+ */
+template <sk_kernel_form form> SK_DEVICE bool is_clerks_warp(const member<form> &me) {
+    return me.rank >= me.size - SK_WARP;
+}
+
+template <sk_kernel_form form> SK_DEVICE int worlds_of(const member<form> &me) {
+    return sk_is_bundled(form) ? me.team->bundle.worlds : 1;
+}
+
+/* The world that a thread is the clerk of, if that is below worlds_of. */
+template <sk_kernel_form form> SK_DEVICE unsigned clerks_world(const member<form> &me) {
+    return (unsigned)(me.rank - (me.size - SK_WARP));
+}
+
 template <sk_kernel_form form> SK_DEVICE bool is_clerk(const member<form> &me) {
-    return me.rank == me.size - 1;
+    return clerks_world(me) < (unsigned)worlds_of(me);
 }
 
 SK_DEVICE uint32_t *words_of(const sk_job &job, const sk_device_match *match) {
     return (uint32_t *)(job.down + (match->brief ? job.kept : 0) + match->words);
 }
 
-SK_DEVICE const sk_network *network_of(const char *networks, const sk_kind_plan *kind, int slot) {
-    const uint32_t place = ((const uint32_t *)networks)[kind->first_creature + slot - kind->first];
-    return place ? (const sk_network *)(networks + (size_t)place * 8) : NULL;
+/* `slot` and `locals` must outlast the block. */
+template <sk_kernel_form form>
+SK_DEVICE sk_block block_at(member<form> &me, int k, const int *slot, sk_locals *locals) {
+    sk_block b = sk_block_of(&me.tick, k, slot, locals);
+    b.backend = &me.index;
+    return b;
+}
+
+/* A slot's entry in its world's table of networks (brains.h). */
+SK_DEVICE uint32_t place_of(const char *networks, const sk_block *b) {
+    return ((const uint32_t *)networks)[b->kind->first_creature + sk_place_in_kind(b, 0)];
+}
+
+SK_DEVICE const sk_network *network_in(const char *networks, const sk_block *b) {
+    return (const sk_network *)(networks + (size_t)place_of(networks, b) * 8);
+}
+
+/* A creature's weights in the team's rows. */
+struct weight_rows {
+    float *first;
+    size_t stride;
+};
+
+template <sk_kernel_form form>
+SK_DEVICE weight_rows rows_of(const sk_job &job, const member<form> &me, const sk_block *b) {
+    const unsigned worlds = sk_is_bundled(form) ? (unsigned)job.shape.bundle : 1;
+    return {me.brains + me.index.plan->brains.first_floats[b->k] * worlds +
+                (unsigned)(me.index.world * b->kind->count + sk_place_in_kind(b, 0)),
+            worlds * (unsigned)b->kind->count};
 }
 
 /* A cooperative launch keeps all blocks resident, so they may wait for each other. The top bit of the count
@@ -69,10 +130,15 @@ SK_DEVICE member<form> join(const sk_job &job, unsigned block, unsigned thread) 
     me.size = blocks * shape.threads;
     char *far = job.far + (size_t)(block / blocks) * shape.far_bytes,
          *near = form == SK_IN_CELLS && shape.path == SK_GPU_TEAMS ? far : shared;
+    me.far = far;
     me.work = form == SK_WITH_STATE ? near : far;
     me.team = (sk_team_state *)near;
     me.index.in_cells = form == SK_IN_CELLS;
-    me.index.totals = me.team->totals;
+    me.index.bundled = sk_is_bundled(form);
+    me.index.may_be_near = form == SK_WITH_STATE;
+    me.index.job = &job;
+    me.index.team = me.team;
+    me.mask_words = (sk_mask_word *)(near + shape.mask_words);
     me.index.groups = (sk_mask_group *)(near + shape.groups);
     me.index.points = (sk_point *)(near + shape.points);
     me.roster = (int *)(near + shape.roster);
@@ -92,28 +158,35 @@ SK_DEVICE member<form> join(const sk_job &job, unsigned block, unsigned thread) 
     return me;
 }
 
-/* Works out the thread's view of the world afresh, so that no registers need hold it in between. In a team of
+/* Turns the thread to one of the bundle's worlds. */
+template <sk_kernel_form form> SK_DEVICE void turn_to(const sk_job &job, member<form> &me, int w) {
+    const sk_bundle_place bundle = me.team->bundle;
+    me.index.world = sk_is_bundled(form) ? w : 0;
+    me.world = me.team->worlds + me.index.world;
+    me.match = (const sk_device_match *)job.up + me.world->place.number;
+    me.index.plan = (const sk_device_plan *)(job.up + (size_t)bundle.plan * 16);
+    me.home = sk_state_over(sk_home_of(&me.index, me.index.world), bundle.slots);
+    uint32_t *copy = (uint32_t *)(me.work + job.shape.rows);
+    me.networks = sk_all_is_near(&me.index) ? me.work + job.shape.networks : job.up + me.match->networks;
+    me.brains = (float *)((sk_all_is_near(&me.index) ? me.work : me.far) + job.shape.brains);
+    me.tick = {};
+    me.tick.plan = &me.index.plan->plan;
+    me.tick.rows = sk_is_bundled(form) ? copy : me.home.x;
+    me.tick.scratch = (uint32_t *)(me.work + job.shape.scratch);
+    me.tick.stride = bundle.stride;
+    me.tick.winners = (uint64_t *)(me.work + job.shape.winners);
+    me.tick = sk_tick_in_world(me.tick, &me.index, me.index.world);
+}
+
+/* These two work out the thread's view afresh, so that no registers need hold it in between. In a team of
  * several blocks a thread's own place takes a division, and so is kept. */
-template <sk_kernel_form form> SK_DEVICE void look(const sk_job &job, member<form> &me) {
+template <sk_kernel_form form> SK_DEVICE void rejoin(const sk_job &job, member<form> &me) {
     if (form != SK_IN_CELLS) me = join<form>(job, sk_afresh(blockIdx.x), sk_afresh(threadIdx.x));
-    const sk_world_place world = me.team->world;
-    me.match = (const sk_device_match *)job.up + world.number;
-    me.index.plan = (const sk_device_plan *)(job.up + (size_t)world.plan * 16);
-    me.home = sk_state_over((uint32_t *)(job.down + (size_t)world.words * SK_LINE_BYTES), world.slots);
-    uint32_t *copy = (uint32_t *)(me.work + job.shape.words);
-    const bool shared = form == SK_WITH_STATE && job.shape.path == SK_GPU_SHARED;
-    me.weights = shared ? sk_state_over(copy, world.slots) : me.home;
-    me.networks = shared ? me.work + job.shape.networks : job.up + me.match->networks;
-    me.tick = {&me.index.plan->plan,
-               &me.match->keys,
-               &me.team->status,
-               form == SK_WITH_STATE ? copy : me.home.x,
-               (uint32_t *)(me.work + job.shape.scratch),
-               world.slots,
-               NULL,
-               0,
-               (uint64_t *)(me.work + job.shape.winners),
-               sk_scents_of(&me.index.plan->plan, me.weights.x)};
+}
+
+template <sk_kernel_form form> SK_DEVICE void look(const sk_job &job, member<form> &me, int w = 0) {
+    rejoin(job, me);
+    turn_to(job, me, w);
 }
 
 template <sk_kernel_form form> SK_DEVICE void barrier(const sk_job &job, member<form> &me) {
@@ -121,90 +194,28 @@ template <sk_kernel_form form> SK_DEVICE void barrier(const sk_job &job, member<
     look(job, me);
 }
 
-SK_DEVICE bool is_late(const sk_team_state *team) {
-    return clock64() - team->start > LAUNCH_CYCLES;
-}
-
-/* Takes the next world that has work left in this advance. `stop` then says whether it has begun. */
-SK_DEVICE void take_world(const sk_job &job, sk_team_state *team, bool late) {
-    sk_launch_status *launch = (sk_launch_status *)job.down;
-    team->world.number = SK_NONE;
-    for (int world; (world = atomicAdd(&launch->next_world, 1)) < job.layout.worlds;) {
-        sk_device_status *saved = sk_device_statuses(job.down) + world;
-        const sk_device_match *match = (const sk_device_match *)job.up + world;
-        const bool reached = saved->advance == job.advance;
-        if (reached && (saved->status.over || saved->status.tick >= saved->last_tick)) continue;
-        if (late) {
-            launch->unfinished = 1;
-            return;
-        }
-        team->world = {world, (unsigned)(match->plan / 16),
-                       (unsigned)((size_t)((char *)words_of(job, match) - job.down) / SK_LINE_BYTES),
-                       (unsigned)((const sk_plan *)(job.up + match->plan))->slots};
-        team->status = saved->status;
-        team->played = SK_NONE;
-        team->stop = saved->advance != 0;
-        for (int target = 0; target < SK_MOST_TARGETS; target++) team->totals[target] = 0;
-        if (!reached)
-            saved->last_tick = saved->status.tick + SK_MIN(job.ticks, INT32_MAX - saved->status.tick);
-        saved->advance = job.advance;
-        team->last_tick = saved->last_tick;
-        return;
-    }
-}
-
-/* Brings the world into the team's memory. A thread only touches its own slots here, so that it needs no
- * barrier. */
-template <sk_kernel_form form> SK_DEVICE void enter(const sk_job &job, member<form> &me, bool begun) {
+/* The thing with this number among the bundle's slots, or else among those that are held; or none. */
+template <sk_kernel_form form>
+SK_DEVICE thing<form> thing_number(const member<form> &me, int number, bool held) {
     const sk_plan *plan = me.tick.plan;
-    const uint32_t *from = begun               ? me.home.x
-                           : me.match->carried ? (const uint32_t *)(job.up + me.match->carried)
-                                               : NULL;
-    if (form == SK_WITH_STATE && job.shape.path == SK_GPU_SHARED) {
-        EACH_OF (word, me, (int)(me.match->network_bytes / 8))
-            ((uint64_t *)me.networks)[word] = ((const uint64_t *)(job.up + me.match->networks))[word];
-        for (size_t word = (size_t)(plan->rows * plan->slots + me.rank); begun && word < plan->words;
-             word += (size_t)me.size)
-            me.weights.x[word] = me.home.x[word];
+    const int w = sk_is_bundled(form) ? (int)((unsigned)number / (unsigned)plan->slots) : 0;
+    number -= w * plan->slots;
+#pragma unroll 1
+    for (int k = 0; w < worlds_of(me) && k < plan->kind_count; k++) {
+        const int count = held && !sk_is_bundled(form) ? me.team->ranges[k].count : plan->kinds[k].count;
+        if (number < count) return thing<form>::in(w, k, w * plan->slots + plan->kinds[k].first + number);
+        number -= count;
     }
-    const int groups = form == SK_IN_CELLS ? 0 : job.layout.groups;
-    EACH_OF (group, me, groups) /* a kind's last group may have a word that is never noted */
-        me.index.groups[group].present[0] = me.index.groups[group].present[1] = {};
-    EACH_OF (word, me, begun ? 0 : plan->scent_words)
-        me.tick.scents[word] = from ? sk_scents_of(plan, (uint32_t *)from)[word] : 0;
-    EACH_OF (slot, me, plan->slots) {
-        for (size_t row = 0, at = (size_t)slot; row < (size_t)plan->rows; row++, at += me.tick.stride)
-            me.tick.rows[at] = from ? from[at] : 0;
-        for (size_t row = 0; row < (size_t)plan->scratch_rows; row++)
-            me.tick.scratch[row * me.tick.stride + (size_t)slot] = 0;
-        me.tick.winners[slot] = SK_NO_CLAIM;
-    }
-    EACH_OF (slot, me, plan->slots) {
-        look(job, me);
-        const int k = sk_plan_kind_of(me.tick.plan, slot);
-        const sk_kind_plan *kind = &me.tick.plan->kinds[k];
-        if (!begun) {
-            const sk_block b = sk_block_of(&me.tick, k, &slot, NULL);
-            const sk_network *network =
-                kind->thinks ? network_of(job.up + me.match->networks, kind, slot) : NULL;
-            sk_begin_weights(kind, network, sk_weights_of(kind, me.weights, slot), sk_weight_stride(kind));
-            if (sk_begin(&b, network, me.match->carried))
-                sk_atomic_add(&me.tick.status->count[k][SK_ALIVE], 1);
-        }
-        if (form == SK_IN_CELLS) sk_cells_count(&me.index, me.tick.plan, k, state_of(me), slot);
-    }
+    return {SK_NONE};
 }
 
-/* Writes back what was played in shared memory, and takes the next world. */
-template <sk_kernel_form form> SK_DEVICE void leave(const sk_job &job, member<form> &me) {
-    const sk_plan *plan = me.tick.plan;
-    if (form == SK_WITH_STATE)
-        EACH_OF (word, me, job.shape.path == SK_GPU_SHARED ? (int)plan->words : plan->rows * plan->slots)
-            me.home.x[word] = me.tick.rows[word];
-    wait_for_team(job, me);
-    if (!is_clerk(me)) return;
-    sk_device_statuses(job.down)[me.team->world.number].status = me.team->status;
-    take_world(job, me.team, is_late(me.team));
-}
+template <sk_kernel_form form> struct numbered {
+    thing<form> own;
+    int number;
+};
+
+#define EACH_THING(own, me, held)                                  \
+    for (auto [own, own##_number] = numbered<form>{{}, (me).rank}; \
+         (own = thing_number(me, own##_number, held)).exists(); own##_number += (me).size)
 
 #endif

@@ -40,8 +40,16 @@ SK_DEVICE int sk_sum_up_to_lane(int value) {
     return value;
 }
 
-/* These two are for one thread, and `bits` is not 0. The highest bit takes one instruction, and the lowest
- * two.
+SK_DEVICE int sk_sum_of_lanes(int value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(SK_ALL_LANES, value);
+#else
+    return sk_from_lane(sk_sum_up_to_lane(value), SK_WARP - 1);
+#endif
+}
+
+/* These two are for one thread, and only the first may be given 0, for which it gives SK_NONE. The highest
+ * bit takes one instruction, and the lowest two.
  */
 SK_DEVICE int sk_highest_bit(uint32_t bits) {
     int bit;

@@ -164,24 +164,29 @@ SK_RULE sk_world *sk_world_of(const sk_block *b, ptrdiff_t i) {
 #else
 #define SK_OF_WORLD(b, i, in_world, alone) ((void)(i), (alone))
 #endif
+#ifdef SK_IN_WARPS /* a GPU's thread finds its world only when a rule asks, which spares registers */
+SK_RULE sk_tick sk_own_tick(const sk_block *b);
+#else
+#define sk_own_tick(b) ((b)->tick)
+#endif
 SK_RULE const sk_keys *sk_keys_of(const sk_block *b, ptrdiff_t i) {
-    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->match.keys, b->tick.keys);
+    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->match.keys, sk_own_tick(b).keys);
 }
 SK_RULE sk_world_status *sk_status_of(const sk_block *b, ptrdiff_t i) {
-    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->status, b->tick.status);
+    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->status, sk_own_tick(b).status);
 }
 SK_RULE uint32_t *sk_scents_for(const sk_block *b, ptrdiff_t i) {
-    return SK_OF_WORLD(b, i, sk_scents_of(b->tick.plan, sk_world_of(b, i)->state.x), b->tick.scents);
+    return SK_OF_WORLD(b, i, sk_scents_of(b->tick.plan, sk_world_of(b, i)->state.x), sk_own_tick(b).scents);
 }
 SK_RULE int sk_place_in_kind(const sk_block *b, ptrdiff_t i) {
     return SK_OF_WORLD(b, i, b->slot[i] & (int)((1u << b->tick.slot_bits) - 1),
-                       b->slot[i] - b->tick.first_slot) -
+                       b->slot[i] - sk_own_tick(b).first_slot) -
            b->kind->first;
 }
 
 /* The ticks completed. */
 SK_RULE int sk_now(const sk_block *b) {
-    return b->tick.status->tick;
+    return sk_own_tick(b).status->tick;
 }
 
 SK_RULE int sk_seen_slot(const sk_block *b, ptrdiff_t i) {
@@ -235,7 +240,8 @@ SK_RULE sk_block sk_block_of(const sk_tick *tick, int k, const int *slot, sk_loc
     b.rows = tick->rows + *slot;
     b.scratch = tick->scratch + *slot;
     b.slot = slot;
-    b.body = b.kind->varies ? sk_field_floats(&b, tick->plan->body_row) : b.kind->body;
+    b.body = b.kind->varies ? (const float *)b.rows + (unsigned)tick->plan->body_row * (size_t)tick->stride
+                            : b.kind->body;
     b.body_stride = b.kind->varies ? tick->stride : 1;
     b.locals = locals;
     return b;

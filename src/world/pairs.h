@@ -77,6 +77,9 @@ enum { SK_MOST_LANE_SUM = 1 << 30 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #ifndef SK_IN_WARPS /* cuda/pairs.cuh has these for a warp */
+/* SK_EACH_NEIGHBOUR for a rule that needs only the things whose discs reach between two directions from the
+ * heading: edges[0], and edges[1] less than half a turn on. Edges of 0 stand for any direction. */
+#define SK_EACH_NEIGHBOUR_BETWEEN(other, b, edges) SK_EACH_NEIGHBOUR (other, b)
 /* Declares a word for each lane, to gather what its pairs find. */
 #define SK_LANE_ROW(type, name, b, number) SK_LANES_ALIGNED type name[SK_LANES]
 /* A loop over the few pairs for which a condition holds, one by one. */

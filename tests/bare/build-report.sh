@@ -17,6 +17,8 @@ for file in cuda/*.cu; do
     queue nvcc "${includes[@]}" -O2 -std=c++17 "${target[@]}" --options-file cuda/nvcc.flags "$file"
 done
 queue_engine cc 8 -march=native
-for file in src/experiment/speed.c cuda/layout.c tests/bare/report.c; do queue cc "${host_flags[@]}" "$file"; done
+for file in src/experiment/speed.c cuda/*.c tests/bare/report.c; do
+    [ "$file" = cuda/absent.c ] || queue cc "${host_flags[@]}" "$file"
+done
 compile_queued
 "${linker[@]}" "${objects[@]}" -o "$work/report"

@@ -64,6 +64,7 @@ static cJSON *row_for(const subject *s, const sk_batch *batch) {
     cJSON_AddStringToObject(row, "path", sk_gpu_path_names[launch.path]);
     put(row, "threads", launch.threads);
     put(row, "blocks_per_world", launch.blocks_per_world);
+    put(row, "worlds_per_block", launch.worlds_per_block);
     put(row, "registers", launch.registers);
     put(row, "local_bytes", launch.local_bytes);
     put(row, "shared_bytes", launch.shared_bytes);

@@ -66,10 +66,10 @@ START_TEST(a_generation_costs_two_launches_two_copies_and_one_wait_however_long)
     ck_assert_int_eq(launch.threads, 32);
 }
 
-START_TEST(only_a_row_for_each_genome_and_each_world_comes_down) {
+START_TEST(only_a_row_for_each_life_and_each_world_comes_down) {
     sk_gpu_launch launch;
     ck_assert_uint_le(traffic(SK_GPU_AUTO, 5, 5, false, &launch).bytes_down,
-                      ISLANDS * (CREATURES * 24 + EPISODES * 256));
+                      ISLANDS * EPISODES * (CREATURES * 24 + 256));
 }
 
 START_TEST(a_launch_that_runs_out_of_time_is_taken_up_again) {
@@ -107,7 +107,7 @@ START_TEST(births_go_on_across_turns_and_launches_that_run_out_of_time) {
 void tests(TCase *all) {
     tcase_add_loop_test(all, a_generation_costs_two_launches_two_copies_and_one_wait_however_long, 0,
                         2 * SK_GPU_PATHS);
-    tcase_add_test(all, only_a_row_for_each_genome_and_each_world_comes_down);
+    tcase_add_test(all, only_a_row_for_each_life_and_each_world_comes_down);
     tcase_add_loop_test(all, a_launch_that_runs_out_of_time_is_taken_up_again, 1, SK_GPU_PATHS);
     tcase_add_loop_test(all, islands_that_do_not_fit_are_played_in_turns, 0, 2);
     tcase_add_loop_test(all, births_go_on_across_turns_and_launches_that_run_out_of_time, 0, 8);

@@ -115,6 +115,7 @@ SK_RULE void sk_eye_look_in_bits(const sk_block *b, const sk_op *op, const sk_bi
     }
     sk_eye_set_bits(bits, &late);
     sk_lanes_settle();
+    if (!b->n) return;
     SK_LANES_ALIGNED uint32_t seen[SK_LANES];
     SK_EACH (i, b->n) seen[i] = (uint32_t)bits[i];
     float *reading = sk_input(b, op, 0);

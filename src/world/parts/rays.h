@@ -45,30 +45,51 @@ SK_RULE bool sk_rays_may_meet(const sk_rays *c, sk_vector to, float radius) {
     return (sk_along(to, c->edges[0]).y >= -reach) & (sk_along(to, c->edges[1]).y <= reach);
 }
 
+SK_RULE void sk_rays_clear(const sk_block *b, float *gaps, int rays) {
+    if (!b->n) return;
+    SK_UNROLL_ON_GPU(4)
+    for (; rays; rays--, gaps += SK_VALUE_STRIDE)
+        SK_EACH (i, b->n) gaps[i] = SK_FAR;
+}
+
+/* Turns the gaps into readings. From inside a disc, every ray reads 1. */
+SK_RULE void sk_rays_read(const sk_block *b, float *gaps, int rays, const int *inside) {
+    if (!b->n) return;
+    const float *per_sight = sk_body_row(b, SK_PER_SIGHT);
+    SK_LANES_ALIGNED float scale[SK_LANES] = {0}, unmet[SK_LANES] = {0};
+    SK_EACH (i, b->n) {
+        scale[i] = sk_pick(inside[i], 0, per_sight[i]);
+        unmet[i] = sk_pick(inside[i], 2 * SK_FAR, SK_FAR);
+    }
+    SK_UNROLL_ON_GPU(2)
+    for (; rays; rays--, gaps += SK_VALUE_STRIDE)
+        SK_EACH (i, b->n) {
+            const float near = sk_most(fmaf(-sk_most(gaps[i], 0), scale[i], 1), 0);
+            gaps[i] = sk_pick(gaps[i] < unmet[i], near * near, 0);
+        }
+}
+
 SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_rays c = SK_CONSTANTS(sk_rays, op);
     if (phase == SK_ON_REWARD) sk_fan_reward(b, op, &c.fan);
     if (phase != SK_ON_NEIGHBOURS) return;
-    const sk_space space = b->tick.plan->space;
     const int target = b->query->target;
     const bool radii_differ = sk_bodies_differ(b->tick.plan, target);
     SK_LANES_ALIGNED float radius[SK_WIDTH];
     SK_LANE_ROW(int, inside, b, 0);
     SK_EACH (i, b->n) inside[i] = 0;
     SK_EACH (i, SK_WIDTH) radius[i] = b->tick.plan->kinds[target % SK_CORPSES].body[SK_RADIUS];
-    for (int r = 0; !c.fan.merges && r < c.fan.cells; r++) {
-        float *gap = sk_input(b, op, r);
-        SK_EACH (i, b->n) gap[i] = SK_FAR;
-    }
-    SK_EACH_NEIGHBOUR (other, b) {
+    sk_rays_clear(b, sk_input(b, op, 0), c.fan.merges ? 0 : c.fan.cells);
+    SK_EACH_NEIGHBOUR_BETWEEN (other, b, c.edges) {
         const sk_rays edged = SK_CONSTANTS(sk_rays, op); /* read again, to spare a GPU's registers */
+        const sk_space space = b->tick.plan->space;
         sk_discs discs;
         SK_LANES_ALIGNED int comes[SK_WIDTH], overlaps[SK_WIDTH];
         for (int i = 0; radii_differ && i < SK_WIDTH; i++)
             if (other->slot[i] != SK_NONE) radius[i] = sk_parameter_of(b, target, other->slot[i], SK_RADIUS);
         SK_EACH (i, SK_WIDTH) {
             const sk_vector offset = sk_pair_offset(&space, sk_pair_of(b, other, i));
-            const sk_vector to = sk_along(offset, sk_looker_of(b, c.fan.facing, other, i).facing);
+            const sk_vector to = sk_along(offset, sk_looker_of(b, edged.fan.facing, other, i).facing);
             const int there = other->slot[i] != SK_NONE;
             discs.x[i] = to.x;
             discs.y[i] = to.y;
@@ -81,21 +102,15 @@ SK_RULE void sk_rays_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
             const int lane = sk_pair_of(b, other, i).lane;
             sk_lane_or(inside + lane, discs.d2[i] <= b->range2[lane]);
         }
-        if (sk_any(comes)) sk_rays_meet(b, op, &c.fan, other, &discs);
+        if (sk_any(comes)) sk_rays_meet(b, op, &edged.fan, other, &discs);
     }
+    SK_UNROLL_ON_GPU(1)
     for (int r = 0; c.fan.continues && r < c.fan.cells; r++) { /* they stay gaps until the last target */
         float *gap = sk_input(b, op, r);
         SK_EACH (i, b->n) gap[i] = sk_pick(inside[i], 0, gap[i]);
     }
     if (c.fan.continues) return;
-    const float *per_sight = sk_body_row(b, SK_PER_SIGHT);
-    for (int r = 0; r < c.fan.cells; r++) {
-        float *gap = sk_input(b, op, r);
-        SK_EACH (i, b->n) {
-            const float near = sk_most(fmaf(-sk_pick(inside[i], 0, sk_most(gap[i], 0)), per_sight[i], 1), 0);
-            gap[i] = sk_pick(inside[i] | (gap[i] < SK_FAR), near * near, 0);
-        }
-    }
+    sk_rays_read(b, sk_input(b, op, 0), c.fan.cells, inside);
     sk_fan_finish(b, op, &c.fan);
 }
 

@@ -1,0 +1,132 @@
+#include "cuda/brains.h"
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "core/memory.h"
+
+enum { WORTH_THREADS = 20000 };
+/* As far as a network's place reaches. */
+#define MOST_NETWORK_BYTES ((size_t)UINT32_MAX * 8)
+
+static void check_reach(size_t bytes) {
+    if (bytes > MOST_NETWORK_BYTES)
+        sk_fatal("one island's networks take more than 32 GB; use more islands, each smaller");
+}
+
+void sk_brain_plan_make(sk_brain_plan *brains, const sk_plan *plan) {
+    brains->wide_kinds = 0;
+    brains->floats = 0;
+    for (int k = 0; k < plan->kind_count; k++) {
+        const sk_kind_plan *kind = &plan->kinds[k];
+        brains->first_floats[k] = brains->floats;
+        if (sk_tiling_cost(kind)) {
+            brains->wide_kinds |= 1u << k;
+            brains->tilings[k] = sk_tiling_of(kind);
+        } else {
+            brains->floats += (size_t)kind->count * (size_t)kind->layers.weights;
+        }
+    }
+}
+
+static size_t table_bytes(const sk_plan *plan) {
+    return SK_ROUND_UP((size_t)plan->creatures * sizeof(uint32_t), 16);
+}
+
+static bool is_clone(const sk_network *const *networks, int i) {
+    return i && networks[i] == networks[i - 1];
+}
+
+sk_brain_needs sk_brains_measure(const sk_match *match, const sk_brain_plan *brains, int threads) {
+    sk_brain_needs needs = {.bytes = table_bytes(match->plan)};
+    for (int k = 0; k < match->plan->kind_count; k++) {
+        const sk_kind_plan *kind = &match->plan->kinds[k];
+        const sk_network *const *networks = match->networks + kind->first_creature;
+        const bool is_wide = brains->wide_kinds >> k & 1;
+        const int count = is_wide ? 0 : sk_match_members(match, k);
+        int hidden = is_wide ? brains->tilings[k].first_output - kind->inputs - 1 : kind->layers.hidden,
+            clones = 0;
+        size_t bytes = 0;
+#pragma omp parallel for num_threads(threads) reduction(+ : bytes, clones) reduction(max : hidden) if (count > WORTH_THREADS)
+        for (int i = 0; i < count; i++) {
+            clones += is_clone(networks, i);
+            if (!networks[i] || is_clone(networks, i)) continue;
+            bytes += (size_t)networks[i]->bytes;
+            hidden = SK_MAX(hidden, networks[i]->hidden);
+        }
+        needs.bytes += bytes;
+        needs.value_rows = SK_MAX(needs.value_rows, sk_plan_values(kind, hidden));
+        needs.cloned_kinds |= (unsigned)(clones && clones == kind->count - 1 && !kind->learns) << k;
+    }
+    check_reach(needs.bytes);
+    return needs;
+}
+
+void sk_brains_pack(const sk_match *match, const sk_brain_plan *brains, char *table, int threads) {
+    size_t used = table_bytes(match->plan);
+    memset(table, 0, used);
+    for (int k = 0; k < match->plan->kind_count; k++) {
+        const int first = match->plan->kinds[k].first_creature;
+        const int count = brains->wide_kinds >> k & 1 ? 0 : sk_match_members(match, k);
+        const sk_network *const *networks = match->networks + first;
+        uint32_t *places = (uint32_t *)table + first;
+#pragma omp parallel for num_threads(threads) if (count > WORTH_THREADS)
+        for (int i = 0; i < count; i++) places[i] = networks[i] ? (uint32_t)networks[i]->bytes : 0;
+        for (int i = 0; i < count; i++) {
+            const size_t bytes = is_clone(networks, i) ? 0 : places[i];
+            places[i] = is_clone(networks, i) ? places[i - 1] : bytes ? (uint32_t)(used / 8) : 0;
+            used += bytes;
+        }
+#pragma omp parallel for num_threads(threads) if (count > WORTH_THREADS)
+        for (int i = 0; i < count; i++)
+            if (networks[i] && !is_clone(networks, i))
+                memcpy(table + (size_t)places[i] * 8, networks[i], (size_t)networks[i]->bytes);
+    }
+}
+
+/* The network's entry, or the empty one that it would take. */
+static sk_tiled_network *find(const sk_tiled_set *set, const sk_network *network) {
+    size_t at = sk_hash(0, (uintptr_t)network) % set->capacity;
+    while (set->known[at].network && set->known[at].network != network) at = (at + 1) % set->capacity;
+    return &set->known[at];
+}
+
+static void make_room(sk_tiled_set *set, size_t more) {
+    const sk_tiled_set old = *set;
+    if (2 * (old.count + more) < old.capacity) return;
+    set->capacity = 4 * (old.count + more) + 1;
+    set->known = SK_NEW(sk_tiled_network, set->capacity);
+    for (size_t at = 0; at < old.capacity; at++)
+        if (old.known[at].network) *find(set, old.known[at].network) = old.known[at];
+    free(old.known);
+}
+
+size_t sk_tiled_set_add(sk_tiled_set *set, const sk_match *match, const sk_brain_plan *brains,
+                        uint32_t *table) {
+    size_t first_place = SIZE_MAX;
+    for (int k = 0; brains->wide_kinds >> k; k++) {
+        const sk_kind_plan *kind = &match->plan->kinds[k];
+        const int count = brains->wide_kinds >> k & 1 ? sk_match_members(match, k) : 0;
+        make_room(set, (size_t)count);
+        for (int creature = kind->first_creature; creature < kind->first_creature + count; creature++) {
+            if (!match->networks[creature]) continue;
+            sk_tiled_network *entry = find(set, match->networks[creature]);
+            if (!entry->network) {
+                *entry = (sk_tiled_network){match->networks[creature], kind, &brains->tilings[k], set->end};
+                set->end += sk_tiled_bytes(kind, entry->tiling);
+                set->count++;
+            }
+            if (table) table[creature] = (uint32_t)(entry->place / 16);
+            if (first_place == SIZE_MAX) first_place = entry->place;
+        }
+    }
+    return first_place;
+}
+
+void sk_tiled_set_pack(const sk_tiled_set *set, char *up, int threads) {
+    check_reach(set->end / 2);
+#pragma omp parallel for num_threads(threads) if (set->count > (size_t)threads)
+    for (size_t at = 0; at < set->capacity; at++) {
+        const sk_tiled_network *one = &set->known[at];
+        if (one->network) sk_tile(one->kind, one->tiling, one->network, (sk_network *)(up + one->place));
+    }
+}

@@ -1,0 +1,42 @@
+/* How the device holds a wide brain of layers, whose nodes are shared out among a warp's lanes (wide.cuh).
+ *
+ * Its values are numbered in quads of four floats: first the inputs and then each layer's nodes, each padded
+ * to whole quads. A layer's weights are its biases (nodes), and then its tiles (quads that it reads, nodes,
+ * 4). Padding has weights of 0, which change no sum. */
+#ifndef SK_CUDA_TILES_H
+#define SK_CUDA_TILES_H
+
+#include "world/plan.h"
+
+SK_BEGIN_C
+
+/* A warp thinks for 8 creatures at once, and gives each 4 lanes. */
+enum { SK_QUAD = 4, SK_THINKERS = 8, SK_LANES_OF_THINKER = 4 };
+
+typedef struct __attribute__((aligned(16))) {
+    sk_op_range inputs, sources; /* the quads that it reads before its bias, and after */
+    int first_value, nodes;      /* the latter padded */
+    int first_weight, activation;
+    int size;
+    int row; /* where its nodes go among the creature's own values, or SK_NONE if no rule reads them */
+} sk_tiled_layer;
+
+typedef struct {
+    sk_tiled_layer layers[SK_MOST_LAYERS];
+    int weights;
+    int values;       /* floats from one thinker's to the next */
+    int first_output; /* among the creature's own values */
+} sk_tiling;
+
+/* Warp instructions for one thought in tiles, or 0 where that is no cheaper than a lane for each creature.
+ * Only the kinds with a cost are wide. */
+int sk_tiling_cost(const sk_kind_plan *kind);
+sk_tiling sk_tiling_of(const sk_kind_plan *kind);
+
+/* A tiled network has the head and the tail of the one that it is made from. Its size is a multiple of 16. */
+size_t sk_tiled_bytes(const sk_kind_plan *kind, const sk_tiling *tiling);
+void sk_tile(const sk_kind_plan *kind, const sk_tiling *tiling, const sk_network *network, sk_network *tiled);
+
+SK_END_C
+
+#endif
