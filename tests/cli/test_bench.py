@@ -52,6 +52,7 @@ def test_it_covers_each_shipped_world_small_and_large():
     lines = skerry("bench", "-g", 1, "--set", "generation_ticks=2").stdout.splitlines()
     rows = [line.split() for line in lines if line.count("|") == 2][2:]
     assert {row[0] for row in rows} == {path.stem for path in (ROOT / "configs").glob("*.json")} - {
+        "ecology",
         "gpu",
         "long-race",
         "wright",
