@@ -15,7 +15,7 @@ bool sk_gpu_describe(int device, sk_gpu *gpu, const char **why) {
     return false;
 }
 
-sk_backend *sk_gpu_create(int device, sk_gpu_wish wish, int threads) {
-    (void)device, (void)wish, (void)threads;
+sk_backend *sk_gpu_create(int device, sk_gpu_options options, int threads) {
+    (void)device, (void)options, (void)threads;
     sk_fatal("%s", reason);
 }

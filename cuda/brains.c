@@ -36,13 +36,13 @@ static bool is_clone(const sk_network *const *networks, int i) {
     return i && networks[i] == networks[i - 1];
 }
 
-sk_brain_needs sk_brains_measure(const sk_match *match, const sk_brain_plan *brains, int threads) {
-    sk_brain_needs needs = {.bytes = table_bytes(match->plan)};
-    for (int k = 0; k < match->plan->kind_count; k++) {
-        const sk_kind_plan *kind = &match->plan->kinds[k];
-        const sk_network *const *networks = match->networks + kind->first_creature;
+sk_brain_needs sk_brains_measure(const sk_setup *setup, const sk_brain_plan *brains, int threads) {
+    sk_brain_needs needs = {.bytes = table_bytes(setup->plan)};
+    for (int k = 0; k < setup->plan->kind_count; k++) {
+        const sk_kind_plan *kind = &setup->plan->kinds[k];
+        const sk_network *const *networks = setup->networks + kind->first_creature;
         const bool is_wide = brains->wide_kinds >> k & 1;
-        const int count = is_wide ? 0 : sk_match_members(match, k);
+        const int count = is_wide ? 0 : sk_setup_members(setup, k);
         int hidden = is_wide ? brains->tilings[k].first_output - kind->inputs - 1 : kind->layers.hidden,
             clones = 0;
         size_t bytes = 0;
@@ -61,13 +61,13 @@ sk_brain_needs sk_brains_measure(const sk_match *match, const sk_brain_plan *bra
     return needs;
 }
 
-void sk_brains_pack(const sk_match *match, const sk_brain_plan *brains, char *table, int threads) {
-    size_t used = table_bytes(match->plan);
+void sk_brains_pack(const sk_setup *setup, const sk_brain_plan *brains, char *table, int threads) {
+    size_t used = table_bytes(setup->plan);
     memset(table, 0, used);
-    for (int k = 0; k < match->plan->kind_count; k++) {
-        const int first = match->plan->kinds[k].first_creature;
-        const int count = brains->wide_kinds >> k & 1 ? 0 : sk_match_members(match, k);
-        const sk_network *const *networks = match->networks + first;
+    for (int k = 0; k < setup->plan->kind_count; k++) {
+        const int first = setup->plan->kinds[k].first_creature;
+        const int count = brains->wide_kinds >> k & 1 ? 0 : sk_setup_members(setup, k);
+        const sk_network *const *networks = setup->networks + first;
         uint32_t *places = (uint32_t *)table + first;
 #pragma omp parallel for num_threads(threads) if (count > WORTH_THREADS)
         for (int i = 0; i < count; i++) places[i] = networks[i] ? (uint32_t)networks[i]->bytes : 0;
@@ -100,18 +100,18 @@ static void make_room(sk_tiled_set *set, size_t more) {
     free(old.known);
 }
 
-size_t sk_tiled_set_add(sk_tiled_set *set, const sk_match *match, const sk_brain_plan *brains,
+size_t sk_tiled_set_add(sk_tiled_set *set, const sk_setup *setup, const sk_brain_plan *brains,
                         uint32_t *table) {
     size_t first_place = SIZE_MAX;
     for (int k = 0; brains->wide_kinds >> k; k++) {
-        const sk_kind_plan *kind = &match->plan->kinds[k];
-        const int count = brains->wide_kinds >> k & 1 ? sk_match_members(match, k) : 0;
+        const sk_kind_plan *kind = &setup->plan->kinds[k];
+        const int count = brains->wide_kinds >> k & 1 ? sk_setup_members(setup, k) : 0;
         make_room(set, (size_t)count);
         for (int creature = kind->first_creature; creature < kind->first_creature + count; creature++) {
-            if (!match->networks[creature]) continue;
-            sk_tiled_network *entry = find(set, match->networks[creature]);
+            if (!setup->networks[creature]) continue;
+            sk_tiled_network *entry = find(set, setup->networks[creature]);
             if (!entry->network) {
-                *entry = (sk_tiled_network){match->networks[creature], kind, &brains->tilings[k], set->end};
+                *entry = (sk_tiled_network){setup->networks[creature], kind, &brains->tilings[k], set->end};
                 set->end += sk_tiled_bytes(kind, entry->tiling);
                 set->count++;
             }

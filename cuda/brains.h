@@ -1,6 +1,6 @@
 /* Where the device has the brains of a batch.
  *
- * Each match has a table with a uint32_t for each creature, which is 0 for a slot with no member. The
+ * Each setup has a table with a uint32_t for each creature, which is 0 for a slot with no member. The
  * networks follow it, each so many 8 bytes from its start, and clones in adjacent slots share one. Those of
  * wide kinds (tiles.h) lie apart, each so many 16 bytes into `up`, and only once however many worlds play
  * them. */
@@ -23,16 +23,16 @@ typedef struct {
 
 void sk_brain_plan_make(sk_brain_plan *brains, const sk_plan *plan);
 
-/* What a match's networks need. */
+/* What a setup's networks need. */
 typedef struct {
     size_t bytes;          /* of its table and what follows that */
     int value_rows;        /* for the decision of a creature */
     unsigned cloned_kinds; /* a bit for each whose slots all have one network */
 } sk_brain_needs;
 
-sk_brain_needs sk_brains_measure(const sk_match *match, const sk_brain_plan *brains, int threads);
+sk_brain_needs sk_brains_measure(const sk_setup *setup, const sk_brain_plan *brains, int threads);
 /* Fills all but the entries of wide kinds. */
-void sk_brains_pack(const sk_match *match, const sk_brain_plan *brains, char *table, int threads);
+void sk_brains_pack(const sk_setup *setup, const sk_brain_plan *brains, char *table, int threads);
 
 typedef struct {
     const sk_network *network;
@@ -48,9 +48,9 @@ typedef struct {
     size_t end; /* of their places */
 } sk_tiled_set;
 
-/* Gives places to a match's wide networks, and notes those in its `table` unless that is NULL. Returns the
+/* Gives places to a setup's wide networks, and notes those in its `table` unless that is NULL. Returns the
  * place of the first. */
-size_t sk_tiled_set_add(sk_tiled_set *set, const sk_match *match, const sk_brain_plan *brains,
+size_t sk_tiled_set_add(sk_tiled_set *set, const sk_setup *setup, const sk_brain_plan *brains,
                         uint32_t *table);
 /* The plans of the brains must still be where they were. */
 void sk_tiled_set_pack(const sk_tiled_set *set, char *up, int threads);

@@ -153,7 +153,7 @@ SK_DEVICE void think_together(const sk_job &job, member<form> me, thing<form> ow
         waiting &= ~lanes;
         OWN_BLOCK(b, true, thinks ? own : any);
         sk_think_wide(b.kind, &me.index.plan->brains.tilings[b.k], lanes, job.up,
-                      place_of(job.up + me.match->networks, &b), b.values,
+                      place_of(job.up + me.setup->networks, &b), b.values,
                       me.values - lane_of(me) +
                           (job.layout.value_rows - job.layout.wide_rows) * SK_VALUE_STRIDE);
     }
@@ -168,8 +168,8 @@ SK_DEVICE float *think(const sk_job &job, member<form> &me, thing<form> own) {
     if (me.index.plan->brains.wide_kinds >> b.k & 1)
         return b.values + me.index.plan->brains.tilings[b.k].first_output * SK_VALUE_STRIDE;
     weight_rows weights = rows_of(job, me, &b);
-    if (me.match->cloned_kinds >> b.k & 1)
-        weights = {(float *)sk_network_weights(network_in(job.up + me.match->networks, &b)), 1};
+    if (me.setup->cloned_kinds >> b.k & 1)
+        weights = {(float *)sk_network_weights(network_in(job.up + me.setup->networks, &b)), 1};
     sk_think_in_layers(&b, weights.first, weights.stride);
     if (b.kind->learns) {
         OWN_BLOCK(learner, full, own);

@@ -40,12 +40,12 @@ typedef struct {
 typedef struct {
     sk_backend backend;
     int device, threads;
-    sk_gpu_wish wish;
+    sk_gpu_options options;
     cudaDeviceProp properties;
     size_t budget;
     cudaStream_t stream;
     arena host_up, host_down, up, down, far;
-    sk_buffer turns, matches, placed, worlds; /* turn, sk_match, sk_device_match and sk_world */
+    sk_buffer turns, setups, placed, worlds; /* turn, sk_setup, sk_device_setup and sk_world */
     int turn_count, current;
     sk_job job;
     bool busy;    /* with a launch whose results have not been taken */
@@ -84,24 +84,24 @@ static size_t arrival_bytes(const sk_shape *shape) {
     return (size_t)shape->teams * SK_LINE_BYTES;
 }
 
-static const sk_match *matches_of(const gpu *self, const turn *t) {
-    return (const sk_match *)self->matches.data + t->first;
+static const sk_setup *setups_of(const gpu *self, const turn *t) {
+    return (const sk_setup *)self->setups.data + t->first;
 }
 
-static sk_device_match *placed_of(const gpu *self, const turn *t) {
-    return (sk_device_match *)self->placed.data + t->first;
+static sk_device_setup *placed_of(const gpu *self, const turn *t) {
+    return (sk_device_setup *)self->placed.data + t->first;
 }
 
 /* For the turn's networks as they now are. Its `down` and `kept` areas depend only on how many worlds it has.
  */
 static void lay_out(gpu *self, turn *t, int worlds, size_t budget) {
     t->layout =
-        sk_layout_make(matches_of(self, t), worlds, budget, self->patched, placed_of(self, t), self->threads);
+        sk_layout_make(setups_of(self, t), worlds, budget, self->patched, placed_of(self, t), self->threads);
 }
 
 static void plan_turns(gpu *self, int count) {
     size_t down = 0;
-    sk_buffer_reuse(&self->placed, (size_t)count * sizeof(sk_device_match));
+    sk_buffer_reuse(&self->placed, (size_t)count * sizeof(sk_device_setup));
     self->turns.size = 0;
     self->turn_count = 0;
     for (int first = 0; first < count; self->turn_count++) {
@@ -115,14 +115,14 @@ static void plan_turns(gpu *self, int count) {
     reserve(self, &self->host_down, down);
 }
 
-static void describe_worlds(gpu *self, const turn *t, const sk_match *matches) {
+static void describe_worlds(gpu *self, const turn *t, const sk_setup *setups) {
     char *down = self->host_down.data + t->down;
     for (int w = t->first; w < t->first + t->layout.worlds; w++) {
-        const sk_device_match *placed = (const sk_device_match *)self->placed.data + w;
+        const sk_device_setup *placed = (const sk_device_setup *)self->placed.data + w;
         sk_world world = {};
-        world.match = matches[w];
+        world.setup = setups[w];
         if (!placed->brief)
-            world.state = sk_state_over((uint32_t *)(down + placed->words), (size_t)matches[w].plan->slots);
+            world.state = sk_state_over((uint32_t *)(down + placed->words), (size_t)setups[w].plan->slots);
         world.frames = (sk_tick_sample *)(down + placed->frames);
         world.measures = (float *)(down + placed->measures);
         world.deaths = (int8_t *)(down + placed->deaths);
@@ -136,7 +136,7 @@ static void send_turn(gpu *self, const turn *t) {
     settle(self);
     self->pending = true;
     job->layout = t->layout;
-    SK_CUDA(sk_shape_choose(&job->shape, &t->layout, self->wish, &self->properties));
+    SK_CUDA(sk_shape_choose(&job->shape, &t->layout, self->options, &self->properties));
     job->bundles = sk_layout_bundle(&t->layout, placed_of(self, t), job->shape.bundle, NULL);
     job->numbers = SK_ROUND_UP(t->layout.up_bytes, sizeof(int));
     const size_t up_bytes = job->numbers + (size_t)job->bundles * (size_t)job->shape.bundle * sizeof(int);
@@ -149,7 +149,7 @@ static void send_turn(gpu *self, const turn *t) {
     job->down = self->down.data;
     job->arrivals = (unsigned *)self->far.data;
     job->far = self->far.data + arrival_bytes(&job->shape);
-    sk_layout_pack(&t->layout, matches_of(self, t), placed_of(self, t), self->host_up.data, self->up.data,
+    sk_layout_pack(&t->layout, setups_of(self, t), placed_of(self, t), self->host_up.data, self->up.data,
                    self->threads);
     sk_layout_bundle(&t->layout, placed_of(self, t), job->shape.bundle,
                      (int *)(self->host_up.data + job->numbers));
@@ -166,14 +166,14 @@ static void send_world(gpu *self, const turn *t, int w) {
     SK_CUDA(cudaMemcpyAsync(&sk_device_statuses(self->down.data)[w].status, held, sizeof *held,
                             cudaMemcpyHostToDevice, self->stream));
     SK_CUDA(cudaMemcpyAsync(self->down.data + placed_of(self, t)[w].words, world->state.x,
-                            world->match.plan->words * sizeof(uint32_t), cudaMemcpyHostToDevice,
+                            world->setup.plan->words * sizeof(uint32_t), cudaMemcpyHostToDevice,
                             self->stream));
 }
 
 static void begin_turn(gpu *self, int number) {
     turn *t = turn_number(self, self->current = number);
     if (self->turn_count > 1) { /* it may have been played before */
-        for (int w = 0; w < t->layout.worlds; w++) sk_births_restart(matches_of(self, t) + w);
+        for (int w = 0; w < t->layout.worlds; w++) sk_births_restart(setups_of(self, t) + w);
         lay_out(self, t, t->layout.worlds, SIZE_MAX);
     }
     send_turn(self, t);
@@ -186,14 +186,14 @@ static void take_results(gpu *self, turn *t) {
     bool any = false;
     for (int w = 0; w < t->layout.worlds; w++) {
         worlds[w].status = sk_device_statuses(self->host_down.data + t->down)[w].status;
-        if (worlds[w].match.births) worlds[w].match.births->changed.size = 0;
+        if (worlds[w].setup.births) worlds[w].setup.births->changed.size = 0;
         any |= sk_births_are_due(&worlds[w]);
     }
     if (!any) return;
     sk_births_hold_rounds(worlds, t->layout.worlds, self->threads);
     any = false;
     for (int w = 0; w < t->layout.worlds; w++) {
-        if (!worlds[w].match.births || !worlds[w].match.births->changed.size) continue;
+        if (!worlds[w].setup.births || !worlds[w].setup.births->changed.size) continue;
         send_world(self, t, w);
         any = true;
     }
@@ -244,19 +244,19 @@ static void finish(gpu *self, sk_cancel cancel) {
     }
 }
 
-static void load(sk_backend *backend, const sk_match *matches, int count) {
+static void load(sk_backend *backend, const sk_setup *setups, int count) {
     gpu *self = (gpu *)backend;
     SK_CUDA(cudaSetDevice(self->device));
     settle(self);
     self->busy = self->cancelled = self->patched = false;
     self->job.advance = self->job.ticks = 0;
     self->worlds.size = 0;
-    self->matches.size = 0;
-    sk_buffer_put(&self->matches, matches, (size_t)count * sizeof *matches);
-    for (int w = 0; w < count; w++) sk_births_restart(&matches[w]);
+    self->setups.size = 0;
+    sk_buffer_put(&self->setups, setups, (size_t)count * sizeof *setups);
+    for (int w = 0; w < count; w++) sk_births_restart(&setups[w]);
     plan_turns(self, count);
     for (const turn *t = turn_number(self, 0); t < turn_number(self, self->turn_count); t++)
-        describe_worlds(self, t, matches);
+        describe_worlds(self, t, setups);
     begin_turn(self, 0);
 }
 
@@ -286,7 +286,7 @@ static void patch(sk_backend *backend, int w, const sk_world_status *given, sk_s
     sk_world *world = (sk_world *)read_worlds(backend, NULL) + w;
     settle(self);
     world->status = wanted;
-    memmove(world->state.x, state.x, world->match.plan->words * sizeof(uint32_t));
+    memmove(world->state.x, state.x, world->setup.plan->words * sizeof(uint32_t));
     turn *t = turn_number(self, 0);
     send_world(self, t, w);
     if (!self->patched) {
@@ -305,19 +305,19 @@ static void destroy(sk_backend *backend) {
     for (int i = 0; i < SK_COUNT(arenas); i++) release(self, arenas[i]);
     SK_CUDA(cudaStreamDestroy(self->stream));
     sk_buffer_free(&self->turns);
-    sk_buffer_free(&self->matches);
+    sk_buffer_free(&self->setups);
     sk_buffer_free(&self->placed);
     sk_buffer_free(&self->worlds);
     free(self);
 }
 
-sk_backend *sk_gpu_create(int device, sk_gpu_wish wish, int threads) {
+sk_backend *sk_gpu_create(int device, sk_gpu_options options, int threads) {
     gpu *self = SK_NEW(gpu, 1);
     size_t free_bytes, all_bytes;
     self->backend = {load, advance, read_worlds, patch, destroy};
     self->device = device;
     self->threads = threads;
-    self->wish = wish;
+    self->options = options;
     self->host_up.pinned = self->host_down.pinned = true;
     SK_CUDA(cudaGetDeviceProperties(&self->properties, device));
     SK_CUDA(cudaSetDevice(device));
@@ -328,7 +328,7 @@ sk_backend *sk_gpu_create(int device, sk_gpu_wish wish, int threads) {
             SK_CUDA(cudaFuncSetAttribute(sk_play_kernel((sk_kernel_form)form, full),
                                          cudaFuncAttributeMaxDynamicSharedMemorySize,
                                          (int)self->properties.sharedMemPerBlockOptin));
-    self->budget = (size_t)(SHARE_OF_MEMORY * (double)free_bytes / SK_MAX(wish.sharers, 1));
+    self->budget = (size_t)(SHARE_OF_MEMORY * (double)free_bytes / SK_MAX(options.sharers, 1));
     return &self->backend;
 }
 

@@ -35,10 +35,10 @@ typedef struct {
     int threads; /* of a block */
     int bundle;  /* the worlds of one plan that a block plays together, up to 32, where `path` allows it */
     int sharers; /* ranks that divide the device's memory among them */
-} sk_gpu_wish;
+} sk_gpu_options;
 
 /* Backends on one device run at the same time. `threads` pack networks on the host. */
-sk_backend *sk_gpu_create(int device, sk_gpu_wish wish, int threads);
+sk_backend *sk_gpu_create(int device, sk_gpu_options options, int threads);
 
 /* How the last batch was launched, for the GPU report. Only a build with CUDA has this. */
 typedef struct {

@@ -43,7 +43,7 @@ SK_DEVICE uint32_t *sk_home_of(const sk_index *index, int w) {
 /* Adds what belongs to one world to a tick that has what its bundle shares. */
 SK_DEVICE sk_tick sk_tick_in_world(sk_tick tick, const sk_index *index, int w) {
     sk_world_in_hand *world = index->team->worlds + w;
-    tick.keys = &((const sk_device_match *)index->job->up)[world->place.number].keys;
+    tick.keys = &((const sk_device_setup *)index->job->up)[world->place.number].keys;
     tick.status = &world->status;
     tick.scents = sk_scents_of(tick.plan, sk_all_is_near(index) ? tick.rows : sk_home_of(index, w));
     tick.first_slot = w * (int)index->team->bundle.slots;

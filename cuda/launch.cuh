@@ -146,8 +146,8 @@ typedef void (*sk_kernel)(sk_job job);
 sk_kernel sk_play_kernel(sk_kernel_form form, bool full);
 sk_kernel sk_measuring_kernel(void);
 
-/* Chooses how to launch on the current device, within what `wish` fixes. */
-cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_wish wish,
+/* Chooses how to launch on the current device, within what `options` fixes. */
+cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_options options,
                             const cudaDeviceProp *device);
 
 #endif

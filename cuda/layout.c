@@ -29,31 +29,31 @@ static bool has_cells(const sk_plan *plan, int target) {
     return (target < plan->kind_count && plan->kinds[target].thinks) || is_searched(plan, target);
 }
 
-static bool shares_plan(const sk_match *matches, int w) {
-    return w && matches[w].plan->identity == matches[w - 1].plan->identity;
+static bool shares_plan(const sk_setup *setups, int w) {
+    return w && setups[w].plan->identity == setups[w - 1].plan->identity;
 }
 
-static bool shares_networks(const sk_match *matches, int w) {
-    return shares_plan(matches, w) && matches[w].networks == matches[w - 1].networks;
+static bool shares_networks(const sk_setup *setups, int w) {
+    return shares_plan(setups, w) && setups[w].networks == setups[w - 1].networks;
 }
 
-/* The matches of a batch, with their `held` filled in. */
+/* The setups of a batch, with their `held` filled in. */
 typedef struct {
-    const sk_match *matches;
-    sk_device_match *placed;
+    const sk_setup *setups;
+    sk_device_setup *placed;
     int count;
 } batch;
 
 /* Among the worlds from `first` on that share its plan. */
 static int most_held(const batch *all, int first, int k) {
     int held = all->placed[first].held[k];
-    for (int w = first + 1; w < all->count && shares_plan(all->matches, w); w++)
+    for (int w = first + 1; w < all->count && shares_plan(all->setups, w); w++)
         held = SK_MAX(held, all->placed[w].held[k]);
     return held;
 }
 
 static void make_meshes(sk_device_plan *made, const batch *all, int w) {
-    const sk_plan *plan = all->matches[w].plan;
+    const sk_plan *plan = all->setups[w].plan;
     made->segments = made->entries = 0;
     for (int target = 0; target < SK_MOST_TARGETS; target++) {
         sk_mesh mesh = {.first_cell = made->segments * SK_SEGMENT, .first_entry = made->entries};
@@ -117,7 +117,7 @@ static void note_kinds(sk_layout *layout, const sk_plan *plan, const sk_brain_pl
 
 /* Also fills in the meshes and the brains of `made`. */
 static size_t place_plan(sk_layout *layout, const batch *all, int w, sk_device_plan *made) {
-    const sk_plan *plan = all->matches[w].plan;
+    const sk_plan *plan = all->setups[w].plan;
     make_meshes(made, all, w);
     sk_brain_plan_make(&made->brains, plan);
     note_kinds(layout, plan, &made->brains);
@@ -147,51 +147,51 @@ static size_t place_plan(sk_layout *layout, const batch *all, int w, sk_device_p
 /* A layout under way. */
 typedef struct {
     batch all;
-    sk_brain_needs *needs; /* (all.count), where a match has networks of its own */
-    int threads;           /* for one match */
+    sk_brain_needs *needs; /* (all.count), where a setup has networks of its own */
+    int threads;           /* for one setup */
     bool patched;
-    sk_device_plan plan; /* of the last match */
+    sk_device_plan plan; /* of the last setup */
     sk_tiled_set tiled;
     size_t far_bytes; /* what the teams may need for their rows of weights */
 } placing;
 
 /* A corpse that was carried over has no member. */
-static int count_held(const sk_match *match, int k) {
-    const sk_plan *plan = match->plan;
-    const int members = sk_match_members(match, k);
-    if (!match->carried) return members;
-    const sk_state carried = sk_state_over((uint32_t *)match->carried, (size_t)plan->slots);
+static int count_held(const sk_setup *setup, int k) {
+    const sk_plan *plan = setup->plan;
+    const int members = sk_setup_members(setup, k);
+    if (!setup->carried) return members;
+    const sk_state carried = sk_state_over((uint32_t *)setup->carried, (size_t)plan->slots);
     int held = plan->kinds[k].count;
     while (held > members && !sk_remains_of(plan, carried, plan->kinds[k].first + held - 1)) held--;
     return held;
 }
 
-static void measure_match(void *context, int w) {
+static void measure_setup(void *context, int w) {
     const placing *p = context;
-    const sk_match *match = &p->all.matches[w];
-    const sk_plan *plan = match->plan;
-    sk_device_match *at = &p->all.placed[w];
-    *at = (sk_device_match){.keys = match->keys,
-                            .log_every = match->log_every,
-                            .measured = match->measured,
-                            .birth_interval = match->births ? match->births->interval : 0,
-                            .brief = match->brief};
+    const sk_setup *setup = &p->all.setups[w];
+    const sk_plan *plan = setup->plan;
+    sk_device_setup *at = &p->all.placed[w];
+    *at = (sk_device_setup){.keys = setup->keys,
+                            .log_every = setup->log_every,
+                            .measured = setup->measured,
+                            .birth_interval = setup->births ? setup->births->interval : 0,
+                            .brief = setup->brief};
     for (int k = 0; k < plan->kind_count; k++)
-        at->held[k] = plan->kinds[k].thinks && !p->patched ? count_held(match, k) : plan->kinds[k].count;
-    if (shares_networks(p->all.matches, w)) return;
+        at->held[k] = plan->kinds[k].thinks && !p->patched ? count_held(setup, k) : plan->kinds[k].count;
+    if (shares_networks(p->all.setups, w)) return;
     sk_brain_plan brains;
     sk_brain_plan_make(&brains, plan);
-    p->needs[w] = sk_brains_measure(match, &brains, p->threads);
+    p->needs[w] = sk_brains_measure(setup, &brains, p->threads);
 }
 
 static void place_networks(sk_layout *layout, placing *p, int w) {
-    const sk_match *match = &p->all.matches[w];
-    const sk_plan *plan = match->plan;
+    const sk_setup *setup = &p->all.setups[w];
+    const sk_plan *plan = setup->plan;
     const sk_brain_needs needs = p->needs[w];
-    sk_device_match *at = &p->all.placed[w];
+    sk_device_setup *at = &p->all.placed[w];
     int members = 0;
     at->networks = take(&layout->up_bytes, needs.bytes, ALIGNMENT);
-    at->first_tiled = sk_tiled_set_add(&p->tiled, match, &p->plan.brains, NULL);
+    at->first_tiled = sk_tiled_set_add(&p->tiled, setup, &p->plan.brains, NULL);
     at->cloned_kinds = needs.cloned_kinds;
     for (int k = 0; k < plan->kind_count; k++) {
         if (!plan->kinds[k].thinks) continue;
@@ -203,14 +203,14 @@ static void place_networks(sk_layout *layout, placing *p, int w) {
     layout->value_rows = SK_MAX(layout->value_rows, needs.value_rows);
 }
 
-static void place_match(sk_layout *layout, placing *p, int w) {
-    const sk_match *match = &p->all.matches[w];
-    const sk_plan *plan = match->plan;
-    const size_t samples = (size_t)sk_frames_within(plan->ticks, match->log_every) * (size_t)plan->slots;
-    const size_t scored = match->measured ? (size_t)plan->creatures : 0;
-    sk_device_match *at = &p->all.placed[w];
-    at->plan = shares_plan(p->all.matches, w) ? at[-1].plan : place_plan(layout, &p->all, w, &p->plan);
-    if (shares_networks(p->all.matches, w)) {
+static void place_setup(sk_layout *layout, placing *p, int w) {
+    const sk_setup *setup = &p->all.setups[w];
+    const sk_plan *plan = setup->plan;
+    const size_t samples = (size_t)sk_frames_within(plan->ticks, setup->log_every) * (size_t)plan->slots;
+    const size_t scored = setup->measured ? (size_t)plan->creatures : 0;
+    sk_device_setup *at = &p->all.placed[w];
+    at->plan = shares_plan(p->all.setups, w) ? at[-1].plan : place_plan(layout, &p->all, w, &p->plan);
+    if (shares_networks(p->all.setups, w)) {
         at->networks = at[-1].networks;
         at->network_bytes = at[-1].network_bytes;
         at->first_tiled = at[-1].first_tiled;
@@ -219,8 +219,8 @@ static void place_match(sk_layout *layout, placing *p, int w) {
         place_networks(layout, p, w);
     }
     p->far_bytes += p->plan.brains.floats * sizeof(float);
-    if (match->carried) at->carried = take(&layout->up_bytes, sk_carried_bytes(plan), ALIGNMENT);
-    at->words = take(match->brief ? &layout->kept_bytes : &layout->down_bytes, plan->words * sizeof(uint32_t),
+    if (setup->carried) at->carried = take(&layout->up_bytes, sk_carried_bytes(plan), ALIGNMENT);
+    at->words = take(setup->brief ? &layout->kept_bytes : &layout->down_bytes, plan->words * sizeof(uint32_t),
                      WORDS_ALIGNMENT);
     at->frames = take(&layout->down_bytes, samples * sizeof(sk_tick_sample), sizeof(float));
     at->measures = take(&layout->down_bytes, scored * (size_t)plan->measures * sizeof(float), sizeof(float));
@@ -228,19 +228,19 @@ static void place_match(sk_layout *layout, placing *p, int w) {
     layout->worlds = w + 1;
 }
 
-sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, bool patched,
-                         sk_device_match *placed, int threads) {
-    placing p = {.all = {matches, placed, count},
+sk_layout sk_layout_make(const sk_setup *setups, int count, size_t budget, bool patched,
+                         sk_device_setup *placed, int threads) {
+    placing p = {.all = {setups, placed, count},
                  .needs = SK_NEW(sk_brain_needs, count),
                  .patched = patched,
                  .threads = count >= threads ? 1 : threads};
-    sk_parallel_for(count, threads / p.threads, measure_match, &p);
+    sk_parallel_for(count, threads / p.threads, measure_setup, &p);
     sk_layout layout = {.up_bytes = (size_t)count * sizeof *placed,
                         .down_bytes = sizeof(sk_launch_status) + (size_t)count * sizeof(sk_device_status)};
     size_t tiled_bytes = 0;
     while (layout.worlds < count) {
         sk_layout more = layout;
-        place_match(&more, &p, layout.worlds);
+        place_setup(&more, &p, layout.worlds);
         if (layout.worlds &&
             more.up_bytes + more.down_bytes + more.kept_bytes + p.tiled.end + p.far_bytes > budget)
             break;
@@ -267,8 +267,8 @@ static sk_device_plan *plan_of(const packing *p, int w) {
 
 static void pack_plan(void *context, int w) {
     const packing *p = context;
-    if (shares_plan(p->all.matches, w)) return;
-    const sk_plan *plan = p->all.matches[w].plan;
+    if (shares_plan(p->all.setups, w)) return;
+    const sk_plan *plan = p->all.setups[w].plan;
     sk_device_plan *made = plan_of(p, w);
     const size_t ops = p->all.placed[w].plan + sizeof *made,
                  queries = ops + (size_t)plan->op_count * sizeof(sk_op);
@@ -284,28 +284,28 @@ static void pack_plan(void *context, int w) {
         memcpy(p->up + queries, plan->queries, (size_t)plan->query_count * sizeof(sk_query));
 }
 
-static void pack_match(void *context, int w) {
+static void pack_setup(void *context, int w) {
     const packing *p = context;
-    const sk_match *match = &p->all.matches[w];
-    const sk_device_match *at = &p->all.placed[w];
-    if (!shares_networks(p->all.matches, w))
-        sk_brains_pack(match, &plan_of(p, w)->brains, p->up + at->networks, p->threads);
-    if (match->carried) memcpy(p->up + at->carried, match->carried, sk_carried_bytes(match->plan));
+    const sk_setup *setup = &p->all.setups[w];
+    const sk_device_setup *at = &p->all.placed[w];
+    if (!shares_networks(p->all.setups, w))
+        sk_brains_pack(setup, &plan_of(p, w)->brains, p->up + at->networks, p->threads);
+    if (setup->carried) memcpy(p->up + at->carried, setup->carried, sk_carried_bytes(setup->plan));
 }
 
-void sk_layout_pack(const sk_layout *layout, const sk_match *matches, const sk_device_match *placed, char *up,
+void sk_layout_pack(const sk_layout *layout, const sk_setup *setups, const sk_device_setup *placed, char *up,
                     const char *device_up, int threads) {
     const int count = layout->worlds;
-    packing p = {{matches, memcpy(up, placed, (size_t)count * sizeof *placed), count},
+    packing p = {{setups, memcpy(up, placed, (size_t)count * sizeof *placed), count},
                  up,
                  device_up,
                  count >= threads ? 1 : threads};
     sk_parallel_for(count, layout->plans > 1 ? threads : 1, pack_plan, &p);
-    sk_parallel_for(count, threads / p.threads, pack_match, &p);
+    sk_parallel_for(count, threads / p.threads, pack_setup, &p);
     sk_tiled_set tiled = {.end = layout->tiled};
     for (int w = 0; layout->wide_rows && w < count; w++)
-        if (!shares_networks(matches, w))
-            sk_tiled_set_add(&tiled, &matches[w], &plan_of(&p, w)->brains,
+        if (!shares_networks(setups, w))
+            sk_tiled_set_add(&tiled, &setups[w], &plan_of(&p, w)->brains,
                              (uint32_t *)(up + placed[w].networks));
     sk_tiled_set_pack(&tiled, up, threads);
     free(tiled.known);
@@ -323,7 +323,7 @@ static int by_wide_network(const void *a, const void *b) {
 }
 
 /* The episodes of one wide network come together, so that a warp reads its weights once for several. */
-int sk_layout_bundle(const sk_layout *layout, const sk_device_match *placed, int size, int *numbers) {
+int sk_layout_bundle(const sk_layout *layout, const sk_device_setup *placed, int size, int *numbers) {
     ranked_world *order = numbers ? SK_NEW(ranked_world, layout->worlds) : NULL;
     int bundles = 0;
     for (int first = 0, end = 0; first < layout->worlds; first = end) {

@@ -53,7 +53,7 @@ typedef struct {
     int held[SK_MOST_KINDS]; /* a kind's slots from here on are empty, and no tick visits them */
     unsigned cloned_kinds;
     bool brief, measured;
-} sk_device_match;
+} sk_device_setup;
 
 /* `down` starts with one of these, and then has an sk_device_status for each world. All are 0 at first. */
 typedef struct {
@@ -91,17 +91,17 @@ typedef struct {
     bool full;                          /* some world has brains of layers, or a part that is not lean */
 } sk_layout;
 
-/* Lays out matches while the three areas fit in `budget` bytes, but at least one. Worlds that have been
+/* Lays out setups while the three areas fit in `budget` bytes, but at least one. Worlds that have been
  * `patched` may have corpses in any slot. placed: (count). */
-sk_layout sk_layout_make(const sk_match *matches, int count, size_t budget, bool patched,
-                         sk_device_match *placed, int threads);
+sk_layout sk_layout_make(const sk_setup *setups, int count, size_t budget, bool patched,
+                         sk_device_setup *placed, int threads);
 /* Fills the host's copy of `up`, for a device that has it at `device_up`. */
-void sk_layout_pack(const sk_layout *layout, const sk_match *matches, const sk_device_match *placed, char *up,
+void sk_layout_pack(const sk_layout *layout, const sk_setup *setups, const sk_device_setup *placed, char *up,
                     const char *device_up, int threads);
 
 /* A bundle is up to `size` worlds of one plan, which a block plays together. Returns how many the worlds
  * make. numbers: (bundles, size), with SK_NONE where a bundle is not full; or NULL. */
-int sk_layout_bundle(const sk_layout *layout, const sk_device_match *placed, int size, int *numbers);
+int sk_layout_bundle(const sk_layout *layout, const sk_device_setup *placed, int size, int *numbers);
 
 SK_END_C
 

@@ -11,7 +11,7 @@ template <sk_kernel_form form> SK_DEVICE bool regrow(member<form> &me, int k, in
 }
 
 template <sk_kernel_form form> SK_DEVICE bool is_logged(const member<form> &me) {
-    return me.world->played != SK_NONE && sk_tick_is_logged(me.world->played, me.match->log_every);
+    return me.world->played != SK_NONE && sk_tick_is_logged(me.world->played, me.setup->log_every);
 }
 
 /* Logs the tick that was just played, in the worlds that want it. */
@@ -20,8 +20,8 @@ template <sk_kernel_form form> SK_DEVICE void log_tick(const sk_job &job, member
         turn_to(job, me, own.world());
         if (!is_logged(me)) continue;
         const sk_plan *plan = me.tick.plan;
-        sk_tick_sample *frame = (sk_tick_sample *)(job.down + me.match->frames) +
-                                (size_t)(me.world->played / me.match->log_every) * (size_t)plan->slots;
+        sk_tick_sample *frame = (sk_tick_sample *)(job.down + me.setup->frames) +
+                                (size_t)(me.world->played / me.setup->log_every) * (size_t)plan->slots;
         frame[own.slot() - me.tick.first_slot] =
             sk_sample_of(plan, &plan->kinds[own.k()], state_of(me), own.slot());
     }
@@ -34,7 +34,7 @@ template <sk_kernel_form form> SK_DEVICE int close_tick(const sk_job &job, membe
     const bool played = world->played != SK_NONE;
     const int64_t survivals = world->status.survivals;
     if (played) sk_status_close(me.tick.plan, &world->status);
-    const int interval = me.match->birth_interval;
+    const int interval = me.setup->birth_interval;
     const bool done = world->status.over || world->status.tick >= world->last_tick,
                pauses = played && (is_late(me.team) || (interval && world->status.tick % interval == 0));
     if (pauses && !done) ((sk_launch_status *)job.down)->unfinished = 1;
@@ -200,17 +200,17 @@ static __global__ void __launch_bounds__(resident_threads(full, form), 1) play(c
 /* Its blocks are shared out evenly among the worlds. */
 static __global__ void take_measures(const sk_job job) {
     const int each = (int)gridDim.x / job.layout.worlds;
-    const sk_device_match *match = (const sk_device_match *)job.up + (int)blockIdx.x / each;
-    const sk_plan *plan = (const sk_plan *)(job.up + match->plan);
+    const sk_device_setup *setup = (const sk_device_setup *)job.up + (int)blockIdx.x / each;
+    const sk_plan *plan = (const sk_plan *)(job.up + setup->plan);
     const int slot = (int)blockIdx.x % each * (int)blockDim.x + (int)threadIdx.x;
-    if (!match->measured || slot >= plan->slots || ((const sk_launch_status *)job.down)->unfinished) return;
+    if (!setup->measured || slot >= plan->slots || ((const sk_launch_status *)job.down)->unfinished) return;
     const sk_kind_plan *kind = &plan->kinds[sk_plan_kind_of(plan, slot)];
     if (!kind->thinks) return;
     const size_t creature = (size_t)(kind->first_creature + slot - kind->first);
-    const sk_state state = sk_state_over(words_of(job, match), (size_t)plan->slots);
-    float *measures = (float *)(job.down + match->measures) + creature * (size_t)plan->measures;
+    const sk_state state = sk_state_over(words_of(job, setup), (size_t)plan->slots);
+    float *measures = (float *)(job.down + setup->measures) + creature * (size_t)plan->measures;
     sk_measures_of(plan, kind, state, slot, measures);
-    job.down[match->deaths + creature] = (char)state.status[slot];
+    job.down[setup->deaths + creature] = (char)state.status[slot];
 }
 
 sk_kernel sk_play_kernel(sk_kernel_form form, bool full) {

@@ -47,7 +47,7 @@ SK_DEVICE void fit_index(const sk_job &job, member<form> &me, const sk_device_pl
     int count = 0;
 #pragma unroll 1
     for (int w = 0; is_kind && w < worlds; w++)
-        count = max(count, ((const sk_device_match *)job.up)[me.team->worlds[w].place.number].held[k]);
+        count = max(count, ((const sk_device_setup *)job.up)[me.team->worlds[w].place.number].held[k]);
     const int bits = count ? sk_bits_of_kind(worlds, count) : 0, groups = is_searched ? (bits + 63) / 64 : 0,
               first_group = sk_sum_up_to_lane(groups) - groups,
               own_groups = is_searched ? (count + 63) / 64 : 0;
@@ -62,7 +62,7 @@ SK_DEVICE void fit_index(const sk_job &job, member<form> &me, const sk_device_pl
 
 SK_DEVICE void take_world(const sk_job &job, sk_world_in_hand *world, int number) {
     sk_device_status *saved = sk_device_statuses(job.down) + number;
-    const char *words = (char *)words_of(job, (const sk_device_match *)job.up + number);
+    const char *words = (char *)words_of(job, (const sk_device_setup *)job.up + number);
     world->place = {number, (unsigned)((size_t)(words - job.down) / SK_LINE_BYTES)};
     world->status = saved->status;
     world->begun = saved->advance != 0;
@@ -97,7 +97,7 @@ template <sk_kernel_form form> SK_DEVICE void take_bundle(const sk_job &job, mem
     }
     if (number != SK_NONE) take_world(job, team->worlds + lane, number);
     const int worlds = __popc(sk_lanes_where(number != SK_NONE));
-    const size_t place = ((const sk_device_match *)job.up)[sk_from_lane(number, 0)].plan;
+    const size_t place = ((const sk_device_setup *)job.up)[sk_from_lane(number, 0)].plan;
     const sk_device_plan *plan = (const sk_device_plan *)(job.up + place);
     if (!lane) {
         team->bundle = {worlds, (unsigned)(place / 16), (unsigned)plan->plan.slots,
@@ -112,7 +112,7 @@ template <sk_kernel_form form> SK_DEVICE void take_bundle(const sk_job &job, mem
 template <sk_kernel_form form>
 SK_DEVICE const uint32_t *source_of(const sk_job &job, const member<form> &me) {
     return me.world->begun     ? me.home.x
-           : me.match->carried ? (const uint32_t *)(job.up + me.match->carried)
+           : me.setup->carried ? (const uint32_t *)(job.up + me.setup->carried)
                                : NULL;
 }
 
@@ -130,8 +130,8 @@ template <sk_kernel_form form> SK_DEVICE void enter_world(const sk_job &job, mem
          word += (size_t)me.size)
         to[word] = from ? from[word] : 0;
 #pragma unroll 1
-    EACH_OF (word, me, sk_all_is_near(&me.index) ? (int)(me.match->network_bytes / 8) : 0)
-        ((uint64_t *)me.networks)[word] = ((const uint64_t *)(job.up + me.match->networks))[word];
+    EACH_OF (word, me, sk_all_is_near(&me.index) ? (int)(me.setup->network_bytes / 8) : 0)
+        ((uint64_t *)me.networks)[word] = ((const uint64_t *)(job.up + me.setup->networks))[word];
 }
 
 SK_DEVICE void copy_weights(const sk_kind_plan *kind, float *to, size_t to_stride, const float *from,
@@ -143,7 +143,7 @@ SK_DEVICE void copy_weights(const sk_kind_plan *kind, float *to, size_t to_strid
 /* NULL for a slot with no member. */
 template <sk_kernel_form form>
 SK_DEVICE const sk_network *network_of(const sk_job &job, const member<form> &me, const sk_block *b) {
-    const char *table = job.up + me.match->networks;
+    const char *table = job.up + me.setup->networks;
     if (!b->kind->thinks || !place_of(table, b)) return NULL;
     if (!(me.index.plan->brains.wide_kinds >> b->k & 1)) return network_in(table, b);
     return (const sk_network *)(job.up + (size_t)place_of(table, b) * 16);
@@ -165,7 +165,7 @@ template <sk_kernel_form form> SK_DEVICE void enter_rows(const sk_job &job, memb
 template <sk_kernel_form form>
 SK_DEVICE void enter_weights(const sk_job &job, member<form> &me, const sk_block *b,
                              const sk_network *network) {
-    if (!network || (me.index.plan->brains.wide_kinds | me.match->cloned_kinds) >> b->k & 1) return;
+    if (!network || (me.index.plan->brains.wide_kinds | me.setup->cloned_kinds) >> b->k & 1) return;
     const sk_weights inherited = {sk_network_weights(network), 1},
                      present = sk_present_weights(b->kind, me.home, *b->slot - me.tick.first_slot, network),
                      from = me.world->begun ? present : inherited;
@@ -186,14 +186,14 @@ template <bool full, sk_kernel_form form> SK_DEVICE void enter(const sk_job &job
 #pragma unroll 1
     EACH_OF (group, me, (int)((unsigned)(job.shape.mask_words - job.shape.groups) / sizeof(sk_mask_group)))
         me.index.groups[group].present[0] = me.index.groups[group].present[1] = {};
-    EACH_THING (own, me, me.world->begun || me.match->carried) {
+    EACH_THING (own, me, me.world->begun || me.setup->carried) {
         look(job, me, own.world());
         const int slot = own.slot();
         enter_rows(job, me, slot);
         const sk_block b = block_at(me, own.k(), &slot, NULL);
         const sk_network *network = network_of(job, me, &b);
         if (full) enter_weights(job, me, &b, network);
-        if (!me.world->begun && sk_begin(&b, network, me.match->carried))
+        if (!me.world->begun && sk_begin(&b, network, me.setup->carried))
             sk_atomic_add(&me.tick.status->count[own.k()][SK_ALIVE], 1);
         if (form == SK_IN_CELLS) sk_cells_count(&me.index, me.tick.plan, own.k(), state_of(me), slot);
     }

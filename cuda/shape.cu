@@ -185,22 +185,22 @@ static sk_shape in_best_bundles(sk_shape best, const sk_layout *layout, const cu
     return best;
 }
 
-cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_wish wish,
+cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_options options,
                             const cudaDeviceProp *device) {
     cudaError_t status = cudaSuccess;
-    const int threads = wish.threads ? whole_warps(wish.threads) : threads_for(layout, device);
+    const int threads = options.threads ? whole_warps(options.threads) : threads_for(layout, device);
     const bool is_large =
         layout->worlds < 2 * device->multiProcessorCount && layout->members > 2 * SK_MOST_BLOCK_THREADS;
     *shape = {};
-    if (wish.path >= SK_GPU_BLOCKS)
-        *shape =
-            in_blocks(layout, wish.path, threads, SK_MAX(SK_MIN(wish.bundle, SK_WARP), 1), device, &status);
-    if (wish.path == SK_GPU_AUTO && !is_large)
-        *shape = in_best_blocks(layout, threads, !wish.threads, device, &status);
-    if (wish.path == SK_GPU_AUTO && !wish.threads && shape->form != SK_IN_CELLS)
+    if (options.path >= SK_GPU_BLOCKS)
+        *shape = in_blocks(layout, options.path, threads, SK_MAX(SK_MIN(options.bundle, SK_WARP), 1), device,
+                           &status);
+    if (options.path == SK_GPU_AUTO && !is_large)
+        *shape = in_best_blocks(layout, threads, !options.threads, device, &status);
+    if (options.path == SK_GPU_AUTO && !options.threads && shape->form != SK_IN_CELLS)
         *shape = in_best_bundles(*shape, layout, device, &status);
     if (!shape->teams)
-        *shape = in_teams(layout, wish.threads ? threads : SK_MIN(threads, TEAM_THREADS), device, &status);
+        *shape = in_teams(layout, options.threads ? threads : SK_MIN(threads, TEAM_THREADS), device, &status);
     shape->teams = SK_MIN(shape->teams, bundles_of(shape, layout));
     return status;
 }

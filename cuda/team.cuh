@@ -17,7 +17,7 @@ template <sk_kernel_form form> struct member {
     float *values;
     sk_tick tick;
     sk_world_in_hand *world;
-    const sk_device_match *match;
+    const sk_device_setup *setup;
     sk_state home; /* the world's words in global memory */
     const char *networks;
     float *brains; /* see sk_brain_plan */
@@ -69,8 +69,8 @@ template <sk_kernel_form form> SK_DEVICE bool is_clerk(const member<form> &me) {
     return clerks_world(me) < (unsigned)worlds_of(me);
 }
 
-SK_DEVICE uint32_t *words_of(const sk_job &job, const sk_device_match *match) {
-    return (uint32_t *)(job.down + (match->brief ? job.kept : 0) + match->words);
+SK_DEVICE uint32_t *words_of(const sk_job &job, const sk_device_setup *setup) {
+    return (uint32_t *)(job.down + (setup->brief ? job.kept : 0) + setup->words);
 }
 
 /* `slot` and `locals` must outlast the block. */
@@ -163,11 +163,11 @@ template <sk_kernel_form form> SK_DEVICE void turn_to(const sk_job &job, member<
     const sk_bundle_place bundle = me.team->bundle;
     me.index.world = sk_is_bundled(form) ? w : 0;
     me.world = me.team->worlds + me.index.world;
-    me.match = (const sk_device_match *)job.up + me.world->place.number;
+    me.setup = (const sk_device_setup *)job.up + me.world->place.number;
     me.index.plan = (const sk_device_plan *)(job.up + (size_t)bundle.plan * 16);
     me.home = sk_state_over(sk_home_of(&me.index, me.index.world), bundle.slots);
     uint32_t *copy = (uint32_t *)(me.work + job.shape.rows);
-    me.networks = sk_all_is_near(&me.index) ? me.work + job.shape.networks : job.up + me.match->networks;
+    me.networks = sk_all_is_near(&me.index) ? me.work + job.shape.networks : job.up + me.setup->networks;
     me.brains = (float *)((sk_all_is_near(&me.index) ? me.work : me.far) + job.shape.brains);
     me.tick = {};
     me.tick.plan = &me.index.plan->plan;

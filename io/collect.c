@@ -304,7 +304,7 @@ static void add_ticks(sk_rows *rows, const sk_island *island, int k, const sk_wo
     const sk_world *world = &worlds[logged];
     const sk_kind_plan *kind = &island->plan.kinds[k];
     const sk_lives *lives = sk_island_lives(island, logged, k);
-    const int every = world->match.log_every,
+    const int every = world->setup.log_every,
               count = kind->thinks ? sk_lives_held(lives) : kind->count * island->config->tick_log_food;
     if (!every) return;
     const sk_individual *members = sk_island_players(island, logged, k)->members;

@@ -31,7 +31,7 @@ static void breeding(void *context, const sk_batch *batch) {
         sk_journal_collect(&record->rows, &batch->islands[i], record->folder);
 }
 
-static void seated(void *context, const sk_island *island, const sk_migrant *migrant) {
+static void admitted(void *context, const sk_island *island, const sk_migrant *migrant) {
     sk_collect_migrant(&((sk_recording *)context)->record.rows, island, migrant);
 }
 
@@ -127,6 +127,6 @@ static bool save(void *context, sk_save how, sk_error *error) {
 
 sk_recorder sk_recording_recorder(sk_recording *recording, int generations_per_part) {
     return (sk_recorder){
-        recording, played, scored, sampled, breeding, seated, ended, dropped, generations_per_part,
+        recording, played, scored, sampled, breeding, admitted, ended, dropped, generations_per_part,
         is_full,   save};
 }

@@ -19,13 +19,13 @@ parser.addParameter('islands', [], @isnumeric);
 parser.addParameter('kind', '');
 parser.addParameter('columns', {});
 parser.parse(varargin{:});
-wish = parser.Results;
-wish.columns = reshape(cellstr(wish.columns), 1, []);
+options = parser.Results;
+options.columns = reshape(cellstr(options.columns), 1, []);
 
 info = skerry_info(path);
 while true
     try
-        rows = read_all(info, char(name), wish);
+        rows = read_all(info, char(name), options);
         return
     catch failure
         % A run that is going may just have merged the parts that were being read.
@@ -38,19 +38,19 @@ while true
 end
 end
 
-function rows = read_all(info, name, wish)
+function rows = read_all(info, name, options)
 filters = struct();
-if ~isempty(wish.islands)
-    filters.island = wish.islands;
+if ~isempty(options.islands)
+    filters.island = options.islands;
 end
-if ~isempty(wish.kind)
-    filters.kind = kind_index(info, wish.kind);
+if ~isempty(options.kind)
+    filters.kind = kind_index(info, options.kind);
 end
 keys = fieldnames(filters)';
 has_means = strcmp(name, 'generations');
 extra = {};
-if ~isempty(wish.columns)
-    extra = reshape(setdiff([keys repmat({'count'}, 1, has_means)], wish.columns), 1, []);
+if ~isempty(options.columns)
+    extra = reshape(setdiff([keys repmat({'count'}, 1, has_means)], options.columns), 1, []);
 end
 
 pieces = cell(size(info.files));
@@ -58,7 +58,7 @@ for f = 1:numel(info.files)
     if ~isfile(info.files{f})
         error('skerry:missing', 'cannot read %s: its part %s is missing', info.file, info.files{f});
     end
-    piece = read_rows(info.files{f}, name, [wish.columns extra], wish.generations);
+    piece = read_rows(info.files{f}, name, [options.columns extra], options.generations);
     for key = keys
         keep = ismember(double(piece.(key{1})), double(filters.(key{1})));
         piece = structfun(@(values) reshape(values(keep), [], 1), piece, 'UniformOutput', false);

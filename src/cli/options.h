@@ -29,7 +29,7 @@ typedef struct {
 /* True if the command should go on: not after an error, nor after printing --help. */
 bool sk_options_parse(const sk_syntax *syntax, sk_arguments arguments, sk_error *error);
 
-/* Options that several commands have: for an sk_changes, and for an sk_machine_wish. */
+/* Options that several commands have: for an sk_changes, and for an sk_machine_options. */
 #define SK_CHANGE_OPTIONS(changes)                                                                   \
     {"--seed", "-s", "N", "The seed; 0 draws one", .text = &(changes).seed},                         \
         {"--generations", "-g", "N", "Generations in all, also on a resume; 0 runs until stopped",   \
@@ -42,10 +42,10 @@ bool sk_options_parse(const sk_syntax *syntax, sk_arguments arguments, sk_error 
             .list = &(changes).sets                                                                  \
     }
 
-#define SK_MACHINE_OPTIONS(wish)                                                                       \
-    {"--backend", NULL, "B", "auto (the default), cpu, cuda or reference", .text = &(wish).backend}, { \
-        "--threads", NULL, "N", "Threads per rank; by default the rank's share of its cores",          \
-            .whole = &(wish).threads                                                                   \
+#define SK_MACHINE_OPTIONS(options)                                                                       \
+    {"--backend", NULL, "B", "auto (the default), cpu, cuda or reference", .text = &(options).backend}, { \
+        "--threads", NULL, "N", "Threads per rank; by default the rank's share of its cores",             \
+            .whole = &(options).threads                                                                   \
     }
 
 #endif

@@ -271,7 +271,7 @@ static inline bool sk_kind_is_dealt(const sk_kind *kind) {
 }
 
 /* The most that there can be at once. */
-static inline int sk_kind_seats(const sk_kind *kind) {
+static inline int sk_kind_slots(const sk_kind *kind) {
     return SK_MAX(kind->count, kind->spawning.max_count);
 }
 

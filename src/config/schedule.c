@@ -70,7 +70,7 @@ static uint64_t stamp_at(const sk_config *config, int island, int generation) {
 static const char *layout_misfit(const sk_scenario *a, const sk_scenario *b) {
     if (!sk_scenario_persists(a)) return NULL;
     for (int k = 0; k < a->kind_count; k++)
-        if (sk_kind_seats(&a->kinds[k]) != sk_kind_seats(&b->kinds[k]))
+        if (sk_kind_slots(&a->kinds[k]) != sk_kind_slots(&b->kinds[k]))
             return "count or max_count in a world that persists";
     return a->boundary_mode != b->boundary_mode ? "boundary_mode in a world that persists" : NULL;
 }
@@ -255,7 +255,7 @@ static int horizon_of(const sk_schedule *schedule) {
 
 static double slots_of(const sk_scenario *scenario) {
     double slots = 0;
-    for (int k = 0; k < scenario->kind_count; k++) slots += sk_kind_seats(&scenario->kinds[k]);
+    for (int k = 0; k < scenario->kind_count; k++) slots += sk_kind_slots(&scenario->kinds[k]);
     return slots * scenario->worlds;
 }
 

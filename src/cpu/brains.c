@@ -21,7 +21,7 @@ static bool wants_rows(const sk_lanes *lanes) {
 }
 
 void sk_brains_choose(sk_lanes *lanes) {
-    const int most = lanes->group->worlds[0]->match.births ? lanes->kind->count : lanes->living;
+    const int most = lanes->group->worlds[0]->setup.births ? lanes->kind->count : lanes->living;
     const size_t floats = SK_ROUND_UP((size_t)most, SK_BLOCK_LANES) * (size_t)lanes->kind->layers.weights;
     lanes->weights =
         wants_rows(lanes) ? sk_buffer_reuse(&lanes->weight_memory, floats * sizeof(float)) : NULL;

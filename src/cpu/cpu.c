@@ -39,7 +39,7 @@ sk_isa sk_cpu_best_isa(void) {
 /* The threads that are worth giving to a group. */
 static int team_for(const cpu *self, int g) {
     const int *start = self->groups.starts + g;
-    const int worth = self->groups.worlds[*start]->match.plan->creatures / CREATURES_PER_THREAD;
+    const int worth = self->groups.worlds[*start]->setup.plan->creatures / CREATURES_PER_THREAD;
     return start[1] - *start > 1 ? 1 : SK_MAX(SK_MIN(self->host.threads, worth), 1);
 }
 

@@ -67,7 +67,7 @@ SK_RULE void step_scents(const member *me, void (*step)(const sk_tick *tick, int
     for (int w = 0; me->plan->scent_words && w < group->count; w++) {
         sk_world *world = group->worlds[w];
         const sk_tick tick = {.plan = me->plan,
-                              .keys = &world->match.keys,
+                              .keys = &world->setup.keys,
                               .status = &world->status,
                               .scents = sk_scents_of(me->plan, world->state.x)};
         if (!group->retired[w]) step(&tick, me->thread, me->threads);
@@ -114,7 +114,7 @@ static void decide(member *me) {
 static void act(member *me) {
     const sk_engine *engine = me->engine;
     const bool logged =
-        sk_tick_is_logged(engine->tick.status->tick, engine->group.worlds[0]->match.log_every);
+        sk_tick_is_logged(engine->tick.status->tick, engine->group.worlds[0]->setup.log_every);
     for (int k = 0; k < me->plan->kind_count; k++)
         if (!me->plan->kinds[k].acts) engine->kernels->regrow(engine, k, me->thread);
     end_phase(me, SK_PHASE_EAT);
@@ -143,7 +143,7 @@ static void retire_worlds(sk_engine *engine) {
 
 static void close_tick(sk_engine *engine, sk_cancel cancel) {
     const sk_group *group = &engine->group;
-    const bool logged = sk_tick_is_logged(engine->tick.status->tick, group->worlds[0]->match.log_every);
+    const bool logged = sk_tick_is_logged(engine->tick.status->tick, group->worlds[0]->setup.log_every);
     int going_on = 0;
     for (int w = 0; w < group->count; w++) {
         if (group->retired[w]) continue;
@@ -185,12 +185,12 @@ static void hold_round(sk_engine *engine, int threads) {
     sk_births_hold_round(
         world, (sk_slot_source){fetch, &(fetcher){engine, threads, 0}, (uint64_t *)engine->ready.data});
     memset(engine->ready.data, 0, engine->ready.size);
-    engine->has_newborns = world->match.births->changed.size;
+    engine->has_newborns = world->setup.births->changed.size;
 }
 
 static void take_newborns(member *me) {
     sk_engine *engine = me->engine;
-    const sk_buffer *list = &engine->group.worlds[0]->match.births->changed;
+    const sk_buffer *list = &engine->group.worlds[0]->setup.births->changed;
     for (int k = me->thread; k < me->plan->kind_count; k += me->threads)
         sk_lanes_take(&engine->kinds[k], (const sk_changed_slot *)list->data,
                       (int)(list->size / sizeof(sk_changed_slot)), me->threads);
@@ -203,7 +203,7 @@ static void take_newborns(member *me) {
 /* In a team, the first thread holds any round of births while the others bring the indexes up to date. */
 static void keep_up(member *me, sk_cancel cancel) {
     sk_engine *engine = me->engine;
-    const bool has_births = engine->group.worlds[0]->match.births;
+    const bool has_births = engine->group.worlds[0]->setup.births;
     const int kinds = me->plan->kind_count, spared = has_births && me->threads > 1;
     if (!me->thread) close_tick(engine, cancel);
     for (int k = me->thread - spared; k >= 0 && k < kinds; k += me->threads - spared)
@@ -223,8 +223,8 @@ static void keep_up(member *me, sk_cancel cancel) {
 static void report_inputs(member *me) {
     const sk_engine *engine = me->engine;
     for (int k = 0; k < me->plan->kind_count; k++) {
-        if (!sk_is_controlled(&engine->group.worlds[0]->match, k)) continue;
-        if (!me->thread) sk_clear_inputs(&engine->group.worlds[0]->match, k);
+        if (!sk_is_controlled(&engine->group.worlds[0]->setup, k)) continue;
+        if (!me->thread) sk_clear_inputs(&engine->group.worlds[0]->setup, k);
         barrier(me);
         engine->kernels->sense(engine, k, me->thread);
     }
@@ -257,7 +257,7 @@ static void attach(sk_engine *engine, sk_world *const *worlds, int count) {
                                    engine->most_threads);
     engine->threads = 0;
     for (int w = 0; w < count; w++) worlds[w]->packed_by = count == 1 ? engine : NULL;
-    const size_t bytes = worlds[0]->match.births ? SK_ROUND_UP((size_t)engine->group.plan->slots, 64) / 8 : 0;
+    const size_t bytes = worlds[0]->setup.births ? SK_ROUND_UP((size_t)engine->group.plan->slots, 64) / 8 : 0;
     memset(sk_buffer_reuse(&engine->ready, bytes), 0, bytes);
 }
 
@@ -265,8 +265,8 @@ bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int t
                     sk_cancel cancel) {
     const sk_world *world = worlds[0];
     const bool has_ticks = !world->status.over && ticks > 0;
-    if (!has_ticks && !world->match.controls) return true;
-    const sk_plan *plan = world->match.plan;
+    if (!has_ticks && !world->setup.controls) return true;
+    const sk_plan *plan = world->setup.plan;
     const double start = engine->profile ? sk_clock() : 0;
     if (count > 1 || engine->group.worlds[0] != world || world->packed_by != engine)
         attach(engine, worlds, count);

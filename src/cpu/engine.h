@@ -48,7 +48,7 @@ struct sk_engine {
 
 /* The births of the engine's world, if a round follows the tick under way. */
 static inline const sk_births *sk_engine_next_round(const sk_engine *engine) {
-    const sk_births *births = engine->group.worlds[0]->match.births;
+    const sk_births *births = engine->group.worlds[0]->setup.births;
     return births && engine->tick.status->tick + 1 - births->last_tick == births->interval ? births : NULL;
 }
 

@@ -12,7 +12,7 @@ enum {
 };
 
 void sk_group_set(sk_group *group, sk_world *const *worlds, int count) {
-    group->plan = worlds[0]->match.plan;
+    group->plan = worlds[0]->setup.plan;
     group->count = group->running = count;
     for (group->slot_bits = 0; group->plan->slots >> group->slot_bits;) group->slot_bits++;
     for (int w = 0; w < count; w++) {
@@ -29,20 +29,20 @@ int sk_group_alive(const sk_group *group, int k) {
 }
 
 static bool may_join(const sk_world *a, const sk_world *b) {
-    return a->match.plan->identity == b->match.plan->identity && a->status.tick == b->status.tick &&
-           a->match.log_every == b->match.log_every && !a->match.births && !b->match.births &&
-           !a->match.controls && !b->match.controls;
+    return a->setup.plan->identity == b->setup.plan->identity && a->status.tick == b->status.tick &&
+           a->setup.log_every == b->setup.log_every && !a->setup.births && !b->setup.births &&
+           !a->setup.controls && !b->setup.controls;
 }
 
 /* The network that a world has most to gain from sharing with its neighbours in a group, or NULL. */
 static const sk_network *costliest_network(const sk_world *world) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *costliest = NULL;
     for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
         if (sk_brains_gain_by_sharing(kind) &&
             (!costliest || kind->layers.weights > costliest->layers.weights))
             costliest = kind;
-    return costliest ? world->match.networks[costliest->first_creature] : NULL;
+    return costliest ? world->setup.networks[costliest->first_creature] : NULL;
 }
 
 static int by_network(const void *first, const void *second) {
@@ -62,15 +62,15 @@ static double brain_bytes(sk_world *const *worlds, int count, const sk_kind_plan
     double runs = 0;
     for (int w = 0; w < sampled; w++)
         for (int i = kind->first_creature; i < kind->first_creature + kind->count; i++) {
-            runs += worlds[w]->match.networks[i] != last;
-            last = worlds[w]->match.networks[i];
+            runs += worlds[w]->setup.networks[i] != last;
+            last = worlds[w]->setup.networks[i];
         }
     return each * runs / sampled;
 }
 
 /* How many of these worlds should be played together. */
 static int best_size(sk_world *const *worlds, int count) {
-    const sk_plan *plan = worlds[0]->match.plan;
+    const sk_plan *plan = worlds[0]->setup.plan;
     double bytes =
         ((double)plan->slots * (plan->rows + plan->scratch_rows) + plan->scent_words) * sizeof(uint32_t);
     int fewest = ENOUGH_LANES;
@@ -102,7 +102,7 @@ void sk_grouping_make(sk_grouping *grouping, sk_world *worlds, int count, int wi
     grouping->count = grouping->starts[0] = 0;
     int left = 0;
     for (sk_world *world = worlds; world < worlds + count; world++)
-        if (!world->status.over || world->match.controls) listed[left++] = world;
+        if (!world->status.over || world->setup.controls) listed[left++] = world;
     for (int first = 0, end; first < left; first = end) {
         for (end = first + 1; end < left && may_join(listed[first], listed[end]);) end++;
         divide(grouping, first, end, width, (int)(((int64_t)threads * (end - first) + left - 1) / left));

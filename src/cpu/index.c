@@ -126,7 +126,7 @@ static void lay_out_grid(sk_index *index, const sk_lanes *lanes, demand asked) {
                                                  asked.for_nearest + asked.for_neighbours);
     sk_grid_reset(&index->grid, space, SK_MAX(asked.side, sqrt(space->width * space->height / cells)),
                   group->count, (int)SK_MIN(cells, INT32_MAX),
-                  group->worlds[0]->match.births ? lanes->kind->count : lanes->packed);
+                  group->worlds[0]->setup.births ? lanes->kind->count : lanes->packed);
     index->x = (uint32_t *)index->grid.buckets;
     index->y = index->x + SK_BUCKET_SIZE;
     index->slot = (uint32_t *)index->grid.notes;

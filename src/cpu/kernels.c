@@ -145,7 +145,7 @@ static void decide(const sk_engine *engine, int k, int number, int thread) {
         sk_block b = block_at(engine, k, thread, first, end, &locals, &f);
         sk_perceive(&b);
         think(&b, lanes, share, first);
-        sk_obey(&b, &engine->group.worlds[0]->match);
+        sk_obey(&b, &engine->group.worlds[0]->setup);
         sk_intend(&b);
     }
 }
@@ -159,7 +159,7 @@ static void sense(const sk_engine *engine, int k, int thread) {
     for (int first = share->first, end = SK_MIN(share->end, lanes->living); first < end; first += SK_LANES) {
         sk_block b = block_at(engine, k, thread, first, end, &locals, &f);
         sk_perceive(&b);
-        sk_report_inputs(&b, &engine->group.worlds[0]->match);
+        sk_report_inputs(&b, &engine->group.worlds[0]->setup);
         memset(b.scratch, 0, (size_t)b.tick.plan->scratch_rows * SK_LANES * sizeof *b.scratch);
     }
 }
@@ -230,7 +230,7 @@ SK_RULE void offer_parents(const sk_engine *engine, const sk_block *b, float lea
  * corpse goes. Such a world persists, and so has a row for corpses. */
 static void act(const sk_engine *engine, int k, int thread) {
     const sk_lanes *lanes = &engine->kinds[k];
-    const sk_births *births = engine->group.worlds[0]->match.births;
+    const sk_births *births = engine->group.worlds[0]->setup.births;
     const bool flushes = lanes->kind->thinks && births;
     const sk_index *index = &engine->indexes[k];
     const bool is_far = index->sought && !index->listed && index->grid.used > SK_CACHED_BUCKETS;

@@ -66,7 +66,7 @@ sk_tick sk_lanes_attach(sk_lanes *kinds, sk_buffer *memory, const sk_group *grou
 }
 
 static bool has_births(const sk_lanes *lanes) {
-    return lanes->group->worlds[0]->match.births;
+    return lanes->group->worlds[0]->setup.births;
 }
 
 /* Rent or buy: pack once the dead have wasted as much as packing costs. */
@@ -84,7 +84,7 @@ static const sk_world *world_of(const sk_lanes *lanes, int slot) {
 
 static const sk_network *network_of(const sk_lanes *lanes, int slot) {
     const int place = sk_group_own_slot(lanes->group, slot) - lanes->kind->first;
-    return world_of(lanes, slot)->match.networks[lanes->kind->first_creature + place];
+    return world_of(lanes, slot)->setup.networks[lanes->kind->first_creature + place];
 }
 
 static void give_lane(sk_lanes *lanes, int slot, int lane) {

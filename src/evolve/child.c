@@ -8,10 +8,10 @@ sk_individual sk_child_begin(const sk_breeding *breeding) {
         .id = sk_breeding_next_id(breeding), .born = breeding->generation, .origin = breeding->island};
 }
 
-sk_rng sk_child_rng(const sk_breeding *breeding, int seat) {
+sk_rng sk_child_rng(const sk_breeding *breeding, int member) {
     return sk_rng_make(
         sk_random_key(breeding->seed, breeding->island, breeding->kind, SK_FOR_BREEDING, breeding->tick),
-        breeding->generation, seat);
+        breeding->generation, member);
 }
 
 void sk_child_make(sk_individual *child, const sk_individual *a, const sk_individual *b, const sk_neat *neat,
@@ -33,7 +33,7 @@ void sk_child_make(sk_individual *child, const sk_individual *a, const sk_indivi
 }
 
 static int tournament(sk_pool pool, const sk_neat *neat, sk_rng *rng) {
-    return pool.seats[sk_rng_least_below(rng, sk_fit_to_breed(pool.count, neat), neat->tournament_size)];
+    return pool.members[sk_rng_least_below(rng, sk_fit_to_breed(pool.count, neat), neat->tournament_size)];
 }
 
 sk_parents sk_parents_by_tournament(sk_pool kin, sk_pool all, const sk_neat *neat, sk_rng *rng) {

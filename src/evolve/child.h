@@ -7,19 +7,19 @@
 
 /* A child with an id and no parents yet. */
 sk_individual sk_child_begin(const sk_breeding *breeding);
-/* The random stream of the child that takes a seat. */
-sk_rng sk_child_rng(const sk_breeding *breeding, int seat);
+/* The random stream of the child that becomes this member of the next population. */
+sk_rng sk_child_rng(const sk_breeding *breeding, int member);
 /* Gives it a genome and its ancestry. With one parent, `b` is `a`. */
 void sk_child_make(sk_individual *child, const sk_individual *a, const sk_individual *b, const sk_neat *neat,
                    sk_rng *rng);
 
-/* Seats of a ranked population, best first. */
+/* Indices of members of a ranked population, best first. */
 typedef struct {
-    const int *seats;
+    const int *members;
     int count;
 } sk_pool;
 
-/* Seats, which may be the same. */
+/* Indices of two members, which may be the same. */
 typedef struct {
     int a, b;
 } sk_parents;

@@ -9,28 +9,28 @@ void sk_population_init(sk_population *population, int inputs, int outputs) {
     *population = (sk_population){.inputs = inputs, .outputs = outputs, .threshold_scale = 1};
 }
 
-static void make_seats(sk_population *population, int count) {
+static void make_room(sk_population *population, int count) {
     population->members = sk_resize(population->members, (size_t)count, sizeof(sk_individual));
     population->ranked = sk_resize(population->ranked, (size_t)count, sizeof(int));
     population->grouped = sk_resize(population->grouped, (size_t)count, sizeof(int));
 }
 
-void sk_population_seat(sk_population *population, sk_individual *members, int count) {
+void sk_population_set(sk_population *population, sk_individual *members, int count) {
     free(population->members);
     population->members = members;
-    make_seats(population, population->count = count);
+    make_room(population, population->count = count);
 }
 
 void sk_population_add(sk_population *population, sk_individual member) {
-    make_seats(population, population->count + 1);
+    make_room(population, population->count + 1);
     population->members[population->count++] = member;
 }
 
 sk_individual sk_population_founder(const sk_population *population, const sk_neat *neat,
-                                    const sk_breeding *breeding, int seat) {
+                                    const sk_breeding *breeding, int member) {
     const uint64_t key =
         sk_random_key(breeding->seed, breeding->island, breeding->kind, SK_FOR_FOUNDING, breeding->tick);
-    sk_rng rng = sk_rng_make(key, breeding->generation, seat);
+    sk_rng rng = sk_rng_make(key, breeding->generation, member);
     sk_individual founder = sk_child_begin(breeding);
     founder.parent_a = founder.parent_b = SK_NONE;
     founder.species = SK_NONE;
@@ -64,11 +64,11 @@ void sk_population_resize(sk_population *population, int count, const sk_neat *n
                           const sk_breeding *breeding) {
     const int before = population->count;
     population->elites = SK_MIN(population->elites, count);
-    for (int seat = count; seat < before; seat++) free(population->members[seat].genome);
-    make_seats(population, population->count = count);
-    for (int seat = before; seat < count; seat++)
-        population->members[seat] = before ? clone_of(&population->members[seat % before], breeding)
-                                           : sk_population_founder(population, neat, breeding, seat);
+    for (int member = count; member < before; member++) free(population->members[member].genome);
+    make_room(population, population->count = count);
+    for (int member = before; member < count; member++)
+        population->members[member] = before ? clone_of(&population->members[member % before], breeding)
+                                             : sk_population_founder(population, neat, breeding, member);
 }
 
 void sk_population_free(sk_population *population) {
@@ -133,7 +133,7 @@ void sk_population_unpack(sk_population *population, const sk_form *form, sk_cur
                      (size_t)species_count > bytes->left / SPECIES_BYTES || population->next_species < 0 ||
                      !(population->threshold_scale > 0);
     if (bytes->failed) return;
-    make_seats(population, count);
+    make_room(population, count);
     population->species = SK_NEW(sk_species, species_count);
     while (population->count < count && !bytes->failed)
         population->members[population->count++] = unpack_member(bytes, form);

@@ -35,7 +35,7 @@ typedef struct {
     double threshold_scale; /* how far target_species has moved the threshold */
     int *ranked;            /* (count): members from best to worst; ties go to the lower id */
     int *grouped;           /* (count): the same, species by species */
-    int elites;             /* after breeding, the first seats that hold survivors */
+    int elites;             /* after breeding, how many of the first members are survivors */
 } sk_population;
 
 /* Where and when individuals are made. Islands deal ids in turn, so none need ask another. */
@@ -54,19 +54,19 @@ static inline int64_t sk_breeding_next_id(const sk_breeding *breeding) {
 }
 
 void sk_population_init(sk_population *population, int inputs, int outputs);
-/* Drops the last seats, or fills new ones: with founders if it is empty, else with clones in turn. */
+/* Drops the last members, or adds new ones: founders if the population is empty, else clones in turn. */
 void sk_population_resize(sk_population *population, int count, const sk_neat *neat,
                           const sk_breeding *breeding);
-/* A new individual with no parents, for that seat. */
+/* A new individual with no parents, to be the member with that index. */
 sk_individual sk_population_founder(const sk_population *population, const sk_neat *neat,
-                                    const sk_breeding *breeding, int seat);
+                                    const sk_breeding *breeding, int member);
 /* Gives a founder a copy of a saved genome. It keeps its own traits if that has none. */
 void sk_founder_take(sk_individual *founder, const sk_genome *saved);
 /* Takes `members` (count) in place of its own, whose genomes the caller has freed or moved. */
-void sk_population_seat(sk_population *population, sk_individual *members, int count);
+void sk_population_set(sk_population *population, sk_individual *members, int count);
 void sk_population_add(sk_population *population, sk_individual member);
-/* Sorts seats (count) from best to worst; ties go to the lower id. */
-void sk_population_order(const sk_population *population, int *seats, int count, int threads);
+/* Sorts indices of members (count) from best to worst; ties go to the lower id. */
+void sk_population_order(const sk_population *population, int *members, int count, int threads);
 /* Ranks the members, sorts them into species, and notes which species have improved. */
 void sk_population_rank(sk_population *population, const sk_neat *neat, int threads);
 void sk_population_free(sk_population *population);
@@ -78,11 +78,11 @@ static inline const sk_individual *sk_population_nth_best(const sk_population *p
 /* For loops over the members: asks the cache for a later one's genome, taking it to be as long as this one's.
  */
 static inline __attribute__((always_inline)) void sk_population_prefetch(const sk_population *population,
-                                                                         int seat) {
+                                                                         int member) {
     enum { AHEAD = 3, LINE = 64, MOST = 4096 };
-    if (seat + AHEAD >= population->count) return;
-    const char *later = (const char *)population->members[seat + AHEAD].genome;
-    const size_t bytes = SK_MIN(sk_genome_bytes(population->members[seat].genome), MOST);
+    if (member + AHEAD >= population->count) return;
+    const char *later = (const char *)population->members[member + AHEAD].genome;
+    const size_t bytes = SK_MIN(sk_genome_bytes(population->members[member].genome), MOST);
     for (size_t at = 0; at < bytes; at += LINE) __builtin_prefetch(later + at);
 }
 

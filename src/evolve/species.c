@@ -10,14 +10,14 @@
 /* Lower is better. */
 typedef struct {
     uint64_t fitness, id;
-    int seat;
+    int member;
 } standing;
 
-static standing standing_of(const sk_individual *one, int seat) {
+static standing standing_of(const sk_individual *one, int member) {
     const double fitness = one->fitness + 0.0; /* -0 is 0 */
     uint64_t bits;
     memcpy(&bits, &fitness, sizeof bits);
-    return (standing){fitness < 0 ? bits : ~bits & INT64_MAX, (uint64_t)one->id, seat};
+    return (standing){fitness < 0 ? bits : ~bits & INT64_MAX, (uint64_t)one->id, member};
 }
 
 /* qsort mispredicts a branch at each comparison, and has one thread. */
@@ -49,10 +49,10 @@ static void sort(standing *to, standing *spare, int count) {
     merge(spare, spare + half, spare + count, to);
 }
 
-void sk_population_order(const sk_population *population, int *seats, int count, int threads) {
+void sk_population_order(const sk_population *population, int *members, int count, int threads) {
     standing *order = sk_resize(NULL, 2 * (size_t)count, sizeof *order);
     for (int i = 0; i < count; i++)
-        order[i] = order[count + i] = standing_of(&population->members[seats[i]], seats[i]);
+        order[i] = order[count + i] = standing_of(&population->members[members[i]], members[i]);
     if (threads > 1 && count >= SK_WORTH_THREADS) {
 #pragma omp parallel num_threads(threads)
 #pragma omp single
@@ -60,7 +60,7 @@ void sk_population_order(const sk_population *population, int *seats, int count,
     } else {
         sort(order, order + count, count);
     }
-    for (int i = 0; i < count; i++) seats[i] = order[i].seat;
+    for (int i = 0; i < count; i++) members[i] = order[i].member;
     free(order);
 }
 
@@ -80,7 +80,7 @@ static match seek(const sk_population *population, const sk_genome *genome, int 
     return best;
 }
 
-/* Members are compared with the old species in parallel, and then with the new ones in seat order. */
+/* Members are compared with the old species in parallel, and then with the new ones in their own order. */
 static void assign(sk_population *population, const sk_neat *neat, int threads, match *matches) {
     const double threshold = neat->compatibility_threshold * population->threshold_scale;
     const int old = population->species_count;
@@ -111,17 +111,17 @@ static void group(sk_population *population, const match *matches) {
     for (sk_species *s = population->species; s < population->species + population->species_count; s++)
         s->first = end += s->size;
     for (int i = population->count; i--;) {
-        int seat = population->ranked[i];
-        population->grouped[--population->species[matches[seat].species].first] = seat;
+        int member = population->ranked[i];
+        population->grouped[--population->species[matches[member].species].first] = member;
     }
 }
 
 /* The best member represents its species in the next generation. */
 static void review(const sk_population *population, sk_species *species) {
-    const int *seats = population->grouped + species->first;
-    const sk_individual *best = &population->members[seats[0]];
+    const int *members = population->grouped + species->first;
+    const sk_individual *best = &population->members[members[0]];
     double sum = 0;
-    for (int i = 0; i < species->size; i++) sum += population->members[seats[i]].fitness;
+    for (int i = 0; i < species->size; i++) sum += population->members[members[i]].fitness;
     species->mean_fitness = sum / species->size;
     species->best_fitness = best->fitness;
     species->stagnation = best->fitness > species->best_ever ? 0 : species->stagnation + 1;

@@ -14,7 +14,7 @@ enum { CREATURES_PER_GPU = 1 << 18, CREATURES_PER_THREAD = 1 << 12, LEAST_WORLDS
 
 /* One lineup's plan and brains, for one or more episodes. */
 typedef struct {
-    sk_plan plan;                /* first, so that a match leads back here */
+    sk_plan plan;                /* first, so that a setup leads back here */
     const sk_scenario *scenario; /* the world as its run has it */
     sk_network **networks;       /* (plan.creatures) */
     sk_anatomy *anatomies;       /* the same */
@@ -25,7 +25,7 @@ typedef struct {
     const sk_arena *arena;
     sk_error *error;
     sk_shelf shelf;
-    sk_buffer stages, matches; /* of stage * and sk_match: the round under way */
+    sk_buffer stages, setups; /* of stage * and sk_setup: the round under way */
     int64_t creatures;
 } host;
 
@@ -50,8 +50,8 @@ static const sk_genome *member_for(const sk_island *island, int k, const sk_kind
     return population->members[(first + (sk_kind_is_dealt(kind) ? episode : 0)) % population->count].genome;
 }
 
-static bool seat_kind(host *h, stage *s, const sk_scenario *world, int k, const sk_lineup *lineup,
-                      const sk_genome *script, int episode) {
+static bool fill_slots(host *h, stage *s, const sk_scenario *world, int k, const sk_lineup *lineup,
+                       const sk_genome *script, int episode) {
     const sk_kind *kind = &world->kinds[k];
     const sk_kind_plan *plan = &s->plan.kinds[k];
     const sk_side side = lineup->sides[k];
@@ -67,8 +67,8 @@ static bool seat_kind(host *h, stage *s, const sk_scenario *world, int k, const 
     const bool is_cut = lineup->knock_out && lineup->knocked_kind == k &&
                         sk_knock_out_find(&cut, world, k, h->arena->knock_outs[lineup->knock_out - 1]);
     const uint64_t key = sk_random_key(h->arena->seed, 0, k, SK_FOR_TRIALS, episode);
-    const int seats = island && !island->populations[k].count ? 0 : kind->count;
-    for (int i = 0; i < seats; i++) {
+    const int slots = island && !island->populations[k].count ? 0 : kind->count;
+    for (int i = 0; i < slots; i++) {
         sk_rng rng = sk_rng_make(key, 0, i / kind->team);
         sk_genome *genome =
             island   ? sk_genome_copy(member_for(island, k, kind, side, i / kind->team, episode))
@@ -107,14 +107,14 @@ static const stage *set_stage(host *h, const sk_lineup *lineup, int episode) {
     bool ok = true;
     for (int k = 0; k < world.kind_count; k++) {
         if (ok && sk_kind_thinks(&world.kinds[k]))
-            ok = seat_kind(h, s, &world, k, lineup, scripts[k], episode);
+            ok = fill_slots(h, s, &world, k, lineup, scripts[k], episode);
         free(scripts[k]);
     }
     return ok ? s : NULL;
 }
 
 static void add_prey(const sk_world *world, int k, sk_score *score) {
-    const sk_kind_plan *kind = &world->match.plan->kinds[k];
+    const sk_kind_plan *kind = &world->setup.plan->kinds[k];
     for (int slot = kind->first; slot < kind->first + kind->count; slot++) {
         score->captures += world->state.status[slot] == SK_EATEN;
         score->prey_ticks += world->state.age[slot];
@@ -123,7 +123,7 @@ static void add_prey(const sk_world *world, int k, sk_score *score) {
 
 /* A kind with one food has no field for it. */
 static float mean_meals_of(const sk_world *world, int k, int target, int count) {
-    const stage *s = (const stage *)world->match.plan;
+    const stage *s = (const stage *)world->setup.plan;
     const sk_kind_plan *kind = &s->plan.kinds[k];
     if (!(kind->diet >> target & 1)) return NAN;
     const int row = kind->diet == 1u << target
@@ -136,7 +136,7 @@ static float mean_meals_of(const sk_world *world, int k, int target, int count) 
 
 /* Of a kind's measure m, over its first `count` slots. */
 static double mean_of(const sk_world *world, int k, int m, int count) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     double sum = 0;
     for (int i = 0; i < count; i++)
         sum += sk_measure_of(plan, &plan->kinds[k], m, world->state, plan->kinds[k].first + i);
@@ -144,10 +144,10 @@ static double mean_of(const sk_world *world, int k, int m, int count) {
 }
 
 static sk_score score_of(const sk_world *world, int k) {
-    const stage *s = (const stage *)world->match.plan;
+    const stage *s = (const stage *)world->setup.plan;
     const sk_plan *plan = &s->plan;
     const sk_kind_plan *kind = &plan->kinds[k];
-    sk_score score = {.ticks = world->status.tick, .count = sk_match_members(&world->match, k)};
+    sk_score score = {.ticks = world->status.tick, .count = sk_setup_members(&world->setup, k)};
     for (int target = 0; target < SK_MOST_TARGETS; target++)
         score.meals_of[target] = mean_meals_of(world, k, target, score.count);
     if (!score.count) return score;
@@ -174,9 +174,9 @@ static sk_score score_of(const sk_world *world, int k) {
 
 static void finish_round(host *h, sk_buffer *scores) {
     sk_backend *backend = h->arena->venue.backend;
-    const int count = (int)(h->matches.size / sizeof(sk_match));
+    const int count = (int)(h->setups.size / sizeof(sk_setup));
     if (count && !h->error->count) {
-        backend->load(backend, (const sk_match *)h->matches.data, count);
+        backend->load(backend, (const sk_setup *)h->setups.data, count);
         backend->advance(backend, SK_TO_THE_END, NULL);
         const sk_world *worlds = backend->read(backend, NULL);
         for (int w = 0; w < count; w++)
@@ -192,7 +192,7 @@ static void finish_round(host *h, sk_buffer *scores) {
         sk_plan_free(&(*s)->plan);
         free(*s);
     }
-    h->matches.size = 0;
+    h->setups.size = 0;
     h->creatures = 0;
 }
 
@@ -205,7 +205,7 @@ static bool changes_by_episode(const sk_arena *arena, const sk_lineup *lineup) {
 
 static bool round_is_full(const host *h) {
     const sk_venue *venue = &h->arena->venue;
-    const size_t worlds = h->matches.size / sizeof(sk_match);
+    const size_t worlds = h->setups.size / sizeof(sk_setup);
     return h->creatures >= CREATURES_PER_GPU ||
            (!venue->is_gpu && h->creatures >= (int64_t)CREATURES_PER_THREAD * venue->threads &&
             (venue->threads == 1 || worlds >= (size_t)LEAST_WORLDS_PER_THREAD * (size_t)venue->threads));
@@ -219,13 +219,13 @@ bool sk_arena_play(const sk_arena *arena, const sk_lineup *lineups, size_t count
     for (size_t i = 0; i < count && !error->count; i++) {
         const stage *s = NULL;
         for (int episode = 0; episode < arena->episodes; episode++) {
-            if (!s || !h.matches.size || changes_by_episode(arena, &lineups[i]))
+            if (!s || !h.setups.size || changes_by_episode(arena, &lineups[i]))
                 s = set_stage(&h, &lineups[i], episode);
             if (!s) break;
-            const sk_match match = {.plan = &s->plan,
+            const sk_setup setup = {.plan = &s->plan,
                                     .networks = (const sk_network *const *)s->networks,
                                     .keys = sk_keys_make(fresh, 0, 0, episode, arena->kinds)};
-            SK_PUT(&h.matches, match);
+            SK_PUT(&h.setups, setup);
             h.creatures += SK_MAX(s->plan.creatures, LEAST_WEIGHT);
             if (round_is_full(&h)) finish_round(&h, scores);
         }
@@ -235,6 +235,6 @@ bool sk_arena_play(const sk_arena *arena, const sk_lineup *lineups, size_t count
     finish_round(&h, scores);
     sk_shelf_free(&h.shelf);
     sk_buffer_free(&h.stages);
-    sk_buffer_free(&h.matches);
+    sk_buffer_free(&h.setups);
     return !error->count;
 }

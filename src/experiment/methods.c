@@ -77,9 +77,9 @@ static void say_entity(const model *m, const sk_kind *kind) {
     if (!sk_kind_spawns(kind))
         SAY(m, "%d", kind->count);
     else if (m->run->parent)
-        SAY(m, "as many at first as the earlier run left, and at most %d", sk_kind_seats(kind));
+        SAY(m, "as many at first as the earlier run left, and at most %d", sk_kind_slots(kind));
     else
-        SAY(m, "%d at first, and at most %d", kind->count, sk_kind_seats(kind));
+        SAY(m, "%d at first, and at most %d", kind->count, sk_kind_slots(kind));
     say_unless_inherited(m, form, SK_SETS_SPEED, "a top speed", kind->speed, "pixels a tick");
     say_unless_inherited(m, form, SK_SETS_SIGHT, "a range of sight", kind->life.vision_range, "pixels");
     say_unless_inherited(m, form, SK_SETS_DRAIN, "a loss of energy", kind->life.energy_drain_per_tick,

@@ -44,11 +44,11 @@ static uint32_t from_middle(const sk_space *space, double share) {
     return (uint32_t)((0.5 + share) * 0x1p32) >> space->walls;
 }
 
-static void write_place(sk_backend *backend, const sk_match *match, int k, bool turns, int slot, double x,
+static void write_place(sk_backend *backend, const sk_setup *setup, int k, bool turns, int slot, double x,
                         double y, sk_csv *csv) {
-    const sk_plan *plan = match->plan;
+    const sk_plan *plan = setup->plan;
     const int self = plan->kinds[k].first;
-    backend->load(backend, match, 1);
+    backend->load(backend, setup, 1);
     const sk_world *world = backend->read(backend, NULL);
     world->state.x[self] = world->state.y[self] = from_middle(&plan->space, 0);
     world->state.x[slot] = from_middle(&plan->space, x / plan->space.width);
@@ -84,7 +84,7 @@ void sk_response_write(const sk_island *island, int k, int other, int cells, sk_
         networks[theirs->first_creature + (other == k)] = sk_plan_compile(&plan, other, genome, NULL);
         free(genome);
     }
-    const sk_match match = {.plan = &plan,
+    const sk_setup setup = {.plan = &plan,
                             .networks = (const sk_network *const *)networks,
                             .keys = sk_keys_make(1, 0, 0, 0, plan.kind_count)};
     const double sight =
@@ -94,7 +94,7 @@ void sk_response_write(const sk_island *island, int k, int other, int cells, sk_
     write_heading(&island->scenario->kinds[k], csv);
     for (int row = 0; row < cells; row++)
         for (int column = 0; column < cells; column++)
-            write_place(backend, &match, k, steers(&island->scenario->kinds[k]), theirs->first + (other == k),
+            write_place(backend, &setup, k, steers(&island->scenario->kinds[k]), theirs->first + (other == k),
                         side * ((column + 0.5) / cells - 0.5), side * ((row + 0.5) / cells - 0.5), csv);
     backend->destroy(backend);
     for (int i = 0; i < plan.creatures; i++) free(networks[i]);

@@ -22,17 +22,17 @@ static void breed(void *context, int i) {
 
 void sk_batch_load(sk_batch *batch) {
     sk_parallel_for(batch->count, sk_batch_threads_over(batch), compile, batch);
-    sk_buffer matches = {0};
+    sk_buffer setups = {0};
     for (const sk_island *island = batch->islands; island < batch->islands + batch->count; island++)
         for (int episode = 0; episode < island->scenario->worlds; episode++) {
-            sk_match match =
-                sk_island_match(island, episode, episode == batch->log_episode ? batch->log_every : 0);
-            match.brief &= !batch->whole;
-            SK_PUT(&matches, match);
+            sk_setup setup =
+                sk_island_setup(island, episode, episode == batch->log_episode ? batch->log_every : 0);
+            setup.brief &= !batch->whole;
+            SK_PUT(&setups, setup);
         }
-    batch->backend->load(batch->backend, (const sk_match *)matches.data,
-                         (int)(matches.size / sizeof(sk_match)));
-    sk_buffer_free(&matches);
+    batch->backend->load(batch->backend, (const sk_setup *)setups.data,
+                         (int)(setups.size / sizeof(sk_setup)));
+    sk_buffer_free(&setups);
 }
 
 /* A task that has no world needs no backend, and is played while the caller waits. */

@@ -10,7 +10,7 @@ bool sk_fitness_weighs_foods(const sk_kind *kind) {
 
 void sk_fitness_by_food(const sk_scenario *scenario, const sk_world *world, int k, int first, int count,
                         double *by_food) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const sk_kind *kind = &scenario->kinds[k];
     for (int i = 0; i < count; i++) by_food[i] = 0;
     if (!sk_fitness_weighs_foods(kind)) return;
@@ -39,7 +39,7 @@ double sk_fitness_of(const sk_scenario *scenario, int k, const float *measures, 
 
 void sk_fitness_in_slots(const sk_scenario *scenario, const sk_world *world, int k, int first, int count,
                          const sk_anatomy *anatomies, double *fitness) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *kind = &plan->kinds[k];
     float measures[SK_MOST_MEASURES] = {0};
     sk_fitness_by_food(scenario, world, k, first, count, fitness);

@@ -164,14 +164,14 @@ void sk_island_compile(sk_island *island, int threads) {
     if (island->plan.persists) sk_rounds_begin(island);
 }
 
-sk_match sk_island_match(const sk_island *island, int world, int log_every) {
+sk_setup sk_island_setup(const sk_island *island, int world, int log_every) {
     const sk_plan *plan = &island->plan;
     sk_births *births = island->scenario->birth_interval ? &island->rounds[world].births : NULL;
     bool is_read = births || (plan->persists && !world) || sk_learning_needs_state(island, world) ||
                    island->scenario->hall_draw == SK_DRAW_WINNERS;
     for (int k = 0; k < plan->kind_count; k++)
         is_read |= sk_fitness_weighs_foods(&island->scenario->kinds[k]);
-    return (sk_match){.plan = plan,
+    return (sk_setup){.plan = plan,
                       .networks = island->networks_of[world],
                       .keys = sk_keys_make(island->config->seed, island->index, island->generation, world,
                                            plan->kind_count),
@@ -182,10 +182,10 @@ sk_match sk_island_match(const sk_island *island, int world, int log_every) {
                       .births = births};
 }
 
-sk_match sk_island_lone_match(const sk_island *island, int world) {
-    sk_match match = sk_island_match(island, world, 0);
-    match.measured = match.brief = false;
-    return match;
+sk_setup sk_island_lone_setup(const sk_island *island, int world) {
+    sk_setup setup = sk_island_setup(island, world, 0);
+    setup.measured = setup.brief = false;
+    return setup;
 }
 
 void sk_island_score(sk_island *island, const sk_world *worlds, int threads) {

@@ -1,5 +1,5 @@
 /* An island between generations. It knows no MPI and no file.
- * Each generation: sk_island_compile, play its matches, sk_island_score, then sk_island_breed. */
+ * Each generation: sk_island_compile, play its setups, sk_island_score, then sk_island_breed. */
 #ifndef SK_ISLAND_ISLAND_H
 #define SK_ISLAND_ISLAND_H
 
@@ -119,10 +119,10 @@ bool sk_island_is_intact(sk_cursor bytes, int index, int generation);
 void sk_island_compile(sk_island *island, int threads);
 /* Whether a kind's hall plays in its place in a world. */
 bool sk_island_plays_hall(const sk_island *island, int world, int kind);
-/* The match points into the island. It is brief unless scoring needs the world's state. */
-sk_match sk_island_match(const sk_island *island, int world, int log_every);
+/* The setup points into the island. It is brief unless scoring needs the world's state. */
+sk_setup sk_island_setup(const sk_island *island, int world, int log_every);
 /* The same for a world that is played by itself, to read its state. */
-sk_match sk_island_lone_match(const sk_island *island, int world);
+sk_setup sk_island_lone_setup(const sk_island *island, int world);
 /* Sets the results, as scoring otherwise does. The island still packs as it began. */
 void sk_island_measure(sk_island *island, const sk_world *worlds, int threads);
 /* Drops `given`, and any travellers that came in this generation. */

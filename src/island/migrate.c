@@ -34,7 +34,7 @@ const sk_individual *sk_migrate_choose(sk_island *source, const sk_route *route)
 static sk_keyed *vacancies_of(const sk_island *island, int kind, int *count) {
     const sk_population *population = &island->populations[kind];
     const int replace = island->scenario->kinds[kind].migration.replace;
-    sk_rng rng = rng_for(island, kind, SK_FOR_SEATING, 0, 0);
+    sk_rng rng = rng_for(island, kind, SK_FOR_REPLACING, 0, 0);
     sk_keyed *vacancies = SK_NEW(sk_keyed, *count = population->count - population->elites);
     for (int i = 0; i < *count; i++) {
         vacancies[i] = (sk_keyed){.tie = i, .index = population->count - 1 - i};

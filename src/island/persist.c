@@ -142,7 +142,7 @@ void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding)
         sk_learning_keep(&learnt, living + i, births[i].learnt);
         island->still &= !births[i].body.left;
     }
-    sk_population_seat(population, next, living + born);
+    sk_population_set(population, next, living + born);
     population->elites = living;
     sk_learning_forget(&island->learnt[k]);
     island->learnt[k] = learnt;

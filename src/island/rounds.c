@@ -290,7 +290,7 @@ void sk_rounds_adopt(sk_island *island) {
         own->members = population->members;
         own->count = population->count;
         population->members = NULL;
-        sk_population_seat(population, lived.members, lived.count);
+        sk_population_set(population, lived.members, lived.count);
     }
 }
 

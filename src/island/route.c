@@ -78,10 +78,10 @@ sk_neighbours sk_routes_takers(const sk_migration *migration, int islands, int s
     return n;
 }
 
-static int count_arrivals(const sk_migration *migration, int seats, sk_rng *rng) {
-    if (migration->rate == 0) return SK_MIN(migration->count, seats);
+static int count_arrivals(const sk_migration *migration, int members, sk_rng *rng) {
+    if (migration->rate == 0) return SK_MIN(migration->count, members);
     int arrivals = 0;
-    for (int seat = -1; (seat += 1 + sk_rng_misses(rng, migration->rate)) < seats;) arrivals++;
+    for (int member = -1; (member += 1 + sk_rng_misses(rng, migration->rate)) < members;) arrivals++;
     return arrivals;
 }
 

@@ -9,7 +9,7 @@
 void sk_trials_begin(sk_island *island) {
     sk_trials *trials = &island->trials;
     sk_trials_free(trials);
-    *trials = (sk_trials){.world.match.plan = &island->plan};
+    *trials = (sk_trials){.world.setup.plan = &island->plan};
     for (int k = 0; k < island->plan.kind_count; k++) {
         const int count = trials->world.status.count[k][SK_ALIVE] = island->populations[k].count;
         trials->scores[k] = SK_NEW(double, count);

@@ -14,8 +14,8 @@ bool sk_again_open(sk_again *a, const skerry_recorded *at, sk_error *error) {
     const sk_node_place place = sk_node_find_in_job(&sk_lone_rank);
     *a = (sk_again){.at = *at};
     return sk_reader_open_run(&a->record, at->record, error) && sk_metadata_read(&a->metadata, &a->record) &&
-           sk_machine_choose(&a->machine, &sk_lone_rank, (sk_machine_wish){at->backend, at->threads, &place},
-                             error);
+           sk_machine_choose(&a->machine, &sk_lone_rank,
+                             (sk_machine_options){at->backend, at->threads, &place}, error);
 }
 
 bool sk_again_close(sk_again *a) {

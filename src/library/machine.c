@@ -63,16 +63,18 @@ static void choose_backend(sk_machine *machine, const char *name, sk_error *erro
     }
 }
 
-bool sk_machine_choose(sk_machine *machine, const sk_ranks *ranks, sk_machine_wish wish, sk_error *error) {
-    *machine = (sk_machine){.rank = ranks->rank, .place = wish.place ? *wish.place : sk_node_find(ranks)};
-    machine->threads = wish.threads                ? wish.threads
+bool sk_machine_choose(sk_machine *machine, const sk_ranks *ranks, sk_machine_options options,
+                       sk_error *error) {
+    *machine =
+        (sk_machine){.rank = ranks->rank, .place = options.place ? *options.place : sk_node_find(ranks)};
+    machine->threads = options.threads             ? options.threads
                        : getenv("OMP_NUM_THREADS") ? omp_get_max_threads()
                                                    : machine->place.cores;
     if (machine->threads > SK_MOST_THREADS)
         sk_fail(error, SK_BAD_INPUT, "--threads is %d, but must be at most %d", machine->threads,
                 SK_MOST_THREADS);
     read_environment(machine, error);
-    choose_backend(machine, wish.backend, error);
+    choose_backend(machine, options.backend, error);
     const bool on_gpu = machine->backend == SK_CUDA;
     machine->sharers = sk_node_sharers(ranks, machine->gpu.identity);
     double facts[] = {on_gpu ? machine->sharers : 0, !on_gpu};
@@ -139,14 +141,14 @@ sk_backend *sk_machine_backend(const sk_machine *machine) {
     case SK_REFERENCE: return sk_reference_create();
     case SK_CUDA:
         return sk_gpu_create(machine->device,
-                             (sk_gpu_wish){.path = machine->gpu_path, .sharers = machine->sharers},
+                             (sk_gpu_options){.path = machine->gpu_path, .sharers = machine->sharers},
                              machine->threads);
     default: return sk_cpu_create(machine->isa, machine->threads);
     }
 }
 
-static const sk_world *play_briefly(sk_backend *backend, const sk_match *match) {
-    backend->load(backend, match, 1);
+static const sk_world *play_briefly(sk_backend *backend, const sk_setup *setup) {
+    backend->load(backend, setup, 1);
     backend->advance(backend, VERIFIED_TICKS, NULL);
     return backend->read(backend, NULL);
 }
@@ -154,9 +156,9 @@ static const sk_world *play_briefly(sk_backend *backend, const sk_match *match) 
 bool sk_machine_verify(const sk_machine *machine, sk_backend *backend, sk_island *island, sk_error *error) {
     if (machine->backend != SK_CUDA) return true;
     sk_island_compile(island, machine->threads);
-    const sk_match match = sk_island_lone_match(island, 0);
+    const sk_setup setup = sk_island_lone_setup(island, 0);
     sk_backend *cpu = sk_cpu_create(machine->isa, machine->threads);
-    const bool same = sk_worlds_agree(play_briefly(cpu, &match), play_briefly(backend, &match));
+    const bool same = sk_worlds_agree(play_briefly(cpu, &setup), play_briefly(backend, &setup));
     cpu->destroy(cpu);
     return same || sk_fail(error, SK_FAILED,
                            "GPU %d (%s) on %s disagrees with the CPU within %d ticks, so its results cannot "

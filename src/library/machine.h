@@ -19,7 +19,7 @@ typedef struct {
     const char *backend;
     int threads;
     const sk_node_place *place; /* for a rank that works alone within a larger job; else NULL */
-} sk_machine_wish;
+} sk_machine_options;
 
 typedef struct {
     sk_backend_choice backend; /* never SK_AUTO */
@@ -36,7 +36,8 @@ typedef struct {
 } sk_machine;
 
 /* Collective. */
-bool sk_machine_choose(sk_machine *machine, const sk_ranks *ranks, sk_machine_wish wish, sk_error *error);
+bool sk_machine_choose(sk_machine *machine, const sk_ranks *ranks, sk_machine_options options,
+                       sk_error *error);
 /* Says what was chosen and why, and what is being wasted. `creatures` is this rank's, over all episodes. */
 void sk_machine_announce(const sk_machine *machine, sk_messages to, double creatures);
 bool sk_machine_check_ranks(int ranks, int islands, sk_error *error);

@@ -38,7 +38,7 @@ typedef struct {
     skerry_options options;      /* but for its `config` */
     const cJSON *tree;           /* the config; NULL takes that of the run resumed or started from */
     const char *file;            /* what messages call it */
-    const sk_node_place *place;  /* as in sk_machine_wish */
+    const sk_node_place *place;  /* as in sk_machine_options */
     const sk_original *original; /* for a copy; else NULL */
 } sk_request;
 

@@ -11,14 +11,14 @@ typedef struct {
     sk_buffer results; /* which the worlds point into */
 } spread;
 
-static void load(sk_backend *backend, const sk_match *matches, int count) {
+static void load(sk_backend *backend, const sk_setup *setups, int count) {
     spread *s = (spread *)backend;
     const int first = sk_ranks_first(s->ranks, s->ranks->rank, count);
     s->worlds = sk_resize(s->worlds, (size_t)count, sizeof *s->worlds);
     s->count = count;
     s->own_count = sk_ranks_first(s->ranks, s->ranks->rank + 1, count) - first;
-    for (int w = 0; w < count; w++) s->worlds[w] = (sk_world){.match = matches[w]};
-    if (s->own_count) s->own->load(s->own, matches + first, s->own_count);
+    for (int w = 0; w < count; w++) s->worlds[w] = (sk_world){.setup = setups[w]};
+    if (s->own_count) s->own->load(s->own, setups + first, s->own_count);
 }
 
 static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
@@ -29,11 +29,11 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
 
 enum { STATUS, MEASURES, DEATHS, STATE, PIECES };
 
-static size_t bytes_of(const sk_match *match, int piece) {
-    const sk_plan *plan = match->plan;
+static size_t bytes_of(const sk_setup *setup, int piece) {
+    const sk_plan *plan = setup->plan;
     const size_t creatures = (size_t)plan->creatures,
                  bytes[PIECES] = {sizeof(sk_world_status), creatures * (size_t)plan->measures * sizeof(float),
-                                  creatures, match->brief ? 0 : plan->words * sizeof(uint32_t)};
+                                  creatures, setup->brief ? 0 : plan->words * sizeof(uint32_t)};
     return bytes[piece];
 }
 
@@ -46,7 +46,7 @@ static const sk_world *read_all(sk_backend *backend, sk_cancel cancel) {
     for (int w = 0; w < s->own_count; w++) {
         const void *const pieces[PIECES] = {&own[w].status, own[w].measures, own[w].deaths, own[w].state.x};
         for (int piece = 0; piece < PIECES; piece++) {
-            sk_buffer_put(&s->results, pieces[piece], bytes_of(&own[w].match, piece));
+            sk_buffer_put(&s->results, pieces[piece], bytes_of(&own[w].setup, piece));
             sk_buffer_put(&s->results, padding, -s->results.size % sizeof padding);
         }
     }
@@ -56,13 +56,13 @@ static const sk_world *read_all(sk_backend *backend, sk_cancel cancel) {
     for (sk_world *world = s->worlds; world < s->worlds + s->count; world++) {
         void *pieces[PIECES];
         for (int piece = 0; piece < PIECES;
-             at += SK_ROUND_UP(bytes_of(&world->match, piece), sizeof padding), piece++)
+             at += SK_ROUND_UP(bytes_of(&world->setup, piece), sizeof padding), piece++)
             pieces[piece] = at;
         world->status = *(sk_world_status *)pieces[STATUS];
         world->measures = pieces[MEASURES];
         world->deaths = pieces[DEATHS];
-        if (!world->match.brief)
-            world->state = sk_state_over(pieces[STATE], (size_t)world->match.plan->slots);
+        if (!world->setup.brief)
+            world->state = sk_state_over(pieces[STATE], (size_t)world->setup.plan->slots);
     }
     return s->worlds;
 }

@@ -246,13 +246,13 @@ static bool claim_resources(sk_run *run, sk_error *error) {
     sk_run_check_task(run, error);
     if (!sk_ranks_agree(ranks, error) || !sk_machine_check_ranks(ranks->size, config->islands, error))
         return false;
-    sk_machine_wish wish = {run->options.backend, run->options.threads, run->request->place};
-    if (wish.backend && !strcasecmp(wish.backend, "cuda"))
+    sk_machine_options options = {run->options.backend, run->options.threads, run->request->place};
+    if (options.backend && !strcasecmp(options.backend, "cuda"))
         sk_config_check_world(config, "the run", "the backend cuda", error);
     else if (!sk_scenario_has_world(config->scenarios[0]) &&
-             (!wish.backend || !strcasecmp(wish.backend, "auto")))
-        wish.backend = "cpu";
-    if (!sk_machine_choose(&run->machine, ranks, wish, error)) return false;
+             (!options.backend || !strcasecmp(options.backend, "auto")))
+        options.backend = "cpu";
+    if (!sk_machine_choose(&run->machine, ranks, options, error)) return false;
     run->first_island = sk_ranks_first(ranks, ranks->rank, config->islands);
     const int count = sk_ranks_first(ranks, ranks->rank + 1, config->islands) - run->first_island;
     const sk_estimate need = sk_estimate_make(config, run->first_island, run->first_island + count);

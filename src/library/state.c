@@ -74,7 +74,7 @@ static void *values_of(const sk_state_table *table, int c, size_t first) {
 }
 
 static void copy_rows(const sk_state_table *table, size_t first, const sk_world *world) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *kind = &plan->kinds[table->kind];
     const size_t bytes = (size_t)kind->count * sizeof(uint32_t);
     static const int rows[][2] = {{VX, SK_VX_ROW},
@@ -91,7 +91,7 @@ static void copy_rows(const sk_state_table *table, size_t first, const sk_world 
 }
 
 SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t first, const sk_world *world) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *kind = &plan->kinds[table->kind];
     const sk_space space = plan->space;
     const sk_state state = world->state;

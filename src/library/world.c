@@ -85,11 +85,11 @@ void sk_stepper_load(sk_stepper *s, int place, int episode) {
     const int worlds = island->scenario->worlds;
     one->episode = episode;
     one->number = episode < worlds ? episode : episode % (worlds / island->scenario->episodes);
-    sk_match match = sk_island_lone_match(island, one->number);
-    match.keys =
+    sk_setup setup = sk_island_lone_setup(island, one->number);
+    setup.keys =
         sk_keys_make(s->config->seed, island->index, island->generation, episode, island->plan.kind_count);
-    match.controls = one->controls;
-    one->backend->load(one->backend, &match, 1);
+    setup.controls = one->controls;
+    one->backend->load(one->backend, &setup, 1);
     advance_one(s, place, 0);
 }
 

@@ -57,7 +57,7 @@ void sk_breeder_renew(const sk_breeder *breeder, int elites, sk_begetter *beget,
         beget(breeder, context, &rng, &next[i]);
     }
     for (int i = 0; i < count; i++) free(population->members[i].genome);
-    sk_population_seat(population, next, count);
+    sk_population_set(population, next, count);
 }
 
 sk_occupant sk_breeder_describe(const sk_breeder *breeder, int member) {

@@ -152,7 +152,7 @@ static void breed(const sk_breeder *breeder) {
 #pragma omp for
         for (int member = 0; member < count; member++) free(population->members[member].genome);
     }
-    sk_population_seat(population, next, count);
+    sk_population_set(population, next, count);
     for (int s = 0; s < population->species_count; s++) {
         if (shares[s])
             population->species[kept++] = population->species[s];

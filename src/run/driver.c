@@ -261,8 +261,8 @@ static void take_in(const sk_recorder *recorder, sk_island *island, sk_migrant *
         return;
     }
     sk_migrate_admit(island, group->route.kind, group, count);
-    for (int m = 0; recorder->seated && m < count && group[m].id != SK_NONE; m++)
-        recorder->seated(recorder->context, island, &group[m]);
+    for (int m = 0; recorder->admitted && m < count && group[m].id != SK_NONE; m++)
+        recorder->admitted(recorder->context, island, &group[m]);
 }
 
 /* Hands each of the batch's islands what has arrived for it, a kind at a time. islands: (batch->count). */

@@ -27,8 +27,8 @@ typedef struct {
     void (*sampled)(void *context, const sk_island *island, const sk_migrant *samples, int count);
     /* The islands have all their travellers. */
     void (*breeding)(void *context, const sk_batch *batch);
-    /* A migrant that has a seat on an island that has just bred. */
-    void (*seated)(void *context, const sk_island *island, const sk_migrant *migrant);
+    /* A migrant that has become a member on an island that has just bred. */
+    void (*admitted)(void *context, const sk_island *island, const sk_migrant *migrant);
     /* All islands have bred and have their migrants. */
     void (*ended)(void *context, const sk_timing *spent);
     /* The generation under way is to be forgotten. */

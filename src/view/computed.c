@@ -122,7 +122,7 @@ void sk_computed_arrivals(const sk_computed *computed, int generation, int islan
     }
 }
 
-void sk_computed_seat(sk_computed *computed, int generation, const sk_migrant *migrant) {
+void sk_computed_admit(sk_computed *computed, int generation, const sk_migrant *migrant) {
     const size_t size = sizeof(sk_computed_migration);
     const int island = migrant->route.destination;
     const size_t end = seek(&computed->migrations, size, (sk_computed_key){generation, island + 1, 0});

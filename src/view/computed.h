@@ -36,7 +36,7 @@ int sk_computed_awaits(const sk_computed *computed, const sk_island *island);
 void sk_computed_arrivals(const sk_computed *computed, int generation, int island, sk_migrant *migrants,
                           int count);
 /* Notes the id that a migrant got on arrival, if it left in a generation that is held here. */
-void sk_computed_seat(sk_computed *computed, int generation, const sk_migrant *migrant);
+void sk_computed_admit(sk_computed *computed, int generation, const sk_migrant *migrant);
 
 /* The entries of the generations from `first` up to `end`, valid until `computed` next changes. */
 const sk_fitness_range *sk_computed_fitness(const sk_computed *computed, int first, int end, size_t *count);

@@ -149,7 +149,7 @@ bool sk_picture_is_creature(const sk_island *island, int slot) {
 }
 
 static const sk_network *network_of(const sk_world *world, const sk_kind_plan *kind, int slot) {
-    return world->match.networks[kind->first_creature + slot - kind->first];
+    return world->setup.networks[kind->first_creature + slot - kind->first];
 }
 
 static void add_vitals(const sk_playback *playback, int slot, cJSON *vitals) {
@@ -161,7 +161,7 @@ static void add_vitals(const sk_playback *playback, int slot, cJSON *vitals) {
                                                         [SK_AGED] = "dead of age",
                                                         [SK_CULLED] = "culled",
                                                         [SK_VACANT] = "gone to another island"};
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const int k = sk_plan_kind_of(plan, slot);
     const sk_tick_sample sample = sk_sample_of(plan, &plan->kinds[k], world->state, slot);
     cJSON_AddStringToObject(vitals, "fate", statuses[sample.status]);
@@ -186,9 +186,9 @@ typedef struct {
 
 static condition condition_of(const sk_playback *playback, int k, int slot) {
     const sk_world *world = playback->world;
-    const sk_kind_plan *kind = &world->match.plan->kinds[k];
+    const sk_kind_plan *kind = &world->setup.plan->kinds[k];
     const int corpse_ticks = playback->island.scenario->kinds[k].body.corpse_ticks;
-    const int64_t remains = sk_remains_of(world->match.plan, world->state, slot);
+    const int64_t remains = sk_remains_of(world->setup.plan, world->state, slot);
     if (world->state.status[slot] == SK_ALIVE) return (condition){ALIVE, 0};
     if (remains) return (condition){CORPSE, (uint8_t)(UINT8_MAX * remains / SK_MAX(corpse_ticks, remains))};
     if (!kind->thinks || corpse_ticks || world->state.status[slot] == SK_VACANT ||
@@ -202,15 +202,15 @@ static condition condition_of(const sk_playback *playback, int k, int slot) {
 
 static uint16_t heading_of(const sk_world *world, const sk_kind_plan *kind, int slot) {
     if (!kind->thinks) return 0;
-    const sk_tick_sample sample = sk_sample_of(world->match.plan, kind, world->state, slot);
+    const sk_tick_sample sample = sk_sample_of(world->setup.plan, kind, world->state, slot);
     return (uint16_t)(int)(sk_atan2_pi(sample.vy, sample.vx) * 0x1p15f);
 }
 
 /* A digit for each cell, from 0 for no scent to 9. A fine grid is thinned, to keep frames small. */
 static void add_scent(const sk_world *world, int k, cJSON *item) {
     enum { MOST_ACROSS = 128 };
-    const sk_scent *scent = &world->match.plan->kinds[k].scent;
-    const float *levels = (const float *)sk_scent_plane(sk_scents_of(world->match.plan, world->state.x),
+    const sk_scent *scent = &world->setup.plan->kinds[k].scent;
+    const float *levels = (const float *)sk_scent_plane(sk_scents_of(world->setup.plan, world->state.x),
                                                         scent, SK_SCENT_LEVELS);
     const int cols = SK_MIN(scent->cols, MOST_ACROSS), rows = SK_MIN(scent->rows, MOST_ACROSS);
     char digits[MOST_ACROSS * MOST_ACROSS + 1] = "", *digit = digits;
@@ -226,7 +226,7 @@ static void add_scent(const sk_world *world, int k, cJSON *item) {
 
 void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_buffer *bytes) {
     const sk_world *world = playback->world;
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const size_t n = (size_t)plan->slots;
     uint32_t *x = sk_buffer_grow(bytes, n * 12), *y = x + n;
     uint16_t *heading = (uint16_t *)(y + n);

@@ -18,11 +18,11 @@ static bool load(sk_playback *playback, sk_replayer *replayer, sk_moment where, 
     if (where.generation < replayer->source->recorded)
         sk_replay_given(&replayer->source->record, &playback->island);
     sk_island_compile(&playback->island, threads);
-    const sk_match match = sk_island_lone_match(&playback->island, 0);
-    playback->backend->load(playback->backend, &match, 1);
+    const sk_setup setup = sk_island_lone_setup(&playback->island, 0);
+    playback->backend->load(playback->backend, &setup, 1);
     if (!sk_playback_advance(playback, 0, replayer->cancel)) return false;
     free(playback->first_ages);
-    playback->first_ages = sk_copy(playback->world->state.age, (size_t)match.plan->slots * sizeof(int));
+    playback->first_ages = sk_copy(playback->world->state.age, (size_t)setup.plan->slots * sizeof(int));
     return true;
 }
 

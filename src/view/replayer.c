@@ -19,8 +19,8 @@ static void exchange(void *context, int generation, sk_migrant *migrants, int co
         sk_computed_arrivals(&replayer->computed, generation, island->index, migrants, count);
 }
 
-static void seated(void *context, const sk_island *island, const sk_migrant *migrant) {
-    sk_computed_seat(&((sk_replayer *)context)->computed, island->generation - 1, migrant);
+static void admitted(void *context, const sk_island *island, const sk_migrant *migrant) {
+    sk_computed_admit(&((sk_replayer *)context)->computed, island->generation - 1, migrant);
 }
 
 void sk_replayer_init(sk_replayer *replayer, sk_source *source, sk_backend *backend, int threads,
@@ -30,7 +30,7 @@ void sk_replayer_init(sk_replayer *replayer, sk_source *source, sk_backend *back
                               .driver = {.batches = &replayer->batch,
                                          .batch_count = 1,
                                          .peers = {.context = replayer, .exchange = exchange},
-                                         .recorder = {.context = replayer, .seated = seated},
+                                         .recorder = {.context = replayer, .admitted = admitted},
                                          .cancel = cancel},
                               .cancel = cancel};
 }

@@ -4,8 +4,8 @@
 #include "world/all_pairs.h"
 #include "world/tick.h"
 
-void sk_births_restart(const sk_match *match) {
-    sk_births *births = match->births;
+void sk_births_restart(const sk_setup *setup) {
+    sk_births *births = setup->births;
     if (!births) return;
     births->last_tick = 0;
     births->changed.size = 0;
@@ -13,7 +13,7 @@ void sk_births_restart(const sk_match *match) {
 }
 
 void sk_births_hold_round(sk_world *world, sk_slot_source source) {
-    sk_births *births = world->match.births;
+    sk_births *births = world->setup.births;
     births->last_tick = world->status.tick;
     births->changed.size = 0;
     births->hold_round(births, world, source);
@@ -31,10 +31,10 @@ void sk_births_hold_rounds(sk_world *worlds, int count, int threads) {
 }
 
 void sk_births_deliver(sk_world *world, int slot) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const int k = sk_plan_kind_of(plan, slot);
     const sk_kind_plan *kind = &plan->kinds[k];
-    sk_keys keys = world->match.keys; /* or all who are born in a slot would draw alike */
+    sk_keys keys = world->setup.keys; /* or all who are born in a slot would draw alike */
     keys.placing[k] = sk_hash(keys.placing[k], (uint64_t)world->status.tick);
     const sk_tick tick = {.plan = plan,
                           .keys = &keys,
@@ -42,8 +42,8 @@ void sk_births_deliver(sk_world *world, int slot) {
                           .scratch = world->state.x,
                           .stride = (unsigned)plan->slots};
     const sk_block b = sk_block_of(&tick, k, &slot, NULL);
-    const sk_network *network = world->match.networks[kind->first_creature + slot - kind->first];
+    const sk_network *network = world->setup.networks[kind->first_creature + slot - kind->first];
     world->status.count[k][SK_ALIVE] += sk_begin(&b, network, true);
     sk_begin_weights(kind, network, sk_weights_of(kind, world->state, slot), sk_weight_stride(kind));
-    SK_PUT(&world->match.births->changed, ((sk_changed_slot){slot, true}));
+    SK_PUT(&world->setup.births->changed, ((sk_changed_slot){slot, true}));
 }

@@ -1,8 +1,8 @@
 /* Births within an episode. The host makes the children, in rounds between ticks, and a backend takes them
  * in.
  *
- * A backend restarts a match's births whenever it sets the world to tick 0, and holds a round after each tick
- * at which one is due. So only one backend at a time may play such a match. */
+ * A backend restarts a setup's births whenever it sets the world to tick 0, and holds a round after each tick
+ * at which one is due. So only one backend at a time may play such a setup. */
 #ifndef SK_WORLD_BIRTHS_H
 #define SK_WORLD_BIRTHS_H
 
@@ -50,15 +50,15 @@ struct sk_births {
 };
 
 static inline bool sk_births_are_due(const sk_world *world) {
-    const sk_births *births = world->match.births;
+    const sk_births *births = world->setup.births;
     return births && !world->status.over && world->status.tick - births->last_tick == births->interval;
 }
 
 static inline bool sk_births_call_back(const sk_world *world) {
-    return world->match.births && world->match.births->calls_back;
+    return world->setup.births && world->setup.births->calls_back;
 }
 
-void sk_births_restart(const sk_match *match);
+void sk_births_restart(const sk_setup *setup);
 void sk_births_hold_round(sk_world *world, sk_slot_source source);
 /* Holds a round of births in each world that is due one. Their weights must already be on the host. */
 void sk_births_hold_rounds(sk_world *worlds, int count, int threads);

@@ -170,7 +170,7 @@ SK_RULE sk_tick sk_own_tick(const sk_block *b);
 #define sk_own_tick(b) ((b)->tick)
 #endif
 SK_RULE const sk_keys *sk_keys_of(const sk_block *b, ptrdiff_t i) {
-    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->match.keys, sk_own_tick(b).keys);
+    return SK_OF_WORLD(b, i, &sk_world_of(b, i)->setup.keys, sk_own_tick(b).keys);
 }
 SK_RULE sk_world_status *sk_status_of(const sk_block *b, ptrdiff_t i) {
     return SK_OF_WORLD(b, i, &sk_world_of(b, i)->status, sk_own_tick(b).status);

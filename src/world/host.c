@@ -8,32 +8,32 @@
 
 enum { LINE_WORDS = 16, WORTH_THREADS = 10000 };
 
-static size_t words_of(const sk_match *match) {
-    return SK_ROUND_UP(match->plan->words, LINE_WORDS); /* worlds share no cache line */
+static size_t words_of(const sk_setup *setup) {
+    return SK_ROUND_UP(setup->plan->words, LINE_WORDS); /* worlds share no cache line */
 }
 
-static size_t samples_of(const sk_match *match) {
-    return (size_t)sk_frames_within(match->plan->ticks, match->log_every) * (size_t)match->plan->slots;
+static size_t samples_of(const sk_setup *setup) {
+    return (size_t)sk_frames_within(setup->plan->ticks, setup->log_every) * (size_t)setup->plan->slots;
 }
 
-static size_t scored_of(const sk_match *match) {
-    return match->measured ? (size_t)match->plan->creatures : 0;
+static size_t scored_of(const sk_setup *setup) {
+    return setup->measured ? (size_t)setup->plan->creatures : 0;
 }
 
 static void begin(void *context, int w) {
     const sk_host *host = context;
     sk_world *world = &host->worlds[w];
     const int threads = host->count > 1 ? 1 : host->threads;
-    const sk_match *match = &world->match;
-    const sk_plan *plan = match->plan;
-    sk_births_restart(match);
+    const sk_setup *setup = &world->setup;
+    const sk_plan *plan = setup->plan;
+    sk_births_restart(setup);
     const sk_tick tick = {.plan = plan,
-                          .keys = &match->keys,
+                          .keys = &setup->keys,
                           .rows = world->state.x,
                           .scratch = world->state.x,
                           .stride = (unsigned)plan->slots};
-    if (match->carried)
-        memcpy(world->state.x, match->carried, sk_carried_bytes(plan));
+    if (setup->carried)
+        memcpy(world->state.x, setup->carried, sk_carried_bytes(plan));
     else
         memset(world->state.x, 0, sk_carried_bytes(plan));
     for (int k = 0; k < plan->kind_count; k++) {
@@ -43,22 +43,22 @@ static void begin(void *context, int w) {
         for (int i = 0; i < kind->count; i++) {
             const int slot = kind->first + i;
             const sk_block b = sk_block_of(&tick, k, &slot, NULL);
-            const sk_network *network = kind->thinks ? match->networks[kind->first_creature + i] : NULL;
-            alive += sk_begin(&b, network, match->carried);
+            const sk_network *network = kind->thinks ? setup->networks[kind->first_creature + i] : NULL;
+            alive += sk_begin(&b, network, setup->carried);
             sk_begin_weights(kind, network, sk_weights_of(kind, world->state, slot), sk_weight_stride(kind));
         }
         world->status.count[k][SK_ALIVE] = alive;
     }
 }
 
-static void load(sk_backend *backend, const sk_match *matches, int count) {
+static void load(sk_backend *backend, const sk_setup *setups, int count) {
     sk_host *host = (sk_host *)backend;
     size_t words = 0, samples = 0, scored = 0, measures = 0;
-    for (const sk_match *match = matches; match < matches + count; match++) {
-        words += words_of(match);
-        samples += samples_of(match);
-        scored += scored_of(match);
-        measures += scored_of(match) * (size_t)match->plan->measures;
+    for (const sk_setup *setup = setups; setup < setups + count; setup++) {
+        words += words_of(setup);
+        samples += samples_of(setup);
+        scored += scored_of(setup);
+        measures += scored_of(setup) * (size_t)setup->plan->measures;
     }
     uint32_t *word = sk_buffer_reuse(&host->words, words * sizeof *word);
     sk_tick_sample *sample = sk_buffer_reuse(&host->frames, samples * sizeof *sample);
@@ -68,27 +68,27 @@ static void load(sk_backend *backend, const sk_match *matches, int count) {
     host->count = count;
     host->cancelled = false;
     for (int w = 0; w < count; w++) {
-        const sk_match *match = &matches[w];
-        host->worlds[w] = (sk_world){.match = *match,
-                                     .state = sk_state_over(word, (size_t)match->plan->slots),
+        const sk_setup *setup = &setups[w];
+        host->worlds[w] = (sk_world){.setup = *setup,
+                                     .state = sk_state_over(word, (size_t)setup->plan->slots),
                                      .frames = sample,
                                      .measures = measure,
                                      .deaths = death};
-        word += words_of(match);
-        sample += samples_of(match);
-        measure += scored_of(match) * (size_t)match->plan->measures;
-        death += scored_of(match);
+        word += words_of(setup);
+        sample += samples_of(setup);
+        measure += scored_of(setup) * (size_t)setup->plan->measures;
+        death += scored_of(setup);
     }
     sk_parallel_for(count, host->threads, begin, host);
 }
 
 static void take_measures(void *context, int w) {
     const sk_world *world = (const sk_world *)context + w;
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
-        for (int i = 0; world->match.measured && kind->thinks && i < kind->count; i++) {
+        for (int i = 0; world->setup.measured && kind->thinks && i < kind->count; i++) {
             const ptrdiff_t creature = kind->first_creature + i;
-            if (!world->match.networks[creature]) continue;
+            if (!world->setup.networks[creature]) continue;
             sk_measures_of(plan, kind, world->state, kind->first + i,
                            world->measures + creature * plan->measures);
             world->deaths[creature] = (int8_t)world->state.status[kind->first + i];
@@ -107,7 +107,7 @@ static void patch(sk_backend *backend, int index, const sk_world_status *status,
     sk_world *world = &((sk_host *)backend)->worlds[index];
     world->status = *status;
     world->packed_by = NULL;
-    memmove(world->state.x, state.x, world->match.plan->words * sizeof(uint32_t));
+    memmove(world->state.x, state.x, world->setup.plan->words * sizeof(uint32_t));
 }
 
 void sk_host_destroy(sk_backend *backend) {

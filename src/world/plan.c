@@ -169,7 +169,7 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
     plan->kind_count = scenario->kind_count;
     for (int k = 0; k < plan->kind_count; k++) {
         sk_kind_plan *kind = &plan->kinds[k];
-        kind->count = sk_kind_seats(&scenario->kinds[k]);
+        kind->count = sk_kind_slots(&scenario->kinds[k]);
         kind->thinks = sk_kind_thinks(&scenario->kinds[k]);
         kind->acts = kind->thinks || scenario->kinds[k].drift > 0 || sk_scenario_is_struck(scenario, k);
         kind->first = plan->slots;

@@ -10,10 +10,10 @@
 
 /* The caller frees `scratch` and `winners`. */
 static sk_tick tick_of(sk_world *world) {
-    const sk_plan *plan = world->match.plan;
+    const sk_plan *plan = world->setup.plan;
     const size_t slots = (size_t)plan->slots;
     return (sk_tick){.plan = plan,
-                     .keys = &world->match.keys,
+                     .keys = &world->setup.keys,
                      .status = &world->status,
                      .rows = world->state.x,
                      .scratch = SK_NEW(uint32_t, slots * (size_t)plan->scratch_rows),
@@ -24,7 +24,7 @@ static sk_tick tick_of(sk_world *world) {
 
 static void think(const sk_world *world, sk_block *b) {
     const sk_kind_plan *kind = b->kind;
-    const sk_network *network = world->match.networks[kind->first_creature + *b->slot - kind->first];
+    const sk_network *network = world->setup.networks[kind->first_creature + *b->slot - kind->first];
     if (kind->layers.count) {
         const sk_weights weights = sk_present_weights(kind, world->state, *b->slot, network);
         sk_think_in_layers(b, weights.first, weights.stride);
@@ -63,20 +63,20 @@ static void step(const sk_world *world, sk_block *b, int which, float *values) {
         sense(b, values);
         think(world, b);
         if (kind->learns) sk_learn(b, sk_weights_of(kind, world->state, *b->slot), sk_weight_stride(kind));
-        sk_obey(b, &world->match);
+        sk_obey(b, &world->setup);
         sk_intend(b);
     }
 }
 
 static void report_inputs(const sk_world *world, const sk_tick *tick, int k, float *values) {
     const sk_kind_plan *kind = &tick->plan->kinds[k];
-    sk_clear_inputs(&world->match, k);
+    sk_clear_inputs(&world->setup, k);
     for (int slot = kind->first; slot < kind->first + kind->count; slot++) {
         if (world->state.status[slot] != SK_ALIVE) continue;
         sk_locals locals = {0};
         sk_block b = sk_block_of(tick, k, &slot, &locals);
         sense(&b, values);
-        sk_report_inputs(&b, &world->match);
+        sk_report_inputs(&b, &world->setup);
     }
 }
 
@@ -100,7 +100,7 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
             host->cancelled = cancel && *cancel;
         }
         for (int k = 0; k < tick.plan->kind_count; k++)
-            if (sk_is_controlled(&world->match, k)) report_inputs(world, &tick, k, values);
+            if (sk_is_controlled(&world->setup, k)) report_inputs(world, &tick, k, values);
         free(values);
         free(tick.scratch);
         free(tick.winners);

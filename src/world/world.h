@@ -39,15 +39,15 @@ typedef struct {
     bool measured;              /* its measures and deaths are wanted */
     bool brief;                 /* its state will not be read, so that a device need not send it back */
     sk_births *births;          /* or NULL, for none within it; see births.h */
-    const sk_control *controls; /* (plan->kind_count), or NULL. Only for the lone match of a host's backend */
-} sk_match;
+    const sk_control *controls; /* (plan->kind_count), or NULL. Only for the lone setup of a host's backend */
+} sk_setup;
 
-SK_RULE bool sk_is_controlled(const sk_match *match, int kind) {
-    return match->controls && match->controls[kind].outputs;
+SK_RULE bool sk_is_controlled(const sk_setup *setup, int kind) {
+    return setup->controls && setup->controls[kind].outputs;
 }
 
 /* How many of a kind's slots, from its first on, have a brain. */
-int sk_match_members(const sk_match *match, int kind);
+int sk_setup_members(const sk_setup *setup, int kind);
 
 typedef struct {
     int tick; /* ticks completed */
@@ -75,11 +75,11 @@ SK_RULE bool sk_tick_is_logged(int tick, int log_every) {
 }
 
 typedef struct {
-    sk_match match;
+    sk_setup setup;
     sk_world_status status;
-    sk_state state;         /* (plan->slots); may be NULL if the match is brief */
+    sk_state state;         /* (plan->slots); may be NULL if the setup is brief */
     sk_tick_sample *frames; /* (logged ticks, plan->slots) */
-    /* Where the match is measured, and only for the slots that have a network. */
+    /* Where the setup is measured, and only for the slots that have a network. */
     float *measures; /* (plan->creatures, plan->measures) */
     int8_t *deaths;  /* (plan->creatures) */
     const void
@@ -90,7 +90,7 @@ typedef struct {
 int64_t sk_world_steps(const sk_world *world);
 /* Logs the tick under way, if it is one to log. */
 void sk_world_log(sk_world *world);
-/* Whether two worlds of one match hold the same bits. */
+/* Whether two worlds of one setup hold the same bits. */
 bool sk_worlds_agree(const sk_world *a, const sk_world *b);
 
 /* What a world that persists takes into its next generation. */

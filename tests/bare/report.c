@@ -90,9 +90,9 @@ static sk_batch start_on_cpu(const subject *s) {
 }
 
 /* The same islands on the card. */
-static sk_batch on_gpu(const sk_batch *cpu, sk_gpu_wish wish) {
+static sk_batch on_gpu(const sk_batch *cpu, sk_gpu_options options) {
     sk_batch gpu = *cpu;
-    gpu.backend = sk_gpu_create(0, wish, cpu->threads);
+    gpu.backend = sk_gpu_create(0, options, cpu->threads);
     gpu.worlds = NULL;
     return gpu;
 }
@@ -120,7 +120,7 @@ static bool check_paths(const subject *s, sk_gpu_path first, sk_gpu_path end) {
     sk_batch cpu = play_on_cpu(s);
     bool agree = true;
     for (sk_gpu_path path = first; path < end; path++) {
-        sk_batch gpu = on_gpu(&cpu, (sk_gpu_wish){.path = path});
+        sk_batch gpu = on_gpu(&cpu, (sk_gpu_options){.path = path});
         sk_batch_start(&gpu, NULL);
         sk_batch_wait(&gpu, NULL);
         agree &= say_agreement(row_for(s, &gpu), &cpu, &gpu);
@@ -143,7 +143,7 @@ static bool check_overlap(const subject *s) {
     sk_batch cpu = play_on_cpu(s), halves[2];
     bool agree = true;
     for (int h = 0; h < 2; h++) {
-        halves[h] = on_gpu(&cpu, (sk_gpu_wish){0});
+        halves[h] = on_gpu(&cpu, (sk_gpu_options){0});
         halves[h].islands += h * (cpu.count / 2);
         halves[h].count = (cpu.count + h) / 2;
         sk_batch_load(&halves[h]);
@@ -159,7 +159,7 @@ static bool check_overlap(const subject *s) {
 
 /* The same generation in each shape, timed from the launch until its outcomes are on the host. */
 static bool try_shapes(const subject *s) {
-    sk_batch cpu = start_on_cpu(s), chosen = on_gpu(&cpu, (sk_gpu_wish){0});
+    sk_batch cpu = start_on_cpu(s), chosen = on_gpu(&cpu, (sk_gpu_options){0});
     sk_batch_start(&chosen, NULL);
     sk_batch_wait(&chosen, NULL);
     const double steps = steps_of(&chosen);
@@ -172,7 +172,7 @@ static bool try_shapes(const subject *s) {
             if (path && (threads < SK_MIN(creatures / 16, 128) ||
                          (choice.blocks_per_world > 8 && path != SK_GPU_TEAMS)))
                 continue;
-            sk_batch gpu = on_gpu(&cpu, (sk_gpu_wish){.path = path, .threads = threads});
+            sk_batch gpu = on_gpu(&cpu, (sk_gpu_options){.path = path, .threads = threads});
             sk_batch_load(&gpu);
             gpu.backend->read(gpu.backend, NULL);
             if (!path || sk_gpu_last_launch(gpu.backend).path == path) {
@@ -193,7 +193,7 @@ static bool try_shapes(const subject *s) {
 /* Whole generations, with the host's steps and the card's one after another. */
 static bool measure_speed(const subject *s) {
     const sk_speed_trial trial = {.config = s->config,
-                                  .backend = sk_gpu_create(0, (sk_gpu_wish){0}, s->threads),
+                                  .backend = sk_gpu_create(0, (sk_gpu_options){0}, s->threads),
                                   .threads = s->threads,
                                   .generations = GENERATIONS};
     sk_batch batch = sk_speed_start(&trial, 0, s->config->islands);

@@ -75,5 +75,5 @@ def test_it_covers_each_shipped_world_small_and_large():
         ("--world classic --scale 9999 --islands 9999", "memory"),
     ],
 )
-def test_bad_wishes_are_refused(words, cause):
+def test_bad_options_are_refused(words, cause):
     assert cause in skerry("bench", *words.split(), status=2).stderr

@@ -116,7 +116,7 @@ class Record:
             k for k, kind in enumerate(world["kinds"]) if kind.get("breeding") in ("spawn", "replace")
         ]
         scheduled = {item["setting"] for item in world.get("schedule", [])}
-        self.resized = [  # a schedule fills new seats with clones of the generation that has just been bred
+        self.resized = [  # a schedule adds new members as clones of the generation that has just been bred
             k
             for k, kind in enumerate(world["kinds"])
             if scheduled & {f"kinds.{kind['name']}.{key}" for key in ("count", "population")}

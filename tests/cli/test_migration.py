@@ -56,18 +56,21 @@ def test_select_decides_how_fit_the_migrants_are(tmp_path, select, low, high):
 
 
 @pytest.mark.parametrize("replace", ["offspring", "worst", "random"])
-def test_arrivals_take_the_seats_that_replace_names(tmp_path, replace):
+def test_arrivals_replace_the_members_that_replace_names(tmp_path, replace):
     moves, members = migrate(tmp_path, 4, {"replace": replace})
     (tmp_path / "alone").mkdir()
     _, unmixed = migrate(tmp_path / "alone", 4, {"topology": "none"})
     taken = []
     for island in range(4):
-        seats = where(members, generation=2, island=island, kind=1)
-        arrived, sent = np.nonzero(seats["birth"] == 3)[0], where(moves, generation=1, island=island, kind=1)
-        assert set(zip(seats["id"][arrived], seats["parent_a"][arrived], strict=True)) == set(
+        present = where(members, generation=2, island=island, kind=1)
+        arrived, sent = (
+            np.nonzero(present["birth"] == 3)[0],
+            where(moves, generation=1, island=island, kind=1),
+        )
+        assert set(zip(present["id"][arrived], present["parent_a"][arrived], strict=True)) == set(
             zip(sent["id"], sent["source_id"], strict=True)
         )
-        assert set(seats["origin"][arrived]) == {(island - 1) % 4} and 0 not in arrived
+        assert set(present["origin"][arrived]) == {(island - 1) % 4} and 0 not in arrived
         if replace == "worst":  # the twin run shows who would have sat there
             fitness = dict(zip(*(where(unmixed, generation=1)[c] for c in ("id", "fitness")), strict=True))
             parents = np.array(
@@ -78,7 +81,7 @@ def test_arrivals_take_the_seats_that_replace_names(tmp_path, replace):
     assert (taken == [[18, 19]] * 4) == (replace == "offspring")
 
 
-def test_fewer_arrive_where_there_are_fewer_seats(tmp_path):
+def test_fewer_arrive_where_there_are_fewer_members(tmp_path):
     moves, members = migrate(tmp_path, 2, {"count": 50}, predator_count=1, prey_count=3)
     assert set(moves["kind"]) == {1} and len(where(moves, generation=1, island=0)["id"]) == 2
     assert len(members["id"]) == 12 * 2 * 4

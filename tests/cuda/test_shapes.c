@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 /* Plays two generations of the config's islands, and takes the config. */
-static sk_gpu_launch compare(sk_config *config, sk_gpu_wish wish) {
+static sk_gpu_launch compare(sk_config *config, sk_gpu_options options) {
     sk_batch batches[2];
     for (int b = 0; b < 2; b++) {
-        batches[b] = (sk_batch){.backend = b ? sk_gpu_create(0, wish, 2) : sk_reference_create(),
+        batches[b] = (sk_batch){.backend = b ? sk_gpu_create(0, options, 2) : sk_reference_create(),
                                 .islands = calloc((size_t)config->islands, sizeof(sk_island)),
                                 .count = config->islands,
                                 .threads = 1,
@@ -40,7 +40,7 @@ START_TEST(bundles_of_random_parts_agree) {
     sk_config *one = random_parts(_i);
     cJSON *tree = sk_speed_scale(one, 1, 3);
     compare(sk_config_read(tree, "random", 1, 1, &(sk_error){0}),
-            (sk_gpu_wish){
+            (sk_gpu_options){
                 .path = _i % 2 ? SK_GPU_STATE : SK_GPU_BLOCKS, .threads = 64, .bundle = 2 << _i / 2 % 2});
     cJSON_Delete(tree);
     sk_config_free(one);
@@ -60,14 +60,15 @@ static sk_config *duels(int hunters, int ticks, int population) {
 START_TEST(worlds_of_a_bundle_end_at_their_own_ticks) {
     static const int hunters[] = {1, 3, 33, 65};
     if (_i % 2) setenv("WARPSIM_CLOCK_SCALE", "200000", true);
-    const sk_gpu_wish wish = {.path = SK_GPU_STATE, .bundle = _i < 2 ? 32 : 4};
-    ck_assert_int_eq(compare(duels(hunters[_i], 12, _i < 2 ? 45 : 6), wish).worlds_per_block, wish.bundle);
+    const sk_gpu_options options = {.path = SK_GPU_STATE, .bundle = _i < 2 ? 32 : 4};
+    ck_assert_int_eq(compare(duels(hunters[_i], 12, _i < 2 ? 45 : 6), options).worlds_per_block,
+                     options.bundle);
     unsetenv("WARPSIM_CLOCK_SCALE");
 }
 
 START_TEST(small_worlds_share_a_warp_only_where_they_would_still_fill_the_card) {
-    ck_assert_int_eq(compare(duels(1, 2, 20), (sk_gpu_wish){0}).worlds_per_block, 1);
-    ck_assert_int_ge(compare(duels(1, 2, 900), (sk_gpu_wish){0}).worlds_per_block, 16);
+    ck_assert_int_eq(compare(duels(1, 2, 20), (sk_gpu_options){0}).worlds_per_block, 1);
+    ck_assert_int_ge(compare(duels(1, 2, 900), (sk_gpu_options){0}).worlds_per_block, 16);
 }
 
 /* Their sizes fill no tile, and a warp holds two wide kinds and a narrow one. */
@@ -77,11 +78,11 @@ START_TEST(wide_layers_agree) {
         "'layers': [45, 50, 2], 'recurrent': true, 'traits': {'name': 't', 'sets': 'nutrients', 'least': 1, "
         "'most': 9}",
         "'layers': [61, 2], 'parts': [{'layers': [21, 35, 2]}, {'layers': [30, 2]}]"};
-    static const sk_gpu_wish wishes[] = {{.path = SK_GPU_TEAMS, .threads = 32},
-                                         {.path = SK_GPU_BLOCKS},
-                                         {.path = SK_GPU_BLOCKS, .bundle = 4},
-                                         {.path = SK_GPU_STATE, .bundle = 2},
-                                         {.path = SK_GPU_SHARED}};
+    static const sk_gpu_options wishes[] = {{.path = SK_GPU_TEAMS, .threads = 32},
+                                            {.path = SK_GPU_BLOCKS},
+                                            {.path = SK_GPU_BLOCKS, .bundle = 4},
+                                            {.path = SK_GPU_STATE, .bundle = 2},
+                                            {.path = SK_GPU_SHARED}};
     const sk_gpu_launch launch = compare(
         config_from(
             "{'grid_width': 90, 'grid_height': 90, 'generation_ticks': 4, 'episodes': 3, 'vision_range': 40,"
@@ -103,7 +104,7 @@ START_TEST(a_block_has_threads_for_its_members_and_not_for_its_empty_slots) {
         config_from(
             "{'generation_ticks': 3, 'kinds': [{'name': 'a', 'count': 20, 'max_count': 400, 'speed': 3,"
             " 'breeding': 'spawn', 'senses': {'sense': 'nearest', 'kind': 'a'}}]}"),
-        (sk_gpu_wish){0});
+        (sk_gpu_options){0});
     ck_assert_int_eq(launch.threads, 32);
 }
 

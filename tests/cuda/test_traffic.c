@@ -16,7 +16,7 @@ static warpsim_calls traffic_of(sk_config *config, sk_gpu_path path, int stride,
     const int ticks = config->scenarios[0]->generation_ticks;
     sk_island islands[ISLANDS];
     for (int i = 0; i < ISLANDS; i++) sk_island_found(&islands[i], config, i);
-    sk_batch batch = {.backend = sk_gpu_create(0, (sk_gpu_wish){.path = path}, 1),
+    sk_batch batch = {.backend = sk_gpu_create(0, (sk_gpu_options){.path = path}, 1),
                       .islands = islands,
                       .count = ISLANDS,
                       .threads = 1,

@@ -66,10 +66,10 @@ START_TEST(mutations_come_at_their_rates) {
     ck_assert_double_eq_tol(squares / moved, 0.9 * 0.25 + 0.1 * 4 / 3, 0.03); /* N(0, 0.5) or U(-2, 2) */
 }
 
-START_TEST(seats_go_by_largest_remainder) {
-    int seats[6]; /* quotas 4.7, 1.6, 1.58, 1.2, 0.61 and 0.31 */
-    sk_apportion((const double[]){47000, 16000, 15800, 12000, 6100, 3100}, 6, 10, seats);
-    ck_assert_mem_eq(seats, ((const int[]){5, 2, 1, 1, 1, 0}), sizeof seats);
+START_TEST(children_go_by_largest_remainder) {
+    int children[6]; /* quotas 4.7, 1.6, 1.58, 1.2, 0.61 and 0.31 */
+    sk_apportion((const double[]){47000, 16000, 15800, 12000, 6100, 3100}, 6, 10, children);
+    ck_assert_mem_eq(children, ((const int[]){5, 2, 1, 1, 1, 0}), sizeof children);
 }
 
 typedef struct {
@@ -170,7 +170,7 @@ void tests(TCase *all) {
     tcase_add_test(all, distance_is_as_worked_by_hand);
     tcase_add_test(all, a_child_has_the_fitter_structure_and_half_of_each_parents_weights);
     tcase_add_test(all, mutations_come_at_their_rates);
-    tcase_add_test(all, seats_go_by_largest_remainder);
+    tcase_add_test(all, children_go_by_largest_remainder);
     tcase_add_test(all, species_share_fitness_and_stagnate);
     tcase_add_loop_test(all, a_population_keeps_its_size_its_champion_and_sound_genomes, 0,
                         4 * SK_COUNT(hard_cases));

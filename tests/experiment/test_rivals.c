@@ -55,9 +55,9 @@ START_TEST(a_hall_keeps_the_newest_champions_and_scores_only_the_living) {
     /* Episode 1 tries the predators against the prey's hall, and episode 2 the prey against theirs. */
     const sk_world *worlds = batch.worlds[0];
     for (int i = 0; i < 9; i++) {
-        const sk_network *rival = worlds[1].match.networks[4 + i];
+        const sk_network *rival = worlds[1].setup.networks[4 + i];
         ck_assert(rival == hall->networks[0] || rival == hall->networks[1]);
-        ck_assert(worlds[2].match.networks[4 + i] == island.networks[4 + i]);
+        ck_assert(worlds[2].setup.networks[4 + i] == island.networks[4 + i]);
         ck_assert_float_eq(sk_island_measures(&island, 1, i)[SK_MEASURE_AGE],
                            (float)(worlds[0].state.age[4 + i] + worlds[2].state.age[4 + i]) / 2);
     }
@@ -99,7 +99,7 @@ START_TEST(one_that_still_wins_plays_more_and_outlasts_newer_ones) {
     ck_assert_double_eq_tol(hall->wins[0], 1 - 0.5 * pow(0.8, 10), 1e-12);
     ck_assert_double_eq_tol(hall->wins[2], 0.5 * pow(0.8, 10), 1e-12);
     sk_island_compile(&island, 1);
-    for (int i = 0; i < 300; i++) runners += sk_island_match(&island, 1, 0).networks[1 + i] == runner;
+    for (int i = 0; i < 300; i++) runners += sk_island_setup(&island, 1, 0).networks[1 + i] == runner;
     ck_assert_double_eq_tol(runners / 300.0, 0.996 / (0.996 + 2 * 0.104), 0.07);
 
     sk_migrant arrival = {.original.genome = heading_right(&island, 7)};

@@ -169,7 +169,7 @@ def test_moonai_files_have_its_layout_and_pool_the_kinds(record, tmp_path):
         (["h5", "--kind", "prey"], "needs every kind"),
     ],
 )
-def test_a_bad_wish_is_named_and_leaves_nothing(record, tmp_path, words, message):
+def test_a_bad_option_is_named_and_leaves_nothing(record, tmp_path, words, message):
     assert message in export(record, tmp_path / "out", *words, status=2).stderr
     assert not (tmp_path / "out").exists()
 

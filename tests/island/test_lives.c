@@ -17,7 +17,7 @@ static const sk_world *play_generation(scene *s) {
 }
 
 static float learnt(const sk_world *world, int slot, ptrdiff_t w) {
-    const sk_kind_plan *kind = world->match.plan->kinds;
+    const sk_kind_plan *kind = world->setup.plan->kinds;
     return sk_weights_of(kind, world->state, slot)[w * sk_weight_stride(kind)];
 }
 

@@ -19,8 +19,8 @@ static void play_generation(scene *s) {
     sk_batch_free(&batch);
 }
 
-static int member_in(const scene *s, int world, int kind, int seat) {
-    return (int)(sk_island_member(&s->island, world, kind, seat) - s->island.populations[kind].members);
+static int member_in(const scene *s, int world, int kind, int slot) {
+    return (int)(sk_island_member(&s->island, world, kind, slot) - s->island.populations[kind].members);
 }
 
 /* Five creatures make teams of 2, 2 and 1, so seven genomes take three worlds, and two of them play twice. */
@@ -32,7 +32,7 @@ START_TEST(every_genome_plays_in_every_episode_and_earns_what_its_team_did) {
     for (int first = 0; first < 6; first += 3) {
         unsigned played = 0;
         for (int w = first; w < first + 3; w++) {
-            for (int seat = 0; seat < 5; seat++) played |= 1u << member_in(s, w, 0, seat);
+            for (int slot = 0; slot < 5; slot++) played |= 1u << member_in(s, w, 0, slot);
             ck_assert(member_in(s, w, 0, 0) == member_in(s, w, 0, 1) &&
                       member_in(s, w, 0, 2) == member_in(s, w, 0, 3));
         }
@@ -79,7 +79,7 @@ START_TEST(past_champions_play_but_earn_nothing) {
     wire(s, 0, 0, 0.01f);
     play_generation(s);
     for (int w = 0; w < 9; w++)
-        ck_assert((sk_island_match(&s->island, w, 0).networks[0] == s->island.halls[0].networks[0]) ==
+        ck_assert((sk_island_setup(&s->island, w, 0).networks[0] == s->island.halls[0].networks[0]) ==
                   (w >= 6));
     for (int i = 0; i < 3; i++)
         ck_assert_double_eq_tol(sk_island_measures(&s->island, 0, i)[SK_MEASURE_DISTANCE], 10 * (i + 1),

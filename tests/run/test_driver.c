@@ -14,10 +14,10 @@ typedef struct {
     int loads, cancelled_load; /* the read after that load fails */
 } spy;
 
-static void load(sk_backend *backend, const sk_match *matches, int count) {
+static void load(sk_backend *backend, const sk_setup *setups, int count) {
     spy *self = (spy *)backend;
     self->loads++;
-    self->inner->load(self->inner, matches, count);
+    self->inner->load(self->inner, setups, count);
 }
 
 static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
@@ -54,7 +54,7 @@ static void sampled(void *context, const sk_island *island, const sk_migrant *sa
     t->diversity = sk_hash_real(sk_hash_real(t->diversity, found.within), found.between);
 }
 
-static void seated(void *context, const sk_island *island, const sk_migrant *migrant) {
+static void admitted(void *context, const sk_island *island, const sk_migrant *migrant) {
     trial *t = context;
     t->migrants = sk_hash(sk_hash(t->migrants, (uint64_t)island->index), (uint64_t)migrant->original.id);
 }
@@ -82,7 +82,7 @@ static trial *begin(int batch_count, int migration_interval) {
         .batches = t->batches,
         .batch_count = batch_count,
         .recorder = {
-            .context = t, .scored = scored, .sampled = sampled, .seated = seated, .dropped = dropped}};
+            .context = t, .scored = scored, .sampled = sampled, .admitted = admitted, .dropped = dropped}};
     t->loop.observer.every_generation = true;
     sk_loop_begin(&t->loop);
     return t;

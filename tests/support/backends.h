@@ -27,10 +27,10 @@ static inline sk_backend *backend_number(int index) {
         return sk_cpu_best_isa() == SK_ISA_AVX2 ? sk_cpu_create_with(&sk_kernels_wide, 1)
                                                 : sk_cpu_create(sk_cpu_best_isa(), 1);
     case THREADED: return sk_cpu_create(sk_cpu_best_isa(), 3);
-    case GPU_STATE: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_STATE, .threads = 64}, 2);
-    case GPU_BLOCKS: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_BLOCKS, .threads = 32}, 2);
-    case GPU_TEAMS: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_TEAMS, .threads = 32}, 2);
-    default: return sk_gpu_create(0, (sk_gpu_wish){.path = SK_GPU_SHARED}, 2);
+    case GPU_STATE: return sk_gpu_create(0, (sk_gpu_options){.path = SK_GPU_STATE, .threads = 64}, 2);
+    case GPU_BLOCKS: return sk_gpu_create(0, (sk_gpu_options){.path = SK_GPU_BLOCKS, .threads = 32}, 2);
+    case GPU_TEAMS: return sk_gpu_create(0, (sk_gpu_options){.path = SK_GPU_TEAMS, .threads = 32}, 2);
+    default: return sk_gpu_create(0, (sk_gpu_options){.path = SK_GPU_SHARED}, 2);
     }
 }
 

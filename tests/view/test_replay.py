@@ -73,7 +73,7 @@ def check_overview(viewer, folder):
     generations, moves = table(folder, "generations"), where(table(folder, "migrations"), generation=9)
     archipelago = viewer.ask("map", generation=11)
     check_standings(archipelago["standings"], where(generations, generation=11))
-    assert 0 < len(moves["kind"]) < 4 * 2 * 3  # some find no seat
+    assert 0 < len(moves["kind"]) < 4 * 2 * 3  # some find no room
     assert archipelago["migration"] == {
         "generation": 9,
         "from": moves["source"].tolist(),

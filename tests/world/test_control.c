@@ -14,9 +14,9 @@ static void play(sk_backend *backend, const sk_config *config, int steps, sk_buf
     float *inputs = SK_NEW(float, room), *outputs = SK_NEW(float, room);
     sk_control controls[SK_MOST_KINDS] = {0};
     size_t input_count = 0, output_count = 0;
-    sk_match match = sk_island_lone_match(&island, 0);
-    match.controls = controls;
-    backend->load(backend, &match, 1);
+    sk_setup setup = sk_island_lone_setup(&island, 0);
+    setup.controls = controls;
+    backend->load(backend, &setup, 1);
     backend->advance(backend, 2, NULL);
     for (int k = 0, thinkers = 0; k < plan->kind_count; k++) {
         if (!plan->kinds[k].thinks || thinkers++ % 2) continue;

@@ -5,14 +5,14 @@
 
 enum { MOST_WORLDS = 400 };
 
-/* Plays the matches in steps of `stride` ticks. Returns how many of the worlds ended before the last. */
-static int compare_matches(const sk_match *matches, int count, int stride) {
+/* Plays the setups in steps of `stride` ticks. Returns how many of the worlds ended before the last. */
+static int compare_setups(const sk_setup *setups, int count, int stride) {
     sk_backend *backends[GPU];
     const sk_world *worlds[GPU];
     for (int b = REFERENCE; b < GPU; b++) {
         sk_backend *backend = backends[b] = backend_number(b);
-        backend->load(backend, matches, count);
-        for (int tick = 0; tick < matches->plan->ticks; tick += stride)
+        backend->load(backend, setups, count);
+        for (int tick = 0; tick < setups->plan->ticks; tick += stride)
             backend->advance(backend, stride, NULL);
         worlds[b] = backend->read(backend, NULL);
         for (int w = 0; w < count; w++)
@@ -34,15 +34,15 @@ static int compare_copies(sk_config *config, int copies, int log_every, int stri
     for (int k = 0; k < island.plan.kind_count; k++) remembers |= island.plan.kinds[k].memory;
     grow_networks(&island, remembers ? 0 : 3);
     sk_island_compile(&island, 1);
-    static sk_match matches[MOST_WORLDS];
+    static sk_setup setups[MOST_WORLDS];
     const int count = SK_MIN(island.scenario->worlds * copies, MOST_WORLDS);
     for (int w = 0; w < count; w++) {
-        matches[w] = sk_island_lone_match(&island, w % island.scenario->worlds);
-        matches[w].keys = sk_keys_make(config->seed, 0, w % 3, w, island.plan.kind_count);
-        matches[w].log_every = log_every;
-        matches[w].births = NULL;
+        setups[w] = sk_island_lone_setup(&island, w % island.scenario->worlds);
+        setups[w].keys = sk_keys_make(config->seed, 0, w % 3, w, island.plan.kind_count);
+        setups[w].log_every = log_every;
+        setups[w].births = NULL;
     }
-    const int early = compare_matches(matches, count, stride);
+    const int early = compare_setups(setups, count, stride);
     sk_island_free(&island);
     sk_config_free(config);
     return early;

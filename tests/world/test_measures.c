@@ -3,13 +3,13 @@
 
 #include "config/measures.h"
 
-#define CHECK(s, k, seat, name, expected) ck_assert_double_eq_tol(measured(s, k, seat, name), expected, 1e-3)
+#define CHECK(s, k, slot, name, expected) ck_assert_double_eq_tol(measured(s, k, slot, name), expected, 1e-3)
 
-static double measured(const scene *s, int k, int seat, const char *name) {
+static double measured(const scene *s, int k, int slot, const char *name) {
     const sk_plan *plan = &s->island.plan;
     const int m = sk_measure_find(&s->island.scenario->kinds[k], name);
     ck_assert_int_ne(m, SK_NONE);
-    return s->world.measures[(plan->kinds[k].first_creature + seat) * plan->measures + m];
+    return s->world.measures[(plan->kinds[k].first_creature + slot) * plan->measures + m];
 }
 
 /* The first goes from 92 to 96, and then at half speed within the zone to 98, 100 and 102. The second, which

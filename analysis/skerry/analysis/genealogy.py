@@ -210,7 +210,7 @@ def common_ancestors(run: Record, kind: str, generations: Sequence[int]) -> pd.D
 
 
 def _links(rows: pd.DataFrame, members: dict[int, Array]) -> list[Array]:
-    """For each generation's members, the seat of the ancestor in the one before, or -1 if there is none."""
+    """For each generation's members, the ancestor's row in the one before, or -1 if there is none."""
     parents, born = pd.Index(rows["id"]).get_indexer(rows["parent"]), rows["born"].to_numpy()
     links = [np.full(len(next(iter(members.values()))), -1)]
     for before, now in itertools.pairwise(members):

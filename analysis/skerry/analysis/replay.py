@@ -49,7 +49,7 @@ def _logged(
         return None
     rows = _ticks_in(run, {"generation": generations, "island": island})
     rows = rows[rows["tick"] % every == 0]
-    foods = {name for name, kind in scenario_of(run, island).kinds.items() if kind.seats and not kind.thinks}
+    foods = {name for name, kind in scenario_of(run, island).kinds.items() if kind.slots and not kind.thinks}
     fed = rows["generation"][rows["kind"].isin(foods)].nunique()
     if food and foods and fed < len(generations):
         return None
@@ -89,7 +89,7 @@ def ticks(
 def rows_per_generation(run: Record, island: int) -> int:
     check_world(run)
     scenario = scenario_of(run, island)
-    return scenario.ticks * sum(kind.seats for kind in scenario.kinds.values())
+    return scenario.ticks * sum(kind.slots for kind in scenario.kinds.values())
 
 
 def in_pieces(

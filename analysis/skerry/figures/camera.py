@@ -25,7 +25,7 @@ class Camera:
         ax.set_axis_off()
         canvas.draw()
         self._background = np.array(canvas.buffer_rgba())
-        self._painter = Painter(ax, ground, sum(kind.seats for kind in scenario.kinds.values()))
+        self._painter = Painter(ax, ground, sum(kind.slots for kind in scenario.kinds.values()))
 
     def shoot(self, states: Mapping[str, Mapping[str, Array]]) -> Array:
         """`states` has each kind's `World.state`. It gives (height, width, 3) bytes."""

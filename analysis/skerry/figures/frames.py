@@ -25,7 +25,7 @@ def living_in(run: Run, ground: Ground, generations: Sequence[int]) -> dict[str,
     rows = run.table("generations", generations, list(ground.tiles))
     alive = rows.groupby(["kind", "generation"], observed=True)["alive"].sum().groupby(level=0, observed=True)
     counts = {
-        name: float(sum(tile.kinds[name].seats for tile in ground.tiles.values())) for name in ground.kinds
+        name: float(sum(tile.kinds[name].slots for tile in ground.tiles.values())) for name in ground.kinds
     }
     return counts | {name: most for name, most in alive.max().items() if ground.kinds[name].persists}
 
@@ -71,7 +71,7 @@ def _pieces(ground: Ground, generations: list[int], every: int) -> list[tuple[in
     """An island and some generations for each replay."""
     pieces, frames = [], -(-ground.first.ticks // every)
     for island, tile in ground.tiles.items():
-        step = max(MOST_REPLAYED_ROWS // (frames * sum(kind.seats for kind in tile.kinds.values())), 1)
+        step = max(MOST_REPLAYED_ROWS // (frames * sum(kind.slots for kind in tile.kinds.values())), 1)
         pieces += [(island, generations[first : first + step]) for first in range(0, len(generations), step)]
     return pieces
 

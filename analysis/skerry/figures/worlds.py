@@ -154,7 +154,7 @@ def trajectories(
     rows = run.replay(chosen, island) if rows.empty else rows
     figure, groups = by_kind(need(rows[rows["kind"].isin(each)], "none lives"), world_height(scenario.size))
     for ax, own in groups:
-        who = "id" if scenario.persists else "agent"  # seats shift where it persists, and a team has one id
+        who = "id" if scenario.persists else "agent"  # slots shift where it persists, and a team has one id
         first = own[own[who].isin(own[who].unique()[:creatures])]
         for n, (_, creature) in enumerate(first.groupby(who, sort=False)):
             points, colour = creature[["x", "y"]].to_numpy(), COLOURS[n % len(COLOURS)]

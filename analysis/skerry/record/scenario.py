@@ -20,7 +20,7 @@ ENDS = "x1", "y1", "x2", "y2"
 
 @dataclass(frozen=True)
 class Kind:
-    seats: int  # the most that an island holds
+    slots: int  # the most that an island holds
     brain: str
     persists: bool
     has_species: bool  # that bear on its breeding
@@ -111,7 +111,7 @@ def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> 
         struck = {blow["kind"] for blow in own.get("attacks", [])}
         role = name in thinking, bool(struck or eaten & thinking)
         kinds[name] = Kind(
-            seats=int(max(own.get("count", 0), own.get("max_count") or 0)),
+            slots=int(max(own.get("count", 0), own.get("max_count") or 0)),
             brain=own["brain"],
             persists="rank_by" in own,  # a stored kind has just the settings that apply to it
             has_species="survival_fraction" in own,

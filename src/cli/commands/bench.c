@@ -47,7 +47,7 @@ static numbers numbers_of(const char *flag, const char *text, sk_error *error) {
 static double creatures_in(const sk_scenario *world, bool *grows) {
     double creatures = 0;
     for (const sk_kind *kind = world->kinds; kind < world->kinds + world->kind_count; kind++) {
-        creatures += sk_kind_thinks(kind) ? sk_kind_seats(kind) : 0;
+        creatures += sk_kind_thinks(kind) ? sk_kind_slots(kind) : 0;
         *grows |= kind->brain == SK_BRAIN_NEAT;
     }
     return creatures;
@@ -112,10 +112,10 @@ static void measure_world(bench *b, const char *name, cJSON *tree) {
     for (int s = 0; base && s < b->scales.count; s++)
         for (int k = 0; k < SK_MAX(b->backends.count, 1); k++)
             for (int t = 0; t < SK_MAX(b->threads.count, 1) && !b->error->count; t++) {
-                const sk_machine_wish wish = {b->backends.count ? b->backends.words[k] : NULL,
-                                              b->threads.values[t], NULL};
+                const sk_machine_options options = {b->backends.count ? b->backends.words[k] : NULL,
+                                                    b->threads.values[t], NULL};
                 sk_machine machine;
-                if (!sk_machine_choose(&machine, b->ranks, wish, b->error)) continue;
+                if (!sk_machine_choose(&machine, b->ranks, options, b->error)) continue;
                 if (!b->json && !b->rows->child)
                     sk_machine_announce(&machine, sk_say_messages, CREATURES_PER_GPU);
                 measure(b, name, base, b->scales.values[s], &machine);

@@ -15,8 +15,8 @@ typedef struct {
     const char *paths[2], *baseline, *against, *output;
     int last, episodes, ticks;
     sk_words measures;
-    sk_machine_wish machine;
-} wishes;
+    sk_machine_options machine;
+} command_options;
 
 /* The runs to compare. Two lone runs are two treatments of one replicate. */
 typedef struct {
@@ -35,19 +35,19 @@ static const sk_config *config_of(const study *s, int treatment) {
     return s->sweep.tree ? s->sweep.treatments[treatment].config : s->runs[treatment].metadata.config;
 }
 
-static bool reconcile(const wishes *w, sk_error *error) {
-    if (w->against && strcmp(w->against, "unevolved") != 0 && strcmp(w->against, "scripted") != 0)
-        sk_fail(error, SK_BAD_INPUT, "--against is %s, but must be unevolved or scripted", w->against);
-    if (w->against && w->last)
+static bool reconcile(const command_options *given, sk_error *error) {
+    if (given->against && strcmp(given->against, "unevolved") != 0 && strcmp(given->against, "scripted") != 0)
+        sk_fail(error, SK_BAD_INPUT, "--against is %s, but must be unevolved or scripted", given->against);
+    if (given->against && given->last)
         sk_fail(error, SK_BAD_INPUT, "--last does not go with --against, which plays the last generation");
-    if (!w->against && w->ticks) sk_fail(error, SK_BAD_INPUT, "--ticks goes only with --against");
-    if (!w->against && w->episodes != SK_NONE)
+    if (!given->against && given->ticks) sk_fail(error, SK_BAD_INPUT, "--ticks goes only with --against");
+    if (!given->against && given->episodes != SK_NONE)
         sk_fail(error, SK_BAD_INPUT, "--episodes goes only with --against");
-    if (w->paths[1] && w->baseline)
+    if (given->paths[1] && given->baseline)
         sk_fail(error, SK_BAD_INPUT, "--baseline goes with a sweep; of two runs, the first is the baseline");
-    if (!w->paths[1] && !sk_file_exists(sk_path_in(w->paths[0], SK_SWEEP_FILE).text))
-        sk_fail(error, SK_BAD_INPUT, "%s is not a sweep's folder; give one, or two runs", w->paths[0]);
-    sk_check_new_file(w->output, error);
+    if (!given->paths[1] && !sk_file_exists(sk_path_in(given->paths[0], SK_SWEEP_FILE).text))
+        sk_fail(error, SK_BAD_INPUT, "%s is not a sweep's folder; give one, or two runs", given->paths[0]);
+    sk_check_new_file(given->output, error);
     return !error->count;
 }
 
@@ -59,23 +59,24 @@ static void add_run(study *s, const char *path, int treatment, int replicate, sk
     if (sk_saved_read(run, path, error) && error->count == 0) sk_saved_check_kinds(s->runs, run, error);
 }
 
-static void find_baseline(const wishes *w, study *s, sk_error *error) {
+static void find_baseline(const command_options *given, study *s, sk_error *error) {
     const char *nearest = NULL;
-    for (int t = 0; w->baseline && t < s->sweep.treatment_count; t++) {
-        sk_keep_nearest(w->baseline, name_of(s, t), &nearest);
-        if (!strcmp(w->baseline, name_of(s, t))) s->baseline = t;
+    for (int t = 0; given->baseline && t < s->sweep.treatment_count; t++) {
+        sk_keep_nearest(given->baseline, name_of(s, t), &nearest);
+        if (!strcmp(given->baseline, name_of(s, t))) s->baseline = t;
     }
-    if (w->baseline && strcmp(w->baseline, name_of(s, s->baseline)) != 0)
+    if (given->baseline && strcmp(given->baseline, name_of(s, s->baseline)) != 0)
         sk_fail(error, SK_BAD_INPUT, "--baseline is %s, but there is no such treatment; the nearest is %s",
-                w->baseline, nearest);
+                given->baseline, nearest);
     if (s->sweep.treatment_count < 2)
-        sk_fail(error, SK_BAD_INPUT, "%s has one treatment, so there is nothing to compare", w->paths[0]);
+        sk_fail(error, SK_BAD_INPUT, "%s has one treatment, so there is nothing to compare", given->paths[0]);
 }
 
-static void gather_sweep(const wishes *w, study *s, sk_error *error) {
-    const char *folder = w->paths[0];
+static void gather_sweep(const command_options *given, study *s, sk_error *error) {
+    const char *folder = given->paths[0];
     const sk_sweep *sweep = &s->sweep;
-    if (sk_sweep_load(&s->sweep, sk_path_in(folder, SK_SWEEP_FILE).text, error)) find_baseline(w, s, error);
+    if (sk_sweep_load(&s->sweep, sk_path_in(folder, SK_SWEEP_FILE).text, error))
+        find_baseline(given, s, error);
     for (int task = 0; task < sk_sweep_tasks(sweep) && !error->count; task++) {
         sk_say_count("opening run", (size_t)task + 1, (size_t)sk_sweep_tasks(sweep));
         const sk_task_state state = sk_task_look(sweep, folder, task);
@@ -96,21 +97,22 @@ static const sk_scenario *world_of(const study *s) {
 }
 
 /* All play in the baseline's world, against the same rivals, in the same episodes. */
-static void play(const wishes *w, study *s, int world, sk_error *error) {
-    const sk_against against = strcmp(w->against, "scripted") ? SK_AGAINST_UNEVOLVED : SK_AGAINST_SCRIPTED;
+static void play(const command_options *given, study *s, int world, sk_error *error) {
+    const sk_against against =
+        strcmp(given->against, "scripted") ? SK_AGAINST_UNEVOLVED : SK_AGAINST_SCRIPTED;
     const sk_tournament_rules rules = {.runs = s->runs,
                                        .run_count = s->count,
                                        .world_run = world,
                                        .against = 1u << against,
                                        .generations = "last",
                                        .seed = 1,
-                                       .episodes =
-                                           w->episodes == SK_NONE ? SK_TOURNAMENT_EPISODES : w->episodes,
-                                       .ticks = w->ticks};
+                                       .episodes = given->episodes == SK_NONE ? SK_TOURNAMENT_EPISODES
+                                                                              : given->episodes,
+                                       .ticks = given->ticks};
     sk_tournament tournament;
     sk_machine machine;
     if (sk_tournament_draw(&tournament, rules, error) &&
-        sk_machine_choose(&machine, &sk_lone_rank, w->machine, error) &&
+        sk_machine_choose(&machine, &sk_lone_rank, given->machine, error) &&
         sk_hold_tournament(&tournament, &sk_lone_rank, &machine, error))
         sk_sample_tournament(s->samples, &tournament, world_of(s));
     sk_tournament_free(&tournament);
@@ -127,7 +129,7 @@ static bool was_taken(const study *s, int k, sk_statistic measure) {
 }
 
 /* Adds a bit for the measure of this name to each kind that has it. measures: (SK_MOST_KINDS). */
-static void choose_measure(const wishes *w, const study *s, const char *name, uint64_t *measures,
+static void choose_measure(const command_options *given, const study *s, const char *name, uint64_t *measures,
                            sk_error *error) {
     sk_buffer taken = {0};
     bool found = false;
@@ -145,14 +147,14 @@ static void choose_measure(const wishes *w, const study *s, const char *name, ui
         }
     if (!found)
         sk_fail(error, SK_BAD_INPUT, "--measure is %s, but the measures %s --against are:%.*s", name,
-                w->against ? "with" : "without", taken.size > 1 ? (int)taken.size - 1 : 5,
+                given->against ? "with" : "without", taken.size > 1 ? (int)taken.size - 1 : 5,
                 taken.size > 1 ? taken.data : " none");
     sk_buffer_free(&taken);
 }
 
 /* All, but counts only where the population's size is an outcome, and extinction only where some run met with
  * it. Where a kind persists, its recorded fitness and meals are lifetime totals, which age alone raises. */
-static uint64_t usual_measures(const wishes *w, const study *s, int k) {
+static uint64_t usual_measures(const command_options *given, const study *s, int k) {
     const uint64_t counts = bit_of(SK_MEMBERS) | bit_of(SK_LIVING);
     uint64_t usual = ~(bit_of(SK_EXTINCT) | counts);
     for (int r = 0; r < s->count; r++) {
@@ -162,28 +164,30 @@ static uint64_t usual_measures(const wishes *w, const study *s, int k) {
             const sk_kind *kind = &config->scenarios[i]->kinds[k];
             if (sk_kind_spawns(kind)) usual |= counts;
             if (kind->is_bodiless) usual &= ~(bit_of(SK_MEALS) | bit_of(SK_AGE));
-            if (sk_kind_persists(kind) && !w->against) usual &= ~(bit_of(SK_FITNESS) | bit_of(SK_MEALS));
+            if (sk_kind_persists(kind) && !given->against) usual &= ~(bit_of(SK_FITNESS) | bit_of(SK_MEALS));
         }
     }
     return usual;
 }
 
-static bool measure(const wishes *w, study *s, sk_error *error) {
+static bool measure(const command_options *given, study *s, sk_error *error) {
     int first = 0;
     while (first < s->count && s->samples[first].treatment != s->baseline) first++;
     if (first == s->count)
         return sk_fail(error, SK_BAD_INPUT, "the baseline, %s, has no finished run", name_of(s, s->baseline));
     for (int i = 0; i < s->count && !error->count; i++) {
         sk_say_count("measuring run", (size_t)i + 1, (size_t)s->count);
-        sk_sample_record(&s->samples[i], &s->runs[i], world_of(s), w->last, error);
+        sk_sample_record(&s->samples[i], &s->runs[i], world_of(s), given->last, error);
     }
-    for (int i = 0; i < s->count && w->against && !error->count; i++)
+    for (int i = 0; i < s->count && given->against && !error->count; i++)
         sk_config_check_world(s->runs[i].metadata.config, s->runs[i].path, "--against", error);
-    if (w->against && !error->count) play(w, s, first, error);
+    if (given->against && !error->count) play(given, s, first, error);
     if (error->count) return false;
     uint64_t measures[SK_MOST_KINDS] = {0};
-    for (int i = 0; i < w->measures.count; i++) choose_measure(w, s, w->measures.words[i], measures, error);
-    for (int k = 0; k < SK_MOST_KINDS && !w->measures.count; k++) measures[k] = usual_measures(w, s, k);
+    for (int i = 0; i < given->measures.count; i++)
+        choose_measure(given, s, given->measures.words[i], measures, error);
+    for (int k = 0; k < SK_MOST_KINDS && !given->measures.count; k++)
+        measures[k] = usual_measures(given, s, k);
     sk_compare(s->samples, s->count, s->baseline, measures, &s->effects);
     return !error->count;
 }
@@ -229,13 +233,14 @@ static void say_effect(const study *s, const sk_effect *e, int pairs) {
     sk_buffer_free(&line);
 }
 
-static void report(const wishes *w, const study *s) {
+static void report(const command_options *given, const study *s) {
     const sk_effect *effects = (const sk_effect *)s->effects.data;
     const size_t count = s->effects.size / sizeof *effects;
-    if (w->against)
-        sk_say("The last generation against %s rivals, in the baseline's world.", w->against);
+    if (given->against)
+        sk_say("The last generation against %s rivals, in the baseline's world.", given->against);
     else
-        sk_say("Means over the last %s generations%s.", w->last ? sk_word_real(w->last).text : "tenth of the",
+        sk_say("Means over the last %s generations%s.",
+               given->last ? sk_word_real(given->last).text : "tenth of the",
                sk_scenario_has_world(world_of(s))
                    ? ", against each run's own rivals; --against uses fixed ones"
                    : "");
@@ -246,7 +251,7 @@ static void report(const wishes *w, const study *s) {
         say_effect(s, &effects[i], pairs);
     }
     bool has_extinction = false;
-    for (int k = 0; k < SK_MOST_KINDS; k++) has_extinction |= usual_measures(w, s, k) >> SK_EXTINCT & 1;
+    for (int k = 0; k < SK_MOST_KINDS; k++) has_extinction |= usual_measures(given, s, k) >> SK_EXTINCT & 1;
     if (has_extinction)
         sk_say("\nextinct is the share of islands on which the kind died out. Its count there is 0 and its "
                "means are\n"
@@ -260,9 +265,9 @@ static void report(const wishes *w, const study *s) {
                "runs many seeds.");
 }
 
-static void write_table(const wishes *w, const study *s, sk_error *error) {
+static void write_table(const command_options *given, const study *s, sk_error *error) {
     sk_csv csv;
-    if (!sk_csv_open(&csv, w->output, error)) return;
+    if (!sk_csv_open(&csv, given->output, error)) return;
     sk_csv_names(
         &csv,
         "treatment,baseline,kind,measure,pairs,baseline_mean,treatment_mean,difference,low,high,hedges_g");
@@ -286,27 +291,27 @@ static bool is_json(const char *path) {
     return ending && !strcasecmp(ending, ".json") && !sk_file_exists(sk_path_in(path, ".").text);
 }
 
-static void compare_genomes(const wishes *w, sk_error *error) {
+static void compare_genomes(const command_options *given, sk_error *error) {
     sk_buffer lines = {0};
-    if (!is_json(w->paths[0]) || !is_json(w->paths[1]))
+    if (!is_json(given->paths[0]) || !is_json(given->paths[1]))
         sk_fail(error, SK_BAD_INPUT, "give two JSON files of genomes, two runs, or a sweep's folder");
-    else if (w->baseline || w->last || w->against || w->output || w->ticks || w->episodes != SK_NONE ||
-             w->measures.count)
+    else if (given->baseline || given->last || given->against || given->output || given->ticks ||
+             given->episodes != SK_NONE || given->measures.count)
         sk_fail(error, SK_BAD_INPUT,
                 "--baseline, --last, --against, --episodes, --ticks, --measure and --output go with runs, "
                 "not genomes");
-    else if (sk_genome_diff(w->paths[0], w->paths[1], &lines, error))
+    else if (sk_genome_diff(given->paths[0], given->paths[1], &lines, error))
         sk_say("%.*s", (int)lines.size - 1, lines.data);
     sk_buffer_free(&lines);
 }
 
-static void compare_runs(const wishes *w, sk_error *error) {
+static void compare_runs(const command_options *given, sk_error *error) {
     study s = {0};
-    if (!w->paths[1]) gather_sweep(w, &s, error);
-    for (int i = 0; i < 2 && w->paths[1]; i++) add_run(&s, w->paths[i], i, 0, error);
-    if (!error->count && measure(w, &s, error)) {
-        report(w, &s);
-        if (w->output) write_table(w, &s, error);
+    if (!given->paths[1]) gather_sweep(given, &s, error);
+    for (int i = 0; i < 2 && given->paths[1]; i++) add_run(&s, given->paths[i], i, 0, error);
+    if (!error->count && measure(given, &s, error)) {
+        report(given, &s);
+        if (given->output) write_table(given, &s, error);
     }
     for (int i = 0; i < s.count; i++) {
         sk_saved_free(&s.runs[i]);
@@ -320,21 +325,22 @@ static void compare_runs(const wishes *w, sk_error *error) {
 
 static sk_status compare(const sk_ranks *alone, sk_arguments arguments, sk_error *error) {
     (void)alone;
-    wishes w = {.episodes = SK_NONE};
+    command_options given = {.episodes = SK_NONE};
     const sk_option options[] = {
         {"--baseline", NULL, "NAME", "The treatment that the others are compared with; by default the first",
-         .text = &w.baseline},
-        {"--last", NULL, "N", "Average the last N generations; by default the last tenth", .whole = &w.last},
+         .text = &given.baseline},
+        {"--last", NULL, "N", "Average the last N generations; by default the last tenth",
+         .whole = &given.last},
         {"--against", NULL, "WHOM", "Instead, play the last generation against unevolved or scripted rivals",
-         .text = &w.against},
-        {"--episodes", NULL, "N", "Episodes per match of --against; 8 by default", .whole = &w.episodes},
+         .text = &given.against},
+        {"--episodes", NULL, "N", "Episodes per match of --against; 8 by default", .whole = &given.episodes},
         {"--ticks", NULL, "N",
          "Ticks in each of those; by default generation_ticks, and at least 500 where the world persists",
-         .whole = &w.ticks},
+         .whole = &given.ticks},
         {"--measure", NULL, "NAME", "Compare only this, which narrows the intervals; may be repeated",
-         .list = &w.measures},
-        {"--output", NULL, "FILE", "Also write the effects as CSV", .text = &w.output},
-        SK_MACHINE_OPTIONS(w.machine),
+         .list = &given.measures},
+        {"--output", NULL, "FILE", "Also write the effects as CSV", .text = &given.output},
+        SK_MACHINE_OPTIONS(given.machine),
     };
     const sk_syntax syntax = {
         "compare (RUN RUN | SWEEP | A.json B.json) [OPTION]...",
@@ -343,15 +349,15 @@ static sk_status compare(const sk_ranks *alone, sk_arguments arguments, sk_error
         "genomes, it shows how the first in each differ.",
         options,
         SK_COUNT(options),
-        w.paths,
+        given.paths,
         1,
         2};
     const bool parsed = sk_options_parse(&syntax, arguments, error);
-    if (parsed && (is_json(w.paths[0]) || is_json(w.paths[1])))
-        compare_genomes(&w, error);
-    else if (parsed && reconcile(&w, error))
-        compare_runs(&w, error);
-    free(w.measures.words);
+    if (parsed && (is_json(given.paths[0]) || is_json(given.paths[1])))
+        compare_genomes(&given, error);
+    else if (parsed && reconcile(&given, error))
+        compare_runs(&given, error);
+    free(given.measures.words);
     return SK_OK;
 }
 

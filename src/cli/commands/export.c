@@ -28,7 +28,7 @@ typedef struct {
     int format;
     bool population;
     sk_machine machine; /* chosen only with `population` */
-} wishes;
+} command_options;
 
 /* N, A-B or A-, which must lie within `all`. Without text the range stays as it is. */
 static void read_range(const char *option, const char *text, sk_range all, sk_range *range, sk_error *error) {
@@ -68,43 +68,45 @@ static int last_logged(sk_reader *record) {
     return generation;
 }
 
-static void choose_rows(const wishes *w, sk_export *export, sk_error *error) {
+static void choose_rows(const command_options *given, sk_export *export, sk_error *error) {
     const sk_metadata *metadata = export->metadata;
     sk_choice *choice = &export->choice;
     *choice = (sk_choice){SK_WHOLE_RANGE, SK_WHOLE_RANGE, SK_WHOLE_RANGE};
     if (!metadata) {
-        if (w->format > H5 || w->generations || w->islands || w->kind)
+        if (given->format > H5 || given->generations || given->islands || given->kind)
             sk_fail(error, SK_BAD_INPUT,
                     "%s is not a run's record, so it is exported only as csv or h5, with all of its rows",
-                    w->path);
+                    given->path);
         return;
     }
-    if (w->format == MOONAI && !sk_config_check_world(metadata->config, w->path, "MoonAI's format", error))
+    if (given->format == MOONAI &&
+        !sk_config_check_world(metadata->config, given->path, "MoonAI's format", error))
         return;
-    if (w->format == MOONAI) choice->islands.last = 0;
-    if (w->format == GENOMES) choice->generations.first = last_logged(export->record);
-    if (w->population)
+    if (given->format == MOONAI) choice->islands.last = 0;
+    if (given->format == GENOMES) choice->generations.first = last_logged(export->record);
+    if (given->population)
         choice->generations = (sk_range){metadata->end_generation - 1, metadata->end_generation - 1};
-    read_range("--generations", w->generations,
+    read_range("--generations", given->generations,
                (sk_range){metadata->first_generation, metadata->end_generation - 1}, &choice->generations,
                error);
-    read_range("--islands", w->islands, (sk_range){0, metadata->config->islands - 1}, &choice->islands,
+    read_range("--islands", given->islands, (sk_range){0, metadata->config->islands - 1}, &choice->islands,
                error);
-    read_kind(w->kind, metadata->config->scenarios[0], &choice->kinds, error);
-    if (w->population && metadata->end_generation == metadata->first_generation)
-        sk_fail(error, SK_BAD_INPUT, "%s has recorded no generation yet", w->path);
-    if (w->population && choice->generations.first != choice->generations.last)
+    read_kind(given->kind, metadata->config->scenarios[0], &choice->kinds, error);
+    if (given->population && metadata->end_generation == metadata->first_generation)
+        sk_fail(error, SK_BAD_INPUT, "%s has recorded no generation yet", given->path);
+    if (given->population && choice->generations.first != choice->generations.last)
         sk_fail(error, SK_BAD_INPUT, "--generations is %s, but --population takes one generation",
-                w->generations);
-    if (w->format == MOONAI && choice->islands.first != choice->islands.last)
-        sk_fail(error, SK_BAD_INPUT, "--islands is %s, but MoonAI's files hold one island", w->islands);
+                given->generations);
+    if (given->format == MOONAI && choice->islands.first != choice->islands.last)
+        sk_fail(error, SK_BAD_INPUT, "--islands is %s, but MoonAI's files hold one island", given->islands);
 }
 
-static void choose_tables(const wishes *w, const sk_catalogue *catalogue, bool *wanted, sk_error *error) {
+static void choose_tables(const command_options *given, const sk_catalogue *catalogue, bool *wanted,
+                          sk_error *error) {
     for (int t = 0; t < catalogue->count; t++)
-        wanted[t] = !w->tables && strcmp(catalogue->tables[t].name, sk_tables[SK_ARCHIVE].name) != 0 &&
+        wanted[t] = !given->tables && strcmp(catalogue->tables[t].name, sk_tables[SK_ARCHIVE].name) != 0 &&
                     strcmp(catalogue->tables[t].name, sk_tables[SK_JOURNAL].name) != 0;
-    char *words = w->tables ? sk_copy_text(w->tables) : NULL, *rest = words;
+    char *words = given->tables ? sk_copy_text(given->tables) : NULL, *rest = words;
     for (const char *name; (name = strsep(&rest, ","));) {
         const char *nearest = NULL;
         bool found = false;
@@ -120,35 +122,35 @@ static void choose_tables(const wishes *w, const sk_catalogue *catalogue, bool *
     free(words);
 }
 
-static void put_config(const wishes *w, const sk_export *export, sk_error *error) {
+static void put_config(const command_options *given, const sk_export *export, sk_error *error) {
     const char *text = cJSON_GetStringValue(sk_json_get(export->record->attributes, "config"));
-    if (text && w->format <= H5 && !error->count)
-        sk_file_write(sk_path_in(w->output, "config.json").text, text, true, error);
+    if (text && given->format <= H5 && !error->count)
+        sk_file_write(sk_path_in(given->output, "config.json").text, text, true, error);
 }
 
 /* True if it failed because of a record in parts, which its run may have merged in the meantime. */
-static bool attempt(const wishes *w, sk_error *error) {
+static bool attempt(const command_options *given, sk_error *error) {
     sk_reader record;
     sk_metadata metadata = {0};
-    const bool is_run =
-        sk_reader_open_run(&record, w->path, error) && !strcmp(sk_reader_text(&record, "contents"), "run");
+    const bool is_run = sk_reader_open_run(&record, given->path, error) &&
+                        !strcmp(sk_reader_text(&record, "contents"), "run");
     if (is_run) sk_metadata_read(&metadata, &record);
     sk_catalogue catalogue = sk_catalogue_read(&record);
     bool *wanted = SK_NEW(bool, catalogue.count);
-    sk_export export = {&record, is_run ? &metadata : NULL, &catalogue, wanted, .folder = w->output};
+    sk_export export = {&record, is_run ? &metadata : NULL, &catalogue, wanted, .folder = given->output};
     if (!record.failed) {
-        choose_rows(w, &export, error);
-        choose_tables(w, &catalogue, wanted, error);
+        choose_rows(given, &export, error);
+        choose_tables(given, &catalogue, wanted, error);
     }
     for (int t = 0; t < catalogue.count && !error->count; t++)
-        if (wanted[t] && (w->format != GENOMES || strstr(catalogue.tables[t].name, "champion")))
+        if (wanted[t] && (given->format != GENOMES || strstr(catalogue.tables[t].name, "champion")))
             sk_checksum_check(&record, &catalogue.tables[t], 1);
-    if (!error->count && sk_folder_make(w->output, error)) {
-        export.backend = w->population ? sk_machine_backend(&w->machine) : NULL;
-        export.threads = w->machine.threads;
-        formats[w->format].write(&export);
+    if (!error->count && sk_folder_make(given->output, error)) {
+        export.backend = given->population ? sk_machine_backend(&given->machine) : NULL;
+        export.threads = given->machine.threads;
+        formats[given->format].write(&export);
         if (export.backend) export.backend->destroy(export.backend);
-        put_config(w, &export, error);
+        put_config(given, &export, error);
     }
     const bool in_parts = sk_json_get(record.attributes, "parts");
     free(wanted);
@@ -166,21 +168,23 @@ static bool is_empty(const char *folder) {
     return entries <= 2;
 }
 
-static bool check_wishes(wishes *w, const char *usage, sk_error *error) {
-    if (!w->format_name || !w->output)
+static bool check_options(command_options *given, const char *usage, sk_error *error) {
+    if (!given->format_name || !given->output)
         return sk_fail(error, SK_BAD_INPUT, "%s is missing; usage: skerry %s",
-                       w->output ? "--format" : "--output", usage);
-    while (w->format < FORMATS && strcmp(formats[w->format].name, w->format_name) != 0) w->format++;
-    if (w->format == FORMATS)
+                       given->output ? "--format" : "--output", usage);
+    while (given->format < FORMATS && strcmp(formats[given->format].name, given->format_name) != 0)
+        given->format++;
+    if (given->format == FORMATS)
         return sk_fail(error, SK_BAD_INPUT, "--format is %s, but must be csv, h5, moonai or genomes",
-                       w->format_name);
-    if (w->tables && w->format > H5) sk_fail(error, SK_BAD_INPUT, "--tables goes only with csv and h5");
-    if (w->population && w->format != GENOMES)
+                       given->format_name);
+    if (given->tables && given->format > H5)
+        sk_fail(error, SK_BAD_INPUT, "--tables goes only with csv and h5");
+    if (given->population && given->format != GENOMES)
         sk_fail(error, SK_BAD_INPUT, "--population goes only with genomes");
-    if (w->kind && w->format == H5)
+    if (given->kind && given->format == H5)
         sk_fail(error, SK_BAD_INPUT, "--kind does not go with h5: a replay needs every kind");
-    if (!is_empty(w->output))
-        sk_fail(error, SK_BAD_INPUT, "--output is %s, but must be a new or empty folder", w->output);
+    if (!is_empty(given->output))
+        sk_fail(error, SK_BAD_INPUT, "--output is %s, but must be a new or empty folder", given->output);
     return !error->count;
 }
 
@@ -191,17 +195,18 @@ static bool is_exported(const char *name, const void *unused) {
 }
 
 static sk_status export(const sk_ranks *alone, sk_arguments arguments, sk_error *error) {
-    wishes w = {0};
+    command_options given = {0};
     const sk_option options[] = {
-        {"--format", NULL, "F", "csv, h5, moonai or genomes", .text = &w.format_name},
-        {"--output", NULL, "DIR", "A new or empty folder", .text = &w.output},
+        {"--format", NULL, "F", "csv, h5, moonai or genomes", .text = &given.format_name},
+        {"--output", NULL, "DIR", "A new or empty folder", .text = &given.output},
         {"--generations", "-g", "RANGE", "Like 5, 5-9 or 5-; by default all, or for genomes the last logged",
-         .text = &w.generations},
-        {"--islands", NULL, "RANGE", "The same; by default all, or for moonai island 0", .text = &w.islands},
-        {"--kind", NULL, "NAME", "Only this kind; not for h5", .text = &w.kind},
-        {"--tables", NULL, "A,B", "Only these tables, for csv and h5", .text = &w.tables},
+         .text = &given.generations},
+        {"--islands", NULL, "RANGE", "The same; by default all, or for moonai island 0",
+         .text = &given.islands},
+        {"--kind", NULL, "NAME", "Only this kind; not for h5", .text = &given.kind},
+        {"--tables", NULL, "A,B", "Only these tables, for csv and h5", .text = &given.tables},
         {"--population", NULL, NULL, "For genomes: every member of one generation, fittest first",
-         .flag = &w.population},
+         .flag = &given.population},
     };
     const sk_syntax syntax = {"export DIR --format F --output DIR [OPTION]...",
                               "Writes a record, or some of it, in another form. The run may still be going.\n"
@@ -211,20 +216,22 @@ static sk_status export(const sk_ranks *alone, sk_arguments arguments, sk_error 
                               "  genomes  the champions, as JSON for a kind's founders setting",
                               options,
                               SK_COUNT(options),
-                              &w.path,
+                              &given.path,
                               1,
                               1};
-    if (!sk_options_parse(&syntax, arguments, error) || !check_wishes(&w, syntax.usage, error)) return SK_OK;
-    if (w.population && !sk_machine_choose(&w.machine, alone, (sk_machine_wish){.backend = "cpu"}, error))
+    if (!sk_options_parse(&syntax, arguments, error) || !check_options(&given, syntax.usage, error))
         return SK_OK;
-    const bool existed = sk_file_exists(w.output);
+    if (given.population &&
+        !sk_machine_choose(&given.machine, alone, (sk_machine_options){.backend = "cpu"}, error))
+        return SK_OK;
+    const bool existed = sk_file_exists(given.output);
     for (int left = ATTEMPTS; left--; sk_error_clear(error)) {
-        const bool worth_another = attempt(&w, error);
-        if (error->count) sk_folder_sweep(w.output, is_exported, NULL);
+        const bool worth_another = attempt(&given, error);
+        if (error->count) sk_folder_sweep(given.output, is_exported, NULL);
         if (!worth_another || !left) break;
     }
-    if (error->count && !existed) rmdir(w.output);
-    if (!error->count) sk_say("exported %s as %s into %s", w.path, w.format_name, w.output);
+    if (error->count && !existed) rmdir(given.output);
+    if (!error->count) sk_say("exported %s as %s into %s", given.path, given.format_name, given.output);
     return SK_OK;
 }
 

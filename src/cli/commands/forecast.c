@@ -12,19 +12,19 @@ typedef struct {
     const char *file, *output, *steps;
     sk_words sets;
     bool quiet;
-} wishes;
+} command_options;
 
-static sk_fc_model *load(const sk_ranks *ranks, const wishes *w, sk_error *error) {
-    cJSON *tree = sk_request_load(ranks, w->file, error);
+static sk_fc_model *load(const sk_ranks *ranks, const command_options *given, sk_error *error) {
+    cJSON *tree = sk_request_load(ranks, given->file, error);
     if (!tree) return NULL;
-    for (int i = 0; i < w->sets.count && cJSON_IsObject(tree); i++)
-        sk_dotted_assign(tree, w->sets.words[i], error);
-    if (w->steps && cJSON_IsObject(tree)) {
-        char *assignment = sk_format("steps=%s", w->steps);
+    for (int i = 0; i < given->sets.count && cJSON_IsObject(tree); i++)
+        sk_dotted_assign(tree, given->sets.words[i], error);
+    if (given->steps && cJSON_IsObject(tree)) {
+        char *assignment = sk_format("steps=%s", given->steps);
         sk_dotted_assign(tree, assignment, error);
         free(assignment);
     }
-    return sk_fc_model_read(tree, w->file, error);
+    return sk_fc_model_read(tree, given->file, error);
 }
 
 static bool check_memory(const sk_ranks *ranks, const sk_fc_model *model, sk_error *error) {
@@ -83,13 +83,14 @@ static void perform(const sk_ranks *ranks, const sk_fc_model *model, const char 
 }
 
 static sk_status forecast(const sk_ranks *ranks, sk_arguments arguments, sk_error *error) {
-    wishes w = {0};
+    command_options given = {0};
     const sk_option options[] = {
         {"--output", NULL, "DIR", "The forecast's folder; by default a dated one in output_dir",
-         .text = &w.output},
-        {"--steps", NULL, "N", "Months to forecast", .text = &w.steps},
-        {"--set", NULL, "KEY=VALUE", "Change the model, like species.grazer.radius=0.02", .list = &w.sets},
-        {"--quiet", "-q", NULL, "Print only warnings and errors", .flag = &w.quiet},
+         .text = &given.output},
+        {"--steps", NULL, "N", "Months to forecast", .text = &given.steps},
+        {"--set", NULL, "KEY=VALUE", "Change the model, like species.grazer.radius=0.02",
+         .list = &given.sets},
+        {"--quiet", "-q", NULL, "Print only warnings and errors", .flag = &given.quiet},
     };
     const sk_syntax syntax = {
         "forecast MODEL.json [OPTION]...",
@@ -98,19 +99,19 @@ static sk_status forecast(const sk_ranks *ranks, sk_arguments arguments, sk_erro
         "every step in run.h5. Under mpirun the patches are spread over the ranks.",
         options,
         SK_COUNT(options),
-        &w.file,
+        &given.file,
         1,
         1};
-    sk_fc_model *model = sk_options_parse(&syntax, arguments, error) ? load(ranks, &w, error) : NULL;
+    sk_fc_model *model = sk_options_parse(&syntax, arguments, error) ? load(ranks, &given, error) : NULL;
     if (model && !error->count && check_memory(ranks, model, error)) {
         sk_path folder = {0};
-        sk_lock *lock = ranks->rank ? NULL : claim_folder(model, w.output, &folder, error);
+        sk_lock *lock = ranks->rank ? NULL : claim_folder(model, given.output, &folder, error);
         sk_ranks_share(ranks, &folder, sizeof folder);
-        if (sk_ranks_agree(ranks, error)) perform(ranks, model, folder.text, w.quiet, error);
+        if (sk_ranks_agree(ranks, error)) perform(ranks, model, folder.text, given.quiet, error);
         sk_lock_release(lock);
     }
     sk_fc_model_free(model);
-    free(w.sets.words);
+    free(given.sets.words);
     return SK_OK;
 }
 

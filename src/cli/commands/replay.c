@@ -8,41 +8,50 @@ typedef struct {
     const char *path, *output;
     int generation, count, island, episode, every;
     bool food;
-    sk_machine_wish machine;
-} wishes;
+    sk_machine_options machine;
+} command_options;
 
-static void write_replay(const wishes *w, sk_error *error) {
-    const skerry_recorded at = {sizeof at,          w->path, w->generation, w->island, w->machine.backend,
-                                w->machine.threads, NULL};
+static void write_replay(const command_options *given, sk_error *error) {
+    const skerry_recorded at = {sizeof at,
+                                given->path,
+                                given->generation,
+                                given->island,
+                                given->machine.backend,
+                                given->machine.threads,
+                                NULL};
     sk_again again;
     const bool is_open = sk_again_open(&again, &at, error);
-    if (w->generation == SK_NONE)
+    if (given->generation == SK_NONE)
         again.at.generation =
-            SK_MAX(again.metadata.end_generation - SK_MAX(w->count, 1), again.metadata.first_generation);
-    char *name = sk_format("replay_%d_%d_%d", again.at.generation, w->island, w->episode);
+            SK_MAX(again.metadata.end_generation - SK_MAX(given->count, 1), again.metadata.first_generation);
+    char *name = sk_format("replay_%d_%d_%d", again.at.generation, given->island, given->episode);
     const sk_path folder =
-        w->output ? sk_path_in("", w->output) : sk_path_in(sk_folder_of(w->path).text, name);
+        given->output ? sk_path_in("", given->output) : sk_path_in(sk_folder_of(given->path).text, name);
     free(name);
     again.messages = sk_say_messages;
-    if (is_open) sk_again_write_ticks(&again, w->count, w->episode, w->every, w->food, folder.text);
+    if (is_open)
+        sk_again_write_ticks(&again, given->count, given->episode, given->every, given->food, folder.text);
     if (sk_again_close(&again))
         sk_say("generation %d of island %d matches the recorded fitness; %s in %s",
-               again.at.generation + w->count - 1, w->island,
-               w->every > 1 ? "its ticks are" : "every tick is", sk_path_in(folder.text, "run.h5").text);
+               again.at.generation + given->count - 1, given->island,
+               given->every > 1 ? "its ticks are" : "every tick is", sk_path_in(folder.text, "run.h5").text);
 }
 
 static sk_status replay(const sk_ranks *alone, sk_arguments arguments, sk_error *error) {
     (void)alone;
-    wishes w = {.generation = SK_NONE, .count = 1, .every = 1};
+    command_options given = {.generation = SK_NONE, .count = 1, .every = 1};
     const sk_option options[] = {
-        {"--generation", "-g", "G", "The generation; by default the last", .whole = &w.generation},
-        {"--count", NULL, "N", "That many generations in a row, from G on; 1 by default", .whole = &w.count},
-        {"--every", NULL, "N", "Keep every Nth tick; 1 by default", .whole = &w.every},
-        {"--food", NULL, NULL, "Also keep the things with no brain, as tick_log_food does", .flag = &w.food},
-        {"--island", NULL, "I", "The island; 0 by default", .whole = &w.island},
-        {"--episode", NULL, "E", "The episode whose ticks are kept; 0 by default", .whole = &w.episode},
-        {"--output", NULL, "DIR", "The new record's folder; by default DIR/replay_G_I_E", .text = &w.output},
-        SK_MACHINE_OPTIONS(w.machine),
+        {"--generation", "-g", "G", "The generation; by default the last", .whole = &given.generation},
+        {"--count", NULL, "N", "That many generations in a row, from G on; 1 by default",
+         .whole = &given.count},
+        {"--every", NULL, "N", "Keep every Nth tick; 1 by default", .whole = &given.every},
+        {"--food", NULL, NULL, "Also keep the things with no brain, as tick_log_food does",
+         .flag = &given.food},
+        {"--island", NULL, "I", "The island; 0 by default", .whole = &given.island},
+        {"--episode", NULL, "E", "The episode whose ticks are kept; 0 by default", .whole = &given.episode},
+        {"--output", NULL, "DIR", "The new record's folder; by default DIR/replay_G_I_E",
+         .text = &given.output},
+        SK_MACHINE_OPTIONS(given.machine),
     };
     const sk_syntax syntax = {
         "replay DIR [OPTION]...",
@@ -50,10 +59,10 @@ static sk_status replay(const sk_ranks *alone, sk_arguments arguments, sk_error 
         "fitness, and writes a record with every tick.",
         options,
         SK_COUNT(options),
-        &w.path,
+        &given.path,
         1,
         1};
-    if (sk_options_parse(&syntax, arguments, error)) write_replay(&w, error);
+    if (sk_options_parse(&syntax, arguments, error)) write_replay(&given, error);
     return SK_OK;
 }
 

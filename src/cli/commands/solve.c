@@ -59,7 +59,7 @@ static void write_table(sk_csv *csv, const sk_config *config, const sk_attempt *
 static void attempt_all(const sk_ranks *ranks, const sk_config *config, const char *output, sk_error *error) {
     sk_machine machine;
     sk_csv csv;
-    if (!sk_machine_choose(&machine, ranks, (sk_machine_wish){.backend = "cpu"}, error)) return;
+    if (!sk_machine_choose(&machine, ranks, (sk_machine_options){.backend = "cpu"}, error)) return;
     if (output && !ranks->rank) sk_csv_open(&csv, output, error);
     if (!sk_ranks_agree(ranks, error)) return;
     const int runs = config->scenarios[0]->runs, first = sk_ranks_first(ranks, ranks->rank, runs),

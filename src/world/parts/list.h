@@ -30,7 +30,7 @@
 #include "world/parts/lifespan.h"
 #include "world/parts/corpses.h"
 #include "world/parts/memory.h"
-#include "world/parts/signals.h"
+#include "world/parts/signalling.h"
 #include "world/parts/signal.h"
 #include "world/parts/marks.h"
 #include "world/parts/smell.h"
