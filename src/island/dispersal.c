@@ -130,6 +130,13 @@ static void cross_borders(sk_island *island, int k) {
     }
 }
 
+void sk_dispersal_laps(const sk_island *island, int k, const sk_world *world, int slot, int laps[2]) {
+    const sk_state state = state_of(island, k, world->state);
+    const position now = moved_to(*position_of(island->rounds, k, slot), state.x[slot], state.y[slot]);
+    laps[0] = (int)(now.x >> 32);
+    laps[1] = (int)(now.y >> 32);
+}
+
 /* The slots of a scored kind's living, best first. */
 static int *rank_the_living(const sk_island *island, int k, int *count) {
     const sk_population *population = &island->populations[k];

@@ -25,6 +25,10 @@ void sk_dispersal_begin_round(sk_rounds *rounds, int kind, sk_world *world, sk_s
  * SK_NONE. */
 void sk_dispersal_note_birth(sk_rounds *rounds, int kind, const sk_world *world, int slot, int beside);
 
+/* In the first world, once it has played a tick: the tiles across and down by which the creature in one of a
+ * kind's slots has strayed from its own since the last exchange. The kind must cross borders. */
+void sk_dispersal_laps(const sk_island *island, int kind, const sk_world *world, int slot, int laps[2]);
+
 /* Takes the creatures that leave a scored island out of its carried world. */
 void sk_dispersal_end_generation(sk_island *island);
 /* Moves the travellers that have left since the last call to the end of a buffer. */

@@ -136,6 +136,17 @@ static void repeat(sk_island *island, const sk_intervention *act) {
     free(genome);
 }
 
+void sk_interventions_apply(sk_island *island, const sk_change *item, sk_genome *const *genomes,
+                            int genome_count) {
+    if (item->introduce)
+        sk_interventions_introduce(island, item->kind, genomes, genome_count,
+                                   item->amount ? item->amount : genome_count);
+    else if (item->ids)
+        sk_interventions_remove_ids(island, item->kind, item->ids, item->id_count);
+    else
+        sk_interventions_remove_share(island, item->kind, item->fraction);
+}
+
 void sk_interventions_repeat(sk_island *island, const sk_buffer *interventions) {
     size_t at = 0;
     for (const sk_intervention *act; (act = sk_interventions_next(interventions, &at));) repeat(island, act);

@@ -32,6 +32,10 @@ int sk_interventions_remove_share(sk_island *island, int kind, double fraction);
 int sk_interventions_introduce(sk_island *island, int kind, sk_genome *const *genomes, int genome_count,
                                int count);
 
+/* Does what an item of the schedule says. genomes: (genome_count), from its file. */
+void sk_interventions_apply(sk_island *island, const sk_change *item, sk_genome *const *genomes,
+                            int genome_count);
+
 /* Does the acts that another copy of this island noted, but for any that do not fit it. */
 void sk_interventions_repeat(sk_island *island, const sk_buffer *interventions);
 

@@ -44,16 +44,9 @@ void sk_run_intervene(const sk_run *run, sk_island *island, const sk_config *don
     for (int c = 0; c < schedule->count; c++) {
         const sk_change *item = &schedule->changes[c];
         const sk_genome_list *list = &run->scheduled_genomes[c];
-        if (item->setting || !sk_change_is_due(item, island->index, island->generation) ||
-            lists(done, item->item))
-            continue;
-        if (item->introduce)
-            sk_interventions_introduce(island, item->kind, list->genomes, list->count,
-                                       item->amount ? item->amount : list->count);
-        else if (item->ids)
-            sk_interventions_remove_ids(island, item->kind, item->ids, item->id_count);
-        else
-            sk_interventions_remove_share(island, item->kind, item->fraction);
+        if (!item->setting && sk_change_is_due(item, island->index, island->generation) &&
+            !lists(done, item->item))
+            sk_interventions_apply(island, item, list->genomes, list->count);
     }
 }
 

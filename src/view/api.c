@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "cpu/cpu.h"
+#include "island/route.h"
 #include "view/history.h"
 #include "view/picture.h"
 #include "view/reply.h"
@@ -14,7 +15,7 @@
 #define SECONDS_PER_ANSWER 0.1
 
 enum { OK = 200, UNDER_WAY = 202, BAD_REQUEST = 400, NOT_FOUND = 404, FAILED = 500 };
-enum { MOST_FRAMES = 64, MOST_FRAME_BYTES = 2 << 20 };
+enum { MOST_FRAMES = 64, MOST_FRAME_BYTES = 8 << 20 };
 /* Beyond the record, the map's islands must all be played. With more than this, it shows those that were. */
 enum { MOST_ISLANDS_PLAYED_FOR_MAP = 16 };
 
@@ -77,6 +78,8 @@ static bool tell_run(exchange *e) {
                             : source->running     ? "running"
                                                   : "ended");
     sk_reply_number(e->reply, "islands", source->config->islands);
+    sk_reply_number(e->reply, "columns",
+                    sk_source_tiles(source) ? sk_torus_columns(source->config->islands) : 0);
     sk_reply_number(e->reply, "first", source->first);
     sk_reply_number(e->reply, "recorded", source->recorded);
     sk_reply_number(e->reply, "end", source->end);
@@ -95,13 +98,9 @@ static bool tell_chart(exchange *e) {
 /* Plays a whole generation, since species and fitness are known only at its end. */
 static bool play(exchange *e, sk_moment where, cJSON *scene) {
     sk_replayer *replayer = &e->api->replayer;
-    sk_island island;
-    if (!sk_replayer_reach(replayer, where, &island, &e->error) || !sk_replayer_play(replayer, &island)) {
-        sk_island_free(&island);
-        return false;
-    }
-    if (scene) sk_picture_scene(&island, replayer->batch.worlds[0], scene);
-    sk_replayer_leave(replayer, &island);
+    if (!sk_replayer_stage(replayer, where, &e->error)) return false;
+    if (scene) sk_picture_scene(&replayer->staged, replayer->batch.worlds[0], scene);
+    sk_replayer_unstage(replayer, &e->error);
     return true;
 }
 
@@ -202,7 +201,9 @@ sk_answer sk_api_answer(sk_api *api, const sk_question *question) {
     bool complete = sk_source_refresh(api->source, &e.error);
     sk_replayer_allow(&api->replayer, SECONDS_PER_ANSWER);
     complete = complete && topics[topic].tell(&e);
-    const sk_answer answer = !sk_source_is_current(api->source) ? under_way(&api->replayer)
+    const bool tries_again = e.error.count && !e.refusal && sk_replayer_forget_guesses(&api->replayer);
+    if (tries_again) sk_playbacks_free(&api->playbacks);
+    const sk_answer answer = tries_again || !sk_source_is_current(api->source) ? under_way(&api->replayer)
                              : e.error.count
                                  ? sk_answer_refusal(e.refusal ? e.refusal : FAILED, "%.*s",
                                                      (int)e.error.lines.size - 1, e.error.lines.data)

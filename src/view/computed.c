@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "io/collect.h"
+#include "island/dispersal.h"
 
 #include <string.h>
 
@@ -56,6 +57,11 @@ const sk_fitness_range *sk_computed_fitness(const sk_computed *computed, int fir
 const sk_computed_migration *sk_computed_migrations(const sk_computed *computed, int first, int end,
                                                     size_t *count) {
     return span(&computed->migrations, sizeof(sk_computed_migration), first, end, count);
+}
+
+const sk_computed_travellers *sk_computed_all_travellers(const sk_computed *computed, int first, int end,
+                                                         size_t *count) {
+    return span(&computed->travellers, sizeof(sk_computed_travellers), first, end, count);
 }
 
 /* A route's place among those to its destination, which is the same in any island's list. */
@@ -133,6 +139,23 @@ void sk_computed_admit(sk_computed *computed, int generation, const sk_migrant *
     }
 }
 
+void sk_computed_note_travellers(sk_computed *computed, const sk_island *island) {
+    const sk_computed_key key = {island->generation, island->index, 0};
+    const size_t waiting = sk_dispersal_waiting_bytes(island), came = island->incoming.size - waiting;
+    sk_computed_travellers *entry = came ? insert(&computed->travellers, sizeof *entry, key) : NULL;
+    if (!entry) return;
+    *entry = (sk_computed_travellers){.key = key};
+    sk_buffer_put(&entry->packed, island->incoming.data + waiting, came);
+}
+
+void sk_computed_give_travellers(const sk_computed *computed, sk_island *island) {
+    const sk_computed_travellers *entry =
+        find(&computed->travellers, sizeof *entry, (sk_computed_key){island->generation, island->index, 0});
+    sk_island_forget_given(island);
+    island->borders = SK_AS_RECORDED;
+    if (entry) sk_buffer_put(&island->incoming, entry->packed.data, entry->packed.size);
+}
+
 static void drop_first(sk_buffer *entries, size_t bytes) {
     if (bytes) memmove(entries->data, entries->data + bytes, entries->size -= bytes);
 }
@@ -142,6 +165,9 @@ void sk_computed_forget_before(sk_computed *computed, int generation) {
     const sk_computed_migration *migrations = sk_computed_migrations(computed, 0, generation, &count);
     for (size_t i = 0; i < count; i++) free(migrations[i].migrant.original.genome);
     drop_first(&computed->migrations, count * sizeof(sk_computed_migration));
+    const sk_computed_travellers *travellers = sk_computed_all_travellers(computed, 0, generation, &count);
+    for (size_t i = 0; i < count; i++) free(travellers[i].packed.data);
+    drop_first(&computed->travellers, count * sizeof *travellers);
     sk_computed_fitness(computed, 0, generation, &count);
     drop_first(&computed->standings, count * sizeof(sk_fitness_range));
 }
@@ -150,4 +176,5 @@ void sk_computed_free(sk_computed *computed) {
     sk_computed_forget_before(computed, INT32_MAX);
     sk_buffer_free(&computed->standings);
     sk_buffer_free(&computed->migrations);
+    sk_buffer_free(&computed->travellers);
 }

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "io/schema.h"
+#include "island/traveller.h"
 #include "view/reply.h"
 
 enum { MOST_POINTS = 1000, ROWS_PER_READ = 1 << 15 };
@@ -104,7 +105,7 @@ typedef struct {
 } crossings;
 
 static void cross(crossings *moves, int generation, int from, int to, int kind) {
-    moves->generation = generation;
+    moves->generation = SK_MAX(moves->generation, generation);
     sk_reply_append(&moves->from, from);
     sk_reply_append(&moves->to, to);
     sk_reply_append(&moves->kind, kind);
@@ -137,6 +138,27 @@ static void list_recorded_moves(sk_reader *record, int before, crossings *moves)
     sk_buffer_free(&block);
 }
 
+/* Creatures that moved in one generation, as against the copies that migrate. */
+static void list_travellers(sk_source *source, const sk_computed *computed, int generation,
+                            crossings *moves) {
+    size_t count;
+    const sk_computed_travellers *all =
+        sk_computed_all_travellers(computed, generation, generation + 1, &count);
+    for (size_t i = 0; i < count; i++)
+        SK_EACH_TRAVELLER (one, &all[i].packed)
+            cross(moves, generation, one->source, one->destination, one->kind);
+    if (generation < source->first || generation >= source->recorded) return;
+    const sk_table *table = &sk_tables[SK_MOVES];
+    const int64_t first = sk_reader_seek(&source->record, table, generation, 0);
+    sk_buffer block = {0};
+    sk_reader_get(&source->record, table, first,
+                  sk_reader_seek(&source->record, table, generation + 1, 0) - first, &block);
+    const sk_move_row *rows = (const sk_move_row *)block.data;
+    for (size_t i = 0; i < block.size / sizeof *rows; i++)
+        cross(moves, generation, rows[i].source, rows[i].key.island, rows[i].key.kind);
+    sk_buffer_free(&block);
+}
+
 void sk_history_map(sk_source *source, const sk_computed *computed, int generation, cJSON *reply) {
     sk_buffer read = {0};
     size_t count;
@@ -158,6 +180,8 @@ void sk_history_map(sk_source *source, const sk_computed *computed, int generati
     list_noted_moves(source, computed, generation, &moves);
     if (moves.generation == SK_NONE && sk_source_has_rows(source))
         list_recorded_moves(&source->record, generation, &moves);
+    if (sk_scenario_moves(source->config->scenarios[0]))
+        list_travellers(source, computed, generation - 1, &moves);
     cJSON *migration = cJSON_AddObjectToObject(reply, "migration");
     sk_reply_number(migration, "generation", moves.generation);
     sk_reply_list(migration, "from", &moves.from);

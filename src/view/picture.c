@@ -3,7 +3,9 @@
 #include "brain/layers.h"
 #include "config/food_web.h"
 #include "config/settings.h"
+#include "core/clones.h"
 #include "io/collect.h"
+#include "island/dispersal.h"
 #include "view/legend.h"
 #include "view/reply.h"
 #include "world/probe.h"
@@ -27,6 +29,7 @@ static void add_members(const sk_island *island, int k, cJSON *kind) {
     sk_reply_number(kind, "worst", row.worst_fitness);
     sk_reply_number(kind, "mean", row.mean_fitness);
     sk_reply_number(kind, "best", row.best_fitness);
+    sk_reply_number(kind, "members", row.count);
     sk_reply_number(kind, "speciesCount", row.species);
     sk_buffer ids = {0}, species = {0}, fitness = {0};
     for (int i = 0; i < listed_count(island, k); i++) {
@@ -94,7 +97,7 @@ static void add_births(const sk_island *island, int k, cJSON *births) {
     for (int i = lives->first_count; i < sk_lives_count(lives); i++) {
         sk_reply_append(&ticks, sk_lives_row(lives, i)->first_tick);
         sk_reply_append(&places, sk_lives_row(lives, i)->slot);
-        append_body_of(island, k, i, &radii, &sights);
+        if (island->plan.kinds[k].varies) append_body_of(island, k, i, &radii, &sights);
     }
     sk_reply_list(births, "ticks", &ticks);
     sk_reply_list(births, "places", &places);
@@ -194,16 +197,18 @@ static condition condition_of(const sk_playback *playback, int k, int slot) {
     if (!kind->thinks || corpse_ticks || world->state.status[slot] == SK_VACANT ||
         !network_of(world, kind, slot))
         return (condition){ABSENT, 0};
-    const sk_lives *lives = sk_island_lives(&playback->island, 0, k);
-    const int born = sk_lives_row(lives, sk_lives_in_slot(lives, slot - kind->first))->first_tick;
-    const int died = world->state.age[slot] + (born ? born : -playback->first_ages[slot]);
+    const int died = playback->births[slot] + world->state.age[slot];
     return (condition){DEAD, (uint8_t)SK_MIN(world->status.tick - died, UINT8_MAX)};
 }
 
-static uint16_t heading_of(const sk_world *world, const sk_kind_plan *kind, int slot) {
-    if (!kind->thinks) return 0;
-    const sk_tick_sample sample = sk_sample_of(world->setup.plan, kind, world->state, slot);
-    return (uint16_t)(int)(sk_atan2_pi(sample.vy, sample.vx) * 0x1p15f);
+/* headings: (slots). */
+SK_ALSO_WITH_FMA static void note_headings(const sk_world *world, const sk_kind_plan *kind,
+                                           uint16_t *headings) {
+    memset(headings + kind->first, 0, (size_t)kind->count * sizeof *headings);
+    for (int slot = kind->first; kind->thinks && slot < kind->first + kind->count; slot++) {
+        const sk_tick_sample sample = sk_sample_of(world->setup.plan, kind, world->state, slot);
+        headings[slot] = (uint16_t)(int)(sk_atan2_pi(sample.vy, sample.vx) * 0x1p15f);
+    }
 }
 
 /* A digit for each cell, from 0 for no scent to 9. A fine grid is thinned, to keep frames small. */
@@ -224,6 +229,33 @@ static void add_scent(const sk_world *world, int k, cJSON *item) {
     cJSON_AddStringToObject(item, "digits", digits);
 }
 
+/* What a picture of the whole landscape needs, if its borders are not to show: the things that have walked
+ * off the tile, and the travellers that are missing this tick. */
+static void add_crossings(const sk_playback *playback, const uint8_t *states, cJSON *frame) {
+    const sk_island *island = &playback->island;
+    const int tick = playback->world->status.tick;
+    sk_buffer strays = {0}, arriving = {0};
+    for (int k = 0; tick && k < island->plan.kind_count; k++) {
+        const int first = island->plan.kinds[k].first;
+        if (!sk_kind_crosses_borders(&island->scenario->kinds[k])) continue;
+        for (int slot = 0, held = sk_lives_held(sk_island_lives(island, 0, k)), laps[2]; slot < held;
+             slot++) {
+            if (states[first + slot] == ABSENT) continue;
+            sk_dispersal_laps(island, k, playback->world, slot, laps);
+            for (int i = 0; (laps[0] || laps[1]) && i < 3; i++)
+                sk_reply_append(&strays, i ? laps[i - 1] : first + slot);
+        }
+    }
+    if (tick && sk_dispersal_ends_leg(island->scenario, tick))
+        SK_EACH_TRAVELLER (one, &island->incoming) {
+            const double numbers[] = {one->kind, one->x, one->y};
+            for (int i = 0; one->tick == tick && i < SK_COUNT(numbers); i++)
+                sk_reply_append(&arriving, numbers[i]);
+        }
+    sk_reply_list(frame, "strays", &strays);
+    sk_reply_list(frame, "arriving", &arriving);
+}
+
 void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_buffer *bytes) {
     const sk_world *world = playback->world;
     const sk_plan *plan = world->setup.plan;
@@ -236,11 +268,11 @@ void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_bu
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
         sk_reply_append(&alive, world->status.count[k][SK_ALIVE]);
+        note_headings(world, kind, heading);
         for (int i = kind->first; i < kind->first + kind->count; i++) {
             const condition now = condition_of(playback, k, i);
             x[i] = world->state.x[i] << plan->space.walls;
             y[i] = world->state.y[i] << plan->space.walls;
-            heading[i] = heading_of(world, kind, i);
             state[i] = now.state;
             level[i] = now.state == ALIVE && signal_row != SK_NONE
                            ? (uint8_t)(UINT8_MAX * sk_state_floats(world->state, signal_row)[i])
@@ -249,6 +281,7 @@ void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_bu
     }
     sk_reply_number(frame, "tick", world->status.tick);
     sk_reply_list(frame, "alive", &alive);
+    add_crossings(playback, state, frame);
     cJSON *scents = plan->scent_words ? cJSON_AddArrayToObject(frame, "scents") : NULL;
     for (int k = 0; k < plan->kind_count; k++)
         if (plan->kinds[k].scent.cols) add_scent(world, k, sk_reply_item(scents));

@@ -4,7 +4,7 @@
 
 #include "view/replayer.h"
 
-/* Two panes, each at the end of one generation and the start of the next. */
+/* For an island, or for each tile of a landscape: two panes, and room to go back in each. */
 enum { SK_PLAYBACKS = 4 };
 
 /* An island's episode 0. */
@@ -12,13 +12,16 @@ typedef struct {
     sk_island island;
     sk_backend *backend;
     const sk_world *world; /* NULL while the playback is empty */
-    int *first_ages;       /* (slots): at tick 0 */
+    int *births;           /* (slots): the tick at which the latest creature there would have had the age 0 */
+    int lives_seen[SK_MOST_KINDS];        /* for `births` */
+    size_t next_traveller[SK_MOST_KINDS]; /* the same, as an offset into the island's `incoming` */
     uint64_t used;
 } sk_playback;
 
 /* Zeroed is empty. */
 typedef struct {
-    sk_playback all[SK_PLAYBACKS];
+    sk_playback *all;
+    int count;
     uint64_t clock;
 } sk_playbacks;
 
@@ -27,6 +30,7 @@ sk_playback *sk_playbacks_find(sk_playbacks *playbacks, sk_replayer *replayer, s
                                sk_error *error);
 /* False if the work was cancelled. */
 bool sk_playback_advance(sk_playback *playback, int ticks, sk_cancel cancel);
+/* Leaves them empty. */
 void sk_playbacks_free(sk_playbacks *playbacks);
 
 #endif

@@ -1,12 +1,12 @@
 /* Takes an island to any generation, a little at a time, so that the server stays answerable.
  *
  * Within the record, each generation on the way is checked against it, and migrants come from it.
- * Beyond the record, the islands that send migrants are played too, as far as they are needed. */
+ * Beyond the record, the islands that send migrants are played too, as far as they are needed.
+ * Where creatures move, all islands are. */
 #ifndef SK_VIEW_REPLAYER_H
 #define SK_VIEW_REPLAYER_H
 
-#include "run/driver.h"
-#include "view/computed.h"
+#include "view/company.h"
 #include "view/island_cache.h"
 #include "view/source.h"
 
@@ -21,6 +21,11 @@ typedef struct {
     sk_cancel cancel;
     sk_island_cache cache;
     sk_computed computed;
+    sk_company company;
+    sk_island staged; /* see sk_replayer_stage */
+    int staged_ticks; /* that it has played, or 0 if it is not under way */
+    bool staged_is_recorded;
+    int first_guess; /* the record's end when it first went beyond it, or SK_NONE */
     double deadline; /* by sk_clock */
     bool has_played; /* since the deadline was set */
     sk_moment last;  /* that was played */
@@ -37,9 +42,15 @@ bool sk_replayer_is_late(const sk_replayer *replayer);
 /* Sets `island` as it stood before `goal`'s generation was played. False with no error means that
  * time ran out, and that another call will carry on. The island is to be freed either way. */
 bool sk_replayer_reach(sk_replayer *replayer, sk_moment goal, sk_island *island, sk_error *error);
-/* Plays and scores an island that has been reached. False if it differs from the record, or was cancelled. */
-bool sk_replayer_play(sk_replayer *replayer, sk_island *island);
-/* Frees the island just played, having kept its next generation if that needs no other island played. */
-void sk_replayer_leave(sk_replayer *replayer, sk_island *island);
+/* Gives an island that has been reached what it will get from outside while it plays. */
+void sk_replayer_give(sk_replayer *replayer, sk_island *island);
+/* Plays and scores a generation in `staged`, also in parts if it is long. It returns as sk_replayer_reach
+ * does, and fails if the island differs from the record. */
+bool sk_replayer_stage(sk_replayer *replayer, sk_moment goal, sk_error *error);
+/* Frees the island that has been staged, having kept its next generation if that needs no other played. */
+void sk_replayer_unstage(sk_replayer *replayer, sk_error *error);
+/* Beyond the record the viewer cannot know what a caller did, such as an intervention. If the record has
+ * grown since such a guess, this forgets all that may rest on it, and returns true. */
+bool sk_replayer_forget_guesses(sk_replayer *replayer);
 
 #endif

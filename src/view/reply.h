@@ -18,7 +18,17 @@ static inline cJSON *sk_reply_item(cJSON *list) {
 
 /* Long lists of numbers are gathered as text. Zeroed is an empty list. */
 static inline void sk_reply_append(sk_buffer *list, double value) {
-    sk_buffer_printf(list, "%c%.17g", list->size ? ',' : '[', value);
+    const char before = list->size ? ',' : '[';
+    if (!(value >= 0 && value < 0x1p53 && value == (double)(int64_t)value)) {
+        sk_buffer_printf(list, "%c%.17g", before, value);
+        return;
+    }
+    char text[20], *first = text + sizeof text; /* most are whole, for which printf takes ten times as long */
+    int64_t left = (int64_t)value;
+    do *--first = (char)('0' + left % 10);
+    while (left /= 10);
+    *--first = before;
+    sk_buffer_put(list, first, (size_t)(text + sizeof text - first));
 }
 
 /* Adds such a list, and frees it. */

@@ -7,8 +7,10 @@
 #include "io/checkpoint.h"
 #include "io/folder.h"
 #include "io/founders.h"
+#include "io/genome_file.h"
 #include "io/journal.h"
 #include "io/replay.h"
+#include "island/interventions.h"
 
 #include <string.h>
 
@@ -114,7 +116,6 @@ bool sk_source_refresh(sk_source *source, sk_error *error) {
         !read_beginning(source, error))
         return false;
     source->end = SK_MAX(SK_MAX(source->recorded, source->first + 1), generations_done(source));
-    if (sk_config_couples_islands(source->config)) source->end = SK_MAX(source->recorded, source->first + 1);
     return true;
 }
 
@@ -152,12 +153,36 @@ static bool check_held(sk_source *source, int generation, int index, sk_error *e
                    generation);
 }
 
+int sk_source_tiles(const sk_source *source) {
+    const sk_scenario *scenario = source->config->scenarios[0];
+    for (int k = 0; source->config->islands > 1 && k < scenario->kind_count; k++)
+        if (sk_kind_crosses_borders(&scenario->kinds[k])) return source->config->islands;
+    return 0;
+}
+
+bool sk_source_intervene(sk_source *source, sk_island *island, sk_error *error) {
+    if (island->generation < source->recorded) {
+        sk_journal_repeat_interventions(&source->record, island);
+        return true;
+    }
+    const sk_schedule *schedule = &source->config->schedule;
+    for (const sk_change *item = schedule->changes; item < schedule->changes + schedule->count; item++) {
+        if (item->setting || !sk_change_is_due(item, island->index, island->generation)) continue;
+        const sk_kind *kind = &source->config->scenarios[0]->kinds[item->kind];
+        sk_genome_list list = item->genomes
+                                  ? sk_genome_file_load(item->genomes, kind, &kind->neat.form, error)
+                                  : (sk_genome_list){0};
+        if (!error->count) sk_interventions_apply(island, item, list.genomes, list.count);
+        sk_genome_list_free(&list);
+    }
+    return !error->count;
+}
+
 bool sk_source_island(sk_source *source, int generation, int index, sk_island *island, sk_error *error) {
     if (generation == source->first && !source->first_is_saved) {
         sk_island_found(island, source->config, index);
         if (!sk_founders_apply(island, 1, error)) return false;
-        if (sk_source_has_rows(source)) sk_journal_repeat_interventions(&source->record, island);
-        return true;
+        return sk_source_intervene(source, island, error);
     }
     if (sk_source_has_rows(source))
         return check_held(source, generation, index, error) &&

@@ -40,6 +40,13 @@ static inline bool sk_source_has_rows(const sk_source *source) {
     return source->recorded > source->first;
 }
 
+/* The number of islands if they are the tiles of a landscape, and otherwise 0. */
+int sk_source_tiles(const sk_source *source);
+
+/* For an island that has just come to its generation: does the interventions that the record has for it or,
+ * beyond the record, those of the schedule. */
+bool sk_source_intervene(sk_source *source, sk_island *island, sk_error *error);
+
 /* The latest generation, not after the one given, that needs no playing to reach. */
 int sk_source_start(sk_source *source, int generation);
 /* An island at such a generation. It is to be freed either way. */

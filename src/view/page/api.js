@@ -1,7 +1,5 @@
 // Asks the server. Addresses are relative, so they carry the page's token.
 
-import { sceneAt } from "./births.js";
-
 /** @typedef {{signal?: AbortSignal, onProgress?: (at: {island: number, generation: number}) => void}} Care */
 
 const UNDER_WAY = 202;
@@ -56,12 +54,11 @@ export async function fetchFrames(scene, query, care) {
   const { frames, creature } = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
   return frames.map((figures, index) => {
     const start = 4 + length + index * slots * BYTES_PER_SLOT;
-    const now = sceneAt(scene, figures.tick),
-      kind = creature && now.kinds[creature.kind];
     return {
       ...figures,
-      scene: now,
-      creature: kind && kind.ids[creature.slot - kind.first] === creature.id ? creature : undefined,
+      scene,
+      creature,
+      others: [],
       x: new Uint32Array(bytes, start, slots),
       y: new Uint32Array(bytes, start + 4 * slots, slots),
       heading: new Uint16Array(bytes, start + 8 * slots, slots),

@@ -1,39 +1,39 @@
 // Who has each slot, in a generation with births within it.
 
-/** @type {(kind: Kind, tick: number) => Kind} */
-function kindAt({ births, ...kind }, tick) {
-  if (!births) return kind;
-  const founders = kind.ids.length - births.ticks.length,
-    born = births.ticks.filter((first) => first <= tick).length;
-  /**
-   * A slot that has had no member is left empty.
-   * @type {(first: number[], later: number[]) => number[]}
-   */
-  function bySlot(first, later) {
-    const values = first.slice();
-    for (let i = 0; births && i < born; i++) values[births.places[i]] = later[i];
-    return values;
-  }
-  /** @param {number[]} members */
-  const placed = (members) => bySlot(members.slice(0, founders), members.slice(founders));
-  const alike = kind.radii.length < kind.count;
-  return {
-    ...kind,
-    ids: placed(kind.ids),
-    species: placed(kind.species),
-    fitness: placed(kind.fitness),
-    appearance: Object.fromEntries(Object.entries(kind.appearance).map(([name, all]) => [name, placed(all)])),
-    radii: alike ? kind.radii : bySlot(kind.radii, births.radii),
-    sights: alike ? kind.sights : bySlot(kind.sights, births.sights),
-  };
+import { dress } from "./things.js";
+
+/**
+ * Moves the newborn out of a kind's lists of members. Each such list is paired with that of the newborn.
+ * @type {(kind: Kind, births: Births) => [number[], number[]][]}
+ */
+function pairLists({ ids, species, fitness, appearance, radii, sights }, births) {
+  const founders = ids.length - births.ticks.length;
+  const lists = [ids, species, fitness, ...Object.values(appearance)];
+  /** @type {[number[], number[]][]} */
+  const pairs = lists.map((all) => [all, all.splice(founders)]);
+  if (births.radii.length) pairs.push([radii, births.radii], [sights, births.sights]);
+  return pairs;
 }
 
 /**
- * The scene after `tick` ticks, in which member i of a kind is in slot first + i.
- * @type {(scene: Scene, tick: number) => Scene}
+ * Changes a scene to how it is after `tick` ticks, when member i of a kind is in slot first + i. A newborn
+ * swaps places with the slot's last member, so the work goes by the births between, in either direction.
+ * @type {(scene: Scene, tick: number) => void}
  */
-export function sceneAt(scene, tick) {
-  const whole = scene.whole || scene;
-  if (!whole.kinds.some(({ births }) => births)) return whole;
-  return { ...whole, whole, kinds: whole.kinds.map((kind) => kindAt(kind, tick)) };
+export function windTo(scene, tick) {
+  scene.tick = tick;
+  for (const kind of scene.kinds) {
+    const { births } = kind;
+    if (!births) continue;
+    const { ticks, places, lists = pairLists(kind, births) } = births;
+    let { born = 0 } = births;
+    /** @param {number} i */
+    const swap = (i) => {
+      for (const [held, other] of lists) [held[places[i]], other[i]] = [other[i], held[places[i]]];
+      dress(scene, kind, places[i]);
+    };
+    while (ticks[born] <= tick) swap(born++);
+    while (ticks[born - 1] > tick) swap(--born);
+    Object.assign(births, { lists, born });
+  }
 }

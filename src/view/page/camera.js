@@ -1,6 +1,7 @@
 // From a world to a canvas, and the mouse's hold on that.
 
 import { clamp, view } from "./state.js";
+import { gridOf } from "./tiles.js";
 
 const LEAST_ZOOM = 0.1;
 const MOST_ZOOM = 10;
@@ -9,20 +10,24 @@ const FILL = 0.97;
 /** A press that moves fewer pixels than this is a click. */
 const SLACK = 4;
 
+/**
+ * The width and height of what is shown: a scene, or the landscape that it is a tile of.
+ * @type {(scene: Scene) => number[]}
+ */
+export const extentOf = ({ width, height }) => gridOf().map((tiles, axis) => tiles * (axis ? height : width));
+
 /** @type {(canvas: HTMLCanvasElement, scene: Scene) => Lens} */
 export function lensOf(canvas, scene) {
-  const { x, y, zoom } = view.camera;
-  const scale = Math.min(canvas.width / scene.width, canvas.height / scene.height) * FILL * zoom;
-  return {
-    scale,
-    left: canvas.width / 2 - x * scene.width * scale,
-    top: canvas.height / 2 - y * scene.height * scale,
-  };
+  const { x, y, zoom } = view.camera,
+    [width, height] = extentOf(scene);
+  const scale = Math.min(canvas.width / width, canvas.height / height) * FILL * zoom;
+  return { scale, left: canvas.width / 2 - x * width * scale, top: canvas.height / 2 - y * height * scale };
 }
 
 /** @type {(x: number, y: number, zoom: number) => void} */
 export function aim(x, y, zoom) {
-  view.camera = { x: clamp(x, 0, 1), y: clamp(y, 0, 1), zoom: clamp(zoom, LEAST_ZOOM, MOST_ZOOM) };
+  const most = MOST_ZOOM * (view.run.columns || 1);
+  view.camera = { x: clamp(x, 0, 1), y: clamp(y, 0, 1), zoom: clamp(zoom, LEAST_ZOOM, most) };
 }
 
 /** @type {(canvas: HTMLCanvasElement, scene: Scene, event: MouseEvent) => [number, number]} */
@@ -47,8 +52,9 @@ export function followMouse(canvas, sceneShown, onClick) {
    */
   const pin = (scene, [x, y], event) => {
     const [nowX, nowY] = pointOf(canvas, scene, event),
+      [width, height] = extentOf(scene),
       { camera } = view;
-    aim(camera.x + (x - nowX) / scene.width, camera.y + (y - nowY) / scene.height, camera.zoom);
+    aim(camera.x + (x - nowX) / width, camera.y + (y - nowY) / height, camera.zoom);
   };
   /** @type {{start: MouseEvent, point: [number, number], dragging: boolean} | null} */
   let press = null;

@@ -129,6 +129,16 @@ export const CONTROLS = [
     help: "Colour by the traits red, green and blue, where there are any",
     ...toggles("bodies"),
   },
+  {
+    id: "whole",
+    label: "",
+    keys: ["W"],
+    help: "The whole of a landscape, or one island of it",
+    act: () => {
+      view.whole = !view.whole;
+      for (const player of players()) player.seek({});
+    },
+  },
   { id: "fit", label: "Fit", keys: ["F"], help: "Show the whole world", act: () => aim(0.5, 0.5, 1) },
   {
     id: "compare",

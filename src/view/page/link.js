@@ -15,6 +15,7 @@ export function linkToNow() {
   });
   for (const [name, value] of Object.entries(view.camera)) parts.set(name, `${value}`);
   for (const name of OVERLAYS) if (view[name]) parts.set(name, "1");
+  if (view.run.columns && view.whole !== null) parts.set("whole", `${Number(view.whole)}`);
   return `${location.origin}${location.pathname}#${parts}`;
 }
 
@@ -27,6 +28,7 @@ export function openLink() {
     return Number.isFinite(value) ? value : usual;
   };
   Object.assign(view, { paused: parts.has("tick"), fastForward: false });
+  view.whole = parts.has("whole") ? parts.get("whole") === "1" : null;
   for (const name of OVERLAYS) view[name] = parts.has(name);
   aim(number("x", 0.5), number("y", 0.5), number("zoom", 1));
   const suffixes = parts.has("generation2") ? SUFFIXES : [""];

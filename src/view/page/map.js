@@ -4,7 +4,7 @@ import { BACKDROP, BRIGHT, css, MEAN, mix, QUIET, RULE } from "./colours.js";
 import { circle, figure, line, sketchOn } from "./dom.js";
 import { view } from "./state.js";
 
-/** More than this stand in rows, and only the shown island's migrants get arrows. */
+/** More than this stand in rows, and only the shown island's migrants get arrows. A landscape has none. */
 const MOST_IN_RING = 24;
 const LOWEST = 0x27508f;
 const ARROWHEAD = 6;
@@ -14,7 +14,7 @@ export function layOut({ clientWidth: width, clientHeight: height }) {
   const { islands } = view.run,
     all = [...Array(islands).keys()];
   if (islands === 1) return { radius: 22, places: [[width / 2, height / 2]] };
-  if (islands <= MOST_IN_RING) {
+  if (islands <= MOST_IN_RING && !view.run.columns) {
     const radius = Math.min(22, (1.05 * height) / islands + 2),
       margin = radius + 4;
     const angles = all.map((island) => Math.PI + (2 * Math.PI * island) / islands);
@@ -28,10 +28,10 @@ export function layOut({ clientWidth: width, clientHeight: height }) {
       ]),
     };
   }
-  const columns = Math.ceil(Math.sqrt((islands * width) / height)),
+  const columns = view.run.columns || Math.ceil(Math.sqrt((islands * width) / height)),
     rows = Math.ceil(islands / columns);
   return {
-    radius: 0.33 * Math.min(width / columns, height / rows),
+    radius: Math.min(0.33 * Math.min(width / columns, height / rows), 22),
     places: all.map((i) => [
       ((i % columns) + 0.5) * (width / columns),
       (Math.floor(i / columns) + 0.5) * (height / rows),
@@ -68,11 +68,14 @@ export function drawMap(canvas, { standings, migration }, kind, shown) {
     high = Math.max(...means.values());
 
   context.strokeStyle = css(QUIET);
+  const drawn = new Set();
   migration.kind.forEach((own, i) => {
     const from = migration.from[i],
       to = migration.to[i];
     const matters = places.length <= MOST_IN_RING || from === shown || to === shown;
-    if (own === kind && matters) drawArrow(context, places[from], places[to], radius);
+    if (own !== kind || !matters || view.run.columns || drawn.has(`${from} ${to}`)) return;
+    drawn.add(`${from} ${to}`);
+    drawArrow(context, places[from], places[to], radius);
   });
   context.textAlign = "center";
   places.forEach(([x, y], island) => {

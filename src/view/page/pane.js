@@ -67,9 +67,9 @@ export class Pane {
   select(x, y) {
     const { frame } = this.player;
     if (!frame) return;
-    const { id, distance } = nearestTo(frame, x, y);
+    const { island, id, distance } = nearestTo(frame, x, y);
     const pixels = (distance * lensOf(this.canvas, frame.scene).scale) / devicePixelRatio;
-    this.player.choose(pixels <= CLICK_PIXELS ? id : -1);
+    this.player.choose(pixels <= CLICK_PIXELS ? id : -1, island);
   }
 
   get notice() {
@@ -102,7 +102,7 @@ export class Pane {
   /** Returns whether it drew a new frame. */
   update() {
     const { frame } = this.player,
-      { camera, grid, vision, sensors, bodies, fastForward } = view,
+      { camera, grid, vision, sensors, bodies, whole, fastForward } = view,
       { canvas } = this;
     const now = [
       frame,
@@ -111,6 +111,7 @@ export class Pane {
       vision,
       sensors,
       bodies,
+      whole,
       fastForward,
       canvas.clientWidth,
       canvas.clientHeight,

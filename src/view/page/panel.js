@@ -5,6 +5,7 @@ import { drawNetwork } from "./network.js";
 import { SmoothRenderer } from "./renderers.js";
 import { view } from "./state.js";
 import { emblemOf } from "./things.js";
+import { tilesOf } from "./tiles.js";
 
 const kindRows = find("#kinds", HTMLTableSectionElement);
 const figures = find("#figures", HTMLElement);
@@ -24,15 +25,28 @@ function addKindRows(scene) {
   }
 }
 
-/** @param {Frame} frame */
-function showStatistics({ scene, alive }) {
-  if (!kindRows.rows.length) addKindRows(scene);
-  scene.kinds.forEach((kind, k) => {
-    const fitness = [kind.worst, kind.mean, kind.best].map((value) =>
-      kind.speciesCount ? figure(value) : "–",
+/** @param {number[]} values */
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+
+/**
+ * Over all the tiles that are shown.
+ * @param {Frame} frame
+ */
+function showStatistics(frame) {
+  const tiles = tilesOf(frame);
+  if (!kindRows.rows.length) addKindRows(frame.scene);
+  frame.scene.kinds.forEach(({ thinks }, k) => {
+    const all = tiles.map(({ scene }) => scene.kinds[k]).filter(({ members }) => members),
+      total = sum(all.map(({ members }) => members));
+    const fitness = [
+      Math.min(...all.map(({ worst }) => worst)),
+      sum(all.map(({ mean, members }) => mean * (members / total))),
+      Math.max(...all.map(({ best }) => best)),
+    ].map((value) => (total ? figure(value) : "–"));
+    const rest = thinks ? [sum(all.map(({ speciesCount }) => speciesCount)), ...fitness] : [];
+    [sum(tiles.map(({ alive }) => alive[k])), ...rest].forEach((value, i) =>
+      setText(kindRows.rows[k].cells[i + 1], `${value}`),
     );
-    const rest = kind.thinks ? [kind.speciesCount, ...fitness] : [];
-    [alive[k], ...rest].forEach((value, i) => setText(kindRows.rows[k].cells[i + 1], `${value}`));
   });
 }
 

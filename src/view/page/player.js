@@ -1,15 +1,26 @@
 // Keeps a little of one island's future at hand, and runs on from each generation into the next.
 
-import { fetchFrames, fetchScene } from "./api.js";
-import { sceneAt } from "./births.js";
+import { windTo } from "./births.js";
 import { messageOf } from "./dom.js";
+import { fetchFramesOfAll, fetchScenes } from "./scenes.js";
 import { clamp, view } from "./state.js";
 import { slotOf } from "./things.js";
 
-const FRAMES_PER_REQUEST = 30;
 const FRAMES_AHEAD = 20;
 /** Fast-forward leaps as many generations as come in about this many milliseconds. */
 const LEAP_TIME = 100;
+
+/**
+ * The slot of an individual after `tick` ticks, or -1.
+ * @type {(scene: Scene, tick: number, id: number) => number}
+ */
+function slotAt(scene, tick, id) {
+  const shown = scene.tick || 0;
+  windTo(scene, tick);
+  const slot = slotOf(scene, id);
+  windTo(scene, shown);
+  return slot;
+}
 
 export class Player {
   /**
@@ -25,10 +36,12 @@ export class Player {
     this.frame = null;
     /** @type {Frame[]} */
     this.queue = [];
-    /** The next moment to fetch, and its scene if that is known. */
+    /** The next moment to fetch. */
     this.next = moment;
-    /** @type {Scene | null} */
-    this.scene = null;
+    /** @type {Scene[]} Those of the frames last fetched, one for each tile. */
+    this.scenes = [];
+    /** @type {{generation: number, scenes: Promise<Scene[]>} | null} Those of the generation after. */
+    this.coming = null;
     this.requests = new AbortController();
     this.fetching = false;
     this.progress = "";
@@ -47,6 +60,7 @@ export class Player {
     Object.assign(this, {
       next,
       queue: [],
+      coming: null,
       requests: new AbortController(),
       fetching: false,
       progress: "",
@@ -72,10 +86,22 @@ export class Player {
     this.fill();
   }
 
-  /** @param {number} id Or -1, for none. */
-  choose(id) {
+  /**
+   * @param {number} id Or -1, for none.
+   * @param {number} island That it is on.
+   */
+  choose(id, island = this.at.island) {
     this.chosen = id;
-    this.seek({});
+    this.seek({ island });
+  }
+
+  /**
+   * A generation's scenes that are at hand.
+   * @param {number} generation
+   */
+  held(generation) {
+    const shown = this.frame ? [this.frame, ...this.frame.others].map(({ scene }) => scene) : [];
+    return [...this.scenes, ...shown].filter((scene) => scene.generation === generation);
   }
 
   /**
@@ -83,8 +109,7 @@ export class Player {
    * @param {Moment} moment
    */
   sceneOf({ island, generation }) {
-    const held = [this.scene, this.frame && this.frame.scene];
-    return held.find((scene) => scene && scene.island === island && scene.generation === generation) || null;
+    return this.held(generation).find((scene) => scene.island === island) || null;
   }
 
   /**
@@ -113,6 +138,12 @@ export class Player {
 
   /** @param {Frame} frame */
   show(frame) {
+    const { scene, creature } = frame;
+    for (const tile of [frame, ...frame.others]) windTo(tile.scene, tile.tick);
+    if (creature) {
+      const { ids, first } = scene.kinds[creature.kind];
+      if (ids[creature.slot - first] !== creature.id) frame.creature = undefined; // a newborn has its slot
+    }
     this.frame = frame;
     this.at = { island: frame.scene.island, generation: frame.scene.generation, tick: frame.tick };
     this.seeking = false;
@@ -172,18 +203,35 @@ export class Player {
     if (!signal.aborted) this.fetching = false;
   }
 
+  /**
+   * The server must play a generation to its end to describe it, so it is asked while the one before plays.
+   * @type {(generation: number, signal: AbortSignal) => void}
+   */
+  prepare(generation, signal) {
+    if (generation >= view.run.end || (this.coming && this.coming.generation === generation)) return;
+    const onProgress = (/** @type {{island: number, generation: number}} */ at) =>
+      this.next.generation === generation && !this.queue.length && this.noteProgress(at);
+    const scenes = fetchScenes(this.next.island, generation, [], { signal, onProgress });
+    this.coming = { generation, scenes };
+    scenes.catch(() => {}); // a failure is told when they are awaited
+  }
+
   /** @param {AbortSignal} signal */
   async fetchMore(signal) {
     const { island, generation, tick } = this.next,
+      { coming } = this,
       care = { signal, onProgress: this.noteProgress.bind(this) };
-    const scene = this.sceneOf(this.next) || (await fetchScene(island, generation, care));
-    const slot = slotOf(sceneAt(scene, tick), this.chosen),
-      stride = view.speed;
-    const query = { tick: Math.min(tick, scene.ticks), count: this.seeking ? 1 : FRAMES_PER_REQUEST, stride };
-    const frames = await fetchFrames(scene, slot < 0 ? query : { ...query, slot }, care);
+    const held = coming && coming.generation === generation ? await coming.scenes : this.held(generation);
+    const scenes = await fetchScenes(island, generation, held, care),
+      [scene] = scenes;
+    if (signal.aborted) return;
+    if (!this.seeking) this.prepare(generation + 1, signal);
+    const slot = this.chosen < 0 ? -1 : slotAt(scene, tick, this.chosen);
+    const wish = { tick, stride: view.speed, slot, isOne: this.seeking };
+    const frames = await fetchFramesOfAll(scenes, wish, care);
     if (signal.aborted) return;
     Object.assign(this, {
-      scene,
+      scenes,
       progress: "",
       next: this.after(scene, frames[frames.length - 1].tick, view.speed),
     });

@@ -57,8 +57,8 @@ export class SmoothRenderer {
   finish() {}
 }
 
-/** @type {Map<number, Int16Array>} */
-const stamps = new Map();
+/** @type {Int16Array[]} */
+const stamps = [];
 
 /**
  * The pixels that a smooth renderer would mostly cover, as pairs of offsets from the centre.
@@ -66,8 +66,11 @@ const stamps = new Map();
  */
 function stampOf(shape, halfPixels, facing) {
   const key = (halfPixels * SHAPES + shape) * STAMPED_HEADINGS + facing;
-  const known = stamps.get(key);
-  if (known) return known;
+  return stamps[key] || (stamps[key] = cutStamp(shape, halfPixels, facing));
+}
+
+/** @type {typeof stampOf} */
+function cutStamp(shape, halfPixels, facing) {
   const reach = Math.ceil((halfPixels / 2) * REACH),
     side = 2 * reach + 1;
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
@@ -84,9 +87,7 @@ function stampOf(shape, halfPixels, facing) {
   const offsets = [];
   for (let i = 0; i < side * side; i++)
     if (data[4 * i + 3] >= 160) offsets.push((i % side) - reach, Math.floor(i / side) - reach);
-  const stamp = Int16Array.from(offsets.length ? offsets : [0, 0]);
-  stamps.set(key, stamp);
-  return stamp;
+  return Int16Array.from(offsets.length ? offsets : [0, 0]);
 }
 
 /**

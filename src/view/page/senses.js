@@ -46,7 +46,7 @@ export function readingsOf(frame, { drawing, input, width, first, step }) {
   const values = vitals.values.slice(input, input + width),
     facing = (2 * Math.PI * heading[creature.slot]) / TURN;
   if (drawing === "ranges")
-    return values.map((reach, i) => ({ angle: facing + first + i * step, reach, strength: Number(reach < 1) }));
+    return values.map((reach, i) => ({ angle: facing + first + i * step, reach, strength: +(reach < 1) }));
   if (drawing === "wedges" || drawing === "beams")
     return values.map((strength, i) => ({
       angle: facing + first + i * step,

@@ -4,7 +4,7 @@ export const MOST_SPEED = 16;
 
 export const view = {
   /** @type {Run} */
-  run: { name: "", seed: "", state: "ended", islands: 1, first: 0, recorded: 0, end: 1, fps: 60 },
+  run: { name: "", seed: "", state: "ended", islands: 1, columns: 0, first: 0, recorded: 0, end: 1, fps: 60 },
   /** @type {import("./pane.js").Pane[]} */
   panes: [],
   /** The pane that the side panel describes. */
@@ -18,6 +18,8 @@ export const view = {
   sensors: false,
   /** Whether bodies have the colours of their traits, not their species'. */
   bodies: false,
+  /** @type {boolean | null} Whether a landscape is shown whole. Until it is chosen, its size decides. */
+  whole: null,
   /** Its centre is in fractions of the world. At a zoom of 1 the world just fits. */
   camera: { x: 0.5, y: 0.5, zoom: 1 },
   /** Frames of the world drawn in the last second. */

@@ -2,6 +2,7 @@
 
 import { PLANTS, speciesColour } from "./colours.js";
 import { CIRCLE, DART, DIAMOND, HEXAGON, SHAPES, STAR, TRIANGLE } from "./renderers.js";
+import { straysOf, tileLens, tilesOf } from "./tiles.js";
 
 /** The values of a frame's `state`. */
 export const [ALIVE, DEAD, CORPSE, ABSENT] = [0, 1, 2, 3];
@@ -21,17 +22,23 @@ export function slotOf(scene, id) {
 }
 
 /**
- * The id of the living creature nearest a point, and how far it is.
- * @type {(frame: Frame, x: number, y: number) => {id: number, distance: number}}
+ * The living creature nearest a point of what is shown, and how far it is.
+ * @type {(frame: Frame, x: number, y: number) => {island: number, id: number, distance: number}}
  */
 export function nearestTo(frame, x, y) {
-  let nearest = { id: -1, distance: Infinity };
-  for (const kind of frame.scene.kinds.filter(({ thinks }) => thinks))
-    kind.ids.forEach((id, member) => {
-      const slot = kind.first + member,
-        distance = Math.hypot(xOf(frame, slot) - x, yOf(frame, slot) - y);
-      if (frame.state[slot] === ALIVE && distance < nearest.distance) nearest = { id, distance };
-    });
+  const plain = { scale: 1, left: 0, top: 0 };
+  let nearest = { island: frame.scene.island, id: -1, distance: Infinity };
+  for (const tile of tilesOf(frame)) {
+    const [own, strays] = [tileLens(plain, tile.scene), straysOf(plain, tile)];
+    for (const kind of tile.scene.kinds.filter(({ thinks }) => thinks))
+      kind.ids.forEach((id, member) => {
+        const slot = kind.first + member,
+          { left, top } = strays.get(slot) || own,
+          distance = Math.hypot(left + xOf(tile, slot) - x, top + yOf(tile, slot) - y);
+        if (tile.state[slot] === ALIVE && distance < nearest.distance)
+          nearest = { island: tile.scene.island, id, distance };
+      });
+  }
   return nearest;
 }
 
@@ -61,14 +68,29 @@ export function emblemOf(scene, kind) {
 /** @type {WeakMap<Scene, Looks>} */
 const known = new WeakMap();
 
-/** @type {(looks: Looks, kind: Kind, place: number) => void} */
-function dressMembers({ shape, colour, own }, { first, species, appearance, hunts }, place) {
-  const { red, green, blue } = appearance;
-  species.forEach((id, i) => {
-    colour[first + i] = speciesColour(id, hunts, place);
-    own[first + i] = red && green && blue ? (red[i] << 16) | (green[i] << 8) | blue[i] : colour[first + i];
-    if (appearance.shape) shape[first + i] = appearance.shape[i] % SHAPES;
-  });
+/**
+ * Brings the looks of a kind's slots up to date: the one at place `from`, or all from there to before `end`.
+ * @type {(scene: Scene, kind: Kind, from: number, end?: number) => void}
+ */
+export function dress(scene, kind, from, end = from + 1) {
+  const looks = known.get(scene);
+  if (!looks) return;
+  const { shape, colour, own, radius, sight } = looks,
+    { first, thinks, hunts, species, appearance, radii, sights } = kind,
+    { red, green, blue } = appearance,
+    [kindsShape, kindsColour] = emblemOf(scene, kind),
+    place = placeOf(scene, kind);
+  // A thing with no body is a point, and gets a size that suits the crowd.
+  const spacing = Math.sqrt((scene.width * scene.height) / Math.max(scene.slots, 200)),
+    pointSize = spacing * (hunts ? 0.15 : thinks ? 0.12 : 0.065);
+  for (let i = from, slot = first + from; i < end; i++, slot++) {
+    const isMember = thinks && species[i] !== undefined;
+    shape[slot] = isMember && appearance.shape ? appearance.shape[i] % SHAPES : kindsShape;
+    colour[slot] = isMember ? speciesColour(species[i], hunts, place) : kindsColour;
+    own[slot] = isMember && red && green && blue ? (red[i] << 16) | (green[i] << 8) | blue[i] : colour[slot];
+    radius[slot] = radii[i % radii.length] || pointSize;
+    sight[slot] = sights[i % sights.length];
+  }
 }
 
 /** @param {Scene} scene */
@@ -78,20 +100,7 @@ export function looksOf(scene) {
   const [shape, colour, own] = [0, 1, 2].map(() => new Int32Array(scene.slots));
   const [radius, sight] = [0, 1].map(() => new Float32Array(scene.slots));
   const looks = { shape, colour, own, radius, sight };
-  // A thing with no body is a point, and gets a size that suits the crowd.
-  const spacing = Math.sqrt((scene.width * scene.height) / Math.max(scene.slots, 200));
-  for (const kind of scene.kinds) {
-    const { first, count, radii, sights } = kind,
-      [kindsShape, kindsColour] = emblemOf(scene, kind);
-    const pointSize = spacing * (kind.hunts ? 0.15 : kind.thinks ? 0.12 : 0.065);
-    for (let i = 0; i < count; i++) {
-      shape[first + i] = kindsShape;
-      colour[first + i] = own[first + i] = kindsColour;
-      radius[first + i] = radii[i % radii.length] || pointSize;
-      sight[first + i] = sights[i % sights.length];
-    }
-    if (kind.thinks) dressMembers(looks, kind, placeOf(scene, kind));
-  }
   known.set(scene, looks);
+  for (const kind of scene.kinds) dress(scene, kind, 0, kind.count);
   return looks;
 }

@@ -5,6 +5,8 @@ interface Run {
   seed: string;
   state: "config" | "running" | "ended";
   islands: number;
+  /** Of the landscape that the islands make, row by row; 0 if they make none. */
+  columns: number;
   /** Generations from `first` up to `end` can be shown, and the record holds those before `recorded`. */
   first: number;
   recorded: number;
@@ -69,12 +71,19 @@ interface Kind {
   worst: number;
   mean: number;
   best: number;
+  members: number;
   speciesCount: number;
   ids: number[];
   species: number[];
   fitness: number[];
   /** Of those born within the generation, with whom the lists of members end. A place counts from `first`. */
-  births?: Record<"ticks" | "places" | "radii" | "sights", number[]>;
+  births?: Births;
+}
+
+interface Births extends Record<"ticks" | "places" | "radii" | "sights", number[]> {
+  // The page adds these; see births.js.
+  lists?: [number[], number[]][];
+  born?: number;
 }
 
 /** One generation of one island. */
@@ -90,8 +99,8 @@ interface Scene {
   zones: Zone[];
   barriers: Record<"x1" | "y1" | "x2" | "y2", number>[];
   kinds: Kind[];
-  /** Of a scene at one tick (see births.js), the scene that it was made from. */
-  whole?: Scene;
+  /** The page adds this: the tick that the lists of members stand at; see births.js. */
+  tick?: number;
 }
 
 /** Nodes are numbered inputs, bias, hidden nodes, outputs. Links are ordered by the node that they feed. */
@@ -138,6 +147,12 @@ interface Frame {
   heading: Uint16Array;
   state: Uint8Array;
   level: Uint8Array;
+  /** For each thing that has walked off this tile: its slot, and the tiles across and down that it has gone. */
+  strays: number[];
+  /** For each traveller that is here in the next tick: its kind, x and y. */
+  arriving: number[];
+  /** The page adds this: the same moment on the landscape's other tiles, where it is shown whole. */
+  others: Frame[];
   /** A digit for each cell, row by row, from 0 for no scent to 9. */
   scents?: { kind: number; cols: number; digits: string }[];
   /** Of the selected creature. */
