@@ -209,7 +209,10 @@ typedef struct {
 /* A kind's members in an island's next generation. The values last as the bytes of skerry_pack do. */
 skerry_status skerry_read_weights(skerry_simulation *simulation, const char *kind, int island,
                                   skerry_weights *weights);
-/* Plays that generation with these as the kind's members, and changes nothing. `seed` decides the worlds'
+/* The same for the elites of the island's map, in the order of their niches. */
+skerry_status skerry_read_elites(skerry_simulation *simulation, const char *kind, int island,
+                                 skerry_weights *weights);
+/* Plays the next generation with these as the kind's members, and changes nothing. `seed` decides the worlds'
  * draws, and the run's own gives the generation's. All ranks give the same arguments, and share the worlds.
  * The table has a row for each, with `fitness` and the kind's measures, and lasts as that of skerry_read
  * does. Its columns are doubles, which lie one after another in one array. */

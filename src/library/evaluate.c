@@ -1,4 +1,5 @@
 /* skerry.h: the caller's own weights, tried in place of a kind's members. */
+#include "config/descriptors.h"
 #include "config/scenario.h"
 #include "core/hash.h"
 #include "core/memory.h"
@@ -15,6 +16,7 @@ typedef struct {
     uint64_t seed;
     skerry_weights weights;
     skerry_table *table;
+    bool of_elites;
 } request;
 
 /* Collective: any of the run's islands, until the run plays on. NULL on error. */
@@ -43,6 +45,24 @@ static int find_layered(const sk_scenario *scenario, const char *name, sk_error 
     return SK_NONE;
 }
 
+static void put_elites(const sk_island *island, int k, sk_buffer *weights, sk_error *error) {
+    const sk_kind *kind = &island->scenario->kinds[k];
+    const sk_niches *map = &island->kept[k].niches;
+    if (!(kind->breeding_flags & SK_KEEPS_A_MAP)) {
+        sk_fail(error, SK_BAD_INPUT, "%s keeps no map of elites, since its breeding is %s", kind->name,
+                sk_optimiser_names[kind->breeding]);
+        return;
+    }
+    const bool is_current =
+        map->layout == sk_descriptors_hash(kind); /* a schedule may just have changed it */
+    for (int niche = 0; is_current && niche < kind->niches; niche++) {
+        const sk_occupant *occupant = sk_niches_find(map, niche);
+        if (occupant)
+            sk_buffer_put(weights, sk_genome_weights(occupant->elite.genome),
+                          (size_t)kind->neat.form.layers.weights * sizeof(float));
+    }
+}
+
 static void read_weights(sk_run *run, void *argument, sk_error *error) {
     request *r = argument;
     if (!sk_run_meet(run, error, "reads the weights of %s on island %d", r->kind, r->island)) return;
@@ -50,18 +70,30 @@ static void read_weights(sk_run *run, void *argument, sk_error *error) {
     const int k = island ? find_layered(island->scenario, r->kind, error) : SK_NONE;
     if (k == SK_NONE) return;
     sk_buffer *values = sk_call_result();
-    sk_island_put_weights(island, k, values);
-    r->weights =
-        (skerry_weights){island->populations[k].count, island->scenario->kinds[k].neat.form.layers.weights,
-                         (const float *)values->data};
+    if (r->of_elites)
+        put_elites(island, k, values, error);
+    else
+        sk_island_put_weights(island, k, values);
+    const int columns = island->scenario->kinds[k].neat.form.layers.weights;
+    r->weights = (skerry_weights){(int)(values->size / sizeof(float) / (size_t)columns), columns,
+                                  (const float *)values->data};
+}
+
+static skerry_status call_for_weights(skerry_simulation *simulation, request r, skerry_weights *weights) {
+    const skerry_status status = sk_run_call(simulation, read_weights, &r);
+    *weights = r.weights;
+    return status;
 }
 
 skerry_status skerry_read_weights(skerry_simulation *simulation, const char *kind, int island,
                                   skerry_weights *weights) {
-    request r = {.kind = kind, .island = island};
-    const skerry_status status = sk_run_call(simulation, read_weights, &r);
-    *weights = r.weights;
-    return status;
+    return call_for_weights(simulation, (request){.kind = kind, .island = island}, weights);
+}
+
+skerry_status skerry_read_elites(skerry_simulation *simulation, const char *kind, int island,
+                                 skerry_weights *weights) {
+    return call_for_weights(simulation, (request){.kind = kind, .island = island, .of_elites = true},
+                            weights);
 }
 
 static size_t count_of(skerry_weights weights) {
@@ -177,5 +209,5 @@ static void evaluate(sk_run *run, void *argument, sk_error *error) {
 skerry_status skerry_evaluate(skerry_simulation *simulation, const char *kind, int island, uint64_t seed,
                               const skerry_weights *weights, skerry_table *table) {
     *table = (skerry_table){0};
-    return sk_run_call(simulation, evaluate, &(request){kind, island, seed, *weights, table});
+    return sk_run_call(simulation, evaluate, &(request){kind, island, seed, *weights, table, false});
 }

@@ -16,6 +16,10 @@ METHODS = {
     "map_elites": {"breeding": "map_elites", "descriptors": PLACE, "add_node_rate": 0.3},
     "novelty": {"fitness": "novelty", "descriptors": ["end_x", "end_y"], "novelty_archive": 12},
 }
+METHODS |= {
+    "map of layers": {"breeding": "map_elites", "descriptors": PLACE, "layers": [3, 2]},
+    "novelty of layers": METHODS["novelty"] | {"layers": [3, 2]},
+}
 
 
 def world(own, **top):
@@ -50,7 +54,7 @@ def test_it_resumes_on_other_ranks_and_replays_with_its_migrants(tmp_path, metho
     assert len(table(whole, "migrations")["id"]) == 3 * 2 * 5
     skerry("replay", whole, "-g", 7, "--island", 1)  # which checks the hash of what the optimiser keeps
     text = skerry("describe", "methods", whole).stdout
-    assert {"map_elites": "MAP-Elites", "novelty": "Novelty is", "pgpe": "PGPE"}.get(method, "CMA-ES") in text
+    assert {"map": "MAP-Elites", "nov": "Novelty is", "pgp": "PGPE"}.get(method[:3], "CMA-ES") in text
     assert "A migrant" in text
 
 
@@ -66,8 +70,9 @@ def test_islands_and_generations_may_differ_in_their_optimiser(tmp_path):
     assert digest(broken) == digest(run(tmp_path / "whole", mixed))
 
 
-def test_the_niches_are_the_best_of_each_cell_and_each_can_be_replayed(tmp_path):
-    folder = run(tmp_path / "run", world(METHODS["map_elites"]))
+@pytest.mark.parametrize("method", ["map_elites", "map of layers"])
+def test_the_niches_are_the_best_of_each_cell(tmp_path, method):
+    folder = run(tmp_path / "run", world(METHODS[method]))
     members, niches = (pd.DataFrame(table(folder, name)) for name in ("population", "niches"))
     members["niche"] = (members.end_x // 20 * 6 + members.end_y // 20).astype(int)
     best = members.loc[members.groupby(["island", "niche"]).fitness.idxmax()]
@@ -80,11 +85,21 @@ def test_the_niches_are_the_best_of_each_cell_and_each_can_be_replayed(tmp_path)
         and np.isin(table(folder, "migrations")["source_id"], niches.id).all()
     )
 
-    elite = next(elites[(elites.episode == 2) & (elites.generation == 6)].itertuples())
-    at = "-g", elite.generation, "--island", elite.island, "--episode", elite.episode
+
+@pytest.mark.parametrize("method", [name for name, own in METHODS.items() if "descriptors" in own])
+def test_a_migrant_that_took_a_niche_replays_and_exports_from_a_thinned_record(tmp_path, method):
+    folder = run(tmp_path / "run", world(METHODS[method], log_interval=100))
+    niches = pd.DataFrame(table(folder, "niches"))
+    arrivals = niches[niches.id.isin(table(folder, "migrations")["id"]) & (niches.generation % 4 > 0)]
+    one = next(arrivals.nlargest(1, "episode").itertuples())
+    at = "-g", one.generation, "--island", one.island, "--episode", one.episode
     skerry("replay", folder, *at, "--output", tmp_path / "replay")
-    path = where(table(tmp_path / "replay", "ticks"), id=elite.id)
-    assert (path["x"][-1], path["y"][-1]) == pytest.approx((elite.end_x, elite.end_y), abs=1e-3)
+    path = where(table(tmp_path / "replay", "ticks"), id=one.id)
+    assert (path["x"][-1], path["y"][-1]) == pytest.approx((one.end_x, one.end_y), abs=1e-3)
+    at = "-g", one.generation, "--islands", one.island
+    skerry("export", folder, "--format", "genomes", "--population", *at, "--output", tmp_path / "all")
+    genomes = json.loads((tmp_path / "all/genomes.json").read_text())
+    assert [genome["fitness"] for genome in genomes if genome["id"] == one.id] == [one.fitness]
 
 
 def test_novelty_is_what_the_record_gives_by_its_definition(tmp_path):

@@ -120,6 +120,21 @@ def test_a_resume_a_copy_and_a_branch_go_on_to_the_same_bits(whole, tmp_path):
         assert branch.table("population", 9).equals(skerry.open_run(whole).table("population", 9))
 
 
+def test_a_maps_weights_are_those_that_earned_its_rows_even_where_the_record_is_thinned():
+    cells = {"measure": "first", "least": -2, "most": 2, "cells": 40}
+    mapped = config(VECTOR | {"breeding": "map_elites", "descriptors": [cells]}) | {"log_interval": 100}
+    with skerry.Simulation(mapped, task=sphere) as sim:
+        assert sim.weights("x", elites=True).shape == (0, 30)
+        sim.run(9)
+        rows, x = sim.elites("x", island=1), sim.weights("x", 1, elites=True).astype(float)
+    assert rows["generation"].nunique() > 3 and (rows["fitness"] == 1e6 - (x**2).sum(axis=1)).all()
+    with (
+        skerry.Simulation(config(VECTOR), task=sphere) as sim,
+        pytest.raises(skerry.InputError, match="no map"),
+    ):
+        sim.weights("x", elites=True)
+
+
 def test_a_failure_leaves_the_run_where_it_stood(whole):
     def flaky(brains):
         if (brains.generation, brains.island) in fails:

@@ -209,6 +209,7 @@ CHECKED: dict[str, list[Any]] = {
     "brains_step": [POINTER(Brains), c_void_p, c_void_p],
     "brains_measure": [POINTER(Brains), c_char_p, c_void_p],
     "read_weights": [c_void_p, c_char_p, c_int, POINTER(Weights)],
+    "read_elites": [c_void_p, c_char_p, c_int, POINTER(Weights)],
     "evaluate": [c_void_p, c_char_p, c_int, c_uint64, POINTER(Weights), POINTER(Table)],
     "worlds_reset": [POINTER(World), c_void_p],
     "worlds_open": [c_void_p, c_int, c_int, POINTER(POINTER(World))],

@@ -307,11 +307,15 @@ class Simulation(Run):
                 genomes = file.name
             return self._intervene("introduce", kind, _island_or_all(island), _folder(genomes), amount)
 
-    def weights(self, kind: str, island: int = 0) -> NDArray[np.float32]:
-        """The members of an island's next generation, a row each, for a kind with layers or dimensions."""
-        found = library.Weights()
+    def weights(self, kind: str, island: int = 0, *, elites: bool = False) -> NDArray[np.float32]:
+        """The members of an island's next generation, a row each, for a kind with layers or dimensions.
+
+        With `elites` the rows are those of the island's map, in the order that `elites()` gives for it.
+        """
+        found, skerry = library.Weights(), library.load()
+        read = skerry.skerry_read_elites if elites else skerry.skerry_read_weights
         with self._held() as handle:
-            library.load().skerry_read_weights(handle, encoded(kind), library.whole("island", island), found)
+            read(handle, encoded(kind), library.whole("island", island), found)
         return (
             library.view(found.values, found.rows * found.columns, "float32")
             .reshape(-1, found.columns)
