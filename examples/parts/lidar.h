@@ -15,7 +15,7 @@ typedef struct {
     int cells;
     int reading; /* that the target of this operation fills */
     int kinds[2];
-    int is_last;
+    int is_last, scaled;
     float range;
     sk_vector step;
 } sk_lidar;
@@ -93,12 +93,28 @@ SK_RULE void sk_lidar_finish(const sk_block *b, const sk_op *op, const sk_lidar 
     }
 }
 
+/* Puts closeness in place of each distance, and gives velocities in the creature's own top speeds. */
+SK_RULE void sk_lidar_scale(const sk_block *b, const sk_op *op, const sk_lidar *c) {
+    const float *speed = sk_body_row(b, SK_SPEED);
+    const int rays = c->cells * SK_LIDAR_READINGS;
+    SK_LANES_ALIGNED float per_speed[SK_LANES];
+    SK_EACH (i, b->n) per_speed[i] = 1 / sk_most(speed[i], 0x1p-20f);
+    for (int n = 0; n < rays + 2; n++) {
+        float *in = sk_input(b, op, n);
+        if (n < rays && n % SK_LIDAR_READINGS < SK_LIDAR_VX)
+            SK_EACH (i, b->n) in[i] = 1 - in[i];
+        else
+            SK_EACH (i, b->n) in[i] *= per_speed[i];
+    }
+}
+
 SK_RULE void sk_lidar_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_lidar c = SK_CONSTANTS(sk_lidar, op);
     if (phase == SK_ON_SENSING) sk_lidar_start(b, op, &c);
     if (phase != SK_ON_NEIGHBOURS) return;
     sk_lidar_look(b, op, &c);
     if (c.is_last) sk_lidar_finish(b, op, &c);
+    if (c.is_last && c.scaled) sk_lidar_scale(b, op, &c);
 }
 
 #ifdef SK_PLANNING
@@ -108,6 +124,7 @@ typedef struct {
     int cells;
     double range;
     const char *other;
+    bool scaled;
 } sk_lidar_settings;
 
 /* clang-format off */
@@ -115,6 +132,7 @@ static const sk_setting lidar_keys[] = {
     {SK_KEY(sk_lidar_settings, cells), SK_INT, "30", 1, 50, 0, "Rays, all the way round from +x toward +y", NULL},
     {SK_KEY(sk_lidar_settings, range), SK_REAL, "120", SK_SMALL, SK_BIG, 0, "How far they reach, in pixels", NULL},
     {SK_KEY(sk_lidar_settings, other), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "The second kind that they meet", NULL},
+    {SK_KEY(sk_lidar_settings, scaled), SK_BOOL, "false", 0, 0, 0, "Whether it gives 1 less each distance, and velocities in top speeds, so that inputs are small and mostly 0", NULL},
 };
 /* clang-format on */
 static const sk_section lidar_section = {"The sense `lidar`", lidar_keys, SK_COUNT(lidar_keys)};
@@ -148,6 +166,7 @@ static void plan_lidar(sk_planner *p, const void *own) {
     const sk_lidar_settings *s = own;
     sk_lidar c = {.cells = s->cells,
                   .kinds = {p->sense->kind, 0},
+                  .scaled = s->scaled,
                   .range = (float)s->range,
                   .step = sk_direction((float)(1.0 / s->cells))};
     while (strcmp(p->scenario->kinds[c.kinds[1]].name, s->other) != 0) c.kinds[1]++;

@@ -43,15 +43,23 @@ def test_waterworlds_lidar_reads_the_first_thing_on_each_ray(tmp_path):
         assert digest(tmp_path / backend) == digest(tmp_path / "reference")
     assert json.loads(attributes(tmp_path / "cpu")["labels"])["agent"]["linear_outputs"]
     expected = {0: 1, 1: 1, 2: 40 / 120, 5 * 15: 60 / 120, 5 * 15 + 1: 1, 5 * 7: 1}
+    readings = []
     config["kinds"][0]["measures"] = [
         {"name": f"m{n}", "of": f"input.{n}", "take": "first"} for n in expected
     ]
     for kind, x in zip(config["kinds"], (60, 130, 100), strict=True):
         kind |= {"count": 1, "start": {"x": x, "y": 300}}
-    path.write_text(json.dumps(config | {"zones": []}))
-    skerry(path, "--output", tmp_path / "placed")
-    rows = table(tmp_path / "placed", "population")
-    assert np.allclose([rows[f"m{n}"][0] for n in expected], list(expected.values()), atol=1e-4)
+    config["kinds"][0]["measures"].append({"name": "v150", "of": "input.150", "take": "last"})
+    for scaled in False, True:
+        config["kinds"][0]["senses"][0]["scaled"] = scaled
+        path.write_text(json.dumps(config | {"zones": []}))
+        skerry(path, "--output", tmp_path / f"placed-{scaled}")
+        readings.append(table(tmp_path / f"placed-{scaled}", "population"))
+    plain, scaled = readings
+    assert np.allclose([plain[f"m{n}"][0] for n in expected], list(expected.values()), atol=1e-4)
+    assert np.allclose([1 - scaled[f"m{n}"][0] for n in expected], list(expected.values()), atol=1e-4)
+    # The first member is PGPE's centre, whose weights are 0, so it moves alike in both.
+    assert plain["v150"][0] != 0 and np.isclose(20 * scaled["v150"][0], plain["v150"][0])
 
 
 def test_a_part_from_outside_brings_a_measure(tmp_path):
