@@ -35,6 +35,7 @@ nav:
       - viewer.md
       - library.md
       - tasks.md
+      - optimisers.md
       - cluster.md
       - contributing.md
   - Reference:
