@@ -17,10 +17,12 @@ typedef struct {
     int64_t id;
 } sk_traveller;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `one` is a name that the macro declares
 #define SK_EACH_TRAVELLER(one, buffer)                                    \
     for (sk_traveller *one = (sk_traveller *)(buffer)->data;              \
          (buffer)->size && (char *)one < (buffer)->data + (buffer)->size; \
          one = (sk_traveller *)((char *)one + one->size))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* A creature that is about to be packed. */
 typedef struct {

@@ -24,8 +24,8 @@ POND = {
         {"name": "cress", "count": 30, "respawn_rate": 0.3},
         {"name": "newt", "count": 6, "breeding": "spawn", "max_count": 14, "spawn_interval": 5, "max_age": 28,
          "spawn_cost": 0, "child_energy": "initial", **SEES, **EATS},
-        {"name": "snail", "count": 7, "breeding": "replace", "after_extinction": "elites", "initial_energy": 20,
-         "energy_drain_per_tick": 4, "max_age": 17, **SEES, **EATS},
+        {"name": "snail", "count": 7, "breeding": "replace", "after_extinction": "elites",
+         "initial_energy": 20, "energy_drain_per_tick": 4, "max_age": 17, **SEES, **EATS},
         {"name": "midge", "count": 9, **SEES, **EATS},
     ],
 }  # fmt: skip

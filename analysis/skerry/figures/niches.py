@@ -57,7 +57,7 @@ def niches(run: Run, **choice: Any) -> Figure:
         raise NothingToDraw("no kind has descriptors")
     rows = need(run.table("niches", **choice), "no such kind has descriptors")
     kinds = {
-        kind: (own, run.kind_settings(kind, int(own["island"].iloc[0])).get("descriptors"))
+        kind: (own, run.kind_settings(kind, int(own["island"].iloc[0])).get("descriptors") or [])
         for kind, own in rows.groupby("kind", observed=True)
     }
     kinds = {kind: each for kind, each in kinds.items() if each[1]}  # a schedule may have brought them
