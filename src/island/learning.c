@@ -8,7 +8,7 @@ void sk_learning_store(const sk_world *world, int k, int slot, sk_slot_source so
     const sk_kind_plan *kind = &world->setup.plan->kinds[k];
     sk_source_fetch(&source, SK_FETCH_WEIGHTS, kind->first + slot);
     sk_layers_store(genome, &kind->layers, sk_weights_of(kind, world->state, kind->first + slot),
-                    sk_weight_stride(kind));
+                    (ptrdiff_t)sk_weight_stride(kind));
 }
 
 bool sk_learning_needs_state(const sk_island *island, int world) {
@@ -25,7 +25,7 @@ typedef struct {
 /* A mean is taken from the member's last life to its first. */
 static void store_mean(const sk_world *worlds, int k, const place *places, int last, sk_genome *genome) {
     const sk_kind_plan *kind = &worlds->setup.plan->kinds[k];
-    const ptrdiff_t count = kind->layers.weights, stride = sk_weight_stride(kind);
+    const ptrdiff_t count = kind->layers.weights, stride = (ptrdiff_t)sk_weight_stride(kind);
     double *sums = SK_NEW(double, count);
     float *means = SK_NEW(float, count);
     int lives = 0;

@@ -6,9 +6,11 @@
 #include "island/persist.h"
 #include "island/route.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `k` is a name that the macro declares
 #define EACH_BROOD(k, rounds)               \
     for (int k = 0; k < SK_MOST_KINDS; k++) \
         if ((rounds)->persisting >> k & 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static sk_lives *lives_of(const sk_rounds *rounds, int k) {
     return sk_island_lives(rounds->island, rounds->world, k);

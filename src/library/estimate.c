@@ -26,8 +26,8 @@ static int frames_of(const sk_config *config, const sk_plan *plan) {
 /* A saved world has every slot, held or not. */
 static double packed_bytes(const sk_plan *plan, int k, double members, double links) {
     const sk_kind_plan *kind = &plan->kinds[k];
-    return (members *
-                (PACKED_INDIVIDUAL_BYTES + links * (kind->layers.count ? sizeof(float) : PACKED_LINK_BYTES)) +
+    return (members * (PACKED_INDIVIDUAL_BYTES +
+                       links * (kind->layers.count ? (int)sizeof(float) : PACKED_LINK_BYTES)) +
             (double)kind->count * plan->persists * plan->rows * sizeof(uint32_t)) *
            stored(SK_ARCHIVE) / sizeof(uint64_t);
 }

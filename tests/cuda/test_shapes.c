@@ -75,8 +75,8 @@ START_TEST(small_worlds_share_a_warp_only_where_they_would_still_fill_the_card) 
 START_TEST(wide_layers_agree) {
     static const char *const brains[] = {
         "'layers': [67, 37, 2], 'activations': ['relu', 'sigmoid', 'tanh']",
-        "'layers': [45, 50, 2], 'recurrent': true, 'traits': {'name': 't', 'sets': 'nutrients', 'least': 1, "
-        "'most': 9}",
+        ("'layers': [45, 50, 2], 'recurrent': true, "
+         "'traits': {'name': 't', 'sets': 'nutrients', 'least': 1, 'most': 9}"),
         "'layers': [61, 2], 'parts': [{'layers': [21, 35, 2]}, {'layers': [30, 2]}]"};
     static const sk_gpu_options wishes[] = {{.path = SK_GPU_TEAMS, .threads = 32},
                                             {.path = SK_GPU_BLOCKS},

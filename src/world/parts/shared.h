@@ -16,11 +16,11 @@ SK_RULE sk_vector sk_along(sk_vector v, sk_vector axis) {
 #if SK_WIDTH > 1
 #define SK_ANY_LANE(i, b, condition) (SK_LANES_WHERE(i, (b)->n, condition) != 0)
 #else
-#define SK_ANY_LANE(i, b, condition) \
-    ({                               \
-        const int i = 0;             \
-        (condition);                 \
-    }) /* NOLINT(bugprone-macro-parentheses) */
+#define SK_ANY_LANE(i, b, condition)                              \
+    ({                                                            \
+        const int i = 0; /* NOLINT(bugprone-macro-parentheses) */ \
+        (condition);                                              \
+    })
 #endif
 
 /* A slot's number within its own world. */

@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Runs the experiments of docs/ecology.md and prints their tables. What is done already is not run again."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from lab import ROOT, Lab, interval, main, read, show
+
+sys.path.insert(0, str(ROOT / "analysis"))
+import skerry  # noqa: E402
+
+ECOLOGY, CYCLES = ROOT / "configs" / "ecology.json", ROOT / "configs" / "studies" / "cycles.json"
+TILE = 400  # pixels
+BANDS = 0, 10, 20, TILE / 2  # pixels from the nearest border
+BLIND = {"sense": "constant", "values": [0, 0, 0, 0]}  # in place of `walls`, which a torus lacks
+UNWALLED = {"boundary_mode": "wrap", "kinds.predator.senses.5": BLIND, "kinds.prey.senses.5": BLIND}
+
+
+def resized(config: Path, side: float) -> dict[str, Any]:
+    """The settings that make a square world this wide, at the same densities."""
+    with skerry.Simulation(config) as sim:
+        share = (side / sim.config["grid_width"]) ** 2
+        counts = {
+            f"kinds.{kind['name']}.{key}": round(kind[key] * share)
+            for kind in sim.config["kinds"]
+            for key in ("count", "max_count")
+            if kind.get(key)
+        }
+    return {"grid_width": side, "grid_height": side, **counts}
+
+
+def lasting(lab: Lab) -> None:
+    settings = resized(ECOLOGY, 3600 / 10**0.5)
+    runs = lab.sweep_of("lasting", "ecology", islands=1, seeds=10, treatments={"tenth": settings})
+    counts = [read(run, "generations").pivot(index="generation", columns="kind").alive for run in runs.folder]
+    lasted = [run for run in counts if len(run) == 200 and run.iloc[-1].all()]
+    row = [
+        f"{len(lasted)} of {len(counts)}",
+        *(interval([run[kind].iloc[-1] for run in lasted], 0) for kind in (0, 1)),
+        *(f"{min(run[kind].min() for run in counts):,.0f}" for kind in (0, 1)),
+        *(f"{max(run[kind].max() for run in counts):,.0f}" for kind in (0, 1)),
+    ]
+    header = [f"{kind}, {when}" for when in ("at the end", "least", "most") for kind in ("Predators", "Prey")]
+    show("A tenth of the ecology, after 20,000 ticks", ["Both kinds last", *header], [row])
+
+
+def census(config: Path, seed: int, settings: dict[str, Any], ticks: int) -> dict[str, list[float]]:
+    """Each kind's mean number alive in each band beside the tiles' borders, after a fifth of the ticks."""
+    settings = settings | {"generation_ticks": 20, "max_generations": ticks // 20, "log_lives": "ancestors"}
+    with skerry.Simulation(config, seed=seed, settings=settings, threads=1) as sim:
+        sim.run(ticks // 100, progress=False)
+        found, samples = {kind: np.zeros(len(BANDS) - 1) for kind in sim.kinds}, 0
+        while not sim.finished:
+            for island in range(settings["islands"]):
+                world = sim.world(island)
+                for kind, bands in found.items():
+                    state = world.state(kind)
+                    places = np.array([state["x"], state["y"]])[:, state["alive"] == 1] % TILE
+                    bands += np.histogram(np.minimum(places, TILE - places).min(axis=0), BANDS)[0]
+            samples += 1
+            sim.run(1, progress=False)
+    return {kind: list(bands / samples) for kind, bands in found.items()}
+
+
+def seam(lab: Lab) -> None:
+    areas = -np.diff([(TILE - 2 * edge) ** 2 for edge in BANDS])
+    rows = []
+    for config, torus, ticks in (CYCLES, {}, 3000), (ECOLOGY, UNWALLED, 1500):
+        layouts = {
+            "one": resized(config, 2 * TILE) | torus | {"islands": 1},
+            "tiles": resized(config, TILE) | torus | {"islands": 4, "migration.select": "border"},
+        }
+        counts = {}
+        for name, settings in layouts.items():
+            path = lab.folder / f"seam-{config.stem}-{name}.json"
+            if not path.exists():
+                path.write_text(json.dumps([census(config, seed, settings, ticks) for seed in range(1, 11)]))
+            counts[name] = pd.DataFrame(json.loads(path.read_text()))
+        for kind in counts["one"]:
+            one, tiles = (np.array(counts[name][kind].tolist()) for name in layouts)
+            density = (tiles / areas)[tiles[:, -1] > 0]
+            excess = 100 * (density[:, :-1] / density[:, -1:] - 1)
+            totals = [interval(bands.sum(axis=1), 0) for bands in (one, tiles)]
+            rows.append([f"`{config.name}`", kind, *totals, *(interval(band, 1) for band in excess.T)])
+    header = ["World", "Kind", "In one world", "On four tiles", "Within 10 pixels, %", "From 10 to 20, %"]
+    show("Mean counts, and the excess of density beside a border", header, rows)
+
+
+PARTS: dict[str, Callable[[Lab], None]] = {"seam": seam, "lasting": lasting}
+
+if __name__ == "__main__":
+    main(__doc__, PARTS)
