@@ -136,6 +136,16 @@ SK_RULE sk_ints sk_min(sk_ints a, sk_ints b) {
 #endif
 }
 
+SK_RULE sk_ints sk_max(sk_ints a, sk_ints b) {
+#if defined(SK_AVX512)
+    return (sk_ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif defined(SK_AVX2)
+    return (sk_ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return sk_if_less(a, b, b, a);
+#endif
+}
+
 /* A vector with two numbers in each lane. */
 typedef int16_t sk_shorts __attribute__((vector_size(4 * SK_WIDTH)));
 typedef uint16_t sk_halves __attribute__((vector_size(4 * SK_WIDTH))); /* its sums wrap */

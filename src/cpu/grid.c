@@ -22,7 +22,8 @@ void sk_grid_reset(sk_grid *grid, const sk_space *space, double side, int planes
     grid->used = sk_grid_plane(grid, planes);
     grid->crowding = grid->spare = 0;
     const size_t room = (size_t)grid->used + (size_t)most_things / SK_BUCKET_SIZE;
-    grid->buckets = sk_buffer_reuse(&grid->memory, room * (sizeof(sk_bucket) + sizeof(sk_bucket_notes) + 1));
+    grid->buckets = sk_buffer_reuse(&grid->memory,
+                                    room * (sizeof(sk_bucket) + sizeof(sk_bucket_notes) + 1) + sizeof(int));
     grid->notes = (sk_bucket_notes *)(grid->buckets + room);
     grid->fill = memset(grid->notes + room, 0, (size_t)grid->used);
     grid->notes[0] = (sk_bucket_notes){.next = 0};

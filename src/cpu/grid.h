@@ -33,7 +33,7 @@ typedef struct {
     float cell_width, cell_height; /* pixels */
     sk_bucket *buckets;
     sk_bucket_notes *notes; /* (buckets) */
-    uint8_t *fill;          /* (buckets) */
+    uint8_t *fill;          /* (buckets); it may be read by whole words */
     int used, spare;        /* buckets; `spare` heads a chain of released ones */
     int64_t crowding;       /* pairs of things that share a cell, apart from those within its first bucket */
     sk_buffer memory;

@@ -9,6 +9,8 @@ enum { NEAREST_COST = 120, COUNTING_COST = 176 };
 /* The same for neighbours: for a search, for each lane of a vector, since lists gain more by width, and for
  * each found. */
 enum { NEIGHBOURS_COST = 128, LANE_COST = 12, NEIGHBOUR_COST = 24 };
+/* The same for ranks: for a listed thing, and for a search of the grid. */
+enum { LISTED_RANK_COST = 3, RANKING_COST = 240 };
 /* The same for a thing in a crowded cell, and for a tree: to search it, and to build it for one thing. */
 enum { CROWD_COST = 16, TREE_COST = 1200, BUILDING_COST = 250 };
 #define PER_CELL 4.0
@@ -69,10 +71,18 @@ static void take_out(sk_index *index, const sk_lanes *lanes, int lane, int cell)
 
 /* What the searches for a target ask of its index, in one world. */
 typedef struct {
-    double side;                        /* of a cell */
+    double side, each;                  /* of a cell; and the area for each thing */
     double in_list, in_grid;            /* their cost for each thing listed, and in all */
     double for_nearest, for_neighbours; /* searches in a tick */
 } demand;
+
+/* A search for ranks reads as many cells as any of a vector's lookers needs. So a whole number of cells
+ * should just span its reach. */
+static double side_for_ranks(const sk_query *query, double each) {
+    const double span =
+        2 * sqrt((double)SK_MIN(query->range.longest2, sk_ranking_reach2((float)each, query->ranked)));
+    return span / (SK_MAX(round(span / sqrt(PER_CELL * each)), 1) - 0.03);
+}
 
 /* A search for the nearest reads at least half a cell in every direction. That should usually settle it: by
  * holding the nearest thing and enough to fill a density sense, or by covering all that matters. */
@@ -80,21 +90,25 @@ static demand demand_on(const sk_index *index, const sk_lanes *kinds) {
     const sk_plan *plan = kinds->group->plan;
     const double worlds = kinds->group->running, area = plan->space.width * plan->space.height;
     const double each = area / SK_MAX(index->count / worlds, 1);
-    demand all = {0};
+    demand all = {.each = each};
     for (int k = 0; k < plan->kind_count; k++)
         for (int q = plan->kinds[k].queries.first; q < plan->kinds[k].contacts.end; q++) {
             const sk_query *query = &plan->queries[q];
             if (query->target != index->target) continue;
             const double per_cell = SK_MAX(PER_CELL, 1.5 * query->enough),
                          lookers = SK_MAX(kinds[k].living / worlds, 1);
-            all.side =
-                SK_MAX(all.side, SK_MIN(sqrt(per_cell * each), 1.999 * sqrt((double)query->range.longest2)));
+            const double side = SK_MIN(sqrt(per_cell * each), 1.999 * sqrt((double)query->range.longest2));
+            all.side = SK_MAX(all.side, query->ranked ? side_for_ranks(query, each) : side);
             if (!sk_is_empty(query->nearest)) {
                 all.for_nearest += lookers;
                 all.in_list += lookers;
                 all.in_grid += lookers * (query->enough ? COUNTING_COST : NEAREST_COST);
             }
-            if (!sk_is_empty(query->neighbours)) {
+            if (query->ranked) {
+                all.for_neighbours += lookers;
+                all.in_list += lookers * LISTED_RANK_COST;
+                all.in_grid += lookers * RANKING_COST;
+            } else if (!sk_is_empty(query->neighbours)) {
                 all.for_neighbours += lookers;
                 all.in_list +=
                     lookers * (1 - NEIGHBOUR_COST * SK_MIN(SK_PI * query->range.longest2 / area, 1));
@@ -154,6 +168,7 @@ static void build(sk_index *index, const sk_lanes *kinds, int k) {
     else
         lay_out_grid(index, lanes, asked);
     index->built_for = index->count;
+    index->area_each = (float)asked.each;
     index->count = 0;
     for (int i = 0; i < lanes->packed; i++) {
         const int lane = index->listed ? lanes->lane_of[lanes->members[i]] - lanes->first_lane : i;

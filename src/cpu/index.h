@@ -30,6 +30,7 @@ typedef struct {
     int room;        /* places from one world's list to the next's */
     int most_listed; /* in a world, on average */
     int built_for;   /* the count that the cells were sized for */
+    float area_each; /* square pixels for each of that count */
     int counts[SK_MOST_GROUPED];
     bool changed[SK_MOST_GROUPED]; /* things have come or gone since the world's sieve was made */
     sk_sieve sieve;
@@ -37,6 +38,11 @@ typedef struct {
     sk_tree tree;
     sk_buffer memory;
 } sk_index;
+
+/* The square of a distance that nearly always holds `wanted` things, if they are spread evenly. */
+SK_RULE float sk_ranking_reach2(float area_each, int wanted) {
+    return area_each * ((float)wanted + 3 * sqrtf((float)wanted) + 3) / (float)SK_PI;
+}
 
 /* The cell that a lane belongs in: positive among the living, negative among corpses, and 0 for none. */
 typedef struct {

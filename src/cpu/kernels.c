@@ -5,12 +5,14 @@
 #include "cpu/nearest.h"
 #include "cpu/neighbours.h"
 #include "cpu/pairs.h"
+#include "cpu/ranking.h"
 #include "cpu/shortlist.h"
 
 typedef struct {
     const sk_index *indexes;
     sk_worker *worker;
     const sk_neighbour *first, *end;
+    uint64_t unranked; /* the lanes that a ranked query has left to its pairs */
 } finder;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -35,11 +37,19 @@ SK_RULE sk_lookers lookers_of(const sk_block *b) {
                         b->tick.slot_bits};
 }
 
+/* A lane whose first rank is out of range need not search. */
 SK_RULE void sk_find_nearest(sk_block *b) {
-    const sk_index *index = &((finder *)b->backend)->indexes[b->query->target];
+    const finder *f = b->backend;
+    const sk_index *index = &f->indexes[b->query->target];
     const sk_lookers lookers = lookers_of(b);
-    sk_search_nearest(index, &lookers, b->locals->range2, ((finder *)b->backend)->worker->vacant,
-                      &b->locals->seen);
+    float *range2 = b->locals->range2;
+    if (b->query->ranked && !lookers.enough) {
+        float *first2 = f->worker->ranks + (ptrdiff_t)2 * SK_LANES;
+        SK_EACH_BIT (i, f->unranked) first2[i] = 0;
+        SK_EACH (i, b->n)
+            range2[i] = sk_pick(sk_least(first2[i], lookers.sight2[i]) > range2[i], -1, range2[i]);
+    }
+    sk_search_nearest(index, &lookers, range2, f->worker->vacant, &b->locals->seen);
     b->seen_slots = (const int *)index->slot;
 }
 
@@ -57,6 +67,7 @@ SK_RULE sk_block part_of(const sk_block *b, int first, int end) {
     part.range2 += first;
     part.body += first;
     part.values += first;
+    part.ranks += first;
     return part;
 }
 
@@ -70,6 +81,15 @@ SK_RULE void note_looks(const sk_block *b, sk_looker *looks) {
     }
 }
 
+/* Ranks the neighbours of the lanes that it can, and takes their ranges away. */
+SK_RULE void rank_neighbours(const sk_block *b, const sk_index *index, const sk_lookers *lookers) {
+    finder *f = b->backend;
+    float *range2 = b->locals->range2;
+    f->unranked = sk_search_ranks(index, lookers, range2, b->query->ranked, f->worker->ranks);
+    SK_EACH (i, b->n) range2[i] = -1;
+    SK_EACH_BIT (i, f->unranked) range2[i] = lookers->sight2[i];
+}
+
 SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
     finder *f = b->backend;
     const sk_query *query = b->query;
@@ -80,15 +100,19 @@ SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
     _Alignas(64) sk_looker looks[SK_LANES];
     sk_shortlist shortlist;
     if (faces) note_looks(b, looks);
-    if (index->listed) {
+    const bool ranks = phase == SK_ON_NEIGHBOURS && query->ranked;
+    if (ranks) rank_neighbours(b, index, &lookers);
+    const bool has_pairs = !ranks || f->unranked;
+    if (index->listed && has_pairs) {
         sk_field_of_view view = {.behind = query->behind};
         if (view.behind < SK_FAR)
             view.x = sk_temporary(b, query->facing.x), view.y = sk_temporary(b, query->facing.y);
         sk_shortlist_make(&shortlist, index, &lookers, b->range2, view);
     }
     for (sk_listing found = {0}; found.end < b->n;) {
-        found = index->listed ? sk_shortlist_pairs(&shortlist, &lookers, found.end, listed)
-                              : sk_grid_pairs(&index->grid, &lookers, b->range2, found.end, listed);
+        found = !has_pairs      ? (sk_listing){0, b->n, 0}
+                : index->listed ? sk_shortlist_pairs(&shortlist, &lookers, found.end, listed)
+                                : sk_grid_pairs(&index->grid, &lookers, b->range2, found.end, listed);
         f->end =
             sk_pairs_lay_out(listed, found.count, faces ? looks + found.first : NULL, &f->worker->neighbours);
         f->first = (const sk_neighbour *)f->worker->neighbours.data;
@@ -115,6 +139,7 @@ SK_RULE sk_block block_at(const sk_engine *engine, int k, int thread, int first,
                       .values =
                           engine->workers[thread].values + (ptrdiff_t)lanes->kind->temporaries * SK_LANES,
                       .locals = locals,
+                      .ranks = engine->workers[thread].ranks,
                       .backend = f};
 }
 

@@ -19,6 +19,34 @@ SK_RULE sk_span sk_span_around(uint32_t coordinate, int shift, int cells, float 
     return (sk_span){first, SK_MIN(last - first + 1, cells)};
 }
 
+/* The spans of a vector of lookers. */
+typedef struct {
+    _Alignas(64) int lefts[SK_WIDTH];
+    int widths[SK_WIDTH], tops[SK_WIDTH], heights[SK_WIDTH];
+} sk_windows;
+
+/* For the vector at `lane`. range2: (SK_WIDTH); where it is negative, the window is empty. */
+SK_RULE void sk_windows_around(const sk_grid *grid, const sk_lookers *us, int lane, const float *range2,
+                               sk_windows *windows) {
+    const int shift = grid->shift, cols = grid->cols, rows = grid->rows;
+    const float per_width = 1 / grid->cell_width, per_height = 1 / grid->cell_height;
+    SK_EACH (i, SK_WIDTH) {
+        const float range = sqrtf(fabsf(range2[i]));
+        const sk_span across = sk_span_around(us->x[lane + i], shift, cols, range * per_width),
+                      down = sk_span_around(us->y[lane + i], shift, rows, range * per_height);
+        windows->lefts[i] = across.first;
+        windows->widths[i] = across.count & -(range2[i] >= 0);
+        windows->tops[i] = down.first;
+        windows->heights[i] = down.count & -(range2[i] >= 0);
+    }
+}
+
+/* sk_grid_wrap. */
+SK_RULE sk_ints sk_wrap_each(sk_ints at, int cells) {
+    const sk_ints all = sk_splat(cells);
+    return sk_if_less(at, sk_splat(0), at + all, sk_if_less(at, all, at, at - all));
+}
+
 /* Appends those of four buckets that are in looker i's range to `count` pairs. Returns the new count. */
 SK_RULE int sk_neighbours_in_buckets(const sk_grid *grid, const unsigned four[4], const sk_lookers *us, int i,
                                      sk_packed looker, float range2, sk_buffer *memory, int count) {
@@ -38,21 +66,12 @@ SK_RULE int sk_neighbours_in_buckets(const sk_grid *grid, const unsigned four[4]
 /* Appends the pairs of the vector of lookers at `lane` to `count`. Returns the new count. */
 SK_RULE int sk_neighbours_in_grid(const sk_grid *grid, const sk_lookers *us, const float *range2, int lane,
                                   int first, sk_buffer *memory, int count) {
-    _Alignas(64) int spans[4][SK_WIDTH];
-    SK_EACH (i, SK_WIDTH) {
-        const float range = sqrtf(fabsf(range2[lane + i]));
-        const sk_span across =
-            sk_span_around(us->x[lane + i], grid->shift, grid->cols, range / grid->cell_width);
-        const sk_span down =
-            sk_span_around(us->y[lane + i], grid->shift, grid->rows, range / grid->cell_height);
-        spans[0][i] = across.first;
-        spans[1][i] = across.count;
-        spans[2][i] = down.first;
-        spans[3][i] = down.count;
-    }
+    sk_windows windows;
+    sk_windows_around(grid, us, lane, range2 + lane, &windows);
     for (int i = lane, n = 0; n < SK_WIDTH; i++, n++) {
         if (range2[i] < 0) continue;
-        const sk_span across = {spans[0][n], spans[1][n]}, down = {spans[2][n], spans[3][n]};
+        const sk_span across = {windows.lefts[n], windows.widths[n]},
+                      down = {windows.tops[n], windows.heights[n]};
         const sk_packed looker = sk_pack_looker(us, i, first);
         const int plane = sk_grid_plane(grid, sk_looker_world(us, i));
         unsigned four[4];

@@ -57,6 +57,9 @@ typedef struct {
     int place[SK_LANES]; /* see sk_seen_slot */
 } sk_sighting;
 
+/* A rank is the bits of an offset's x and y, and its length squared, which is SK_FAR for none. */
+enum { SK_RANK_ROWS = 3 };
+
 /* What the engine keeps for each lane within a phase. */
 typedef struct {
     sk_sighting seen;
@@ -83,6 +86,9 @@ typedef struct {
     const sk_query *query;
     const float *range2;   /* of that query, for each lane */
     const int *seen_slots; /* by place, in SIMD lanes */
+    /* In SIMD lanes, for a query that is `ranked`: (ranked, SK_RANK_ROWS, SK_LANES). A lane gets either its
+     * nearest here, in order, or else pairs. */
+    const float *ranks;
     void *backend;
     bool lean; /* see sk_part_is_lean. As a constant, it leaves the other code out */
 } sk_block;

@@ -59,10 +59,13 @@ typedef struct {
 } sk_reach;
 
 /* One search that a kind makes each tick, and the operations that share it. */
+enum { SK_MOST_RANKED = 32 };
+
 typedef struct {
     int target;
     sk_reach range, nearest_range; /* for all its operations, and for those of SK_ON_NEAREST */
     int enough;                    /* a count at which counting may stop; 0 where none is wanted */
+    int ranked;   /* where its neighbours' operations need only so many of the nearest in sight; else 0 */
     float behind; /* pixels: neighbours further back along `facing` may be left out. SK_FAR where none may */
     sk_facing facing; /* both 0 where no operation gave it */
     sk_op_range nearest, neighbours;

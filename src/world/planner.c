@@ -204,12 +204,13 @@ static sk_op_range collect(sk_planner *p, sk_phase phase, sk_query *query) {
     return (sk_op_range){first, plan->op_count};
 }
 
-/* Sets how far behind a creature its neighbours matter. The margins cover rounding, which half way round a
- * torus can also turn ahead into behind. */
+/* Sets how many neighbours matter, and how far behind a creature. The margins cover rounding, which half way
+ * round a torus can also turn ahead into behind. */
 static void narrow(const sk_planner *p, sk_phase phase, sk_query *query) {
     const sk_space *space = &p->plan->space;
     const entry *entries = (const entry *)p->ops.data;
     const float range = sqrtf(query->range.longest2);
+    bool needs_all = false;
     for (size_t i = 0; i < p->ops.size / sizeof *entries; i++) {
         const sk_search *search = &entries[i].search;
         if (entries[i].kind != p->k || entries[i].phase != phase || search->target != query->target) continue;
@@ -217,7 +218,10 @@ static void narrow(const sk_planner *p, sk_phase phase, sk_query *query) {
         query->behind =
             SK_MAX(query->behind, range * (SK_MAX(-sk_cos_turns(turns), 0) + 0.001f) + search->beyond_sight);
         if (search->facing.x != search->facing.y) query->facing = search->facing;
+        query->ranked = SK_MAX(query->ranked, search->ranked);
+        needs_all |= !search->ranked;
     }
+    if (needs_all) query->ranked = 0;
     if (query->behind >= range || (!space->walls && 2.01 * range >= SK_MIN(space->width, space->height)))
         query->behind = SK_FAR;
 }

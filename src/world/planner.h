@@ -30,6 +30,7 @@ typedef struct {
     bool in_sight;      /* also all that the creature can see, */
     float beyond_sight; /* and this many pixels more */
     int enough;         /* the count that it needs, at most */
+    int ranked;         /* it needs only so many of the nearest in sight, and not their slots; 0 for all */
     double side_angle;  /* degrees from `facing` to the furthest edge of its field of view; 0 for all round */
     sk_facing facing;
 } sk_search;

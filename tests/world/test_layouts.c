@@ -105,9 +105,31 @@ START_TEST(a_crowd_in_one_spot_agrees) {
         1, 0, 1000);
 }
 
+/* Lists and grids, sight that is short or long, and a crowd that is loose, tight or on one spot. Between
+ * walls more gather in the corners. */
+START_TEST(the_few_nearest_agree) {
+    static const int wanted[] = {1, 5, 6, 13, 32}, sights[] = {9, 40, 400};
+    static const double radii[] = {200, 12, 1e-3, 1e-6};
+    const int count = _i % 7 < 2 ? 11 : 300;
+    compare_copies(
+        config_from(
+            "{'generation_ticks': 4, 'seed': %d, 'grid_width': 400, 'grid_height': 250, 'boundary_mode': "
+            "'%s',"
+            " 'vision_range': %d, 'sensors': '%s', 'zones': [{'x': 1, 'y': 3, 'radius': %g, 'grows': 'a'}],"
+            " 'kinds': [{'name': 'a', 'count': %d, 'speed': 3, 'senses': [{'sense': 'nearest', 'kind': 'a',"
+            " 'neighbours': %d}, {'sense': 'nearest', 'kind': 'b', 'neighbours': 3}]},"
+            "{'name': 'b', 'count': %d, 'speed': 30, 'diet': {'kind': 'a', 'reach': 10, 'energy': 1},"
+            " 'senses': [{'sense': 'nearest', 'kind': 'a', 'neighbours': %d}, {'sense': 'nearest',"
+            " 'kind': 'b', 'neighbours': 2}]}]}",
+            _i + 1, _i % 7 % 2 ? "clamp" : "wrap", sights[_i % 3], _i % 5 && _i % 2 ? "vector" : "offset",
+            radii[_i % 4], count, wanted[_i % 5], count / 2, wanted[(_i + 1) % 5]),
+        count < 100 ? 9 : 1, 0, 1000);
+}
+
 void tests(TCase *all) {
     tcase_add_loop_test(all, random_parts_agree_in_groups, 0, 40);
     tcase_add_loop_test(all, worlds_that_end_early_leave_their_group, 0, 6);
     tcase_add_loop_test(all, wide_and_shared_layers_agree, 0, 20);
     tcase_add_loop_test(all, a_crowd_in_one_spot_agrees, 0, 4);
+    tcase_add_loop_test(all, the_few_nearest_agree, 0, 30);
 }

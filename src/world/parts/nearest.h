@@ -103,7 +103,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting nearest_keys[] = {
-    {SK_KEY(sk_seeking, neighbours), SK_INT, "1", 1, 32, 0, "How many it senses, the nearest first", NULL},
+    {SK_KEY(sk_seeking, neighbours), SK_INT, "1", 1, SK_MOST_RANKED, 0, "How many it senses, the nearest first", NULL},
 };
 /* clang-format on */
 static const sk_section nearest_settings = {"The sense `nearest`", nearest_keys, SK_COUNT(nearest_keys)};

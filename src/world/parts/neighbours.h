@@ -38,6 +38,23 @@ SK_RULE void sk_neighbours_clear(const sk_block *b, const sk_op *op, const sk_ne
     }
 }
 
+/* Starts from the ranks that the backend has found. Any slot will do, since no pair follows a rank. */
+SK_RULE void sk_neighbours_adopt(const sk_block *b, const sk_op *op, const sk_neighbours *c) {
+    const float *sight2 = sk_body_row(b, SK_SIGHT2);
+    for (int place = 0; place < c->count; place++) {
+        const sk_listed at = sk_listed_at(b, op, c, place);
+        const float *dx = b->ranks + (ptrdiff_t)place * SK_RANK_ROWS * SK_LANES, *dy = dx + SK_LANES,
+                    *d2 = dy + SK_LANES;
+        SK_EACH (i, b->n) {
+            const bool seen = d2[i] <= sight2[i];
+            at.dx[i] = sk_pick(seen, dx[i], 0);
+            at.dy[i] = sk_pick(seen, dy[i], 0);
+            at.d2[i] = sk_pick(seen, d2[i], sight2[i]);
+            at.slot[i] = sk_pick(seen, 0, sk_from_bits((uint32_t)SK_NONE));
+        }
+    }
+}
+
 SK_RULE void sk_neighbours_insert(const sk_block *b, const sk_op *op, const sk_neighbours *c, sk_pair pair,
                                   float d2) {
     const uint64_t rank = sk_rank(d2, pair.slot);
@@ -92,7 +109,10 @@ SK_RULE void sk_neighbours_read(const sk_block *b, const sk_neighbours *c, sk_li
 SK_RULE void sk_neighbours_look(const sk_block *b, const sk_op *op, const sk_neighbours *c) {
     const sk_space space = b->tick.plan->space;
     const float *furthest = sk_listed_at(b, op, c, c->count - 1).d2;
-    if (!c->nearest.merges) sk_neighbours_clear(b, op, c);
+    if (SK_LANES > 1 && b->query->ranked)
+        sk_neighbours_adopt(b, op, c);
+    else if (!c->nearest.merges)
+        sk_neighbours_clear(b, op, c);
     SK_EACH_NEIGHBOUR (other, b) {
         SK_LANES_ALIGNED float d2[SK_WIDTH];
         SK_EACH (i, SK_WIDTH) {
@@ -148,7 +168,9 @@ static void sk_plan_neighbours(sk_planner *p, sk_nearest nearest) {
                              .continues = p->continues,
                              .nearest = nearest};
     p->part = SK_PART_neighbours;
-    SK_ADD(p, SK_ON_NEIGHBOURS, (&(sk_search){.target = p->sense->kind, .in_sight = true}), c);
+    const sk_search search = {
+        .target = p->sense->kind, .in_sight = true, .ranked = p->merges || p->continues ? 0 : count};
+    SK_ADD(p, SK_ON_NEIGHBOURS, &search, c);
     if (sk_is_reward(nearest.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 
