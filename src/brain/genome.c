@@ -231,6 +231,8 @@ static uint64_t hash_flat(uint64_t hash, const sk_genome *genome) {
 uint64_t sk_genome_hash(const sk_genome *genome) {
     const sk_heritage *more = &genome->heritage;
     const uint64_t hash = more->depth || more->trait_count ? sk_hash_bytes(0, more, sizeof *more) : 0;
+    if (sk_genome_is_vector(genome))
+        return sk_hash_bytes(hash, sk_genome_weights(genome), (size_t)genome->link_count * sizeof(float));
     if (genome->shape) return hash_flat(hash, genome);
     return sk_hash_bytes(hash, (const char *)genome + offsetof(sk_genome, inputs),
                          COUNT_BYTES + (size_t)genome->link_count * sizeof(sk_link));

@@ -6,7 +6,7 @@
  * none leaves an output.
  *
  * A genome of layers is flat: it holds only an array of weights, and shares its links with all of its shape
- * (layers.h). It is hashed, recorded and exported as if it had them. */
+ * (layers.h). It is recorded and exported as if it had them, and hashed so too unless it is a vector. */
 #ifndef SK_BRAIN_GENOME_H
 #define SK_BRAIN_GENOME_H
 
@@ -52,6 +52,11 @@ static inline const sk_network *sk_genome_network(const sk_genome *flat) {
 /* (link_count), in the order of evaluation. */
 static inline float *sk_genome_weights(const sk_genome *flat) {
     return (float *)sk_network_weights(sk_genome_network(flat));
+}
+
+/* A vector is a flat genome with no inputs. */
+static inline bool sk_genome_is_vector(const sk_genome *genome) {
+    return genome->shape && !genome->inputs;
 }
 
 /* These three serve any genome, flat or not. */

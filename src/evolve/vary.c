@@ -69,6 +69,11 @@ static void mutate_weights(sk_genome *genome, const sk_neat *neat, sk_rng *rng) 
                           neat, rng);
         return;
     }
+    if (sk_genome_is_vector(genome) && neat->weight_mutation == SK_MUTATE_GAUSSIAN &&
+        neat->weight_mutation_chance >= 1) {
+        sk_weights_step_all(sk_genome_weights(genome), genome->link_count, power, neat, rng);
+        return;
+    }
     const int outputs = genome->shape->output_links, hidden = genome->link_count - outputs,
               frozen = sk_layers_frozen(&neat->form.layers);
     sk_weights_mutate(sk_genome_weights(genome) + hidden, 1, outputs, power, neat, rng);

@@ -80,6 +80,24 @@ void sk_weights_draw_normal(float *values, int count, sk_rng *rng) {
     }
 }
 
+SK_WIDE(add_steps, (float *weights, const float *steps, float power, int count),
+        (weights, steps, power, count)) {
+#pragma omp simd
+    for (int i = 0; i < count; i++) weights[i] = sk_clamp(fmaf(steps[i], power, weights[i]), SK_MOST_WEIGHT);
+}
+
+void sk_weights_step_all(float *weights, int count, float power, const sk_neat *neat, sk_rng *rng) {
+    enum { AT_ONCE = 8 * SK_RNG_BATCH };
+    float steps[AT_ONCE];
+    for (int first = 0; first < count; first += AT_ONCE) {
+        sk_weights_draw_normal(steps, SK_MIN(count - first, AT_ONCE), rng);
+        add_steps(weights + first, steps, power, SK_MIN(count - first, AT_ONCE));
+    }
+    const double rate = neat->weight_replace_rate;
+    for (int i = sk_rng_misses(rng, rate); i < count; i += 1 + sk_rng_misses(rng, rate))
+        weights[i] = sk_rng_within(rng, neat->weight_replace_range);
+}
+
 SK_WIDE(take_by_coins, (float *ours, const float *theirs, uint32_t coins, int count),
         (ours, theirs, coins, count)) {
 #pragma omp simd

@@ -11,6 +11,10 @@
 void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, float power, const sk_neat *neat,
                        sk_rng *rng);
 
+/* The same in distribution, with a third of the words, where every weight takes a normal step or is replaced.
+ * Brains keep to sk_weights_mutate, since stored runs depend on its draws. */
+void sk_weights_step_all(float *weights, int count, float power, const sk_neat *neat, sk_rng *rng);
+
 /* Fills values (count) with standard normal numbers. */
 void sk_weights_draw_normal(float *values, int count, sk_rng *rng);
 

@@ -28,6 +28,11 @@ static int niche_of(const sk_kind *kind, const float *point) {
 
 /* The best go first, so that a niche changes hands once at most. */
 static void tell(const sk_breeder *b) {
+    for (int member = 0; member < b->population->count; member++) { /* a large map is not in the cache */
+        const sk_occupant *rival =
+            sk_niches_find(b->niches, niche_of(b->kind, sk_breeder_describe(b, member).point));
+        if (rival) __builtin_prefetch(&rival->elite.fitness);
+    }
     for (int i = 0; i < b->population->count; i++) {
         const int member = b->population->ranked[i];
         sk_occupant occupant = sk_breeder_describe(b, member);

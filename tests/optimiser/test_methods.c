@@ -1,4 +1,5 @@
 /* CMA-ES, PGPE, MAP-Elites and novelty on plain vectors, against hand-worked cases and pycma's counts. */
+#include "evolve/vary.h"
 #include "optimiser/novelty.h"
 #include "optimiser/samples.h"
 #include "support/support.h"
@@ -251,6 +252,36 @@ START_TEST(novelty_is_the_mean_distance_to_the_nearest_of_the_members_and_the_ar
     end(t);
 }
 
+/* From 50, a step stays far above any weight that is drawn afresh. The length is no multiple of a batch. */
+START_TEST(a_vector_takes_normal_steps_and_has_some_numbers_replaced) {
+    trial *t =
+        begin(1, "'dimensions': 301, 'population': 100, 'mutation_rate': 1, 'weight_mutation_power': 0.5, "
+                 "'weight_replace_rate': 0.2");
+    double replaced = 0, stepped = 0, sum = 0, squares = 0, beyond_two = 0;
+    for (int m = 0; m < 100; m++) {
+        sk_genome **genome = &t->population.members[m].genome;
+        sk_rng rng = sk_rng_make(7, 0, m);
+        for (int i = 0; i < 301; i++) point(t, m)[i] = 50;
+        *genome = sk_vary_mutate(*genome, &t->kind->neat, 1, &rng);
+        for (int i = 0; i < 301; i++) {
+            const double step = (point(t, m)[i] - 50) / 0.5;
+            if (fabsf(point(t, m)[i]) <= t->kind->neat.weight_replace_range)
+                replaced++;
+            else
+                stepped++, sum += step, squares += step * step, beyond_two += fabs(step) > 2;
+        }
+        ck_assert_float_ne(point(t, m)[300], 50);
+        const uint64_t hash = sk_genome_hash(*genome);
+        point(t, m)[3 * m + 3]++;
+        ck_assert_uint_ne(sk_genome_hash(*genome), hash);
+    }
+    ck_assert_double_eq_tol(replaced / (replaced + stepped), 0.2, 0.01);
+    ck_assert_double_eq_tol(sum / stepped, 0, 0.03);
+    ck_assert_double_eq_tol(squares / stepped, 1, 0.04);
+    ck_assert_double_eq_tol(beyond_two / stepped, 0.0455, 0.006);
+    end(t);
+}
+
 START_TEST(what_is_kept_unpacks_whole_or_not_at_all) {
     static const char *const kinds[] = {CMA, PGPE, MAP,
                                         "'dimensions': 2, 'fitness': 'novelty', 'descriptors': 'x'"};
@@ -288,5 +319,6 @@ void tests(TCase *all) {
     tcase_add_test(all, pgpe_moves_only_to_a_migrant_that_beats_every_sample);
     tcase_add_test(all, a_map_keeps_the_fittest_of_each_cell_and_breeds_from_those);
     tcase_add_test(all, novelty_is_the_mean_distance_to_the_nearest_of_the_members_and_the_archive);
+    tcase_add_test(all, a_vector_takes_normal_steps_and_has_some_numbers_replaced);
     tcase_add_loop_test(all, what_is_kept_unpacks_whole_or_not_at_all, 0, 4);
 }
