@@ -120,7 +120,7 @@ def pycma(name: str, seed: int) -> Result:
 def cma_es(lab: Lab) -> None:
     lines = []
     for name in FUNCTIONS:
-        both = [runs(lab, f"{one.__name__}-{name}", 20, partial(one, name)) for one in (our_cma, pycma)]
+        both = [runs(lab, f"{one.__name__}-{name}", 10, partial(one, name)) for one in (our_cma, pycma)]
         ours, theirs = (rows.evaluations[rows.solved] for rows in both)
         lines.append(
             [
@@ -181,14 +181,13 @@ def map_elites(lab: Lab) -> None:
             "Skerry": runs(lab, "map", count, our_map),
             "pyribs": runs(lab, "pyribs", count, pyribs),
         }
-    both["Skerry"] = runs(lab, "map", 8, our_map)
     lines = [
         [
             name,
             len(rows),
             interval(rows.score, 0),
             interval(rows.covered, 1),
-            f"{rows.seconds[:3].mean():.1f}",
+            f"{rows.seconds.mean():.1f}",
         ]
         for name, rows in both.items()
     ]
@@ -254,6 +253,8 @@ def evojax(lab: Lab, seed: int) -> Result:
 
 
 def waterworld(lab: Lab) -> None:
+    if "EVOJAX_PYTHON" not in os.environ:
+        sys.exit("EVOJAX_PYTHON must name a Python that can run experiments/peers/with_evojax.py")
     ours = runs(lab, "waterworld", 1, partial(our_waterworld, lab))
     theirs = runs(lab, "evojax", 1, partial(evojax, lab))
     lines = [
