@@ -1,6 +1,7 @@
-/* The backend's host side: memory and one stream. A generation costs one copy up, one copy down and one wait,
- * and so does each round of births within it. A batch that does not fit in the device's memory is played in
- * turns. */
+/* The backend's host side: memory and one stream. A generation costs one copy up, one copy down and one wait.
+ * The rounds of births within it are queued with its launches, and add one copy of their log. A round that
+ * only the host can hold costs as much as a generation. A batch that does not fit in the device's memory is
+ * played in turns. */
 #include "core/buffer.h"
 #include "core/error.h"
 #include "core/memory.h"
@@ -22,7 +23,14 @@
  * its rank's share of the free memory. */
 #define SHARE_OF_MEMORY 0.35
 
-enum { MEASURING_THREADS = 128 };
+/* A launch cannot be taken back, so rounds are queued only as far as this many steps of creatures ahead. */
+#define STEPS_AHEAD (1ll << 30)
+/* Nor so far that their launches would fill a stream, which would block the host. */
+#define ROUNDS_AHEAD 160
+/* A network's place in its table reaches 32 GB. */
+#define MOST_LOG_BYTES ((size_t)4 << 30)
+
+enum { MEASURING_THREADS = 128, MARKING_WARPS = 4, BEARING_WARPS = 12 /* on a multiprocessor */ };
 
 /* Memory that only grows, since allocating it stalls the device. */
 typedef struct {
@@ -44,13 +52,18 @@ typedef struct {
     cudaDeviceProp properties;
     size_t budget;
     cudaStream_t stream;
-    arena host_up, host_down, up, down, far;
+    arena host_up, host_down, host_log, up, down, far;
     sk_buffer turns, setups, placed, worlds; /* turn, sk_setup, sk_device_setup and sk_world */
     int turn_count, current;
     sk_job job;
     bool busy;    /* with a launch whose results have not been taken */
     bool pending; /* the stream has work that nobody has waited for */
-    bool cancelled, patched;
+    bool stale;   /* the device's `up` no longer tells the worlds as they are */
+    bool cancelled;
+    int rounds_left; /* that the device is to hold before the host takes its results, and are not yet queued
+                      */
+    sk_layout_options laying;
+    size_t log_scale; /* how many times its first guess the log of births has turned out to need */
 } gpu;
 
 static void release(gpu *self, arena *a) {
@@ -80,7 +93,7 @@ static turn *turn_number(const gpu *self, int number) {
     return (turn *)self->turns.data + number;
 }
 
-static size_t arrival_bytes(const sk_shape *shape) {
+static size_t arrival_bytes(const sk_launch_shape *shape) {
     return (size_t)shape->teams * SK_LINE_BYTES;
 }
 
@@ -95,8 +108,7 @@ static sk_device_setup *placed_of(const gpu *self, const turn *t) {
 /* For the turn's networks as they now are. Its `down` and `kept` areas depend only on how many worlds it has.
  */
 static void lay_out(gpu *self, turn *t, int worlds, size_t budget) {
-    t->layout =
-        sk_layout_make(setups_of(self, t), worlds, budget, self->patched, placed_of(self, t), self->threads);
+    t->layout = sk_layout_make(setups_of(self, t), worlds, budget, self->laying, placed_of(self, t));
 }
 
 static void plan_turns(gpu *self, int count) {
@@ -130,18 +142,32 @@ static void describe_worlds(gpu *self, const turn *t, const sk_setup *setups) {
     }
 }
 
+/* Returns the end of what the rounds of births need, from `first` on. A log that is too small only leaves
+ * more rounds to the host. */
+static size_t place_log(gpu *self, size_t first) {
+    sk_job *job = &self->job;
+    job->round_work = SK_ROUND_UP(first, SK_LINE_BYTES);
+    job->children = job->round_work + job->layout.round_work_bytes;
+    job->log = SK_ROUND_UP(job->children + job->layout.round_slots * sizeof(size_t), SK_LINE_BYTES);
+    const size_t used = job->log + job->layout.down_bytes + job->layout.kept_bytes,
+                 most = SK_MIN((self->budget - SK_MIN(used, self->budget)) / 3, MOST_LOG_BYTES);
+    job->log_room = SK_ROUND_UP(SK_MIN(job->layout.log_bytes * self->log_scale, most), SK_LINE_BYTES);
+    return job->log + 2 * job->log_room;
+}
+
 /* Sends the `up` area. */
 static void send_turn(gpu *self, const turn *t) {
     sk_job *job = &self->job;
     settle(self);
     self->pending = true;
+    self->stale = false;
     job->layout = t->layout;
     SK_CUDA(sk_shape_choose(&job->shape, &t->layout, self->options, &self->properties));
     job->bundles = sk_layout_bundle(&t->layout, placed_of(self, t), job->shape.bundle, NULL);
     job->numbers = SK_ROUND_UP(t->layout.up_bytes, sizeof(int));
     const size_t up_bytes = job->numbers + (size_t)job->bundles * (size_t)job->shape.bundle * sizeof(int);
     reserve(self, &self->host_up, up_bytes);
-    reserve(self, &self->up, up_bytes);
+    reserve(self, &self->up, place_log(self, up_bytes));
     job->kept = SK_ROUND_UP(t->layout.down_bytes, SK_LINE_BYTES);
     reserve(self, &self->down, job->kept + t->layout.kept_bytes);
     reserve(self, &self->far, arrival_bytes(&job->shape) + (size_t)job->shape.teams * job->shape.far_bytes);
@@ -163,6 +189,7 @@ static void send_world(gpu *self, const turn *t, int w) {
     const sk_world *world = (const sk_world *)self->worlds.data + t->first + w;
     sk_world_status *held = &sk_device_statuses(self->host_down.data + t->down)[w].status;
     *held = world->status;
+    self->pending = true;
     SK_CUDA(cudaMemcpyAsync(&sk_device_statuses(self->down.data)[w].status, held, sizeof *held,
                             cudaMemcpyHostToDevice, self->stream));
     SK_CUDA(cudaMemcpyAsync(self->down.data + placed_of(self, t)[w].words, world->state.x,
@@ -180,47 +207,126 @@ static void begin_turn(gpu *self, int number) {
     SK_CUDA(cudaMemsetAsync(self->job.down, 0, t->layout.down_bytes, self->stream));
 }
 
-/* After a launch. Worlds in which any were born go back to the device, and so do all the networks. */
+static void take_log(gpu *self, const turn *t) {
+    const sk_launch_status *launch = (const sk_launch_status *)(self->host_down.data + t->down);
+    if (launch->wanted_bytes > self->job.log_room / 2 &&
+        self->job.log_room >= t->layout.log_bytes * self->log_scale)
+        self->log_scale *= 2;
+    self->stale = true;
+    if (!launch->logged_bytes) return;
+    reserve(self, &self->host_log, launch->logged_bytes);
+    SK_CUDA(cudaMemcpyAsync(self->host_log.data, self->up.data + self->job.log, launch->logged_bytes,
+                            cudaMemcpyDeviceToHost, self->stream));
+    SK_CUDA(cudaStreamSynchronize(self->stream));
+    sk_handover_take_log((sk_world *)self->worlds.data + t->first, t->layout.worlds, self->host_log.data,
+                         launch->logged_bytes, self->threads);
+}
+
+/* After the launches. The host holds any round that is still due, and the worlds that it changes go back to
+ * the device. */
 static void take_results(gpu *self, turn *t) {
     sk_world *worlds = (sk_world *)self->worlds.data + t->first;
     bool any = false;
     for (int w = 0; w < t->layout.worlds; w++) {
         worlds[w].status = sk_device_statuses(self->host_down.data + t->down)[w].status;
         if (worlds[w].setup.births) worlds[w].setup.births->changed.size = 0;
-        any |= sk_births_are_due(&worlds[w]);
     }
+    if (t->layout.round_words) take_log(self, t);
+    for (int w = 0; w < t->layout.worlds; w++) any |= sk_births_are_due(&worlds[w]);
     if (!any) return;
     sk_births_hold_rounds(worlds, t->layout.worlds, self->threads);
-    any = false;
     for (int w = 0; w < t->layout.worlds; w++) {
         if (!worlds[w].setup.births || !worlds[w].setup.births->changed.size) continue;
         send_world(self, t, w);
-        any = true;
+        self->stale = true;
     }
-    if (!any) return;
-    lay_out(self, t, t->layout.worlds, SIZE_MAX);
-    send_turn(self, t);
+}
+
+/* How many rounds of births the device is to hold in this advance. */
+static int rounds_to_hold(const gpu *self, const turn *t) {
+    int64_t rounds = 0;
+    for (int w = 0; t->layout.round_words && w < t->layout.worlds; w++) {
+        const sk_setup *setup = setups_of(self, t) + w;
+        const sk_births *births = setup->births;
+        if (!births) continue;
+        const int64_t ticks =
+            SK_MIN((int64_t)self->job.ticks + births->interval, setup->plan->ticks - births->last_tick);
+        rounds = SK_MAX(rounds, (ticks - 1) / births->interval);
+    }
+    return (int)rounds;
+}
+
+/* How many of those may be queued at once. */
+static int rounds_ahead(const gpu *self, const turn *t) {
+    int64_t steps = 1; /* between two rounds */
+    for (int w = 0; w < t->layout.worlds; w++)
+        steps += (int64_t)t->layout.members * placed_of(self, t)[w].birth_interval;
+    return (int)SK_MIN(self->rounds_left, SK_MIN(STEPS_AHEAD / steps + 1, ROUNDS_AHEAD));
+}
+
+static void queue(gpu *self, sk_kernel kernel, int64_t blocks, int threads, size_t shared_bytes = 0) {
+    void *arguments[] = {&self->job};
+    SK_CUDA(cudaLaunchKernel(kernel, dim3((unsigned)blocks), dim3((unsigned)threads), arguments, shared_bytes,
+                             self->stream));
+}
+
+static void queue_play(gpu *self) {
+    const sk_launch_shape *shape = &self->job.shape;
+    const sk_kernel play = sk_play_kernel(shape->form, shape->full);
+    void *arguments[] = {&self->job};
+    if (shape->team_blocks == 1)
+        queue(self, play, shape->teams, shape->threads, shape->shared_bytes);
+    else
+        SK_CUDA(cudaLaunchCooperativeKernel(play, dim3((unsigned)(shape->teams * shape->team_blocks)),
+                                            dim3((unsigned)shape->threads), arguments, shape->shared_bytes,
+                                            self->stream));
+}
+
+static void queue_round(gpu *self) {
+    const sk_layout *layout = &self->job.layout;
+    const sk_round_kernels kernels = sk_birth_kernels();
+    const int64_t blocks =
+        ((int64_t)layout->worlds * layout->round_words + MARKING_WARPS - 1) / MARKING_WARPS;
+    if (layout->has_mates)
+        SK_CUDA(
+            cudaMemsetAsync(self->up.data + self->job.round_work, 0, layout->round_work_bytes, self->stream));
+    queue(self, kernels.mark_slots, blocks, MARKING_WARPS * SK_WARP);
+    if (layout->has_mates) queue(self, kernels.choose_mates, blocks, MARKING_WARPS * SK_WARP);
+    queue(self, kernels.log_rounds, layout->worlds, SK_WARP);
+    queue(self, kernels.make_children, BEARING_WARPS * self->properties.multiProcessorCount, SK_WARP);
+}
+
+static sk_launch_status *launch_status(const gpu *self) {
+    return (sk_launch_status *)(self->host_down.data + turn_number(self, self->current)->down);
+}
+
+/* Queues the next rounds, and then the copy of the results, or of only the status if more rounds remain. */
+static void queue_rest(gpu *self) {
+    const sk_job *job = &self->job;
+    for (int left = rounds_ahead(self, turn_number(self, self->current)); left; left--, self->rounds_left--) {
+        queue_round(self);
+        queue_play(self);
+    }
+    if (!self->rounds_left)
+        queue(self, sk_measuring_kernel(),
+              (int64_t)job->layout.worlds * ((job->layout.slots + MEASURING_THREADS - 1) / MEASURING_THREADS),
+              MEASURING_THREADS);
+    SK_CUDA(cudaMemcpyAsync(launch_status(self), job->down,
+                            self->rounds_left ? sizeof(sk_launch_status) : job->layout.down_bytes,
+                            cudaMemcpyDeviceToHost, self->stream));
+    self->busy = self->pending = true;
 }
 
 static void launch(gpu *self) {
-    sk_job *job = &self->job;
-    const sk_shape *shape = &job->shape;
-    const dim3 blocks((unsigned)(shape->teams * shape->team_blocks)), threads((unsigned)shape->threads);
-    const int measuring_blocks =
-        job->layout.worlds * ((job->layout.slots + MEASURING_THREADS - 1) / MEASURING_THREADS);
-    void *arguments[] = {job};
-    SK_CUDA(cudaMemsetAsync(job->down, 0, sizeof(sk_launch_status), self->stream));
-    if (shape->team_blocks > 1)
-        SK_CUDA(cudaLaunchCooperativeKernel(sk_play_kernel(shape->form, shape->full), blocks, threads,
-                                            arguments, shape->shared_bytes, self->stream));
-    else
-        SK_CUDA(cudaLaunchKernel(sk_play_kernel(shape->form, shape->full), blocks, threads, arguments,
-                                 shape->shared_bytes, self->stream));
-    SK_CUDA(cudaLaunchKernel(sk_measuring_kernel(), dim3((unsigned)measuring_blocks), dim3(MEASURING_THREADS),
-                             arguments, 0, self->stream));
-    SK_CUDA(cudaMemcpyAsync(self->host_down.data + turn_number(self, self->current)->down, job->down,
-                            job->layout.down_bytes, cudaMemcpyDeviceToHost, self->stream));
-    self->busy = self->pending = true;
+    turn *t = turn_number(self, self->current);
+    if (self->stale) {
+        lay_out(self, t, t->layout.worlds, SIZE_MAX);
+        send_turn(self, t);
+    }
+    SK_CUDA(cudaMemsetAsync(self->job.down, 0, sizeof(sk_launch_status), self->stream));
+    self->rounds_left = rounds_to_hold(self, t);
+    queue_play(self);
+    queue_rest(self);
 }
 
 /* Sees the present advance through all its launches and turns. A kernel cannot be interrupted, but the wait
@@ -235,9 +341,13 @@ static void finish(gpu *self, sk_cancel cancel) {
         }
         settle(self);
         self->busy = false;
-        turn *t = turn_number(self, self->current);
-        const bool unfinished = ((const sk_launch_status *)(self->host_down.data + t->down))->unfinished;
-        take_results(self, t);
+        const bool unfinished = launch_status(self)->unfinished;
+        if (self->rounds_left) {
+            if (!unfinished || launch_status(self)->halted) self->rounds_left = 0;
+            queue_rest(self);
+            continue;
+        }
+        take_results(self, turn_number(self, self->current));
         if (!unfinished && self->current + 1 == self->turn_count) return;
         if (!unfinished) begin_turn(self, self->current + 1);
         launch(self);
@@ -248,7 +358,8 @@ static void load(sk_backend *backend, const sk_setup *setups, int count) {
     gpu *self = (gpu *)backend;
     SK_CUDA(cudaSetDevice(self->device));
     settle(self);
-    self->busy = self->cancelled = self->patched = false;
+    self->busy = self->cancelled = false;
+    self->laying = {false, sk_device_can_hold_rounds(setups, count), self->threads};
     self->job.advance = self->job.ticks = 0;
     self->worlds.size = 0;
     self->setups.size = 0;
@@ -289,19 +400,17 @@ static void patch(sk_backend *backend, int w, const sk_world_status *given, sk_s
     memmove(world->state.x, state.x, world->setup.plan->words * sizeof(uint32_t));
     turn *t = turn_number(self, 0);
     send_world(self, t, w);
-    if (!self->patched) {
-        self->patched = true;
-        lay_out(self, t, t->layout.worlds, SIZE_MAX);
-        send_turn(self, t);
-    }
-    SK_CUDA(cudaStreamSynchronize(self->stream));
+    self->stale |= !self->laying.patched;
+    self->laying = {true, false, self->threads};
+    settle(self);
 }
 
 static void destroy(sk_backend *backend) {
     gpu *self = (gpu *)backend;
     SK_CUDA(cudaSetDevice(self->device));
     SK_CUDA(cudaStreamSynchronize(self->stream));
-    arena *const arenas[] = {&self->host_up, &self->host_down, &self->up, &self->down, &self->far};
+    arena *const arenas[] = {&self->host_up, &self->host_down, &self->host_log,
+                             &self->up,      &self->down,      &self->far};
     for (int i = 0; i < SK_COUNT(arenas); i++) release(self, arenas[i]);
     SK_CUDA(cudaStreamDestroy(self->stream));
     sk_buffer_free(&self->turns);
@@ -318,7 +427,8 @@ sk_backend *sk_gpu_create(int device, sk_gpu_options options, int threads) {
     self->device = device;
     self->threads = threads;
     self->options = options;
-    self->host_up.pinned = self->host_down.pinned = true;
+    self->host_up.pinned = self->host_down.pinned = self->host_log.pinned = true;
+    self->log_scale = 1;
     SK_CUDA(cudaGetDeviceProperties(&self->properties, device));
     SK_CUDA(cudaSetDevice(device));
     SK_CUDA(cudaMemGetInfo(&free_bytes, &all_bytes));
@@ -334,7 +444,7 @@ sk_backend *sk_gpu_create(int device, sk_gpu_options options, int threads) {
 
 sk_gpu_launch sk_gpu_last_launch(sk_backend *backend) {
     gpu *self = (gpu *)backend;
-    const sk_shape *shape = &self->job.shape;
+    const sk_launch_shape *shape = &self->job.shape;
     cudaFuncAttributes attributes;
     int blocks;
     SK_CUDA(cudaFuncGetAttributes(&attributes, sk_play_kernel(shape->form, shape->full)));

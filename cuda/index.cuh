@@ -52,7 +52,7 @@ SK_DEVICE sk_tick sk_tick_in_world(sk_tick tick, const sk_index *index, int w) {
 
 SK_DEVICE sk_tick sk_own_tick(const sk_block *b) {
     const sk_index *index = sk_index_of(b);
-    return index->bundled ? sk_tick_in_world(b->tick, index, sk_afresh(index->world)) : b->tick;
+    return index && index->bundled ? sk_tick_in_world(b->tick, index, sk_afresh(index->world)) : b->tick;
 }
 
 SK_DEVICE sk_point sk_point_of(const sk_block *b, int slot) {

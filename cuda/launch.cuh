@@ -107,6 +107,12 @@ SK_RULE constexpr bool sk_is_bundled(sk_kernel_form form) {
     return form >= SK_IN_BUNDLES;
 }
 
+/* The warps of a kernel that a multiprocessor must be able to hold, which limits their registers. The full
+ * kernels have some to spare, for parts that are yet to come. */
+static constexpr int sk_resident_warps(bool full, sk_kernel_form form) {
+    return full ? (form == SK_IN_CELLS || form == SK_IN_BUNDLES ? 16 : 20) : form == SK_IN_CELLS ? 24 : 28;
+}
+
 /* A launch. A team has a `near` area, which is its block's shared memory unless the path is SK_GPU_TEAMS, and
  * a `far` one in global memory. */
 typedef struct {
@@ -123,16 +129,19 @@ typedef struct {
     size_t networks, brains; /* in `near` on the path SK_GPU_SHARED; otherwise the latter is in `far` */
     size_t values;           /* in shared memory if they fit, and otherwise in `far` */
     bool values_are_shared;
-} sk_shape;
+} sk_launch_shape;
 
 /* The one argument of every kernel. */
 typedef struct {
     sk_layout layout;
-    sk_shape shape;
+    sk_launch_shape shape;
     const char *up;
     char *down, *far;
     int bundles;
-    size_t numbers;     /* in `up`: see sk_layout_bundle */
+    size_t numbers; /* in `up`: see sk_layout_bundle */
+    /* These follow that, and are never copied up. The children's networks follow the log, and have as much
+     * room. */
+    size_t round_work, children, log, log_room;
     size_t kept;        /* its place after `down`, with which it shares an arena */
     unsigned *arrivals; /* for each team, a cache line that counts blocks at its barriers; 0 at first */
     int advance, ticks; /* its number, from 1, and the ticks that it adds */
@@ -146,8 +155,14 @@ typedef void (*sk_kernel)(sk_job job);
 sk_kernel sk_play_kernel(sk_kernel_form form, bool full);
 sk_kernel sk_measuring_kernel(void);
 
+/* See rounds.cu. */
+typedef struct {
+    sk_kernel mark_slots, choose_mates, log_rounds, make_children;
+} sk_round_kernels;
+sk_round_kernels sk_birth_kernels(void);
+
 /* Chooses how to launch on the current device, within what `options` fixes. */
-cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_options options,
+cudaError_t sk_shape_choose(sk_launch_shape *shape, const sk_layout *layout, sk_gpu_options options,
                             const cudaDeviceProp *device);
 
 #endif

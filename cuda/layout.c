@@ -147,9 +147,10 @@ static size_t place_plan(sk_layout *layout, const batch *all, int w, sk_device_p
 /* A layout under way. */
 typedef struct {
     batch all;
-    sk_brain_needs *needs; /* (all.count), where a setup has networks of its own */
-    int threads;           /* for one setup */
-    bool patched;
+    sk_brain_needs *needs;  /* (all.count), where a setup has networks of its own */
+    sk_round_needs *rounds; /* (all.count), where the device holds a setup's rounds */
+    int threads;            /* for one setup */
+    sk_layout_options options;
     sk_device_plan plan; /* of the last setup */
     sk_tiled_set tiled;
     size_t far_bytes; /* what the teams may need for their rows of weights */
@@ -177,7 +178,9 @@ static void measure_setup(void *context, int w) {
                             .birth_interval = setup->births ? setup->births->interval : 0,
                             .brief = setup->brief};
     for (int k = 0; k < plan->kind_count; k++)
-        at->held[k] = plan->kinds[k].thinks && !p->patched ? count_held(setup, k) : plan->kinds[k].count;
+        at->held[k] =
+            plan->kinds[k].thinks && !p->options.patched ? count_held(setup, k) : plan->kinds[k].count;
+    if (p->options.holds_rounds && setup->births) p->rounds[w] = sk_handover_measure(setup);
     if (shares_networks(p->all.setups, w)) return;
     sk_brain_plan brains;
     sk_brain_plan_make(&brains, plan);
@@ -192,15 +195,36 @@ static void place_networks(sk_layout *layout, placing *p, int w) {
     int members = 0;
     at->networks = take(&layout->up_bytes, needs.bytes, ALIGNMENT);
     at->first_tiled = sk_tiled_set_add(&p->tiled, setup, &p->plan.brains, NULL);
-    at->cloned_kinds = needs.cloned_kinds;
+    at->cloned_kinds = p->rounds[w].bytes ? 0 : needs.cloned_kinds;
     for (int k = 0; k < plan->kind_count; k++) {
         if (!plan->kinds[k].thinks) continue;
-        if (!plan->kinds[k].layers.count) at->network_bytes = needs.bytes;
+        /* The networks of children that the device makes lie elsewhere. */
+        if (!plan->kinds[k].layers.count && !p->rounds[w].bytes) at->network_bytes = needs.bytes;
         members += at->held[k];
     }
     layout->members = SK_MAX(layout->members, members);
     layout->network_bytes = SK_MAX(layout->network_bytes, at->network_bytes);
     layout->value_rows = SK_MAX(layout->value_rows, needs.value_rows);
+}
+
+static void place_rounds(sk_layout *layout, const placing *p, int w) {
+    const sk_round_needs needs = p->rounds[w];
+    sk_device_setup *at = &p->all.placed[w];
+    const bool shares_kinds = w && p->rounds[w - 1].settings == needs.settings;
+    at->births.kinds =
+        shares_kinds ? at[-1].births.kinds : take(&layout->up_bytes, needs.kind_bytes, ALIGNMENT);
+    at->births.rounds = take(&layout->up_bytes, needs.bytes, ALIGNMENT);
+    at->births.work = take(&layout->round_work_bytes, needs.work_bytes, ALIGNMENT);
+    layout->round_words = SK_MAX(layout->round_words, needs.words);
+    layout->has_mates |= needs.has_mates;
+    layout->round_slots += (size_t)needs.slots;
+    layout->log_bytes += needs.log_bytes;
+    layout->value_rows = SK_MAX(layout->value_rows, needs.value_rows);
+}
+
+static size_t bytes_of(const sk_layout *layout) {
+    return layout->up_bytes + layout->down_bytes + layout->kept_bytes + layout->round_work_bytes +
+           layout->round_slots * sizeof(size_t) + 2 * layout->log_bytes;
 }
 
 static void place_setup(sk_layout *layout, placing *p, int w) {
@@ -218,6 +242,7 @@ static void place_setup(sk_layout *layout, placing *p, int w) {
     } else {
         place_networks(layout, p, w);
     }
+    if (p->rounds[w].bytes) place_rounds(layout, p, w);
     p->far_bytes += p->plan.brains.floats * sizeof(float);
     if (setup->carried) at->carried = take(&layout->up_bytes, sk_carried_bytes(plan), ALIGNMENT);
     at->words = take(setup->brief ? &layout->kept_bytes : &layout->down_bytes, plan->words * sizeof(uint32_t),
@@ -228,11 +253,13 @@ static void place_setup(sk_layout *layout, placing *p, int w) {
     layout->worlds = w + 1;
 }
 
-sk_layout sk_layout_make(const sk_setup *setups, int count, size_t budget, bool patched,
-                         sk_device_setup *placed, int threads) {
+sk_layout sk_layout_make(const sk_setup *setups, int count, size_t budget, sk_layout_options options,
+                         sk_device_setup *placed) {
+    const int threads = options.threads;
     placing p = {.all = {setups, placed, count},
                  .needs = SK_NEW(sk_brain_needs, count),
-                 .patched = patched,
+                 .rounds = SK_NEW(sk_round_needs, count),
+                 .options = options,
                  .threads = count >= threads ? 1 : threads};
     sk_parallel_for(count, threads / p.threads, measure_setup, &p);
     sk_layout layout = {.up_bytes = (size_t)count * sizeof *placed,
@@ -241,13 +268,12 @@ sk_layout sk_layout_make(const sk_setup *setups, int count, size_t budget, bool 
     while (layout.worlds < count) {
         sk_layout more = layout;
         place_setup(&more, &p, layout.worlds);
-        if (layout.worlds &&
-            more.up_bytes + more.down_bytes + more.kept_bytes + p.tiled.end + p.far_bytes > budget)
-            break;
+        if (layout.worlds && bytes_of(&more) + p.tiled.end + p.far_bytes > budget) break;
         layout = more;
         tiled_bytes = p.tiled.end;
     }
     free(p.needs);
+    free(p.rounds);
     free(p.tiled.known);
     layout.tiled = take(&layout.up_bytes, tiled_bytes, WORDS_ALIGNMENT);
     if (layout.full) layout.value_rows += SK_WARP_ROWS + layout.wide_rows;
@@ -290,6 +316,9 @@ static void pack_setup(void *context, int w) {
     const sk_device_setup *at = &p->all.placed[w];
     if (!shares_networks(p->all.setups, w))
         sk_brains_pack(setup, &plan_of(p, w)->brains, p->up + at->networks, p->threads);
+    if (at->births.rounds)
+        sk_handover_pack(setup, at->births, !w || at[-1].births.kinds != at->births.kinds, p->up,
+                         p->device_up);
     if (setup->carried) memcpy(p->up + at->carried, setup->carried, sk_carried_bytes(setup->plan));
 }
 

@@ -4,6 +4,7 @@
 #define SK_CUDA_LAYOUT_H
 
 #include "cuda/brains.h"
+#include "cuda/handover.h"
 #include "world/pairs.h"
 
 SK_BEGIN_C
@@ -45,10 +46,11 @@ typedef struct {
     sk_keys keys;
     size_t plan, carried; /* in `up`; 0 for none */
     size_t networks;      /* in `up`: the table of brains.h */
-    size_t network_bytes; /* of that and what follows it; 0 if no tick reads them, as with layers */
+    size_t network_bytes; /* of that and what follows it; 0 unless a block may read them from a copy */
     size_t first_tiled;   /* tells which worlds have the same first wide network */
     size_t words;         /* in `kept` if it is brief, and otherwise in `down` */
     size_t frames, measures, deaths; /* in `down` */
+    sk_round_places births;          /* where the device holds its rounds */
     int log_every, birth_interval;
     int held[SK_MOST_KINDS]; /* a kind's slots from here on are empty, and no tick visits them */
     unsigned cloned_kinds;
@@ -59,6 +61,10 @@ typedef struct {
 typedef struct {
     int next_bundle;
     int unfinished; /* the launch ran out of time, or a world waits for its births */
+    /* These are for the rounds that the device holds. */
+    int halted;   /* one did not fit, and no later launch has played */
+    int children; /* of the round under way, in all worlds */
+    unsigned long long wanted_bytes, logged_bytes;
 } sk_launch_status;
 
 typedef struct {
@@ -89,12 +95,21 @@ typedef struct {
     size_t state_words, scent_words, scratch_words;
     size_t network_bytes, brain_floats; /* see sk_brain_plan */
     bool full;                          /* some world has brains of layers, or a part that is not lean */
+    /* These are 0 unless the device holds the rounds of births. The sizes are sums over the worlds. */
+    bool has_mates;
+    int round_words;
+    size_t round_slots, round_work_bytes, log_bytes;
 } sk_layout;
 
-/* Lays out setups while the three areas fit in `budget` bytes, but at least one. Worlds that have been
- * `patched` may have corpses in any slot. placed: (count). */
-sk_layout sk_layout_make(const sk_setup *setups, int count, size_t budget, bool patched,
-                         sk_device_setup *placed, int threads);
+typedef struct {
+    bool patched; /* the worlds may have corpses in any slot */
+    bool holds_rounds;
+    int threads;
+} sk_layout_options;
+
+/* Lays out setups while all that they need fits in `budget` bytes, but at least one. placed: (count). */
+sk_layout sk_layout_make(const sk_setup *setups, int count, size_t budget, sk_layout_options options,
+                         sk_device_setup *placed);
 /* Fills the host's copy of `up`, for a device that has it at `device_up`. */
 void sk_layout_pack(const sk_layout *layout, const sk_setup *setups, const sk_device_setup *placed, char *up,
                     const char *device_up, int threads);

@@ -167,14 +167,8 @@ template <bool full, sk_kernel_form form> SK_DEVICE void play_in_masks(const sk_
     }
 }
 
-/* The threads that a multiprocessor must be able to hold, which limits their registers: as many as can be
- * without spills. */
-static constexpr int resident_threads(bool full, sk_kernel_form form) {
-    return (form == SK_IN_CELLS ? (full ? 16 : 24) : form == SK_IN_BUNDLES ? 20 : full ? 24 : 28) * SK_WARP;
-}
-
 template <bool full, sk_kernel_form form>
-static __global__ void __launch_bounds__(resident_threads(full, form), 1) play(const sk_job job) {
+static __global__ void __launch_bounds__(sk_resident_warps(full, form) * SK_WARP, 1) play(const sk_job job) {
     member<form> me = join<form>(job, blockIdx.x, threadIdx.x);
     if (form == SK_IN_CELLS) {
         EACH_OF (word, me, job.layout.segments * (SK_SEGMENT + 1)) me.index.counts[word] = 0;

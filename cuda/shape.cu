@@ -15,13 +15,17 @@ enum {
 
 #define WORTH_A_CHANGE 1.1
 
+static int warps_wanted(const sk_layout *layout) {
+    return SK_MIN(WARPS_WANTED, sk_resident_warps(layout->full, SK_IN_MASKS));
+}
+
 static size_t take(size_t *used, size_t bytes) {
     const size_t place = *used;
     *used += SK_ROUND_UP(bytes, sizeof(sk_entry));
     return place;
 }
 
-static void lay_out_index(sk_shape *shape, const sk_layout *layout, size_t *near) {
+static void lay_out_index(sk_launch_shape *shape, const sk_layout *layout, size_t *near) {
     const size_t row_bytes = (size_t)layout->slots * sizeof(int),
                  cell_bytes = (size_t)layout->segments * (SK_SEGMENT + 1) * sizeof(int);
     if (shape->form == SK_IN_CELLS) {
@@ -49,9 +53,9 @@ static sk_kernel_form form_for(const sk_layout *layout, sk_gpu_path path, int bu
     return bundle > 1 && layout->full ? SK_IN_BUNDLES : SK_IN_MASKS;
 }
 
-static sk_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, int team_blocks, int bundle,
-                        bool values_are_shared) {
-    sk_shape shape = {};
+static sk_launch_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, int team_blocks,
+                               int bundle, bool values_are_shared) {
+    sk_launch_shape shape = {};
     shape.path = path;
     shape.form = form_for(layout, path, bundle);
     shape.bundle = sk_is_bundled(shape.form) && path != SK_GPU_SHARED ? bundle : 1;
@@ -82,7 +86,7 @@ static sk_shape lay_out(const sk_layout *layout, sk_gpu_path path, int threads, 
 }
 
 /* Blocks of this shape that the whole device holds at once; 0 if one is too large. */
-static int resident(const sk_shape *shape, const cudaDeviceProp *device, cudaError_t *status) {
+static int resident(const sk_launch_shape *shape, const cudaDeviceProp *device, cudaError_t *status) {
     int blocks = 0;
     if (*status == cudaSuccess && shape->shared_bytes <= device->sharedMemPerBlockOptin)
         *status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -94,28 +98,30 @@ static int whole_warps(int threads) {
     return SK_MAX(SK_WARP, SK_MIN(SK_ROUND_UP(threads, SK_WARP), SK_MOST_BLOCK_THREADS));
 }
 
-/* With worlds to spare, a block's warps divide the number that is wanted. Otherwise each creature has a
- * thread. */
+/* With worlds to spare, a block's warps nearly divide the number that is wanted. Otherwise each creature has
+ * a thread. */
 static int threads_for(const sk_layout *layout, const cudaDeviceProp *device) {
     int threads = whole_warps(layout->members);
-    if ((int64_t)layout->worlds * threads <= (int64_t)WARPS_WANTED * SK_WARP * device->multiProcessorCount)
+    if ((int64_t)layout->worlds * threads <=
+        (int64_t)warps_wanted(layout) * SK_WARP * device->multiProcessorCount)
         return threads;
     if (layout->members > 2 * SK_WARP) threads = whole_warps(layout->members / CREATURES_PER_THREAD);
-    while (WARPS_WANTED * SK_WARP % threads) threads += SK_WARP;
+    const int wanted = warps_wanted(layout) * SK_WARP;
+    for (threads = SK_MIN(threads, wanted / 2); 10 * (wanted % threads) > wanted;) threads += SK_WARP;
     return threads;
 }
 
 /* Has no teams if it does not fit. */
-static sk_shape in_blocks(const sk_layout *layout, sk_gpu_path path, int threads, int bundle,
-                          const cudaDeviceProp *device, cudaError_t *status) {
-    sk_shape shape = lay_out(layout, path, threads, 1, bundle, true);
+static sk_launch_shape in_blocks(const sk_layout *layout, sk_gpu_path path, int threads, int bundle,
+                                 const cudaDeviceProp *device, cudaError_t *status) {
+    sk_launch_shape shape = lay_out(layout, path, threads, 1, bundle, true);
     shape.teams = resident(&shape, device, status);
     return shape;
 }
 
-static sk_shape in_teams(const sk_layout *layout, int threads, const cudaDeviceProp *device,
-                         cudaError_t *status) {
-    sk_shape shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, 1, true);
+static sk_launch_shape in_teams(const sk_layout *layout, int threads, const cudaDeviceProp *device,
+                                cudaError_t *status) {
+    sk_launch_shape shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, 1, true);
     if (resident(&shape, device, status) < 2 * device->multiProcessorCount)
         shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, 1, false);
     const int blocks = resident(&shape, device, status);
@@ -132,52 +138,54 @@ static sk_shape in_teams(const sk_layout *layout, int threads, const cudaDeviceP
 }
 
 /* As if every plan had as many worlds. */
-static int bundles_of(const sk_shape *shape, const sk_layout *layout) {
+static int bundles_of(const sk_launch_shape *shape, const sk_layout *layout) {
     if (shape->bundle == 1) return layout->worlds;
     return layout->plans * ((layout->worlds / layout->plans + shape->bundle - 1) / shape->bundle);
 }
 
-static int warps_of(const sk_shape *shape, const sk_layout *layout) {
+static int warps_of(const sk_launch_shape *shape, const sk_layout *layout) {
     return SK_MIN(shape->teams, bundles_of(shape, layout)) * shape->threads / SK_WARP;
 }
 
 /* A block for each world, with as much of the world in shared memory as leaves the warps that are wanted.
  * Where even the least does not, smaller blocks may pack better. */
-static sk_shape in_best_blocks(const sk_layout *layout, int threads, bool may_shrink,
-                               const cudaDeviceProp *device, cudaError_t *status) {
-    const int wanted = SK_MIN(layout->worlds, WARPS_WANTED * SK_WARP / threads * device->multiProcessorCount);
-    sk_shape shape = {};
+static sk_launch_shape in_best_blocks(const sk_layout *layout, int threads, bool may_shrink,
+                                      const cudaDeviceProp *device, cudaError_t *status) {
+    const int wanted =
+        SK_MIN(layout->worlds, warps_wanted(layout) * SK_WARP / threads * device->multiProcessorCount);
+    sk_launch_shape shape = {};
     for (int path = layout->largest_target <= MOST_IN_MASKS ? SK_GPU_SHARED : SK_GPU_BLOCKS;
          path >= SK_GPU_BLOCKS && shape.teams < wanted; path--)
         shape = in_blocks(layout, (sk_gpu_path)path, threads, 1, device, status);
     if (shape.teams >= wanted || !may_shrink) return shape;
-    const sk_shape smaller = in_blocks(layout, SK_GPU_BLOCKS, whole_warps(threads / 2), 1, device, status);
+    const sk_launch_shape smaller =
+        in_blocks(layout, SK_GPU_BLOCKS, whole_warps(threads / 2), 1, device, status);
     if (warps_of(&smaller, layout) > warps_of(&shape, layout)) shape = smaller;
     const bool is_starved =
         shape.teams < layout->worlds && warps_of(&shape, layout) < FEWEST_WARPS * device->multiProcessorCount;
-    return shape.form == SK_IN_CELLS && is_starved ? sk_shape{} : shape;
+    return shape.form == SK_IN_CELLS && is_starved ? sk_launch_shape{} : shape;
 }
 
 /* The warps at work, over the instructions of a step. Each kind leaves half a warp idle, and closing a tick
  * costs as much again. */
-static double speed_of(const sk_shape *shape, const sk_layout *layout, const cudaDeviceProp *device) {
+static double speed_of(const sk_launch_shape *shape, const sk_layout *layout, const cudaDeviceProp *device) {
     const double creatures = SK_MAX((double)layout->members * layout->worlds / bundles_of(shape, layout), 1),
                  passes = creatures / SK_WARP + 0.5 * (layout->thinking_kinds + 1);
-    return SK_MIN(warps_of(shape, layout), WARPS_WANTED * device->multiProcessorCount) /
+    return SK_MIN(warps_of(shape, layout), warps_wanted(layout) * device->multiProcessorCount) /
            ((FOR_A_PASS + FOR_AN_INPUT * layout->inputs) * passes / creatures + layout->wide_cost);
 }
 
 /* Where some would otherwise wait, several worlds to a block fill its warps better, but need more shared
  * memory and leave fewer warps to run.
  */
-static sk_shape in_best_bundles(sk_shape best, const sk_layout *layout, const cudaDeviceProp *device,
-                                cudaError_t *status) {
+static sk_launch_shape in_best_bundles(sk_launch_shape best, const sk_layout *layout,
+                                       const cudaDeviceProp *device, cudaError_t *status) {
     if (best.teams >= layout->worlds) return best;
     const int most = SK_MIN(SK_WARP, layout->worlds / layout->plans);
     for (int bundle = 2; bundle <= most && bundle * layout->members <= SK_MOST_BLOCK_THREADS; bundle *= 2)
         for (int path = SK_GPU_STATE; path >= SK_GPU_BLOCKS; path--) {
-            const sk_shape shape = in_blocks(layout, (sk_gpu_path)path, whole_warps(bundle * layout->members),
-                                             bundle, device, status);
+            const sk_launch_shape shape = in_blocks(
+                layout, (sk_gpu_path)path, whole_warps(bundle * layout->members), bundle, device, status);
             if (shape.bundle > 1 &&
                 speed_of(&shape, layout, device) > WORTH_A_CHANGE * speed_of(&best, layout, device))
                 best = shape;
@@ -185,7 +193,7 @@ static sk_shape in_best_bundles(sk_shape best, const sk_layout *layout, const cu
     return best;
 }
 
-cudaError_t sk_shape_choose(sk_shape *shape, const sk_layout *layout, sk_gpu_options options,
+cudaError_t sk_shape_choose(sk_launch_shape *shape, const sk_layout *layout, sk_gpu_options options,
                             const cudaDeviceProp *device) {
     cudaError_t status = cudaSuccess;
     const int threads = options.threads ? whole_warps(options.threads) : threads_for(layout, device);

@@ -123,7 +123,7 @@ template <sk_kernel_form form> SK_DEVICE void wait_for_team(const sk_job &job, c
 template <sk_kernel_form form>
 SK_DEVICE member<form> join(const sk_job &job, unsigned block, unsigned thread) {
     extern __shared__ __align__(16) char shared[];
-    const sk_shape &shape = job.shape;
+    const sk_launch_shape &shape = job.shape;
     member<form> me = {};
     const int blocks = form == SK_IN_CELLS ? shape.team_blocks : 1;
     me.rank = (int)(block % blocks * shape.threads + thread);
@@ -167,7 +167,8 @@ template <sk_kernel_form form> SK_DEVICE void turn_to(const sk_job &job, member<
     me.index.plan = (const sk_device_plan *)(job.up + (size_t)bundle.plan * 16);
     me.home = sk_state_over(sk_home_of(&me.index, me.index.world), bundle.slots);
     uint32_t *copy = (uint32_t *)(me.work + job.shape.rows);
-    me.networks = sk_all_is_near(&me.index) ? me.work + job.shape.networks : job.up + me.setup->networks;
+    me.networks = sk_all_is_near(&me.index) && me.setup->network_bytes ? me.work + job.shape.networks
+                                                                       : job.up + me.setup->networks;
     me.brains = (float *)((sk_all_is_near(&me.index) ? me.work : me.far) + job.shape.brains);
     me.tick = {};
     me.tick.plan = &me.index.plan->plan;

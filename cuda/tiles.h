@@ -34,8 +34,45 @@ int sk_tiling_cost(const sk_kind_plan *kind);
 sk_tiling sk_tiling_of(const sk_kind_plan *kind);
 
 /* A tiled network has the head and the tail of the one that it is made from. Its size is a multiple of 16. */
-size_t sk_tiled_bytes(const sk_kind_plan *kind, const sk_tiling *tiling);
+SK_RULE size_t sk_tiled_bytes(const sk_kind_plan *kind, const sk_tiling *tiling) {
+    return sizeof(sk_network) +
+           (size_t)(tiling->weights + (kind->varies ? SK_ROUND_UP(SK_BODY_PARAMETERS, SK_QUAD) : 0)) *
+               sizeof(float);
+}
 void sk_tile(const sk_kind_plan *kind, const sk_tiling *tiling, const sk_network *network, sk_network *tiled);
+
+/* Where a hidden value of a network lies among the tiling's values. */
+SK_RULE int sk_tiled_value(const sk_layers *layers, const sk_tiling *tiling, int value) {
+    int l = 0;
+    while (value >= layers->layer[l].first + layers->layer[l].size) l++;
+    return tiling->layers[l].first_value + value - layers->layer[l].first;
+}
+
+/* Copies a network's weights into tiles, and leaves the padding as it is. Thread `rank` of `size` takes its
+ * share. */
+SK_RULE void sk_tile_weights(const sk_kind_plan *kind, const sk_tiling *tiling, const float *weights,
+                             float *tiled, int rank, int size) {
+    for (int l = 0; l < kind->layers.count; l++) {
+        const sk_layer layer = kind->layers.layer[l];
+        const sk_tiled_layer made = tiling->layers[l];
+        const int skipped = SK_QUAD * (made.sources.first - (made.inputs.end - made.inputs.first)),
+                  terms = layer.inputs + 1 + layer.sources;
+        for (int term = rank; term < terms; term += size) {
+            const bool is_bias = term == layer.inputs;
+            /* among the floats that the layer reads, padding included */
+            const int at =
+                term <= layer.inputs
+                    ? layer.first_input % SK_QUAD + term
+                    : sk_tiled_value(&kind->layers, tiling, layer.first_source + term - layer.inputs - 1) -
+                          skipped;
+            const float *from = weights + layer.first_weight + term;
+            float *to = tiled + made.first_weight +
+                        (is_bias ? 0 : made.nodes * (1 + at - at % SK_QUAD) + at % SK_QUAD);
+            for (int node = 0; node < layer.size; node++, from += terms, to += is_bias ? 1 : SK_QUAD)
+                *to = *from;
+        }
+    }
+}
 
 SK_END_C
 

@@ -1,5 +1,6 @@
 #include "io/genome_json.h"
 
+#include "brain/links.h"
 #include "config/config.h"
 #include "core/hash.h"
 #include "core/memory.h"

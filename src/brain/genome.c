@@ -1,6 +1,7 @@
 #include "brain/genome.h"
 
 #include "brain/layers.h"
+#include "brain/links.h"
 #include "core/hash.h"
 #include "core/memory.h"
 
@@ -9,12 +10,8 @@
 /* Links are hashed as they lie in memory. */
 _Static_assert(sizeof(sk_link) == 24 && sizeof(sk_genome) == 48, "a genome has no padding");
 
-static size_t size_with(int links) {
-    return sizeof(sk_genome) + (size_t)links * sizeof(sk_link);
-}
-
 sk_genome *sk_genome_blank(int inputs, int outputs, int links) {
-    sk_genome *genome = sk_alloc(size_with(links), 1);
+    sk_genome *genome = sk_alloc(sk_genome_bytes_with(links), 1);
     *genome = (sk_genome){.inputs = inputs, .outputs = outputs, .link_count = links};
     return genome;
 }
@@ -33,125 +30,28 @@ sk_genome *sk_genome_copy(const sk_genome *genome) {
 }
 
 sk_genome *sk_genome_with_links(const sk_genome *genome) {
-    sk_genome *copy = sk_resize(NULL, size_with(genome->link_count), 1);
+    sk_genome *copy = sk_resize(NULL, sk_genome_bytes_with(genome->link_count), 1);
     *copy = *genome;
     copy->shape = NULL;
     for (int i = 0; i < genome->link_count; i++) copy->links[i] = sk_genome_link(genome, i);
     return copy;
 }
 
-int sk_genome_enabled_links(const sk_genome *genome) {
-    if (genome->shape) return genome->link_count;
-    int count = 0;
-    for (int i = 0; i < genome->link_count; i++) count += genome->links[i].enabled;
-    return count;
-}
-
-int sk_genome_seek(const sk_genome *genome, sk_node from, sk_node to) {
-    if (genome->shape) genome = genome->shape->wiring;
-    const unsigned __int128 wanted = (unsigned __int128)to << 64 | from;
-    const sk_link *low = genome->links;
-    for (int count = genome->link_count; count; count /= 2) { /* with no branch to mispredict */
-        const sk_link *middle = low + count / 2;
-        low += ((unsigned __int128)middle->to << 64 | middle->from) < wanted ? count - count / 2 : 0;
-    }
-    return (int)(low - genome->links);
-}
-
-bool sk_genome_has_link(const sk_genome *genome, sk_node from, sk_node to) {
-    if (genome->shape) genome = genome->shape->wiring;
-    int at = sk_genome_seek(genome, from, to);
-    return at < genome->link_count && genome->links[at].to == to && genome->links[at].from == from;
-}
-
-/* Where the links into `node` start, or SK_NONE. Every hidden node has some. */
-static int first_into(const sk_genome *genome, sk_node node) {
-    int at = sk_genome_seek(genome, 0, node);
-    return at < genome->link_count && genome->links[at].to == node ? at : SK_NONE;
-}
-
-static bool starts_hidden_node(const sk_genome *genome, int link) {
-    sk_node to = genome->links[link].to;
-    return sk_genome_is_hidden(genome, to) && (link == 0 || genome->links[link - 1].to != to);
-}
-
-void sk_genome_hidden_nodes(const sk_genome *genome, sk_node *nodes) {
-    if (genome->shape) genome = genome->shape->wiring;
-    for (int i = 0; i < genome->link_count; i++)
-        if (starts_hidden_node(genome, i)) *nodes++ = genome->links[i].to;
-}
-
 enum { UNSEEN, OPEN, CLOSED };
 
-/* Walks upstream from the node whose links start at `first`. True on meeting `goal` or a cycle. */
-static bool walk_meets(const sk_genome *genome, int first, sk_node goal, char *state) {
+/* Walks upstream from the node whose links start at `first`. True on meeting a cycle. */
+static bool meets_cycle(const sk_genome *genome, int first, char *state) {
     if (first == SK_NONE || state[first] == CLOSED) return false;
     if (state[first] == OPEN) return true;
     state[first] = OPEN;
     for (int i = first; i < genome->link_count && genome->links[i].to == genome->links[first].to; i++) {
         sk_node from = genome->links[i].from;
-        if (from == goal) return true;
-        if (sk_genome_is_hidden(genome, from) && walk_meets(genome, first_into(genome, from), goal, state))
+        if (sk_genome_is_hidden(genome, from) &&
+            meets_cycle(genome, sk_genome_first_into(genome, from), state))
             return true;
     }
     state[first] = CLOSED;
     return false;
-}
-
-bool sk_genome_reaches(const sk_genome *genome, sk_node from, sk_node to) {
-    char *state = SK_NEW(char, genome->link_count);
-    bool reaches = from == to || walk_meets(genome, first_into(genome, to), from, state);
-    free(state);
-    return reaches;
-}
-
-sk_genome *sk_genome_add_link(sk_genome *genome, sk_link link) {
-    int at = sk_genome_seek(genome, link.from, link.to);
-    genome = sk_resize(genome, size_with(genome->link_count + 1), 1);
-    memmove(&genome->links[at + 1], &genome->links[at], (size_t)(genome->link_count++ - at) * sizeof link);
-    genome->links[at] = link;
-    return genome;
-}
-
-sk_genome *sk_genome_split(sk_genome *genome, int link, int generation) {
-    const sk_link old = genome->links[link];
-    const uint32_t born = (uint32_t)generation & INT32_MAX;
-    sk_node node;
-    uint64_t splits = 0; /* a link that was enabled again can be split again */
-    do node = sk_hash(sk_hash(sk_hash(0, old.from), old.to), splits++) & SK_EXACT_MASK;
-    while (!sk_genome_is_hidden(genome, node) || first_into(genome, node) != SK_NONE);
-    genome->links[link].enabled = false;
-    genome->hidden++;
-    genome = sk_genome_add_link(genome, (sk_link){node, old.from, 1, born, true});
-    return sk_genome_add_link(genome, (sk_link){old.to, node, old.weight, born, true});
-}
-
-static bool is_source(const sk_genome *genome, sk_node node) {
-    for (int i = 0; i < genome->link_count; i++)
-        if (genome->links[i].from == node && genome->links[i].to != node) return true;
-    return false;
-}
-
-static bool is_cut_off(const sk_genome *genome, const sk_link *link) {
-    return (sk_genome_is_hidden(genome, link->from) && first_into(genome, link->from) == SK_NONE) ||
-           (sk_genome_is_hidden(genome, link->to) && !is_source(genome, link->to));
-}
-
-static void take_out(sk_genome *genome, int first, int count) {
-    genome->link_count -= count;
-    memmove(&genome->links[first], &genome->links[first + count],
-            (size_t)(genome->link_count - first) * sizeof(sk_link));
-}
-
-void sk_genome_delete(sk_genome *genome, int first, int count) {
-    take_out(genome, first, count);
-    for (int before = SK_NONE; before != genome->link_count;) {
-        before = genome->link_count;
-        for (int i = before; i--;)
-            if (is_cut_off(genome, &genome->links[i])) take_out(genome, i, 1);
-    }
-    genome->hidden = 0;
-    for (int i = 0; i < genome->link_count; i++) genome->hidden += starts_hidden_node(genome, i);
 }
 
 static const char *link_fault(const sk_genome *genome, int index) {
@@ -161,7 +61,7 @@ static const char *link_fault(const sk_genome *genome, int index) {
     if (link->to > SK_EXACT_MASK || link->from > SK_EXACT_MASK) return "a node's id is 2^53 or more";
     if (link->to <= (sk_node)genome->inputs) return "a link leads into an input";
     if (!sk_genome_is_hidden(genome, link->from)) return NULL;
-    return first_into(genome, link->from) == SK_NONE ? "a hidden node has no link into it" : NULL;
+    return sk_genome_first_into(genome, link->from) == SK_NONE ? "a hidden node has no link into it" : NULL;
 }
 
 /* Counts the hidden nodes, and says why the genome is unsound for any brain, if it is. */
@@ -169,7 +69,7 @@ static const char *inspect(sk_genome *genome) {
     const char *fault = NULL;
     for (int i = 0; i < genome->link_count && !fault; i++) {
         fault = link_fault(genome, i);
-        genome->hidden += starts_hidden_node(genome, i);
+        genome->hidden += sk_genome_starts_hidden_node(genome, i);
     }
     return !fault && genome->hidden > SK_MOST_HIDDEN ? "it has more than 1000 hidden nodes" : fault;
 }
@@ -183,7 +83,7 @@ static const char *loop_fault(const sk_genome *genome) {
     const char *fault = NULL;
     char *state = SK_NEW(char, genome->link_count);
     for (int i = 0; i < genome->link_count && !fault; i++)
-        if (starts_hidden_node(genome, i) && walk_meets(genome, i, UINT64_MAX, state))
+        if (sk_genome_starts_hidden_node(genome, i) && meets_cycle(genome, i, state))
             fault = "its links form a cycle";
     free(state);
     return fault;

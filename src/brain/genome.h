@@ -46,11 +46,11 @@ typedef struct sk_genome {
 } sk_genome;
 
 /* A flat genome is a network already, for a kind that adds nothing to its networks. */
-static inline const sk_network *sk_genome_network(const sk_genome *flat) {
+SK_RULE const sk_network *sk_genome_network(const sk_genome *flat) {
     return (const sk_network *)(const void *)flat->links;
 }
 /* (link_count), in the order of evaluation. */
-static inline float *sk_genome_weights(const sk_genome *flat) {
+SK_RULE float *sk_genome_weights(const sk_genome *flat) {
     return (float *)sk_network_weights(sk_genome_network(flat));
 }
 
@@ -60,33 +60,44 @@ static inline bool sk_genome_is_vector(const sk_genome *genome) {
 }
 
 /* These three serve any genome, flat or not. */
-static inline size_t sk_genome_bytes(const sk_genome *genome) {
+SK_RULE size_t sk_genome_bytes(const sk_genome *genome) {
     return sizeof *genome + (genome->shape ? (size_t)sk_genome_network(genome)->bytes
                                            : (size_t)genome->link_count * sizeof(sk_link));
 }
-static inline float *sk_genome_weight(const sk_genome *genome, int link) {
+SK_RULE float *sk_genome_weight(const sk_genome *genome, int link) {
     if (!genome->shape) return (float *)&genome->links[link].weight;
     const int at = link - genome->shape->output_links;
     return sk_genome_weights(genome) + (at < 0 ? at + genome->link_count : at);
 }
-static inline sk_link sk_genome_link(const sk_genome *genome, int index) {
+SK_RULE sk_link sk_genome_link(const sk_genome *genome, int index) {
     sk_link link = (genome->shape ? genome->shape->wiring : genome)->links[index];
     link.weight = *sk_genome_weight(genome, index);
     return link;
 }
 
-static inline int sk_link_order(const sk_link *a, const sk_link *b) {
+SK_RULE int sk_link_order(const sk_link *a, const sk_link *b) {
     return a->to != b->to ? SK_ORDER(a->to, b->to) : SK_ORDER(a->from, b->from);
 }
 
-static inline int sk_genome_fixed_nodes(const sk_genome *genome) {
+SK_RULE int sk_genome_fixed_nodes(const sk_genome *genome) {
     return genome->inputs + 1 + genome->outputs;
 }
-static inline int sk_genome_nodes(const sk_genome *genome) {
+SK_RULE int sk_genome_nodes(const sk_genome *genome) {
     return sk_genome_fixed_nodes(genome) + genome->hidden;
 }
-static inline bool sk_genome_is_hidden(const sk_genome *genome, sk_node node) {
+SK_RULE bool sk_genome_is_hidden(const sk_genome *genome, sk_node node) {
     return node >= (sk_node)sk_genome_fixed_nodes(genome);
+}
+
+SK_RULE size_t sk_genome_bytes_with(int links) {
+    return sizeof(sk_genome) + (size_t)links * sizeof(sk_link);
+}
+
+SK_RULE int sk_genome_enabled_links(const sk_genome *genome) {
+    if (genome->shape) return genome->link_count;
+    int count = 0;
+    for (int i = 0; i < genome->link_count; i++) count += genome->links[i].enabled;
+    return count;
 }
 
 /* With room for its links, all zero. */
@@ -99,24 +110,6 @@ sk_genome *sk_genome_with_links(const sk_genome *genome);
 /* From links in any order. NULL, with the cause in *fault, unless they make a sound genome. */
 sk_genome *sk_genome_from_links(int inputs, int outputs, const sk_link *links, int count, bool may_loop,
                                 const char **fault);
-
-int sk_genome_enabled_links(const sk_genome *genome);
-/* The index of the first link at or after (to, from) in the genome's order. */
-int sk_genome_seek(const sk_genome *genome, sk_node from, sk_node to);
-bool sk_genome_has_link(const sk_genome *genome, sk_node from, sk_node to);
-/* Writes the `hidden` ids in ascending order. */
-void sk_genome_hidden_nodes(const sk_genome *genome, sk_node *nodes);
-
-/* These four need a genome that is not flat. */
-
-/* Whether any path, over disabled links too, leads from `from` to `to`. */
-bool sk_genome_reaches(const sk_genome *genome, sk_node from, sk_node to);
-/* The link must be new and keep the genome sound. */
-sk_genome *sk_genome_add_link(sk_genome *genome, sk_link link);
-/* Disables a link and bridges it with a new node: weight 1 in, the old weight out. */
-sk_genome *sk_genome_split(sk_genome *genome, int link, int generation);
-/* Removes some links that lie together, and then each hidden node that has none left into it or out of it. */
-void sk_genome_delete(sk_genome *genome, int first, int count);
 
 uint64_t sk_genome_hash(const sk_genome *genome);
 void sk_genome_pack(const sk_genome *genome, sk_buffer *bytes);

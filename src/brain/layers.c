@@ -98,10 +98,6 @@ bool sk_layers_flatten(sk_genome **genome, const sk_form *form) {
     return same;
 }
 
-size_t sk_layers_room(const sk_layers *layers) {
-    return sizeof(sk_network) + (size_t)SK_ROUND_UP(layers->weights, 2) * sizeof(float);
-}
-
 void sk_layers_compile(const sk_genome *genome, const sk_layers *layers, sk_network *network) {
     memcpy(network, sk_genome_network(genome), sk_layers_room(layers));
 }

@@ -40,10 +40,7 @@ static inline int sk_network_values(const sk_network *network) {
 
 struct sk_genome;
 
-/* Bytes enough for the genome's network. */
-size_t sk_network_room(const struct sk_genome *genome);
-/* Leaves out what cannot matter: disabled links, hidden nodes that reach no output, and the inputs
- * marked in `silent` (inputs + 1; may be NULL), which must always be 0. With a NULL `network`, the caller
+/* sk_compile_feedforward (compile.h), for the host. `silent` may be NULL. With a NULL `network`, the caller
  * frees the result. */
 sk_network *sk_network_compile(const struct sk_genome *genome, const bool *silent, sk_network *network);
 

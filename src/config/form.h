@@ -58,7 +58,7 @@ typedef struct {
     int first_level; /* the founders', or SK_NONE where they draw theirs */
 } sk_trait;
 
-static inline double sk_trait_value(const sk_trait *trait, double level) {
+SK_RULE double sk_trait_value(const sk_trait *trait, double level) {
     return trait->least + (trait->most - trait->least) * level / (trait->levels - 1);
 }
 
@@ -75,7 +75,7 @@ typedef struct {
 } sk_form;
 
 /* Whether its genomes' links may go in any direction. */
-static inline bool sk_form_loops(const sk_form *form) {
+SK_RULE bool sk_form_loops(const sk_form *form) {
     return form->memory && !form->layers.count;
 }
 

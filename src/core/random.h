@@ -72,8 +72,27 @@ SK_RULE float sk_random_normal(uint32_t first, uint32_t second) {
     return sqrtf(-2 * sk_log(sk_random_positive(first))) * sk_cos_turns(sk_random_unit(second));
 }
 
-/* The draws 0, 1, 2, ... of one (generation, slot), handed out a word at a time. They are made many at once.
- */
+/* An sk_rng hands out the draws 0, 1, 2, ... of one (generation, slot), a word at a time. */
+#ifdef __CUDACC__
+typedef struct sk_rng {
+    uint64_t key;
+    int generation, slot;
+    uint32_t at;     /* words used so far */
+    uint32_t number; /* of the draw that is held */
+    sk_draw held;
+} sk_rng;
+
+SK_RULE sk_rng sk_rng_make(uint64_t key, int generation, int slot) {
+    return {key, generation, slot, 0, UINT32_MAX, {}};
+}
+
+SK_RULE uint32_t sk_rng_word(sk_rng *rng) {
+    const uint32_t at = rng->at++, *word = rng->held.word;
+    if (rng->number != at / 4)
+        rng->held = sk_random_draw(rng->key, rng->generation, 0, rng->slot, rng->number = at / 4);
+    return at & 2 ? (at & 1 ? word[3] : word[2]) : (at & 1 ? word[1] : word[0]);
+}
+#else /* The host makes many draws at once. */
 enum { SK_RNG_BATCH = 32, SK_RNG_MOST_AHEAD = 96 };
 
 typedef struct sk_rng {
@@ -100,14 +119,18 @@ static inline uint32_t sk_rng_word(sk_rng *rng) {
     if (rng->at == rng->end) sk_rng_hold(rng, 1);
     return rng->held[rng->at++];
 }
+#endif
 
 /* Uniform in 0 .. limit - 1. */
-static inline int sk_rng_below(sk_rng *rng, int limit) {
-    return (int)((uint64_t)sk_rng_word(rng) * (uint32_t)limit >> 32);
+SK_RULE int sk_random_below(uint32_t word, int limit) {
+    return (int)((uint64_t)word * (uint32_t)limit >> 32);
+}
+SK_RULE int sk_rng_below(sk_rng *rng, int limit) {
+    return sk_random_below(sk_rng_word(rng), limit);
 }
 
 /* The least of several such draws: the winner of a tournament in a list ranked best first. */
-static inline int sk_rng_least_below(sk_rng *rng, int limit, int draws) {
+SK_RULE int sk_rng_least_below(sk_rng *rng, int limit, int draws) {
     int least = limit - 1;
     for (int i = 0; i < draws; i++) {
         int drawn = sk_rng_below(rng, limit);
@@ -116,15 +139,15 @@ static inline int sk_rng_least_below(sk_rng *rng, int limit, int draws) {
     return least;
 }
 
-static inline bool sk_random_chance(uint32_t word, double probability) {
+SK_RULE bool sk_random_chance(uint32_t word, double probability) {
     return (double)word * 0x1p-32 < probability;
 }
-static inline bool sk_rng_chance(sk_rng *rng, double probability) {
+SK_RULE bool sk_rng_chance(sk_rng *rng, double probability) {
     return sk_random_chance(sk_rng_word(rng), probability);
 }
 
 /* How many trials fail before one with that chance succeeds, up to 10^9. */
-static inline int sk_rng_misses(sk_rng *rng, double chance) {
+SK_RULE int sk_rng_misses(sk_rng *rng, double chance) {
     if (chance < 1e-30 || (float)chance >= 1) return chance < 1e-30 ? 1000000000 : 0;
     const float misses = sk_log(sk_random_positive(sk_rng_word(rng))) / sk_log_complement((float)chance);
     return (int)SK_MIN(misses, 1e9f);
@@ -134,11 +157,11 @@ static inline int sk_rng_misses(sk_rng *rng, double chance) {
 SK_RULE float sk_random_within(uint32_t word, float range) {
     return (2 * sk_random_unit(word) - 1) * range;
 }
-static inline float sk_rng_within(sk_rng *rng, double range) {
+SK_RULE float sk_rng_within(sk_rng *rng, double range) {
     return sk_random_within(sk_rng_word(rng), (float)range);
 }
 
-static inline float sk_rng_normal(sk_rng *rng) {
+SK_RULE float sk_rng_normal(sk_rng *rng) {
     uint32_t first = sk_rng_word(rng);
     return sk_random_normal(first, sk_rng_word(rng));
 }

@@ -28,9 +28,7 @@ void sk_population_add(sk_population *population, sk_individual member) {
 
 sk_individual sk_population_founder(const sk_population *population, const sk_neat *neat,
                                     const sk_breeding *breeding, int member) {
-    const uint64_t key =
-        sk_random_key(breeding->seed, breeding->island, breeding->kind, SK_FOR_FOUNDING, breeding->tick);
-    sk_rng rng = sk_rng_make(key, breeding->generation, member);
+    sk_rng rng = sk_founder_rng(breeding, member);
     sk_individual founder = sk_child_begin(breeding);
     founder.parent_a = founder.parent_b = SK_NONE;
     founder.species = SK_NONE;

@@ -6,6 +6,8 @@
 #include "brain/genome.h"
 #include "config/config.h"
 
+#include <string.h>
+
 enum { SK_FOUNDER, SK_CLONE, SK_CROSSOVER, SK_MIGRANT };
 
 typedef struct sk_individual {
@@ -65,6 +67,13 @@ void sk_founder_take(sk_individual *founder, const sk_genome *saved);
 /* Takes `members` (count) in place of its own, whose genomes the caller has freed or moved. */
 void sk_population_set(sk_population *population, sk_individual *members, int count);
 void sk_population_add(sk_population *population, sk_individual member);
+/* What members are sorted by. Lower is better. */
+SK_RULE uint64_t sk_fitness_key(double fitness) {
+    uint64_t bits;
+    fitness += 0.0; /* -0 is 0 */
+    memcpy(&bits, &fitness, sizeof bits);
+    return fitness < 0 ? bits : ~bits & INT64_MAX;
+}
 /* Sorts indices of members (count) from best to worst; ties go to the lower id. */
 void sk_population_order(const sk_population *population, int *members, int count, int threads);
 /* Ranks the members, sorts them into species, and notes which species have improved. */
@@ -82,7 +91,7 @@ static inline __attribute__((always_inline)) void sk_population_prefetch(const s
     enum { AHEAD = 3, LINE = 64, MOST = 4096 };
     if (member + AHEAD >= population->count) return;
     const char *later = (const char *)population->members[member + AHEAD].genome;
-    const size_t bytes = SK_MIN(sk_genome_bytes(population->members[member].genome), MOST);
+    const size_t bytes = SK_MIN(sk_genome_bytes(population->members[member].genome), (size_t)MOST);
     for (size_t at = 0; at < bytes; at += LINE) __builtin_prefetch(later + at);
 }
 

@@ -14,10 +14,7 @@ typedef struct {
 } standing;
 
 static standing standing_of(const sk_individual *one, int member) {
-    const double fitness = one->fitness + 0.0; /* -0 is 0 */
-    uint64_t bits;
-    memcpy(&bits, &fitness, sizeof bits);
-    return (standing){fitness < 0 ? bits : ~bits & INT64_MAX, (uint64_t)one->id, member};
+    return (standing){sk_fitness_key(one->fitness), (uint64_t)one->id, member};
 }
 
 /* qsort mispredicts a branch at each comparison, and has one thread. */

@@ -11,50 +11,32 @@ typedef struct {
     float *place[CHANGES];
 } changes;
 
-SK_WIDE(change_weights, (changes * c, int count, float power, const sk_neat *neat), (c, count, power, neat)) {
-    const int gaussian = -(neat->weight_mutation == SK_MUTATE_GAUSSIAN),
-              scaled = -(neat->weight_mutation == SK_MUTATE_SCALE);
-    const float range = (float)neat->weight_replace_range;
+SK_WIDE(change_weights, (changes * c, int count, sk_mutation how), (c, count, how)) {
 #pragma omp simd
-    for (int i = 0; i < SK_ROUND_UP(count, 8); i++) {
-        const float weight = c->weight[i];
-        const float draw =
-            sk_pick(gaussian, sk_random_normal(c->first[i], c->second[i]), sk_random_within(c->first[i], 1));
-        c->weight[i] =
-            sk_pick(c->replaced[i], sk_random_within(c->first[i], range),
-                    sk_clamp(fmaf(draw, sk_pick(scaled, power * weight, power), weight), SK_MOST_WEIGHT));
-    }
-}
-
-/* The words below this are those for which sk_random_chance holds. */
-static uint64_t limit_of(double chance) {
-    const uint64_t whole = (uint64_t)(chance * 0x1p32);
-    return whole + ((double)whole < chance * 0x1p32);
+    for (int i = 0; i < SK_ROUND_UP(count, 8); i++)
+        c->weight[i] = sk_weight_mutated(how, c->weight[i], c->replaced[i], c->first[i], c->second[i]);
 }
 
 void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, float power, const sk_neat *neat,
                        sk_rng *rng) {
-    const bool all = neat->weight_mutation_chance >= 1;
-    const uint64_t chance = limit_of(neat->weight_mutation_chance),
-                   replace = limit_of(neat->weight_replace_rate);
-    const int words = 2 + (neat->weight_mutation == SK_MUTATE_GAUSSIAN);
+    const sk_mutation how = sk_mutation_of(neat, power);
     changes c;
     while (count) {
-        sk_rng_hold(rng, SK_MIN(MOST_WORDS + (all ? words : 1) * (count - 1), SK_RNG_MOST_AHEAD));
+        sk_rng_hold(rng, SK_MIN(MOST_WORDS + (how.all ? how.words : 1) * (count - 1), SK_RNG_MOST_AHEAD));
         const uint32_t *word = rng->held + rng->at, *last = rng->held + rng->end - MOST_WORDS;
         int n = 0;
         for (; count && word <= last && n < CHANGES; count--, weights += stride) {
-            if (!all && *word++ >= chance) continue;
-            const int replaced = c.replaced[n] = word[0] < replace;
+            if (!how.all && *word++ >= how.chance) continue;
+            const int replaced = c.replaced[n] = word[0] < how.replace;
             c.first[n] = word[1];
             c.second[n] = word[2];
             c.weight[n] = *weights;
             c.place[n++] = weights;
-            word = replaced ? word + 2 : word + words;
+            word = replaced ? word + 2 : word + how.words;
         }
         rng->at = (int)(word - rng->held);
         for (int i = n; i % 8; i++) c.weight[i] = 0, c.first[i] = c.second[i] = 0, c.replaced[i] = 0;
-        change_weights(&c, n, power, neat);
+        change_weights(&c, n, how);
         for (int i = 0; i < n; i++) *c.place[i] = c.weight[i];
     }
 }

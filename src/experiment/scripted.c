@@ -1,5 +1,6 @@
 #include "experiment/scripted.h"
 
+#include "brain/links.h"
 #include "config/part.h"
 #include "world/plan.h"
 

@@ -100,6 +100,10 @@ static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_slot_source so
     }
 }
 
+bool sk_dispersal_acts_in_rounds(const sk_rounds *rounds, int k) {
+    return follows_positions(rounds, k) || (!rounds->world && rounds->island->incoming.size);
+}
+
 void sk_dispersal_begin_round(sk_rounds *rounds, int k, sk_world *world, sk_slot_source source) {
     if (!follows_positions(rounds, k)) return;
     const bool is_first = world->status.tick == 1,
@@ -200,10 +204,10 @@ static void avoid_blocked_zones(const sk_birth_round *round, sk_birth *birth) {
     if (!barred) return;
     sk_rng rng = sk_rng_make(sk_hash(round->breeding.seed, (uint64_t)birth->child.id),
                              round->breeding.generation, round->breeding.tick);
-    for (int tries = 0; tries < SK_PLACING_TRIES && sk_zones_hold(plan, barred, birth->x, birth->y);
-         tries++) {
-        birth->x = sk_rng_word(&rng) >> plan->space.walls;
-        birth->y = sk_rng_word(&rng) >> plan->space.walls;
+    for (int tries = 0;
+         tries < SK_PLACING_TRIES && sk_zones_hold(plan, barred, birth->start.x, birth->start.y); tries++) {
+        birth->start.x = sk_rng_word(&rng) >> plan->space.walls;
+        birth->start.y = sk_rng_word(&rng) >> plan->space.walls;
     }
 }
 

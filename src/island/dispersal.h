@@ -18,6 +18,8 @@ static inline bool sk_dispersal_ends_leg(const sk_scenario *scenario, int tick) 
     return tick % SK_LEG_TICKS == 0 && tick + 1 < scenario->generation_ticks;
 }
 
+/* Whether any of a kind may leave or arrive before the generation's last round. */
+bool sk_dispersal_acts_in_rounds(const sk_rounds *rounds, int kind);
 /* Comes before a round's births, while the backend still has every creature's weights. At the end of a leg it
  * sends off the creatures that have crossed a border. */
 void sk_dispersal_begin_round(sk_rounds *rounds, int kind, sk_world *world, sk_slot_source source);

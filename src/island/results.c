@@ -79,8 +79,9 @@ void sk_results_free(sk_results *results) {
 static void appraise(const sk_island *island, int k, sk_results *results, int i, double unmeasured) {
     const sk_anatomy anatomy = sk_anatomy_of(results->members[i].genome);
     results->links[i] = anatomy.links;
-    results->fitness[i] = sk_fitness_of(
-        island->scenario, k, results->measures + (ptrdiff_t)i * island->plan.measures, unmeasured, anatomy);
+    results->fitness[i] =
+        sk_fitness_of(&island->scenario->kinds[k], results->measures + (ptrdiff_t)i * island->plan.measures,
+                      unmeasured, anatomy);
 }
 
 /* A member has the death of its first life. Lives are added in the table's order, which fixes the rounding.

@@ -2,9 +2,11 @@
 
 #include "core/memory.h"
 #include "island/dispersal.h"
+#include "island/fitness.h"
 #include "island/learning.h"
 #include "island/persist.h"
 #include "island/route.h"
+#include "optimiser/handover.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `k` is a name that the macro declares
 #define EACH_BROOD(k, rounds)               \
@@ -173,26 +175,42 @@ static bool has_died_out(const sk_birth_round *round) {
     return true;
 }
 
+/* Ends the last life in a slot, and begins a member's, which has no network yet. */
+static void begin_life(sk_rounds *rounds, int k, int slot, sk_individual member, const sk_world *world,
+                       sk_slot_source source) {
+    const sk_island *island = rounds->island;
+    sk_lives *lives = lives_of(rounds, k);
+    sk_brood *brood = &rounds->kinds[k];
+    const int last = sk_lives_in_slot(lives, slot);
+    if (last != SK_NONE) sk_island_end_life(island, rounds->world, k, last, world);
+    if (last != SK_NONE && sk_learning_is_inherited(island, k))
+        sk_learning_store(world, k, slot, source, brood->population.members[last].genome);
+    free_network(rounds, k, slot);
+    *network_in(rounds, k, slot) = NULL;
+    sk_lives_add(lives, brood->population.count, slot, rounds->births.last_tick, island->plan.measures);
+    add_member(brood, member);
+}
+
 static void admit(const held_round *s, int slot, const sk_birth *birth) {
     sk_rounds *rounds = s->rounds;
     const sk_island *island = rounds->island;
     const int k = s->round.breeding.kind, first = island->plan.kinds[k].first;
-    sk_lives *lives = lives_of(rounds, k);
-    sk_brood *brood = &rounds->kinds[k];
-    const int last = sk_lives_in_slot(lives, slot);
-    if (last != SK_NONE) sk_island_end_life(island, rounds->world, k, last, s->world);
-    if (last != SK_NONE && sk_learning_is_inherited(island, k))
-        sk_learning_store(s->world, k, slot, s->round.source, brood->population.members[last].genome);
-    free_network(rounds, k, slot);
+    const sk_lives *lives = lives_of(rounds, k);
+    begin_life(rounds, k, slot, birth->child, s->world, s->round.source);
+    sk_lives_row(lives, sk_lives_in_slot(lives, slot))->has_arrived = birth->body.left > 0;
     *network_in(rounds, k, slot) =
         sk_plan_compile(&island->plan, k, birth->learnt ? birth->learnt : birth->child.genome, NULL);
     free(birth->learnt);
-    sk_lives_add(lives, brood->population.count, slot, s->world->status.tick, island->plan.measures);
-    sk_lives_row(lives, brood->population.count)->has_arrived = birth->body.left > 0;
-    add_member(brood, birth->child);
     sk_birth_place(birth, &island->plan, s->world->state, first + slot);
     sk_births_deliver(s->world, first + slot);
-    sk_dispersal_note_birth(rounds, k, s->world, slot, birth->placed ? birth->beside : SK_NONE);
+    sk_dispersal_note_birth(rounds, k, s->world, slot, birth->start.placed ? birth->beside : SK_NONE);
+}
+
+static sk_breeding breeding_of(sk_rounds *rounds, int k) {
+    sk_breeding breeding = sk_island_breeding(rounds->island, k, 1);
+    breeding.tick = rounds->births.last_tick;
+    breeding.next_id = &rounds->next_id;
+    return breeding;
 }
 
 /* Travellers and then children take the free slots in order. A kind that has died out stays so until the last
@@ -205,9 +223,7 @@ static void hold_round(sk_births *births, sk_world *world, sk_slot_source source
     for (int k = 0; k < island->plan.kind_count; k++) alive[k] = world->status.count[k][SK_ALIVE];
     EACH_BROOD (k, rounds) {
         if (island->controlled >> k & 1) continue;
-        sk_breeding breeding = sk_island_breeding(island, k, 1);
-        breeding.tick = world->status.tick;
-        breeding.next_id = &rounds->next_id;
+        const sk_breeding breeding = breeding_of(rounds, k);
         held_round s = {
             round_of(rounds, &breeding, &rounds->kinds[k].population, world->state, &rounds->newborn), rounds,
             world, false};
@@ -223,6 +239,67 @@ static void hold_round(sk_births *births, sk_world *world, sk_slot_source source
         for (int slot = 0, left = (int)(rounds->newborn.size / sizeof *birth); left--; slot++)
             admit(&s, slot = sk_round_next_free(&s.round, slot), birth++);
     }
+}
+
+static sk_brood_view view_brood(sk_births *births, int k) {
+    sk_rounds *rounds = (sk_rounds *)births;
+    const sk_island *island = rounds->island;
+    const sk_kind *kind = &island->scenario->kinds[k];
+    if (!sk_kind_persists(kind)) return (sk_brood_view){.kind = kind};
+    return (sk_brood_view){.kind = kind,
+                           .breeding = breeding_of(rounds, k),
+                           .population = &rounds->kinds[k].population,
+                           .holders = (const int *)lives_of(rounds, k)->latest.data,
+                           .held = sk_lives_held(lives_of(rounds, k)),
+                           .kept_free = rounds->kinds[k].kept_free,
+                           .foods = sk_fitness_food_rows(island->scenario, &island->plan, k)};
+}
+
+static void take_round(sk_births *births, int tick, const int *alive) {
+    sk_rounds *rounds = (sk_rounds *)births;
+    rounds->has_played = true;
+    births->last_tick = tick;
+    sk_buffer_put(&rounds->alive, alive, (size_t)rounds->island->plan.kind_count * sizeof *alive);
+}
+
+static void take_child(sk_births *births, const sk_world *world, sk_birth_note note,
+                       const sk_genome *genome) {
+    sk_rounds *rounds = (sk_rounds *)births;
+    const sk_neat *neat = &rounds->island->scenario->kinds[note.k].neat;
+    const sk_population *population = &rounds->kinds[note.k].population;
+    const sk_lives *lives = lives_of(rounds, note.k);
+    const sk_breeding breeding = breeding_of(rounds, note.k);
+    sk_individual child;
+    if (note.fitter == SK_NONE) {
+        child = sk_population_founder(population, neat, &breeding, note.member);
+    } else {
+        const sk_rng rng = sk_child_rng(&breeding, note.member);
+        child = sk_child_begin(&breeding);
+        child.genome = sk_genome_copy(genome);
+        sk_child_descend(&child, &population->members[sk_lives_in_slot(lives, note.fitter)],
+                         &population->members[sk_lives_in_slot(lives, note.other)], neat, &rng);
+    }
+    begin_life(rounds, note.k, note.slot, child, world, (sk_slot_source){0});
+}
+
+static void compile_children(sk_births *births) {
+    const sk_rounds *rounds = (sk_rounds *)births;
+    EACH_BROOD (k, rounds)
+        for (int slot = 0; slot < sk_lives_held(lives_of(rounds, k)); slot++) {
+            const int member = sk_lives_in_slot(lives_of(rounds, k), slot);
+            if (member == SK_NONE || *network_in(rounds, k, slot)) continue;
+            *network_in(rounds, k, slot) = sk_plan_compile(
+                &rounds->island->plan, k, rounds->kinds[k].population.members[member].genome, NULL);
+        }
+}
+
+static const struct sk_handover handover = {view_brood, take_round, take_child, compile_children};
+
+static bool needs_host(const sk_rounds *rounds, int k) {
+    const sk_island *island = rounds->island;
+    const sk_kind *kind = &island->scenario->kinds[k];
+    return !sk_handover_knows(kind) || rounds->births.calls_back || island->given[k].parents.size ||
+           island->controlled >> k & 1 || sk_dispersal_acts_in_rounds(rounds, k);
 }
 
 static void regrow(const sk_island *island, const sk_birth_round *round) {
@@ -266,7 +343,8 @@ void sk_rounds_begin(sk_island *island) {
         sk_rounds *rounds = &island->rounds[w];
         *rounds = (sk_rounds){.births = {.interval = island->scenario->birth_interval,
                                          .restart = restart,
-                                         .hold_round = hold_round},
+                                         .hold_round = hold_round,
+                                         .handover = &handover},
                               .island = island,
                               .world = w,
                               .persisting = persisting,
@@ -276,6 +354,7 @@ void sk_rounds_begin(sk_island *island) {
         EACH_BROOD (k, rounds) {
             begin_brood(rounds, k);
             rounds->births.calls_back |= island->judge.rate && !sk_kind_spawns(&island->scenario->kinds[k]);
+            if (needs_host(rounds, k)) rounds->births.handover = NULL;
         }
     }
 }

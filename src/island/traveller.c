@@ -48,7 +48,7 @@ static sk_birth unpack(const sk_traveller *traveller, const sk_scenario *scenari
     const sk_form *form = &scenario->kinds[traveller->kind].neat.form;
     sk_cursor bytes = {.data = (const char *)(traveller + 1),
                        .left = (size_t)traveller->size - sizeof *traveller};
-    sk_birth birth = {.x = traveller->x, .y = traveller->y, .beside = SK_NONE};
+    sk_birth birth = {.start = {.x = traveller->x, .y = traveller->y}, .beside = SK_NONE};
     if (traveller->field_count)
         birth.body = sk_cursor_take(&bytes, (size_t)traveller->field_count * sizeof(packed_field));
     birth.child = sk_individual_unpack(&bytes, form);
@@ -99,10 +99,6 @@ static void place_body(const sk_birth *birth, const sk_plan *plan, sk_state stat
 }
 
 void sk_birth_place(const sk_birth *birth, const sk_plan *plan, sk_state state, int slot) {
-    const uint32_t within = UINT32_MAX >> plan->space.walls;
-    state.status[slot] = birth->placed ? SK_UNBORN_HERE : SK_UNBORN;
-    state.x[slot] = birth->x & within;
-    state.y[slot] = birth->y & within;
-    state.earned[slot] = birth->energy;
+    sk_newborn_place(birth->start, plan, state, slot);
     if (birth->body.left) place_body(birth, plan, state, slot);
 }

@@ -52,8 +52,8 @@ static void give_birth(sk_birth_round *round) {
         const kinship *kin =
             had_one ? kin_of(round, &known, living, all.count, species_in(round, slot)) : NULL;
         const bool has_kin = kin && kin->count;
-        sk_birth birth = {
-            .placed = had_one, .x = round->state.x[slot], .y = round->state.y[slot], .beside = SK_NONE};
+        sk_birth birth = {.start = {had_one, round->state.x[slot], round->state.y[slot], 0},
+                          .beside = SK_NONE};
         if (!has_kin && round->kind->persistence.regrow_lost_species) {
             birth.child = sk_population_founder(round->population, neat, &round->breeding, slot);
         } else {

@@ -8,10 +8,8 @@
 
 typedef struct {
     sk_individual child; /* owns its genome */
-    bool placed;         /* at x and y; otherwise it appears anywhere */
-    uint32_t x, y;
-    float energy; /* that its parent gave it, or 0 for the kind's initial_energy */
-    int beside;   /* with `placed`: the slot of the parent that it appears by, or SK_NONE */
+    sk_newborn start;
+    int beside; /* the slot of the parent that it appears by, or SK_NONE */
     /* Only a creature that comes from another island has these. */
     sk_cursor body;    /* its packed fields */
     sk_genome *learnt; /* its brain, where that is not its genome; or NULL. Owned */

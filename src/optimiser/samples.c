@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "evolve/markers.h"
+#include "evolve/variation.h"
 #include "evolve/vary.h"
 
 void sk_samples_check(const sk_reading *reading, const cJSON *item, const sk_kind *kind, const cJSON *start,

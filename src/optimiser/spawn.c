@@ -3,7 +3,7 @@
 #include "config/settings.h"
 #include "optimiser/breeder.h"
 #include "optimiser/mates.h"
-#include "world/barrier.h"
+#include "optimiser/spawning.h"
 
 #include <float.h>
 
@@ -93,59 +93,9 @@ static void describe(const sk_kind *kind, sk_buffer *text) {
     if (spawning->mate_trait) sk_buffer_printf(text, " Both must find the other alike enough in one trait.");
 }
 
-/* Whether a blocked zone lies on the way from a parent to its child, which is (across, down) long. The way is
- * tried in steps no longer than a move, so that a wall that holds the parent holds the child. */
-static bool way_is_barred(const sk_birth_round *round, int slot, float across, float down) {
-    enum { FEWEST_STEPS = 64, MOST_STEPS = 4096 };
-    const sk_plan *plan = round->plan;
-    const sk_kind_plan *kind = &plan->kinds[round->breeding.kind];
-    const double distance = round->kind->spawning.spawn_distance;
-    if (!kind->barred || distance == 0) return false;
-    const double speed = sk_body_of(plan, kind, round->state, slot, SK_SPEED);
-    const int steps = speed > 0 ? (int)SK_MIN(FEWEST_STEPS + distance / speed, MOST_STEPS) : MOST_STEPS;
-    for (int step = 1; step < steps; step++) {
-        const float share = (float)step / (float)steps;
-        if (sk_zones_hold(plan, kind->barred,
-                          sk_step_along(plan->space.walls, round->state.x[slot], across * share),
-                          sk_step_along(plan->space.walls, round->state.y[slot], down * share)))
-            return true;
-    }
-    return false;
-}
-
-static void place_beside(const sk_birth_round *round, int slot, sk_birth *birth, sk_rng *rng) {
-    const sk_space *space = &round->plan->space;
-    const sk_spawning *spawning = &round->kind->spawning;
-    const sk_vector way = sk_direction(sk_random_unit(sk_rng_word(rng)));
-    const float across = way.x * (float)(spawning->spawn_distance / space->width),
-                down = way.y * (float)(spawning->spawn_distance / space->height);
-    birth->placed = true;
-    birth->beside = slot;
-    birth->x = sk_step_along(space->walls, round->state.x[slot], across);
-    birth->y = sk_step_along(space->walls, round->state.y[slot], down);
-    const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
-    if (sk_zones_hold(round->plan, kind->barred, birth->x, birth->y) ||
-        sk_barriers_stop(round->plan, round->breeding.kind,
-                         sk_body_of(round->plan, kind, round->state, slot, SK_RADIUS), round->state.x[slot],
-                         round->state.y[slot], birth->x, birth->y) ||
-        (!spawning->spawn_across_zones && way_is_barred(round, slot, across, down))) {
-        birth->x = round->state.x[slot];
-        birth->y = round->state.y[slot];
-    }
-}
-
-/* Takes the cost of a child from the parent in a slot, and restarts its timer. */
 static void charge(sk_birth_round *round, int slot, sk_birth *birth) {
-    const sk_plan *plan = round->plan;
-    const sk_spawning *spawning = &round->kind->spawning;
-    const sk_state state = round->state;
-    float cost = (float)spawning->spawn_cost;
-    if (spawning->child_energy == SK_CHILD_GETS_PAID)
-        birth->energy += cost =
-            SK_MIN(cost, sk_energy_of(plan, &plan->kinds[round->breeding.kind], state, slot));
-    state.earned[slot] -= cost;
-    if (plan->children_row != SK_NONE) sk_state_ints(state, plan->children_row)[slot]++;
-    state.due[slot] = state.age[slot] + spawning->spawn_interval;
+    birth->start.energy +=
+        sk_spawn_charge(round->plan, round->breeding.kind, &round->kind->spawning, round->state, slot);
     round->changed(round, slot);
 }
 
@@ -168,7 +118,9 @@ static void spawn_from(sk_birth_round *round, sk_couple slots) {
     sk_source_fetch(&round->source, SK_FETCH_ROWS, first + slots.first);
     if (has_two) sk_source_fetch(&round->source, SK_FETCH_ROWS, first + slots.second);
     sk_birth *birth = sk_round_add(round);
-    place_beside(round, slots.first, birth, &rng);
+    birth->start = sk_spawn_beside(round->plan, round->breeding.kind, &round->kind->spawning, round->state,
+                                   slots.first, sk_rng_word(&rng));
+    birth->beside = slots.first;
     cross(round, slots, &birth->child, &rng);
     charge(round, slots.first, birth);
     if (has_two) charge(round, slots.second, birth);
@@ -213,7 +165,7 @@ static void give_birth(sk_birth_round *round) {
     if (couples) count = sk_round_room(round, 1) ? sk_mates_pair(round, ready, count, couples) : 0;
     sk_rng lots = sk_child_rng(&round->breeding, SK_NONE);
     for (int i = 0, room = sk_round_room(round, count); i < count && room; i++) {
-        if (room < count - i && sk_rng_below(&lots, count - i) >= room) continue;
+        if (room < count - i && !sk_wins_lot(sk_rng_word(&lots), room, count - i)) continue;
         spawn_from(round, couples ? couples[i] : (sk_couple){ready[i], ready[i]});
         room--;
     }

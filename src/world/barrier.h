@@ -6,6 +6,7 @@
 #ifndef SK_WORLD_BARRIER_H
 #define SK_WORLD_BARRIER_H
 
+#include "world/parts/numbers.h"
 #include "world/plan.h"
 
 SK_BEGIN_C
@@ -22,10 +23,6 @@ enum { SK_MOST_PIECES = 4 };
 /* Cuts the segment between two points, which are in pixels. Returns how many pieces it wrote. */
 int sk_segment_cut(const sk_space *space, double x1, double y1, double x2, double y2,
                    sk_segment pieces[SK_MOST_PIECES]);
-/* Whether a barrier that holds for kind k, which has a brain, stops a disc on the short way between two
- * places. */
-bool sk_barriers_stop(const sk_plan *plan, int k, float radius, uint32_t x, uint32_t y, uint32_t to_x,
-                      uint32_t to_y);
 
 SK_RULE float sk_cross(sk_vector a, sk_vector b) {
     return fmaf(a.x, b.y, -a.y * b.x);
@@ -60,6 +57,20 @@ SK_RULE bool sk_segment_stops(const sk_segment *segment, const sk_space *space, 
         return true;
     const float both = fabsf(sk_cross(half, segment->half));
     return fabsf(sk_cross(middle, half)) < both && fabsf(sk_cross(middle, segment->half)) < both;
+}
+
+/* Whether a barrier that holds for kind k, which has a brain, stops a disc on the short way between two
+ * places. */
+SK_RULE bool sk_barriers_stop(const sk_plan *plan, int k, float radius, uint32_t x, uint32_t y, uint32_t to_x,
+                              uint32_t to_y) {
+    const sk_op_range ops = plan->kinds[k].ops[SK_ON_INTENDING];
+    for (const sk_op *op = plan->ops + ops.first; op < plan->ops + ops.end; op++) {
+        const sk_segment segment = SK_CONSTANTS(sk_segment, op);
+        if (op->part == SK_PART_barriers &&
+            sk_segment_stops(&segment, &plan->space, radius, x, y, to_x, to_y))
+            return true;
+    }
+    return false;
 }
 
 SK_END_C

@@ -2,7 +2,7 @@
 
 #include "core/parallel.h"
 #include "world/all_pairs.h"
-#include "world/tick.h"
+#include "world/delivery.h"
 
 void sk_births_restart(const sk_setup *setup) {
     sk_births *births = setup->births;
@@ -34,16 +34,9 @@ void sk_births_deliver(sk_world *world, int slot) {
     const sk_plan *plan = world->setup.plan;
     const int k = sk_plan_kind_of(plan, slot);
     const sk_kind_plan *kind = &plan->kinds[k];
-    sk_keys keys = world->setup.keys; /* or all who are born in a slot would draw alike */
-    keys.placing[k] = sk_hash(keys.placing[k], (uint64_t)world->status.tick);
-    const sk_tick tick = {.plan = plan,
-                          .keys = &keys,
-                          .rows = world->state.x,
-                          .scratch = world->state.x,
-                          .stride = (unsigned)plan->slots};
-    const sk_block b = sk_block_of(&tick, k, &slot, NULL);
     const sk_network *network = world->setup.networks[kind->first_creature + slot - kind->first];
-    world->status.count[k][SK_ALIVE] += sk_begin(&b, network, true);
+    world->status.count[k][SK_ALIVE] +=
+        sk_deliver(plan, world->setup.keys, world->status.tick, world->state, k, slot, network);
     sk_begin_weights(kind, network, sk_weights_of(kind, world->state, slot), sk_weight_stride(kind));
     SK_PUT(&world->setup.births->changed, ((sk_changed_slot){slot, true}));
 }

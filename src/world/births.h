@@ -1,5 +1,5 @@
-/* Births within an episode. The host makes the children, in rounds between ticks, and a backend takes them
- * in.
+/* Births within an episode, in rounds between ticks. A backend on the host calls the island for each round,
+ * and takes the children in. A device holds the rounds by itself where it can (optimiser/handover.h).
  *
  * A backend restarts a setup's births whenever it sets the world to tick 0, and holds a round after each tick
  * at which one is due. So only one backend at a time may play such a setup. */
@@ -37,6 +37,22 @@ SK_RULE bool sk_is_ready_to_spawn(sk_state state, ptrdiff_t i, float drain, floa
            (sk_energy(state.earned[i], drain, state.age[i]) >= least_energy);
 }
 
+/* How a child begins. */
+typedef struct {
+    bool placed; /* at x and y; otherwise it appears anywhere */
+    uint32_t x, y;
+    float energy; /* that its parents gave it, or 0 for the kind's initial_energy */
+} sk_newborn;
+
+/* Readies a slot for sk_begin. `state` starts where slots are counted from. */
+SK_RULE void sk_newborn_place(sk_newborn child, const sk_plan *plan, sk_state state, int slot) {
+    const uint32_t within = UINT32_MAX >> plan->space.walls;
+    state.status[slot] = child.placed ? SK_UNBORN_HERE : SK_UNBORN;
+    state.x[slot] = child.x & within;
+    state.y[slot] = child.y & within;
+    state.earned[slot] = child.energy;
+}
+
 struct sk_births {
     int interval;    /* ticks from one round to the next */
     int last_tick;   /* of a round, or 0 */
@@ -47,6 +63,7 @@ struct sk_births {
     void (*restart)(sk_births *births);
     /* It changes the rows of the kinds that think, the status and the networks. */
     void (*hold_round)(sk_births *births, sk_world *world, sk_slot_source source);
+    const struct sk_handover *handover; /* NULL where only the host can hold the rounds */
 };
 
 static inline bool sk_births_are_due(const sk_world *world) {

@@ -1,61 +1,29 @@
 #include "world/plan.h"
 
 #include "brain/layers.h"
-#include "brain/recurrent.h"
 #include "core/hash.h"
 #include "core/memory.h"
+#include "world/compile.h"
 #include "world/planner.h"
 
-void sk_plan_body(const sk_plan *plan, const sk_kind_plan *kind, const uint8_t *levels, float *body) {
-    double is[SK_EFFECTS], upkeep = 0;
-    memcpy(is, kind->effects, sizeof is);
-    for (int t = 0; levels && t < kind->trait_count; t++) {
-        const sk_trait_plan *trait = &kind->traits[t];
-        is[trait->sets] = trait->least + (double)trait->step * levels[t];
-        upkeep += (double)trait->cost * levels[t];
-    }
-    body[SK_SPEED] = (float)is[SK_SETS_SPEED];
-    body[SK_STEP_X] = (float)(is[SK_SETS_SPEED] / plan->space.width);
-    body[SK_STEP_Y] = (float)(is[SK_SETS_SPEED] / plan->space.height);
-    body[SK_SIGHT2] = (float)(is[SK_SETS_SIGHT] * is[SK_SETS_SIGHT]);
-    body[SK_PER_SIGHT] = (float)(1 / is[SK_SETS_SIGHT]);
-    body[SK_DRAIN] = (float)(is[SK_SETS_DRAIN] + upkeep);
-    body[SK_RADIUS] = (float)is[SK_SETS_RADIUS];
-    body[SK_ATTACK] = (float)is[SK_SETS_ATTACK];
-    body[SK_DEFENCE] = (float)SK_MIN(is[SK_SETS_DEFENCE], 1);
-    body[SK_FULL_HEALTH] = (float)is[SK_SETS_HEALTH];
-    body[SK_NUTRIENTS] = (float)is[SK_SETS_NUTRIENTS];
-    body[SK_MAX_ENERGY] = (float)is[SK_SETS_STAMINA];
-}
-
-/* What follows the brain in a network: any depth, padded, and any body. */
-static size_t tail_bytes(const sk_kind_plan *kind) {
-    return (kind->lineage_decay != 0 ? 2 * sizeof(int) : 0) +
-           (kind->varies ? SK_BODY_PARAMETERS * sizeof(float) : 0);
-}
-
 bool sk_plan_runs_genomes(const sk_kind_plan *kind) {
-    return kind->layers.count && !kind->learns && !tail_bytes(kind);
+    return kind->layers.count && !kind->learns && !sk_tail_bytes(kind);
 }
 
 size_t sk_plan_network_room(const sk_kind_plan *kind, const sk_genome *genome) {
-    return (kind->layers.count ? sk_layers_room(&kind->layers) : sk_network_room(genome)) + tail_bytes(kind);
+    return (kind->layers.count ? sk_layers_room(&kind->layers) : sk_network_room(genome)) +
+           sk_tail_bytes(kind);
 }
 
 sk_network *sk_plan_compile(const sk_plan *plan, int k, const sk_genome *genome, void *memory) {
     const sk_kind_plan *kind = &plan->kinds[k];
     sk_network *network = memory ? memory : sk_resize(NULL, sk_plan_network_room(kind, genome), 1);
+    sk_walk walk;
     if (kind->layers.count)
         sk_layers_compile(genome, &kind->layers, network);
-    else if (kind->memory)
-        sk_recurrent_compile(genome, kind->memory, kind->silent, network);
     else
-        sk_network_compile(genome, kind->silent, network);
-    network->bytes += (int)tail_bytes(kind);
-    if (kind->lineage_decay != 0)
-        memcpy((int *)sk_network_depth(kind, network), (int[]){genome->heritage.depth, 0}, 2 * sizeof(int));
-    network->linear_outputs = (int16_t)(kind->output_activation.function == SK_LINEAR);
-    if (kind->varies) sk_plan_body(plan, kind, genome->heritage.traits, (float *)sk_network_body(network));
+        sk_compile_links(kind, genome, network, &walk);
+    sk_compile_tail(plan, kind, genome, network);
     return network;
 }
 

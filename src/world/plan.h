@@ -163,7 +163,28 @@ void sk_plan_free(sk_plan *plan);
 int sk_plan_row(const sk_plan *plan, const char *name);
 
 /* levels: (trait_count), or NULL for a body without traits. body: (SK_BODY_PARAMETERS). */
-void sk_plan_body(const sk_plan *plan, const sk_kind_plan *kind, const uint8_t *levels, float *body);
+SK_RULE void sk_plan_body(const sk_plan *plan, const sk_kind_plan *kind, const uint8_t *levels, float *body) {
+    double is[SK_EFFECTS], upkeep = 0;
+    for (int e = 0; e < SK_EFFECTS; e++) is[e] = kind->effects[e];
+    for (int t = 0; levels && t < kind->trait_count; t++) {
+        const sk_trait_plan *trait = &kind->traits[t];
+        is[trait->sets] = trait->least + (double)trait->step * levels[t];
+        upkeep += (double)trait->cost * levels[t];
+    }
+    body[SK_SPEED] = (float)is[SK_SETS_SPEED];
+    body[SK_STEP_X] = (float)(is[SK_SETS_SPEED] / plan->space.width);
+    body[SK_STEP_Y] = (float)(is[SK_SETS_SPEED] / plan->space.height);
+    body[SK_SIGHT2] = (float)(is[SK_SETS_SIGHT] * is[SK_SETS_SIGHT]);
+    body[SK_PER_SIGHT] = (float)(1 / is[SK_SETS_SIGHT]);
+    body[SK_DRAIN] = (float)(is[SK_SETS_DRAIN] + upkeep);
+    body[SK_RADIUS] = (float)is[SK_SETS_RADIUS];
+    body[SK_ATTACK] = (float)is[SK_SETS_ATTACK];
+    body[SK_DEFENCE] = (float)SK_MIN(is[SK_SETS_DEFENCE], 1);
+    body[SK_FULL_HEALTH] = (float)is[SK_SETS_HEALTH];
+    body[SK_NUTRIENTS] = (float)is[SK_SETS_NUTRIENTS];
+    body[SK_MAX_ENERGY] = (float)is[SK_SETS_STAMINA];
+}
+
 /* Whether a genome's own sk_genome_network serves the kind, so that nothing need be compiled. */
 bool sk_plan_runs_genomes(const sk_kind_plan *kind);
 /* Bytes enough for a genome's network. */

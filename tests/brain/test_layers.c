@@ -1,6 +1,7 @@
 /* Brains of layers: hand-worked outputs, and backpropagation against finite differences. */
 #include "brain/dense.h"
 #include "brain/layers.h"
+#include "brain/links.h"
 #include "core/memory.h"
 #include "evolve/vary.h"
 #include "support/support.h"

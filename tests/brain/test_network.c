@@ -1,4 +1,5 @@
 #define SK_WIDTH 4
+#include "brain/links.h"
 #include "core/memory.h"
 #include "cpu/bundle.h"
 #include "evolve/vary.h"

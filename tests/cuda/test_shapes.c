@@ -1,39 +1,5 @@
 /* The cuda backend's layouts for worlds of unusual shape, against the plain backend, on the emulator. */
-#include "cuda/gpu.h"
-#include "experiment/speed.h"
-#include "support/scenes.h"
-#include "support/support.h"
-
-#include <stdlib.h>
-
-/* Plays two generations of the config's islands, and takes the config. */
-static sk_gpu_launch compare(sk_config *config, sk_gpu_options options) {
-    sk_batch batches[2];
-    for (int b = 0; b < 2; b++) {
-        batches[b] = (sk_batch){.backend = b ? sk_gpu_create(0, options, 2) : sk_reference_create(),
-                                .islands = calloc((size_t)config->islands, sizeof(sk_island)),
-                                .count = config->islands,
-                                .threads = 1,
-                                .log_every = 3,
-                                .whole = true};
-        for (int i = 0; i < config->islands; i++) sk_island_found(&batches[b].islands[i], config, i);
-    }
-    for (int generation = 0; generation < 2; generation++) {
-        for (int b = 0; b < 2; b++) sk_batch_play(&batches[b]);
-        for (int i = 0; i < config->islands; i++)
-            for (int w = 0; w < batches->islands[i].scenario->worlds; w++)
-                ck_assert_msg(sk_worlds_agree(&batches[0].worlds[i][w], &batches[1].worlds[i][w]),
-                              "generation %d, island %d, world %d", generation, i, w);
-        for (int b = 0; b < 2; b++) sk_batch_breed(&batches[b]);
-    }
-    const sk_gpu_launch launch = sk_gpu_last_launch(batches[1].backend);
-    for (int b = 0; b < 2; b++) {
-        batches[b].backend->destroy(batches[b].backend);
-        sk_speed_end(&batches[b]);
-    }
-    sk_config_free(config);
-    return launch;
-}
+#include "cuda/compare.h"
 
 /* The last bundle is not full. */
 START_TEST(bundles_of_random_parts_agree) {
@@ -78,11 +44,11 @@ START_TEST(wide_layers_agree) {
         ("'layers': [45, 50, 2], 'recurrent': true, "
          "'traits': {'name': 't', 'sets': 'nutrients', 'least': 1, 'most': 9}"),
         "'layers': [61, 2], 'parts': [{'layers': [21, 35, 2]}, {'layers': [30, 2]}]"};
-    static const sk_gpu_options wishes[] = {{.path = SK_GPU_TEAMS, .threads = 32},
-                                            {.path = SK_GPU_BLOCKS},
-                                            {.path = SK_GPU_BLOCKS, .bundle = 4},
-                                            {.path = SK_GPU_STATE, .bundle = 2},
-                                            {.path = SK_GPU_SHARED}};
+    static const sk_gpu_options launches[] = {{.path = SK_GPU_TEAMS, .threads = 32},
+                                              {.path = SK_GPU_BLOCKS},
+                                              {.path = SK_GPU_BLOCKS, .bundle = 4},
+                                              {.path = SK_GPU_STATE, .bundle = 2},
+                                              {.path = SK_GPU_SHARED}};
     const sk_gpu_launch launch = compare(
         config_from(
             "{'grid_width': 90, 'grid_height': 90, 'generation_ticks': 4, 'episodes': 3, 'vision_range': 40,"
@@ -95,8 +61,8 @@ START_TEST(wide_layers_agree) {
             "{'name': 'c', 'count': 5, 'team': 5, 'speed': 3, 'layers': [64, 64, 2], 'senses': {'sense': "
             "'nearest', 'kind': 'a'}}]}",
             brains[_i % SK_COUNT(brains)]),
-        wishes[_i % SK_COUNT(wishes)]);
-    ck_assert_int_eq(launch.path, wishes[_i % SK_COUNT(wishes)].path);
+        launches[_i % SK_COUNT(launches)]);
+    ck_assert_int_eq(launch.path, launches[_i % SK_COUNT(launches)].path);
 }
 
 START_TEST(a_block_has_threads_for_its_members_and_not_for_its_empty_slots) {

@@ -1,4 +1,5 @@
 /* Losing links and nodes. */
+#include "brain/links.h"
 #include "core/memory.h"
 #include "evolve/vary.h"
 #include "support/support.h"

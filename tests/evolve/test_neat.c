@@ -1,3 +1,4 @@
+#include "brain/links.h"
 #include "core/memory.h"
 #include "evolve/vary.h"
 #include "optimiser/breeder.h"

@@ -1,4 +1,5 @@
 /* The scripted rival and the hall of fame. */
+#include "brain/links.h"
 #include "core/memory.h"
 #include "experiment/scripted.h"
 #include "island/batch.h"

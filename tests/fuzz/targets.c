@@ -1,4 +1,5 @@
 #include "fuzz/targets.h"
+#include "brain/links.h"
 
 #include "config/dotted.h"
 #include "core/hash.h"

@@ -1,3 +1,4 @@
+#include "brain/links.h"
 #include "brain/network.h"
 #include "core/memory.h"
 #include "core/random.h"

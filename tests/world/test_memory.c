@@ -1,4 +1,5 @@
 /* Recurrent brains, worked by hand. Their first output, in hundredths, is a move in pixels along x. */
+#include "brain/links.h"
 #include "support/stage.h"
 
 static scene *stage(int backend, const char *brain) {

@@ -1,0 +1,185 @@
+/* The rules of variation, which the host and a device both compile. They work on a genome in place. vary.h
+ * has the host's operators, which also allocate. */
+#ifndef SK_EVOLVE_VARIATION_H
+#define SK_EVOLVE_VARIATION_H
+
+#include "brain/layers.h"
+#include "brain/links.h"
+#include "evolve/weights.h"
+
+/* On a device a whole warp calls these rules, and shares out the loops over weights. One of its threads runs
+ * such a block for the others. */
+#ifndef SK_IN_WARPS
+#define SK_ALONE(rng)
+#endif
+
+/* The most that one mutation adds: a split's two, and one more. */
+enum { SK_MOST_NEW_LINKS = 3 };
+
+/* Gives a founder its random weights and traits. */
+SK_RULE void sk_vary_draw(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
+    const sk_form *form = &neat->form;
+    SK_ALONE(rng) {
+        for (int i = 0; i < genome->link_count; i++)
+            *sk_genome_weight(genome, i) = sk_rng_within(rng, neat->initial_weight_range);
+        genome->heritage.trait_count = form->trait_count;
+        for (int t = 0; t < form->trait_count; t++) {
+            const int drawn = sk_rng_below(rng, form->traits[t].levels), given = form->traits[t].first_level;
+            genome->heritage.traits[t] = (uint8_t)(given == SK_NONE ? drawn : given);
+        }
+    }
+}
+
+SK_RULE bool sk_links_match(const sk_link *a, const sk_link *b) {
+    return !((a->to ^ b->to) | (a->from ^ b->from));
+}
+
+SK_RULE void sk_vary_cross_links(sk_genome *child, const sk_genome *fitter, const sk_genome *other,
+                                 const sk_neat *neat, sk_rng *rng) {
+    const sk_link *ours = fitter->links, *theirs = other->links, *end = theirs + other->link_count;
+    uint32_t coins = 0;
+    for (int i = 0, links = fitter->link_count; i < links; i++, ours++, coins >>= 1) {
+        if (i % 32 == 0) coins = sk_rng_word(rng);
+        if (__builtin_expect(theirs == end || !sk_links_match(theirs, ours), 0)) {
+            while (theirs < end && sk_link_order(theirs, ours) < 0) theirs++;
+            if (theirs == end || !sk_links_match(theirs, ours)) continue;
+        }
+        const uint32_t swapped = -(coins & 1), weight = sk_bits(ours->weight);
+        child->links[i].weight = sk_from_bits(weight ^ ((weight ^ sk_bits(theirs->weight)) & swapped));
+        if (!(ours->enabled & theirs->enabled))
+            child->links[i].enabled = isnan(neat->disable_inherit_rate)
+                                          ? (swapped ? theirs : ours)->enabled
+                                          : !sk_rng_chance(rng, neat->disable_inherit_rate);
+        theirs++;
+    }
+}
+
+/* Crosses `child`, which is a copy of the fitter parent, with the other. It keeps its structure, so that no
+ * cycle can form. */
+SK_RULE void sk_vary_mix(sk_genome *child, const sk_genome *fitter, const sk_genome *other,
+                         const sk_neat *neat, sk_rng *rng) {
+    if (child->shape) sk_weights_cross(child, other, rng);
+    SK_ALONE(rng) {
+        const int frozen = child->shape ? sk_layers_frozen(&neat->form.layers) : 0;
+        for (int w = 0; w < frozen; w++) sk_genome_weights(child)[w] = sk_genome_weights(fitter)[w];
+        if (!child->shape) sk_vary_cross_links(child, fitter, other, neat, rng);
+        const uint32_t coins = child->heritage.trait_count ? sk_rng_word(rng) : 0;
+        for (int t = 0; t < child->heritage.trait_count; t++)
+            if (coins >> t & 1) child->heritage.traits[t] = other->heritage.traits[t];
+    }
+}
+
+SK_RULE float sk_vary_power(const sk_neat *neat, int depth) {
+    if (neat->mutation_halflife == 0) return (float)neat->weight_mutation_power;
+    const float left = sk_exp((float)(-SK_LN2 * depth / SK_MAX(neat->mutation_halflife, 1e-6)));
+    return (float)(neat->mutation_floor + (neat->weight_mutation_power - neat->mutation_floor) * left);
+}
+
+/* In the order of the links, in which the outputs' come first. */
+SK_RULE void sk_vary_weights(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
+    const float power = sk_vary_power(neat, genome->heritage.depth);
+    if (!genome->shape) {
+        sk_weights_mutate(&genome->links->weight, sizeof(sk_link) / sizeof(float), genome->link_count, power,
+                          neat, rng);
+        return;
+    }
+#ifndef SK_IN_WARPS /* no world has vectors */
+    if (sk_genome_is_vector(genome) && neat->weight_mutation == SK_MUTATE_GAUSSIAN &&
+        neat->weight_mutation_chance >= 1) {
+        sk_weights_step_all(sk_genome_weights(genome), genome->link_count, power, neat, rng);
+        return;
+    }
+#endif
+    const int outputs = genome->shape->output_links, hidden = genome->link_count - outputs,
+              frozen = sk_layers_frozen(&neat->form.layers);
+    sk_weights_mutate(sk_genome_weights(genome) + hidden, 1, outputs, power, neat, rng);
+    sk_weights_mutate(sk_genome_weights(genome) + frozen, 1, hidden - frozen, power, neat, rng);
+}
+
+/* Steps the traits and lengthens the lineage. */
+SK_RULE void sk_vary_heritage(sk_heritage *heritage, const sk_neat *neat, sk_rng *rng) {
+    if (neat->form.counts_depth && heritage->depth < INT32_MAX) heritage->depth++;
+    for (int t = 0; t < heritage->trait_count; t++) {
+        const sk_trait *trait = &neat->form.traits[t];
+        if (!sk_rng_chance(rng, neat->trait_mutation_rate)) continue;
+        const int step = sk_rng_below(rng, 2 * trait->step) - trait->step;
+        const int level = heritage->traits[t] + step + (step >= 0);
+        heritage->traits[t] = (uint8_t)SK_MIN(SK_MAX(level, 0), trait->levels - 1);
+    }
+}
+
+SK_RULE bool sk_vary_may_split(const sk_genome *genome, int link, const sk_neat *neat) {
+    return genome->links[link].enabled &&
+           (neat->split_bias_links || genome->links[link].from != (sk_node)genome->inputs);
+}
+
+SK_RULE sk_genome *sk_vary_add_node(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng) {
+    int candidates = 0, link = 0;
+    for (int i = 0; i < genome->link_count; i++) candidates += sk_vary_may_split(genome, i, neat);
+    if (!candidates || genome->hidden >= neat->max_hidden_nodes) return genome;
+    for (int skip = sk_rng_below(rng, candidates); skip || !sk_vary_may_split(genome, link, neat); link++)
+        skip -= sk_vary_may_split(genome, link, neat);
+    return sk_genome_split(genome, link, generation);
+}
+
+SK_RULE sk_genome *sk_vary_add_link(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng,
+                                    sk_walk *walk) {
+    sk_node *hidden = walk->nodes;
+    sk_genome_hidden_nodes(genome, hidden);
+    const bool loops = sk_form_loops(&neat->form);
+    const int first_output = genome->inputs + 1, sources = first_output + (loops ? genome->outputs : 0);
+    for (int attempt = 0; attempt < neat->add_connection_tries; attempt++) {
+        int a = sk_rng_below(rng, sources + genome->hidden);
+        int b = sk_rng_below(rng, genome->outputs + genome->hidden);
+        sk_node from = a < sources ? (sk_node)a : hidden[a - sources];
+        sk_node to = b < genome->outputs ? (sk_node)first_output + (sk_node)b : hidden[b - genome->outputs];
+        if (sk_genome_has_link(genome, from, to) ||
+            (!loops && a >= sources && sk_genome_reaches(genome, to, from, walk)))
+            continue;
+        float weight = sk_rng_within(rng, neat->initial_weight_range);
+        return sk_genome_add_link(genome, sk_link_make(from, to, weight, generation));
+    }
+    return genome;
+}
+
+SK_RULE void sk_vary_delete_node(sk_genome *genome, sk_rng *rng, sk_walk *walk) {
+    sk_genome_hidden_nodes(genome, walk->nodes);
+    const sk_node node = walk->nodes[sk_rng_below(rng, genome->hidden)];
+    const int first = sk_genome_seek(genome, 0, node);
+    sk_genome_delete(genome, first, sk_genome_seek(genome, 0, node + 1) - first);
+}
+
+/* A rate of 0 takes no draw, so that results without deletion do not depend on it. */
+SK_RULE void sk_vary_delete(sk_genome *genome, const sk_neat *neat, sk_rng *rng, sk_walk *walk) {
+    if (neat->delete_node_rate > 0 && sk_rng_chance(rng, neat->delete_node_rate) && genome->hidden)
+        sk_vary_delete_node(genome, rng, walk);
+    if (neat->delete_connection_rate > 0 && sk_rng_chance(rng, neat->delete_connection_rate) &&
+        genome->link_count)
+        sk_genome_delete(genome, sk_rng_below(rng, genome->link_count), 1);
+}
+
+SK_RULE sk_genome *sk_vary_structure(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng,
+                                     sk_walk *walk) {
+    if (sk_rng_chance(rng, neat->add_node_rate)) genome = sk_vary_add_node(genome, neat, generation, rng);
+    if (sk_rng_chance(rng, neat->add_connection_rate))
+        genome = sk_vary_add_link(genome, neat, generation, rng, walk);
+    if (sk_rng_chance(rng, neat->toggle_rate) && genome->link_count) {
+        sk_link *link = &genome->links[sk_rng_below(rng, genome->link_count)];
+        link->enabled = !link->enabled;
+    }
+    sk_vary_delete(genome, neat, rng, walk);
+    return genome;
+}
+
+/* Applies each mutation with its own chance; layers keep their shape. On the host the genome may move. */
+SK_RULE sk_genome *sk_vary_change(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng,
+                                  sk_walk *walk) {
+    if (sk_rng_chance(rng, neat->mutation_rate)) sk_vary_weights(genome, neat, rng);
+    SK_ALONE(rng) {
+        sk_vary_heritage(&genome->heritage, neat, rng);
+        if (!genome->shape) genome = sk_vary_structure(genome, neat, generation, rng, walk);
+    }
+    return genome;
+}
+
+#endif

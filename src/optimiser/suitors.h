@@ -1,0 +1,90 @@
+/* The search for a mate, which the host and a device both compile. */
+#ifndef SK_OPTIMISER_SUITORS_H
+#define SK_OPTIMISER_SUITORS_H
+
+#include "brain/genome.h"
+#include "config/kind.h"
+#include "world/world.h"
+
+/* A creature that is ready to spawn. */
+typedef struct {
+    uint32_t x, y;
+    int slot; /* SK_NONE once another has taken it */
+    float look, tolerance;
+    int next; /* the number of the next in its cell, counting from 1; or 0 */
+} sk_suitor;
+
+/* Suitors by cell. A cell is at least mate_range wide. */
+typedef struct {
+    const sk_space *space;
+    float range2;
+    int cols, rows;
+    int *firsts; /* (cols * rows): as a suitor's `next` */
+    sk_suitor *suitors;
+} sk_suitors;
+
+/* A grid with no arrays yet, and no more cells than `count` suitors need. */
+static inline sk_suitors sk_suitors_plan(const sk_space *space, double range, int count) {
+    const double most = sqrt(2.0 * count);
+    const sk_suitors all = {space,
+                            (float)range * (float)range,
+                            (int)SK_MAX(SK_MIN(0.999 * space->width / range, most), 1),
+                            (int)SK_MAX(SK_MIN(0.999 * space->height / range, most), 1),
+                            NULL,
+                            NULL};
+    return all;
+}
+
+/* `state` starts at the kind's first slot. The genome is read only where a trait decides. */
+SK_RULE sk_suitor sk_suitor_of(const sk_kind *kind, sk_state state, int slot, const sk_genome *genome) {
+    const sk_spawning *spawning = &kind->spawning;
+    sk_suitor one = {state.x[slot], state.y[slot], slot, 0, 0, 0};
+    if (!spawning->mate_trait) return one;
+    one.look = (float)sk_trait_value(&kind->neat.form.traits[spawning->compared_trait],
+                                     genome->heritage.traits[spawning->compared_trait]);
+    one.tolerance = (float)spawning->mate_tolerance;
+    return one;
+}
+
+SK_RULE int sk_suitors_cell_along(const sk_suitors *all, uint32_t coordinate, int cells) {
+    return (int)((uint64_t)coordinate * (uint64_t)cells >> (32 - all->space->walls));
+}
+
+/* Where the list of a suitor's cell begins. */
+SK_RULE int *sk_suitors_list_of(const sk_suitors *all, const sk_suitor *one) {
+    return &all->firsts[sk_suitors_cell_along(all, one->y, all->rows) * all->cols +
+                        sk_suitors_cell_along(all, one->x, all->cols)];
+}
+
+/* The cells beside one, along an axis. They wrap, which between walls only adds suitors that are too far. */
+SK_RULE int sk_suitors_nearby(int cell, int step, int cells) {
+    cell += step;
+    return cell < 0 ? cells - 1 : cell < cells ? cell : 0;
+}
+
+/* The nearest single suitor in range that is alike enough for both, or NULL. Ties go to the lowest slot.
+ * Suitors choose in the order of their slots, so an earlier one that suits this one is already taken. */
+SK_RULE sk_suitor *sk_suitors_choose(const sk_suitors *all, sk_suitor one) {
+    const int col = sk_suitors_cell_along(all, one.x, all->cols),
+              row = sk_suitors_cell_along(all, one.y, all->rows);
+    float range2 = all->range2;
+    sk_suitor *best = NULL;
+    for (int down = -1; down < SK_MIN(all->rows - 1, 2); down++)
+        for (int across = -1; across < SK_MIN(all->cols - 1, 2); across++) {
+            const int cell = sk_suitors_nearby(row, down, all->rows) * all->cols +
+                             sk_suitors_nearby(col, across, all->cols);
+            for (int number = all->firsts[cell]; number; number = all->suitors[number - 1].next) {
+                sk_suitor *other = &all->suitors[number - 1];
+                const float d2 = sk_distance2(all->space, one.x, one.y, other->x, other->y);
+                if (d2 > range2 || other->slot <= one.slot ||
+                    fabsf(one.look - other->look) > SK_MIN(one.tolerance, other->tolerance) ||
+                    (best && d2 == range2 && other->slot > best->slot))
+                    continue;
+                best = other;
+                range2 = d2;
+            }
+        }
+    return best;
+}
+
+#endif

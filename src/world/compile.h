@@ -1,0 +1,35 @@
+/* The steps of sk_plan_compile that a device also takes. */
+#ifndef SK_WORLD_COMPILE_H
+#define SK_WORLD_COMPILE_H
+
+#include "brain/compile.h"
+#include "world/plan.h"
+
+/* What follows the brain in a network: any depth, padded, and any body. */
+SK_RULE size_t sk_tail_bytes(const sk_kind_plan *kind) {
+    return (kind->lineage_decay != 0 ? 2 * sizeof(int) : 0) +
+           (kind->varies ? SK_BODY_PARAMETERS * sizeof(float) : 0);
+}
+
+SK_RULE void sk_compile_links(const sk_kind_plan *kind, const sk_genome *genome, sk_network *network,
+                              sk_walk *walk) {
+    if (kind->memory)
+        sk_compile_recurrent(genome, kind->memory, kind->silent, network, walk);
+    else
+        sk_compile_feedforward(genome, kind->silent, network, walk);
+}
+
+/* Completes a network that has its brain. */
+SK_RULE void sk_compile_tail(const sk_plan *plan, const sk_kind_plan *kind, const sk_genome *genome,
+                             sk_network *network) {
+    network->bytes += (int)sk_tail_bytes(kind);
+    if (kind->lineage_decay != 0) {
+        int *depth = (int *)sk_network_depth(kind, network);
+        depth[0] = genome->heritage.depth;
+        depth[1] = 0;
+    }
+    network->linear_outputs = (int16_t)(kind->output_activation.function == SK_LINEAR);
+    if (kind->varies) sk_plan_body(plan, kind, genome->heritage.traits, (float *)sk_network_body(network));
+}
+
+#endif
