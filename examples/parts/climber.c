@@ -21,8 +21,8 @@ static size_t state_size(const sk_kind *kind) {
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
     const settings *own = sk_optimiser_settings(kind);
-    sk_buffer_printf(text, "a hill climber keeps its champion, and adapts its mutations by a factor of %g.",
-                     own->climber_factor);
+    sk_prose(text, "A hill climber keeps its champion, and adapts its mutations by a factor of %g.",
+             own->climber_factor);
 }
 
 static void beget(const sk_breeder *breeder, const void *neat, sk_rng *rng, sk_individual *child) {

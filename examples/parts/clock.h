@@ -38,11 +38,19 @@ static void plan_clock(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_SENSING, NULL, ((const clock_settings *)own)->period);
 }
 
+/* Its sentence in `skerry describe methods`. */
+static void describe_clock(const sk_subject *it) {
+    sk_prose(it->text,
+             "It senses a clock, as the cosine and sine of a hand that turns once in %d ticks of its life.",
+             ((const clock_settings *)it->own)->period);
+}
+
 static const sk_part clock_part = {.help = "Two: the cosine and sine of its age, in turns of `period` ticks",
                                    .settings = &clock_section,
                                    .settings_size = sizeof(clock_settings),
                                    .ports = clock_ports,
                                    .bounds = sk_signed_bounds,
+                                   .describe = describe_clock,
                                    .plan = plan_clock};
 #endif
 #endif

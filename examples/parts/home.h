@@ -49,9 +49,15 @@ static const sk_measure *home_measures(const sk_kind *kind, const void *own) {
     return measures;
 }
 
+static void describe_home(const sk_subject *it) {
+    sk_prose(it->text, "It senses its distance from its birthplace, divided by %s pixels and capped at 1.",
+             sk_sight_of(it).text);
+}
+
 static const sk_part home_part = {.help =
                                       "How far it is from the place of its birth, over its sight, up to 1",
                                   .bounds = sk_unit_bounds,
+                                  .describe = describe_home,
                                   .plan = plan_home,
                                   .measures = home_measures};
 #endif

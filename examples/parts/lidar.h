@@ -179,6 +179,15 @@ static void plan_lidar(sk_planner *p, const void *own) {
     }
 }
 
+static void describe_lidar(const sk_subject *it) {
+    const sk_lidar_settings *s = it->own;
+    sk_prose(
+        it->text,
+        "Along each of %d rays that reach %g pixels all round it, it senses the distance and the velocity "
+        "of the first wall, %s or %s. It also senses its own velocity.",
+        s->cells, s->range, it->target, sk_named(s->other).text);
+}
+
 static const sk_part lidar_part = {
     .help =
         "Five for each ray: the distance to a wall, to `kind` and to `other`, over `range`, of which only "
@@ -187,6 +196,7 @@ static const sk_part lidar_part = {
     .settings = &lidar_section,
     .settings_size = sizeof(sk_lidar_settings),
     .ports = lidar_ports,
+    .describe = describe_lidar,
     .plan = plan_lidar,
     .check = check_lidar};
 #endif

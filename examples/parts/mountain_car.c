@@ -35,8 +35,16 @@ static double score(sk_player *player) {
     return (double)(right - left) + (most_steps - steps);
 }
 
+static void describe(const void *own, sk_buffer *text) {
+    sk_prose(text,
+             "The task is to drive an underpowered car up a hill within %d steps, from its position and "
+             "velocity. The score is the width of its swing plus the steps that it has to spare.",
+             ((const car_settings *)own)->steps);
+}
+
 SK_TASK(mountain_car) = {
     .help = "to drive a weak car up a hill. The score is the width of its swing, plus the steps to spare",
+    .describe = describe,
     .inputs = 2,
     .outputs = 1,
     .settings = &section,

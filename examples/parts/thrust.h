@@ -78,11 +78,21 @@ static void plan_thrust(sk_planner *p, const void *own) {
     if (p->plan->space.walls) SK_ADD(p, SK_AFTER_MOVING, NULL, c);
 }
 
+static void describe_thrust(const sk_subject *it) {
+    const sk_thrust_settings *s = it->own;
+    sk_prose(
+        it->text,
+        "The softmax of four outputs draws a push of %g pixels per tick up, down, left or right. It then "
+        "loses a fraction %g of its velocity, whose top speed is %s pixels per tick, and a wall stops it.",
+        s->push, s->friction, sk_speed_of(it).text);
+}
+
 static const sk_part thrust_part = {.help = "Four sums, whose softmax draws a push: up, down, left or right",
                                     .flags = SK_TAKES_SUMS,
                                     .settings = &thrust_section,
                                     .settings_size = sizeof(sk_thrust_settings),
                                     .ports = thrust_ports,
+                                    .describe = describe_thrust,
                                     .plan = plan_thrust};
 #endif
 #endif

@@ -68,10 +68,10 @@ void sk_optimiser_describe(const sk_kind *kind, sk_buffer *text) {
     if (sk_optimiser_of(kind)->describe)
         sk_optimiser_of(kind)->describe(kind, text);
     else
-        sk_buffer_printf(text, "[Describe the optimiser `%s`.]", sk_optimiser_names[kind->breeding]);
+        sk_prose(text, "[Describe the optimiser `%s`.]", sk_optimiser_names[kind->breeding]);
 }
 
-const char *sk_optimiser_migrant(const sk_optimiser *optimiser) {
+static const char *migrant_under(const sk_optimiser *optimiser) {
     return optimiser->migrant ? optimiser->migrant
                               : "A migrant takes the place of a child, and competes like any member.";
 }
@@ -81,6 +81,6 @@ void sk_optimisers_document(sk_buffer *text) {
     for (int i = 0; sk_optimisers[i]; i++)
         sk_buffer_printf(text, "| `%s` | %s | %s |\n", sk_optimiser_names[i],
                          sk_optimisers[i]->help ? sk_optimisers[i]->help : "",
-                         sk_optimiser_migrant(sk_optimisers[i]));
+                         migrant_under(sk_optimisers[i]));
     sk_buffer_printf(text, "\n");
 }

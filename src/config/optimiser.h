@@ -3,7 +3,7 @@
 #ifndef SK_CONFIG_OPTIMISER_H
 #define SK_CONFIG_OPTIMISER_H
 
-#include "config/config.h"
+#include "config/prose.h"
 #include "config/setting.h"
 
 struct sk_birth_round;
@@ -24,7 +24,8 @@ typedef struct sk_optimiser {
     /* Fills in defaults that follow from the kind, and refuses what the settings' ranges do not. `item` is
      * the kind's. May be NULL. */
     void (*settle)(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, sk_kind *kind);
-    /* Appends how it breeds, for the methods text: sentences, of which the first follows a colon. */
+    /* Says how it breeds, for a paper's methods (see prose.h). The text goes on to tell of the species,
+     * tournaments, crossover and mutation that its flags call for. */
     void (*describe)(const sk_kind *kind, sk_buffer *text);
 
     /* The bytes that it keeps between generations, or NULL for none. They start as zeros, hold no pointer,
@@ -66,9 +67,8 @@ typedef struct {
 
 sk_optimiser_list sk_optimisers_that(int flags);
 
-/* For the methods text: how a kind breeds, and what becomes of a migrant. */
+/* For the methods text: how a kind breeds. */
 void sk_optimiser_describe(const sk_kind *kind, sk_buffer *text);
-const char *sk_optimiser_migrant(const sk_optimiser *optimiser);
 /* Appends a Markdown table of the optimisers. */
 void sk_optimisers_document(sk_buffer *text);
 

@@ -2,7 +2,7 @@
 #ifndef SK_CONFIG_PART_H
 #define SK_CONFIG_PART_H
 
-#include "config/config.h"
+#include "config/prose.h"
 #include "config/setting.h"
 
 /* How the viewer draws a sense's inputs. */
@@ -46,8 +46,34 @@ static inline sk_bounds sk_signed_bounds(const void *own) {
 
 struct sk_planner;
 
+/* The kind that a part is asked to describe. */
+typedef struct {
+    const sk_scenario *world;
+    const sk_kind *kind;
+    const void *own;    /* what the part's `settings` filled */
+    const char *target; /* for a sense that looks at a kind: that kind's name, as Markdown */
+    sk_buffer *text;
+} sk_subject;
+
+/* The subject's range of sight and its top speed, as sk_inherited_or gives them. */
+static inline sk_phrase sk_sight_of(const sk_subject *it) {
+    return sk_inherited_or(it->world, it->kind, SK_SETS_SIGHT, it->kind->life.vision_range);
+}
+static inline sk_phrase sk_speed_of(const sk_subject *it) {
+    return sk_inherited_or(it->world, it->kind, SK_SETS_SPEED, it->kind->speed);
+}
+
+/* The `describe` of a part that only keeps accounts, and is no rule of the model. */
+static inline void sk_describe_nothing(const sk_subject *it) {
+    (void)it;
+}
+
 typedef struct sk_part {
     const char *help;
+    /* Says what it does, for a paper's methods, in sentences that call the creature "it" (see prose.h). A
+     * part of the body is asked for every kind, and says nothing of a kind that it leaves alone. With NULL,
+     * the text asks its author to describe the part. */
+    void (*describe)(const sk_subject *it);
     int flags;
     /* Its own keys, or NULL. A sense's stand in its item of `senses`, and any other part's in the kind. */
     const sk_section *settings;
@@ -71,7 +97,7 @@ typedef enum { SK_SENSES, SK_MOTIONS, SK_BODY_PARTS, SK_ROLES } sk_role;
 
 /* The parts of one role, in the order of src/world/parts/list.h. NULL ends each array. */
 extern const sk_part *const *const sk_parts[SK_ROLES];
-extern const char *const sk_sense_names[], *const sk_motion_names[];
+extern const char *const sk_sense_names[], *const sk_motion_names[], *const sk_body_part_names[];
 
 /* The number of the part with this name, which must be among `names`. */
 int sk_part_number(const char *const *names, const char *name);

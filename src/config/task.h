@@ -3,6 +3,7 @@
 #ifndef SK_CONFIG_TASK_H
 #define SK_CONFIG_TASK_H
 
+#include "config/prose.h"
 #include "config/settings.h"
 
 /* What a task is done with. */
@@ -12,6 +13,9 @@ struct sk_player;
 
 typedef struct {
     const char *help; /* completes "The task is ..." */
+    /* Says what it is and how it is scored, for a paper's methods (see prose.h). `own` is what `settings`
+     * filled. With NULL, the text asks its author to describe the task. */
+    void (*describe)(const void *own, sk_buffer *text);
     sk_task_genomes genomes;
     int inputs, outputs; /* of its brains; 0 where the kind states them */
     bool is_one_step;    /* it leaves a recurrent brain nothing to remember */

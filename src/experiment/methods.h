@@ -1,5 +1,5 @@
-/* A run's model in words, in the order of the ODD protocol (Grimm and others, 2020), for a paper's methods.
- */
+/* A run in words, for a paper's methods: paragraphs in the order of the ODD protocol (Grimm and others,
+ * 2020), and then tables of all its settings. */
 #ifndef SK_EXPERIMENT_METHODS_H
 #define SK_EXPERIMENT_METHODS_H
 

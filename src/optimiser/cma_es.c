@@ -315,14 +315,16 @@ static void settle(const sk_reading *reading, const sk_scenario *scenario, const
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
     const settings *own = sk_optimiser_settings(kind);
-    sk_buffer_printf(
-        text,
-        "CMA-ES draws each generation's %d weights from a normal distribution with a %s covariance, "
-        "from a step size of %g%s.",
-        sk_samples_dimensions(kind), own->covariance == FULL ? "full" : "diagonal", own->step_size,
-        own->restarts ? ", and begins again when it has converged" : "");
+    sk_prose(text,
+             "CMA-ES, with the active update and the constants of Hansen's tutorial (2016), samples the %d "
+             "numbers of each genome from a normal distribution with a %s covariance matrix.",
+             sk_samples_dimensions(kind), own->covariance == FULL ? "full" : "diagonal");
+    sk_prose(text, "The search starts from %s with a step size of %g, and %s when it has converged.",
+             own->start ? "the `start_point` of the settings" : "the fittest founder", own->step_size,
+             own->restarts ? "restarts" : "does not restart");
     if (own->patience)
-        sk_buffer_printf(text, " It also does after %d generations without a new best.", own->patience);
+        sk_prose(text, "It restarts after %s without a new best.",
+                 sk_counted(own->patience, "generation").text);
 }
 
 SK_OPTIMISER(cma_es) = {

@@ -9,11 +9,10 @@ static void settle(const sk_reading *reading, const sk_scenario *scenario, const
 }
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
-    sk_buffer_printf(
-        text,
-        "MAP-Elites keeps the fittest genome in each of %d cells, and draws the parents of a new "
-        "generation evenly from those.",
-        kind->niches);
+    sk_prose(text,
+             "MAP-Elites (Mouret and Clune 2015) keeps the fittest genome found in each of %d cells of "
+             "behaviour, and draws the parents of each generation uniformly from the occupied cells.",
+             kind->niches);
 }
 
 /* The last descriptor's cell changes fastest. */

@@ -17,15 +17,31 @@ static void settle(const sk_reading *reading, const sk_scenario *scenario, const
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
     const sk_neat *neat = &kind->neat;
-    sk_buffer_printf(text,
-                     "species (%s %d) share a new generation by %s. Each keeps its best %d, and "
-                     "its parents win tournaments of %d.",
-                     neat->target_species ? "with a threshold that aims for" : "at most",
-                     SK_MIN(neat->target_species ? neat->target_species : INT32_MAX, neat->max_species),
-                     neat->species_share == SK_SHARE_BY_MEAN
-                         ? "their mean fitness"
-                         : "their members' chances to win a tournament among all",
-                     neat->elites, neat->tournament_size);
+    const bool has_species = neat->max_species > 1;
+    if (!has_species)
+        sk_prose(text, "Each generation is bred afresh by a genetic algorithm.");
+    else
+        sk_prose(
+            text,
+            "Each generation is bred afresh, within species, as in NEAT (Stanley and Miikkulainen 2002).");
+    if (has_species && neat->species_share == SK_SHARE_BY_MEAN)
+        sk_prose(text,
+                 "Species are given offspring in proportion to their mean fitness, and one that has not "
+                 "improved for %s ends unless it holds the fittest genome.",
+                 sk_counted(neat->stagnation_limit, "generation").text);
+    else if (has_species)
+        sk_prose(text, "A species' share of the offspring is the probability that a tournament in the whole "
+                       "population goes to one of its members.");
+    if (!neat->elites) {
+        sk_prose(text, "No genome is kept as an elite.");
+        return;
+    }
+    sk_prose(text, has_species ? "Each species" : "The population");
+    if (has_species && neat->elite_min_species_size > 1)
+        sk_prose(text, "that has at least %d members, or holds the fittest genome,",
+                 neat->elite_min_species_size);
+    sk_prose(text, "passes on its best %s unchanged.",
+             neat->elites == 1 ? "genome" : sk_counted(neat->elites, "genome").text);
 }
 
 static bool holds_champion(const sk_population *population, const sk_species *species) {

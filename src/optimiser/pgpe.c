@@ -186,12 +186,21 @@ static void settle(const sk_reading *reading, const sk_scenario *scenario, const
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
     const settings *own = sk_optimiser_settings(kind);
-    sk_buffer_printf(
+    sk_prose(text,
+             "PGPE (Sehnke and others 2010) samples the %d numbers of each genome in mirrored pairs about a "
+             "centre, which starts at %s.",
+             sk_samples_dimensions(kind),
+             own->start ? "the `start_point` of the settings" : "the fittest founder");
+    sk_prose(
         text,
-        "PGPE draws each generation's %d weights in mirrored pairs about a centre, which follows the "
-        "ranks of their fitness by Adam at a rate of %g. Each weight's deviation starts at %g, and "
-        "adapts at a rate of %g.",
-        sk_samples_dimensions(kind), own->centre_rate, own->step_size, own->step_size_rate);
+        "The centre follows the gradient of ranked fitness by Adam, with a learning rate of %g and decay "
+        "rates of %g and %g.",
+        own->centre_rate, MOMENTUM, SQUARE_MOMENTUM);
+    sk_prose(
+        text,
+        "Each number's standard deviation starts at %g and adapts with a learning rate of %g, by at most "
+        "%g%% in a generation.",
+        own->step_size, own->step_size_rate, 100 * MOST_CHANGE);
 }
 
 SK_OPTIMISER(pgpe) = {

@@ -70,9 +70,11 @@ static void give_birth(sk_birth_round *round) {
 }
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
-    sk_buffer_printf(
-        text, "each of the dead is replaced by a child of the living, who compete in tournaments of %d.",
-        kind->neat.tournament_size);
+    sk_prose(text, "Each creature that dies is replaced, in the same place, by a child of the living members "
+                   "of its species.");
+    sk_prose(text, "If none of that species is alive, %s.",
+             kind->persistence.regrow_lost_species ? "a new random founder takes the place"
+                                                   : "the parents come from the whole population");
 }
 
 SK_OPTIMISER(replace) = {.help = "A child of the fittest among the living replaces each of the dead",

@@ -2,9 +2,13 @@
 #include "optimiser/breeder.h"
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
-    sk_buffer_printf(
-        text, "a new generation keeps the best %d, and its parents are drawn in proportion to fitness.",
-        kind->neat.elites);
+    sk_prose(text, "Each generation is bred afresh, from parents drawn in proportion to their fitness, which "
+                   "is first shifted up if any is negative.");
+    if (kind->neat.elites)
+        sk_prose(text, "It keeps the best %s unchanged.",
+                 kind->neat.elites == 1 ? "genome" : sk_counted(kind->neat.elites, "genome").text);
+    else
+        sk_prose(text, "No genome is kept as an elite.");
 }
 
 /* Fitness is shifted so that none is negative. Where all of it is then 0, all have the same chance. */

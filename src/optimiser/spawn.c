@@ -76,21 +76,29 @@ static void settle(const sk_reading *reading, const sk_scenario *scenario, const
 }
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
-    const sk_spawning *spawning = &kind->spawning;
-    sk_buffer_printf(
-        text,
-        "one with an energy of at least %g has a child, at a cost of %g and no more often than every %d "
-        "ticks. The child starts with %s.",
-        spawning->spawn_min_energy, spawning->spawn_cost, spawning->spawn_interval,
-        spawning->child_energy == SK_CHILD_GETS_PAID ? "the energy that its parent paid"
-                                                     : "a founder's energy");
-    if (spawning->mate_range > 0)
-        sk_buffer_printf(
-            text,
-            " Each child has a second parent, who pays the same: the nearest within %g pixels that is "
-            "also ready.",
-            spawning->mate_range);
-    if (spawning->mate_trait) sk_buffer_printf(text, " Both must find the other alike enough in one trait.");
+    const sk_spawning *s = &kind->spawning;
+    sk_prose(text,
+             "A creature with an energy of at least %g has a child, at a cost of %g, no earlier than the age "
+             "of %s and no more often than once in %s.",
+             s->spawn_min_energy, s->spawn_cost, sk_counted(s->spawn_delay + s->spawn_interval, "tick").text,
+             sk_counted(s->spawn_interval, "tick").text);
+    if (s->mate_range > 0)
+        sk_prose(text, "It needs a mate, the nearest within %g pixels that is also ready, who pays the same.",
+                 s->mate_range);
+    if (s->mate_trait)
+        sk_prose(text, "Mates may differ in %s by at most %g.", sk_named(s->mate_trait).text,
+                 s->mate_tolerance);
+    if (s->spawn_distance > 0)
+        sk_prose(text, "The child appears %g pixels from its parent in a random direction,",
+                 s->spawn_distance);
+    else
+        sk_prose(text, "The child appears where its parent is,");
+    if (s->child_energy == SK_CHILD_GETS_PAID)
+        sk_prose(text, "with the energy that was paid for it.");
+    else
+        sk_prose(text, "with an energy of %g.", kind->life.initial_energy);
+    sk_prose(text,
+             "Where an island has too little room for all the children that are due, they are drawn by lot.");
 }
 
 static void charge(sk_birth_round *round, int slot, sk_birth *birth) {

@@ -3,7 +3,8 @@
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
     (void)kind;
-    sk_buffer_printf(text, "a new generation's parents are drawn at random.");
+    sk_prose(text, "Each generation is bred afresh from parents drawn uniformly at random, as in the "
+                   "Wright–Fisher model, so that there is drift but no selection.");
 }
 
 static const sk_individual *any(const sk_population *population, sk_rng *rng) {

@@ -103,3 +103,18 @@ int sk_poles_balance(sk_player *player, sk_poles poles, int most_steps, double *
     }
     return most_steps;
 }
+
+void sk_poles_describe(sk_buffer *text) {
+    sk_prose(text,
+             "The task is to balance two poles of %g m (%g kg) and %g m (%g kg) on a cart of %g kg, starting "
+             "with the long pole tilted by 1°.",
+             2 * half_length[1], mass[1], 2 * half_length[2], mass[2], CART_MASS);
+    sk_prose(text,
+             "In each step of %g s the network's output sets a force of up to %d N in either direction, and "
+             "the motion is integrated by two steps of fourth-order Runge–Kutta.",
+             2 * STEP, MOST_FORCE);
+    sk_prose(
+        text,
+        "A trial fails when the cart is more than %g m from the centre or a pole leans by more than %g°.",
+        HALF_TRACK, FALLEN * 180 / SK_PI);
+}

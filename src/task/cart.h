@@ -26,5 +26,7 @@ bool sk_poles_stand(const sk_poles *poles);
  * the last steps, in no order, the sum of the sizes of the place and speed of the cart and of the long pole.
  */
 int sk_poles_balance(sk_player *player, sk_poles poles, int most_steps, double *unrest);
+/* Says what both tasks have in common, for a paper's methods. */
+void sk_poles_describe(sk_buffer *text);
 
 #endif

@@ -10,9 +10,19 @@ static double score(sk_player *player) {
     return steps;
 }
 
+static void describe(const void *own, sk_buffer *text) {
+    (void)own;
+    sk_poles_describe(text);
+    sk_prose(text,
+             "The network senses the three positions and their velocities. Its score is the number of steps "
+             "before failure, and it solves the task by lasting %d steps.",
+             SK_BALANCED_STEPS);
+}
+
 SK_TASK(double_pole) = {
     .help = "to balance two poles on a cart, from their places and velocities. The score is "
             "the steps that they stay up, and `solved` is 1 where that is all of 100,000",
+    .describe = describe,
     .inputs = SK_POLE_VARIABLES,
     .outputs = 1,
     .measures = measures,

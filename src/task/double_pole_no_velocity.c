@@ -27,10 +27,23 @@ static int count_starts(sk_player *player) {
     return starts;
 }
 
+static void describe(const void *own, sk_buffer *text) {
+    (void)own;
+    sk_poles_describe(text);
+    sk_prose(
+        text,
+        "The network senses the three positions, but no velocity. Its score is Gruau's damping fitness, "
+        "0.1 t / %d + 0.9 × 0.75 / S, where t is the number of steps that it lasts out of %d. S sums the "
+        "absolute positions and velocities of the cart and the long pole over the last %d steps, and the "
+        "second term is 0 for a shorter trial.",
+        TRIAL_STEPS, TRIAL_STEPS, SK_CALM_STEPS);
+}
+
 SK_TASK(double_pole_no_velocity) = {
     .help =
         "to balance two poles on a cart, from their places alone. The score is Gruau's damping fitness over "
         "1,000 steps, and `steps` is how many of those they stay up",
+    .describe = describe,
     .inputs = SK_POLE_PLACES,
     .outputs = 1,
     .measures = measures,

@@ -21,5 +21,12 @@ const char *const sk_task_names[] = {TASKS(NAME) NULL};
 /* A backend plays this one (world/backend.h). */
 SK_TASK(world) = {.help = "to live in the world that the config describes"};
 
+static void describe_function(const void *own, sk_buffer *text) {
+    (void)own;
+    sk_prose(text, "Each member is scored by a function of our own. [Describe the function, and its score.]");
+}
+
 /* The caller of the library scores this one (skerry_task in skerry.h). */
-SK_TASK(function) = {.help = "a function of the user's own, given from Python or C", .genomes = SK_BY_EITHER};
+SK_TASK(function) = {.help = "a function of the user's own, given from Python or C",
+                     .describe = describe_function,
+                     .genomes = SK_BY_EITHER};

@@ -19,9 +19,18 @@ static double score(sk_player *player) {
     return (4 - error) * (4 - error);
 }
 
+static void describe(const void *own, sk_buffer *text) {
+    (void)own;
+    sk_prose(text,
+             "The task is the exclusive or of two binary inputs. A network's score is (4 − e)², where e "
+             "is the sum of its absolute errors over the four patterns, and it solves the task if all "
+             "four outputs lie on the correct side of 0.5.");
+}
+
 SK_TASK(xor) = {
     .help = "to give the exclusive or of two inputs. The score is the square of 4 less the summed "
             "errors, and `solved` is 1 where all four outputs lie on the right side of 0.5",
+    .describe = describe,
     .inputs = 2,
     .outputs = 1,
     .is_one_step = true,

@@ -58,3 +58,9 @@ const char *const sk_motion_names[] = {
 #include "world/parts/list.h"
     NULL};
 #undef SK_PART
+
+#define SK_PART(role, name) OF(role, BODY)(#name, )
+const char *const sk_body_part_names[] = {
+#include "world/parts/list.h"
+    NULL};
+#undef SK_PART

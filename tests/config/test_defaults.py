@@ -360,7 +360,7 @@ def test_the_methods_of_a_control_that_spawns_keep_its_rule_of_birth(tmp_path):
     folder = run(tmp_path / "run", world(GRASS, SPAWNS, evolve=False, generation_ticks=5))
     text = skerry("describe", "methods", folder).stdout
     assert "has a child, at a cost of 50" in text and "Children are exact copies" in text
-    assert "species" not in text.partition("## 3.")[2].partition("## 4.")[0].lower()
+    assert "species" not in text.partition("## Settings")[0].lower()
 
 
 def test_going_on_with_an_old_run_from_its_first_file_says_how(tmp_path):

@@ -68,9 +68,17 @@ static void plan_actions(sk_planner *p, const void *own) {
     sk_plan_unsteered_motion(p, own);
 }
 
+static void describe_actions(const sk_subject *it) {
+    sk_prose(it->text,
+             "The largest of twelve outputs chooses its one action in a tick: to rest, to move %s pixels in "
+             "one of eight directions, to attack, to eat or to defend itself.",
+             sk_speed_of(it).text);
+}
+
 static const sk_part actions_part = {.help = "Twelve, of which the largest decides: idle, a move in one of "
                                              "eight directions, attack, eat or defend",
                                      .ports = actions_ports,
+                                     .describe = describe_actions,
                                      .plan = plan_actions};
 #endif
 #endif

@@ -18,9 +18,15 @@ static void plan_age(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_SENSING, NULL, per_life);
 }
 
+static void describe_age(const sk_subject *it) {
+    sk_prose(it->text, "It senses its own age, divided by %d ticks and capped at 1.",
+             it->kind->body.max_age ? it->kind->body.max_age : it->world->generation_ticks);
+}
+
 static const sk_part age_part = {
     .help = "Its age over `max_age`, or without that over `generation_ticks`, up to 1",
     .bounds = sk_unit_bounds,
+    .describe = describe_age,
     .plan = plan_age};
 #endif
 #endif

@@ -111,6 +111,25 @@ static void plan_attempts(sk_planner *p, const void *own) {
     }
 }
 
-static const sk_part attempts_part = {.plan = plan_attempts};
+static void describe_attempts(const sk_subject *it) {
+    for (const sk_meal *meal = it->kind->diet; meal < it->kind->diet + it->kind->diet_count; meal++) {
+        const sk_phrase target = sk_named_target(meal->kind_name, meal->corpses);
+        if (meal->angle < 360)
+            sk_prose(it->text,
+                     "It attempts only those %s that lie within a field of %g° centred on its heading.",
+                     target.text, meal->angle);
+        if (meal->confusion_range > 0)
+            sk_prose(
+                it->text,
+                "A crowd confuses it: an attempt on %s succeeds with a probability of %g / n, where n counts "
+                "the target and all others of that kind that it sees within %g pixels of the target.",
+                target.text, meal->chance, meal->confusion_range);
+        else if (meal->chance < 1)
+            sk_prose(it->text, "An attempt on %s succeeds with a probability of %g.", target.text,
+                     meal->chance);
+    }
+}
+
+static const sk_part attempts_part = {.describe = describe_attempts, .plan = plan_attempts};
 #endif
 #endif

@@ -36,6 +36,20 @@ static void plan_barriers(sk_planner *p, const void *own) {
     }
 }
 
-static const sk_part barriers_part = {.plan = plan_barriers};
+static void describe_barriers(const sk_subject *it) {
+    int count = 0;
+    for (int i = 0; i < it->world->barrier_count; i++)
+        count += it->world->barriers[i].kinds >> (it->kind - it->world->kinds) & 1;
+    if (!count || !(sk_kind_thinks(it->kind) || it->kind->drift > 0)) return;
+    if (count == it->world->barrier_count)
+        sk_prose(it->text, "A move that would cross or touch a barrier is cancelled.");
+    else
+        sk_prose(it->text,
+                 "A move that would cross or touch a barrier is cancelled, for the %d of them that the "
+                 "settings apply to it.",
+                 count);
+}
+
+static const sk_part barriers_part = {.describe = describe_barriers, .plan = plan_barriers};
 #endif
 #endif

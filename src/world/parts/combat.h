@@ -91,6 +91,30 @@ static void plan_combat(sk_planner *p, const void *own) {
     }
 }
 
-static const sk_part combat_part = {.plan = plan_combat};
+static void describe_combat(const sk_subject *it) {
+    const sk_kind *kind = it->kind;
+    const sk_body *body = &kind->body;
+    for (int i = 0; i < kind->attack_count; i++)
+        sk_prose(it->text, "%s %s within %g pixels",
+                 i ? "or" : "It can strike one blow in a tick, at the nearest",
+                 sk_named(kind->attacks[i].kind_name).text, kind->attacks[i].reach);
+    if (kind->attack_count)
+        sk_buffer_printf(it->text, ", which does damage of %s and costs it %s of energy.",
+                         sk_inherited_or(it->world, it->kind, SK_SETS_ATTACK, body->attack).text,
+                         sk_counted(body->attack_cost, "unit").text);
+    if (!sk_scenario_is_struck(it->world, (int)(kind - it->world->kinds))) return;
+    sk_prose(
+        it->text,
+        "It has a health of %s, of which it regains %g per tick, and it dies when blows have taken all of "
+        "that.",
+        sk_inherited_or(it->world, it->kind, SK_SETS_HEALTH, body->health).text, body->healing);
+    const sk_phrase defence = sk_inherited_or(it->world, kind, SK_SETS_DEFENCE, body->defence);
+    if (strcmp(defence.text, "0") != 0)
+        sk_prose(it->text, "It blocks a fraction %s of the damage%s.", defence.text,
+                 sk_kind_thinks(kind) && sk_motion_part(kind) == &actions_part ? " while it defends itself"
+                                                                               : "");
+}
+
+static const sk_part combat_part = {.describe = describe_combat, .plan = plan_combat};
 #endif
 #endif

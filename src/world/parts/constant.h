@@ -79,6 +79,16 @@ static sk_bounds constant_bounds(const void *own) {
     return bounds;
 }
 
+static void describe_constant(const sk_subject *it) {
+    const cJSON *list = ((const sk_constant_settings *)it->own)->values;
+    const int count = constant_ports(it->kind, it->own).width;
+    int index = 0;
+    sk_prose(it->text, "It has %s held constant at ", sk_counted(count, "input").text);
+    for (const cJSON *one = sk_json_first(list); one; one = sk_json_next(list, one))
+        sk_buffer_printf(it->text, "%s%s", sk_list_joint(index++, count), one->valuestring);
+    sk_buffer_printf(it->text, ".");
+}
+
 static const sk_part constant_part = {
     .help = "One for each of `values`, which never change. It holds the place of a sense that is knocked out",
     .flags = SK_CONSTANT,
@@ -86,6 +96,7 @@ static const sk_part constant_part = {
     .settings_size = sizeof(sk_constant_settings),
     .ports = constant_ports,
     .bounds = constant_bounds,
+    .describe = describe_constant,
     .plan = plan_constant,
     .check = check_constant};
 #endif

@@ -24,6 +24,12 @@ static void plan_corpses(sk_planner *p, const void *own) {
     SK_ADD(p, SK_AFTER_MOVING, NULL, p->kind->body.corpse_ticks);
 }
 
-static const sk_part corpses_part = {.plan = plan_corpses};
+static void describe_corpses(const sk_subject *it) {
+    if (it->kind->body.corpse_ticks)
+        sk_prose(it->text, "If it dies other than by being eaten, it leaves a corpse that lasts %s.",
+                 sk_counted(it->kind->body.corpse_ticks, "tick").text);
+}
+
+static const sk_part corpses_part = {.describe = describe_corpses, .plan = plan_corpses};
 #endif
 #endif

@@ -27,9 +27,15 @@ static void plan_density(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_NEAREST, &search, c);
 }
 
+static void describe_density(const sk_subject *it) {
+    sk_prose(it->text, "It senses the number of %s within %s pixels, divided by %d and capped at 1.",
+             it->target, sk_sight_of(it).text, it->kind->life.density_cap);
+}
+
 static const sk_part density_part = {.help = "How many of `kind` are in sight, over `density_cap`, up to 1",
                                      .flags = SK_LOOKS | SK_NEEDS_KIND,
                                      .bounds = sk_unit_bounds,
+                                     .describe = describe_density,
                                      .plan = plan_density};
 #endif
 #endif

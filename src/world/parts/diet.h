@@ -76,6 +76,31 @@ static void plan_diet(sk_planner *p, const void *own) {
     }
 }
 
-static const sk_part diet_part = {.plan = plan_diet};
+static void describe_diet(const sk_subject *it) {
+    const sk_kind *kind = it->kind;
+    if (!kind->diet_count) return;
+    sk_prose(it->text, "It eats at most one thing in a tick, the nearest in reach:");
+    for (int i = 0; i < kind->diet_count; i++) {
+        const sk_meal *meal = &kind->diet[i];
+        const sk_kind *food = &it->world->kinds[meal->kind % SK_CORPSES];
+        const sk_phrase nutrients = sk_inherited_or(it->world, food, SK_SETS_NUTRIENTS,
+                                                    sk_kind_thinks(food) ? food->body.nutrients : 1);
+        sk_prose(it->text, "%s within %g pixels, which", sk_named_target(meal->kind_name, meal->corpses).text,
+                 meal->reach);
+        if (meal->refill)
+            sk_prose(it->text, "restores its energy in full");
+        else if (meal->energy == 0)
+            sk_prose(it->text, "gives it no energy");
+        else
+            sk_prose(it->text, "%s it %s of energy", meal->energy < 0 ? "costs" : "gives",
+                     sk_counted(fabs(meal->energy), "unit").text);
+        if (!meal->refill && meal->energy != 0 && strcmp(nutrients.text, "1") != 0)
+            sk_prose(it->text, "times the eaten one's nutrient value of %s", nutrients.text);
+        sk_buffer_printf(it->text, "%s%s", meal->used_up ? "" : " and is not used up",
+                         i + 1 < kind->diet_count ? ";" : ".");
+    }
+}
+
+static const sk_part diet_part = {.describe = describe_diet, .plan = plan_diet};
 #endif
 #endif

@@ -25,9 +25,18 @@ static sk_ports direct_ports(const sk_kind *kind, const void *own) {
     return (sk_ports){.width = SK_COUNT(labels), .labels = labels, .symbols = symbols};
 }
 
+static void describe_direct(const sk_subject *it) {
+    sk_prose(
+        it->text,
+        "Two outputs, each mapped to the interval from −1 to 1, give its velocity in x and y as fractions "
+        "of a top speed of %s pixels per tick, and a longer vector is shortened to that speed.",
+        sk_speed_of(it).text);
+}
+
 static const sk_part direct_part = {.help = "Two: a velocity along x and y, as a share of its top speed. "
                                             "Evolved outputs saturate, which favours the diagonals",
                                     .ports = direct_ports,
+                                    .describe = describe_direct,
                                     .plan = sk_plan_unsteered_motion};
 #endif
 #endif

@@ -47,6 +47,14 @@ static void plan_drift(sk_planner *p, const void *own) {
     SK_ADD(p, SK_BEFORE_MOVING, NULL, c);
 }
 
-static const sk_part drift_part = {.plan = plan_drift};
+static void describe_drift(const sk_subject *it) {
+    if (it->kind->drift > 0)
+        sk_prose(
+            it->text,
+            "It drifts at a constant velocity, drawn uniformly within ±%g pixels per tick on each axis%s.",
+            it->kind->drift, it->world->boundary_mode == SK_CLAMP ? ", and bounces off the walls" : "");
+}
+
+static const sk_part drift_part = {.describe = describe_drift, .plan = plan_drift};
 #endif
 #endif

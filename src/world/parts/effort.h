@@ -20,6 +20,14 @@ static void plan_effort(sk_planner *p, const void *own) {
     if (cost > 0) SK_ADD(p, SK_BEFORE_MOVING, NULL, cost);
 }
 
-static const sk_part effort_part = {.plan = plan_effort};
+static void describe_effort(const sk_subject *it) {
+    if (it->kind->body.move_cost > 0)
+        sk_prose(it->text,
+                 "Moving costs it %s of energy per tick at top speed, and proportionally less at lower "
+                 "speeds.",
+                 sk_counted(it->kind->body.move_cost, "unit").text);
+}
+
+static const sk_part effort_part = {.describe = describe_effort, .plan = plan_effort};
 #endif
 #endif

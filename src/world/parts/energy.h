@@ -18,7 +18,14 @@ static void plan_energy(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_SENSING, NULL, per_initial);
 }
 
-static const sk_part energy_part = {
-    .help = "Its energy over `initial_energy`, up to 1", .bounds = sk_unit_bounds, .plan = plan_energy};
+static void describe_energy(const sk_subject *it) {
+    sk_prose(it->text, "It senses its own energy, divided by %g and capped at 1.",
+             it->kind->life.initial_energy);
+}
+
+static const sk_part energy_part = {.help = "Its energy over `initial_energy`, up to 1",
+                                    .bounds = sk_unit_bounds,
+                                    .describe = describe_energy,
+                                    .plan = plan_energy};
 #endif
 #endif

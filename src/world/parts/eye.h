@@ -179,6 +179,17 @@ static sk_bounds eye_bounds(const void *own) {
     return (sk_bounds){0, ((const sk_view *)own)->binary ? 1 : 0x1p30f * SK_EYE_UNIT};
 }
 
+static void describe_eye(const sk_subject *it) {
+    const sk_view *view = it->own;
+    sk_prose(it->text,
+             "It sees %s within a range of %s pixels through an eye that divides %s into %s, each of which "
+             "reads %s.",
+             it->target, sk_sight_of(it).text, sk_field_of_view(view).text,
+             sk_counted(view->cells, "equal sector").text,
+             view->binary ? "1 if it is occupied and 0 if not"
+                          : "the sum of 1 − distance / range over those in it");
+}
+
 static const sk_part eye_part = {.help = "One for each of `cells`, which tile the field of view. Each of "
                                          "`kind` in a cell adds 1 - distance / sight",
                                  .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
@@ -186,6 +197,7 @@ static const sk_part eye_part = {.help = "One for each of `cells`, which tile th
                                  .settings_size = sizeof(sk_view),
                                  .ports = eye_ports,
                                  .bounds = eye_bounds,
+                                 .describe = describe_eye,
                                  .plan = plan_eye};
 #endif
 #endif

@@ -22,9 +22,16 @@ static void plan_gain(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_INTENDING, NULL, row);
 }
 
+static void describe_gain(const sk_subject *it) {
+    sk_prose(it->text,
+             "It senses the energy that it gained or lost in the last tick, apart from its constant "
+             "loss, clipped to ±1.");
+}
+
 static const sk_part gain_part = {
     .help = "The energy that it gained or lost in the last tick, apart from its drain, cut to [-1, 1]",
     .bounds = sk_signed_bounds,
+    .describe = describe_gain,
     .plan = plan_gain};
 #endif
 #endif

@@ -29,6 +29,14 @@ static void plan_handling(sk_planner *p, const void *own) {
     if (row != SK_NONE) SK_ADD(p, SK_ON_INTENDING, NULL, row);
 }
 
-static const sk_part handling_part = {.plan = plan_handling};
+static void describe_handling(const sk_subject *it) {
+    for (const sk_meal *meal = it->kind->diet; meal < it->kind->diet + it->kind->diet_count; meal++)
+        if (meal->handling_ticks)
+            sk_prose(it->text, "After each attempt on %s, successful or not, it eats nothing for %s.",
+                     sk_named_target(meal->kind_name, meal->corpses).text,
+                     sk_counted(meal->handling_ticks, "tick").text);
+}
+
+static const sk_part handling_part = {.describe = describe_handling, .plan = plan_handling};
 #endif
 #endif

@@ -54,6 +54,21 @@ static void plan_heading(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_SENSING, NULL, rows);
 }
 
-static const sk_part heading_part = {.plan = plan_heading};
+static void describe_heading(const sk_subject *it) {
+    const sk_kind *kind = it->kind;
+    if (!sk_kind_thinks(kind)) return;
+    const bool steers = sk_motion_part(kind)->flags & SK_STEERS;
+    bool matters = steers;
+    for (int i = 0; i < kind->sense_count; i++) matters |= sk_sense_ports(kind, &kind->senses[i]).step != 0;
+    for (int i = 0; i < kind->diet_count; i++) matters |= kind->diet[i].angle < 360;
+    if (!matters) return;
+    if (kind->start_json && !isnan(kind->start.heading))
+        sk_prose(it->text, "Its heading starts at %g° from the x axis", kind->start.heading);
+    else
+        sk_prose(it->text, "Its heading is random at birth");
+    sk_buffer_printf(it->text, steers ? "." : ", and is then the direction in which it last tried to move.");
+}
+
+static const sk_part heading_part = {.describe = describe_heading, .plan = plan_heading};
 #endif
 #endif

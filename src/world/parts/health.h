@@ -17,7 +17,13 @@ static void plan_health(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_SENSING, NULL, row);
 }
 
-static const sk_part health_part = {
-    .help = "The share of its health that it has left", .bounds = sk_unit_bounds, .plan = plan_health};
+static void describe_health(const sk_subject *it) {
+    sk_prose(it->text, "It senses the fraction of its health that is left.");
+}
+
+static const sk_part health_part = {.help = "The share of its health that it has left",
+                                    .bounds = sk_unit_bounds,
+                                    .describe = describe_health,
+                                    .plan = plan_health};
 #endif
 #endif

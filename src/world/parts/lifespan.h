@@ -17,6 +17,11 @@ static void plan_lifespan(sk_planner *p, const void *own) {
     if (p->kind->body.max_age || p->plan->persists) SK_ADD(p, SK_AFTER_MOVING, NULL, most);
 }
 
-static const sk_part lifespan_part = {.plan = plan_lifespan};
+static void describe_lifespan(const sk_subject *it) {
+    if (it->kind->body.max_age)
+        sk_prose(it->text, "It dies at the age of %s.", sk_counted(it->kind->body.max_age, "tick").text);
+}
+
+static const sk_part lifespan_part = {.describe = describe_lifespan, .plan = plan_lifespan};
 #endif
 #endif

@@ -71,9 +71,25 @@ static void plan_marks(sk_planner *p, const void *own) {
     SK_ADD(p, SK_BEFORE_MOVING, NULL, c);
 }
 
+static void describe_marks(const sk_subject *it) {
+    const sk_marking *s = it->own;
+    if (!s->marks) return;
+    sk_prose(
+        it->text,
+        "A further output, clipped to the interval from 0 to 1, is the scent that it deposits in a tick, "
+        "at a cost of %g units of energy per unit of scent.",
+        s->mark_cost);
+    sk_prose(
+        it->text,
+        "The scent lies on a grid with %d cells along the world's longer side. In each tick a cell loses "
+        "a fraction %g of its scent, and passes a fraction %g of the rest to its four neighbours.",
+        s->mark_cells, s->mark_fade, s->mark_spread);
+}
+
 static const sk_part marks_part = {.settings = &marks_settings,
                                    .settings_size = sizeof(sk_marking),
                                    .ports = marks_ports,
+                                   .describe = describe_marks,
                                    .plan = plan_marks};
 #endif
 #endif

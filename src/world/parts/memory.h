@@ -66,6 +66,11 @@ static void plan_memory(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_INTENDING, NULL, c);
 }
 
-static const sk_part memory_part = {.plan = plan_memory};
+static void describe_memory(const sk_subject *it) {
+    if (it->kind->neat.form.memory)
+        sk_prose(it->text, "The values that its network carries from one tick to the next are 0 at birth.");
+}
+
+static const sk_part memory_part = {.describe = describe_memory, .plan = plan_memory};
 #endif
 #endif

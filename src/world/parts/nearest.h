@@ -140,6 +140,22 @@ static void plan_nearest(sk_planner *p, const void *own) {
     if (sk_is_reward(c.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 
+static void describe_nearest(const sk_subject *it) {
+    static const char *const forms[] = {
+        [SK_POLAR] = "a closeness (1 − distance / range) and a bearing (angle / π), which are −1 and 0 where "
+                     "there is none",
+        [SK_VECTOR] = "a unit vector and a closeness (1 − distance / range), which are 0 where there is none",
+        [SK_OFFSET] = "an offset in x and y divided by that range, which is 0 where there is none"};
+    const int count = ((const sk_seeking *)it->own)->neighbours;
+    if (count > 1)
+        sk_prose(it->text, "It senses each of the %d nearest", count);
+    else
+        sk_prose(it->text, "It senses the nearest");
+    sk_prose(it->text, "%s within a range of %s pixels%s as %s.", it->target, sk_sight_of(it).text,
+             sk_motion_part(it->kind)->flags & SK_STEERS ? ", relative to its heading," : "",
+             forms[it->kind->life.sensors]);
+}
+
 static const sk_part nearest_part = {.help = "The nearest of `kind` in sight, or as many as `neighbours`, as "
                                              "`sensors` says. One that steers senses them from its heading",
                                      .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
@@ -147,6 +163,7 @@ static const sk_part nearest_part = {.help = "The nearest of `kind` in sight, or
                                      .settings_size = sizeof(sk_seeking),
                                      .ports = nearest_ports,
                                      .bounds = sk_signed_bounds,
+                                     .describe = describe_nearest,
                                      .plan = plan_nearest};
 #endif
 #endif

@@ -213,6 +213,14 @@ static void plan_rangefinders(sk_planner *p, const void *own) {
     }
 }
 
+static void describe_rangefinders(const sk_subject *it) {
+    const sk_ranging *s = it->own;
+    sk_prose(it->text,
+             "It senses the distance to the first wall, barrier or blocked zone, divided by %g pixels and "
+             "capped at 1, along %s.",
+             s->range, sk_rays_of(&s->view).text);
+}
+
 static const sk_part rangefinders_part = {
     .help = "One for each of `cells` rays, from edge to edge of the field of view: the distance to the first "
             "barrier, blocked zone or wall, over `range`, up to 1",
@@ -220,6 +228,7 @@ static const sk_part rangefinders_part = {
     .settings_size = sizeof(sk_ranging),
     .ports = rangefinders_ports,
     .bounds = sk_unit_bounds,
+    .describe = describe_rangefinders,
     .plan = plan_rangefinders,
     .check = check_rangefinders};
 #endif

@@ -137,6 +137,14 @@ static void plan_rays(sk_planner *p, const void *own) {
     if (sk_is_reward(c.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 
+static void describe_rays(const sk_subject *it) {
+    const sk_view *view = it->own;
+    sk_prose(it->text, "It sees %s within a range of %s pixels along %s, where a ray reads %s.", it->target,
+             sk_sight_of(it).text, sk_rays_of(view).text,
+             view->binary ? "1 if it meets a body and 0 if not"
+                          : "(1 − distance / range)² for the first body that it meets");
+}
+
 static const sk_part rays_part = {.help =
                                       "One for each of `cells` rays, from edge to edge of the field of view: "
                                       "(1 - gap / sight)² to the first disc of `kind` that it meets",
@@ -145,6 +153,7 @@ static const sk_part rays_part = {.help =
                                   .settings_size = sizeof(sk_view),
                                   .ports = rays_ports,
                                   .bounds = sk_unit_bounds,
+                                  .describe = describe_rays,
                                   .plan = plan_rays};
 #endif
 #endif

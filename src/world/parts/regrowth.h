@@ -44,6 +44,22 @@ static void plan_regrowth(sk_planner *p, const void *own) {
     SK_ADD(p, SK_AFTER_MOVING, NULL, c);
 }
 
-static const sk_part regrowth_part = {.plan = plan_regrowth};
+static void describe_regrowth(const sk_subject *it) {
+    const int k = (int)(it->kind - it->world->kinds);
+    const bool struck = sk_scenario_is_struck(it->world, k);
+    bool eaten = false;
+    for (const sk_kind *eater = it->world->kinds; eater < it->world->kinds + it->world->kind_count; eater++)
+        for (int i = 0; i < eater->diet_count; i++)
+            eaten |= eater->diet[i].kind == k && eater->diet[i].used_up;
+    if (sk_kind_thinks(it->kind) || !(eaten || struck)) return;
+    sk_prose(it->text, "Once it is %s,", !struck ? "eaten" : eaten ? "eaten or killed" : "killed");
+    if (it->kind->respawn_rate > 0)
+        sk_prose(it->text, "it reappears with a probability of %g per tick, and is placed afresh.",
+                 it->kind->respawn_rate);
+    else
+        sk_prose(it->text, "it does not reappear.");
+}
+
+static const sk_part regrowth_part = {.describe = describe_regrowth, .plan = plan_regrowth};
 #endif
 #endif

@@ -219,6 +219,28 @@ static sk_ports sk_fan_ports(const sk_view *view, int gaps, sk_drawing drawing) 
                       .step = step};
 }
 
+/* Such as "a field of 90° centred on its heading". */
+static sk_phrase sk_field_of_view(const sk_view *view) {
+    sk_phrase phrase;
+    if (view->offset == 0)
+        snprintf(phrase.text, sizeof phrase.text, "a field of %g° centred on its heading", view->angle);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "a field of %g° centred %g° from its heading", view->angle,
+                 view->offset);
+    return phrase;
+}
+
+/* Such as "5 rays spread evenly over a field of 90° centred on its heading". */
+static sk_phrase sk_rays_of(const sk_view *view) {
+    sk_phrase phrase;
+    if (view->cells == 1)
+        snprintf(phrase.text, sizeof phrase.text, "one ray at %g° from its heading", view->offset);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%d rays spread evenly over %.100s", view->cells,
+                 sk_field_of_view(view).text);
+    return phrase;
+}
+
 /* A search for what is in sight, within a field of view. */
 static sk_search sk_plan_view(sk_planner *p, const sk_view *view) {
     return (sk_search){.target = p->sense->kind,

@@ -58,6 +58,20 @@ static void plan_signal(sk_planner *p, const void *own) {
     if (sk_is_reward(c.eye.fan.reward)) SK_ADD(p, SK_ON_REWARD, NULL, c);
 }
 
+static void describe_signal(const sk_subject *it) {
+    const sk_listening *s = it->own;
+    sk_prose(it->text, "It perceives signal %d of %s", s->channel, it->target);
+    if (s->range > 0)
+        sk_prose(it->text, "up to %g", s->range);
+    else
+        sk_prose(it->text, "up to %s", sk_sight_of(it).text);
+    sk_prose(it->text, "pixels away, in %s of %s.", sk_counted(s->view.cells, "equal sector").text,
+             sk_field_of_view(&s->view).text);
+    sk_prose(it->text, s->view.binary
+                           ? "A sector reads 1 if any in it signals, and otherwise 0."
+                           : "A sector reads the sum of signal × (1 − distance / range) over those in it.");
+}
+
 static const sk_part signal_part = {.help = "One for each of `cells`, as an eye has. Each of `kind` in a "
                                             "cell adds its signal × (1 - distance / `range`)",
                                     .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
@@ -65,6 +79,7 @@ static const sk_part signal_part = {.help = "One for each of `cells`, as an eye 
                                     .settings_size = sizeof(sk_listening),
                                     .ports = signal_ports,
                                     .bounds = eye_bounds,
+                                    .describe = describe_signal,
                                     .plan = plan_signal,
                                     .check = check_signal};
 #endif

@@ -70,9 +70,22 @@ static void plan_signals(sk_planner *p, const void *own) {
     }
 }
 
+static void describe_signals(const sk_subject *it) {
+    const sk_signalling *s = it->own;
+    if (!s->signals) return;
+    sk_prose(it->text,
+             "It emits %s from 0 to 1, %sset by a further output and perceived by others in the next tick.",
+             sk_counted(s->signals, "signal").text, s->signals > 1 ? "each " : "");
+    if (s->signal_cost > 0)
+        sk_prose(it->text, "A signal costs %g units of energy per tick, times its strength.", s->signal_cost);
+    else
+        sk_prose(it->text, "Signalling costs nothing.");
+}
+
 static const sk_part signals_part = {.settings = &signals_settings,
                                      .settings_size = sizeof(sk_signalling),
                                      .ports = signals_ports,
+                                     .describe = describe_signals,
                                      .plan = plan_signals};
 #endif
 #endif

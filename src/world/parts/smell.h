@@ -63,12 +63,20 @@ static sk_bounds smell_bounds(const void *own) {
     return (sk_bounds){-sqrtf(2), sqrtf(2)};
 }
 
+static void describe_smell(const sk_subject *it) {
+    sk_prose(it->text,
+             "It smells the scent of %s as the level s in its own cell, read as s / (1 + s), and as a "
+             "gradient%s: on each axis, the difference between the two adjacent cells divided by their sum.",
+             it->target, sk_motion_part(it->kind)->flags & SK_STEERS ? " relative to its heading" : "");
+}
+
 static const sk_part smell_part = {
     .help = "The scent s of `kind` in its cell, as s / (1 + s), and along x and y the difference of the "
             "cells on either side over their sum. One that steers senses those from its heading",
     .flags = SK_LOOKS | SK_NEEDS_KIND,
     .ports = smell_ports,
     .bounds = smell_bounds,
+    .describe = describe_smell,
     .plan = plan_smell,
     .check = check_smell};
 #endif

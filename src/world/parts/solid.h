@@ -93,6 +93,14 @@ static void plan_solid(sk_planner *p, const void *own) {
     }
 }
 
-static const sk_part solid_part = {.plan = plan_solid};
+static void describe_solid(const sk_subject *it) {
+    if (it->kind->body.solid)
+        sk_prose(it->text,
+                 sk_kind_thinks(it->kind)
+                     ? "It is solid, so a move that would newly overlap another solid body is cancelled."
+                     : "It is solid, and so blocks the moves of solid creatures.");
+}
+
+static const sk_part solid_part = {.describe = describe_solid, .plan = plan_solid};
 #endif
 #endif

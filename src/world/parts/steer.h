@@ -121,11 +121,35 @@ static void plan_steer(sk_planner *p, const void *own) {
     SK_ADD(p, SK_ON_TEACHING, NULL, c);
 }
 
+static void describe_steer(const sk_subject *it) {
+    static const char *const ways[] = {
+        [SK_STEER_SIGNED] =
+            "each is mapped to the interval from −1 to 1, and scales the largest turn or acceleration",
+        [SK_STEER_RAW] = "the first is its acceleration, and the second its turn in radians",
+        [SK_STEER_DIFFERENCE] = "each is clipped to the interval from 0 to 1 and lessened by 0.5, and their "
+                                "sum is its acceleration and their difference its turn in radians"};
+    const sk_steering *s = it->own;
+    sk_prose(it->text, "Two outputs steer it: %s.", ways[s->steering]);
+    sk_prose(it->text, "It turns by at most %g° in a tick", s->turn);
+    if (s->turn_acceleration > 0)
+        sk_buffer_printf(
+            it->text,
+            ", and with inertia, so that an output changes its rate of turning by at most %g° per tick",
+            s->turn_acceleration);
+    sk_buffer_printf(it->text, ".");
+    sk_prose(
+        it->text,
+        "Its speed starts at %g, changes by at most %g in a tick, and stays between %g and %s pixels per "
+        "tick.",
+        s->start_speed, s->acceleration, s->min_speed, sk_speed_of(it).text);
+}
+
 static const sk_part steer_part = {.help = "Two: a turn and an acceleration, as `steering` says",
                                    .flags = SK_STEERS,
                                    .settings = &steer_settings,
                                    .settings_size = sizeof(sk_steering),
                                    .ports = steer_ports,
+                                   .describe = describe_steer,
                                    .plan = plan_steer};
 #endif
 #endif

@@ -183,6 +183,6 @@ static void plan_tally(sk_planner *p, const void *own) {
     p->plan->measures = SK_MAX(p->plan->measures, p->kind->measure_count);
 }
 
-static const sk_part tally_part = {.plan = plan_tally};
+static const sk_part tally_part = {.describe = sk_describe_nothing, .plan = plan_tally};
 #endif
 #endif

@@ -17,10 +17,19 @@ SK_RULE void sk_vector_rule(const sk_block *b, const sk_op *op, sk_phase phase) 
 }
 
 #ifdef SK_PLANNING
+static void describe_vector(const sk_subject *it) {
+    sk_prose(
+        it->text,
+        "Two outputs give its velocity in x and y as fractions of a top speed of %s pixels per tick, and "
+        "a longer vector is shortened to that speed.",
+        sk_speed_of(it).text);
+}
+
 static const sk_part vector_part = {.help = "Two sums, with no activation: a velocity, which is shortened to "
                                             "its top speed. No direction is favoured",
                                     .flags = SK_TAKES_SUMS,
                                     .ports = direct_ports,
+                                    .describe = describe_vector,
                                     .plan = sk_plan_unsteered_motion};
 #endif
 #endif

@@ -20,9 +20,14 @@ static sk_ports velocity_ports(const sk_kind *kind, const void *own) {
     return (sk_ports){.width = SK_COUNT(labels), .labels = labels};
 }
 
+static void describe_velocity(const sk_subject *it) {
+    sk_prose(it->text, "It senses its own velocity in x and y, as fractions of its top speed.");
+}
+
 static const sk_part velocity_part = {.help = "Its last move along x and y, over its top speed",
                                       .ports = velocity_ports,
                                       .bounds = sk_signed_bounds,
+                                      .describe = describe_velocity,
                                       .plan = sk_plan_plain_sense};
 #endif
 #endif

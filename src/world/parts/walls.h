@@ -24,10 +24,16 @@ static sk_ports walls_ports(const sk_kind *kind, const void *own) {
     return (sk_ports){.width = SK_COUNT(labels), .labels = labels};
 }
 
+static void describe_walls(const sk_subject *it) {
+    sk_prose(it->text,
+             "It senses its distances to the four walls, as fractions of the world's width and height.");
+}
+
 static const sk_part walls_part = {.help = "Its distance to the left, right, top and bottom walls, as "
                                            "fractions of the world. It needs the `boundary_mode` `clamp`",
                                    .ports = walls_ports,
                                    .bounds = sk_unit_bounds,
+                                   .describe = describe_walls,
                                    .plan = sk_plan_plain_sense};
 #endif
 #endif

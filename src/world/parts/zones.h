@@ -82,6 +82,22 @@ static void plan_zones(sk_planner *p, const void *own) {
     if (c.slow || p->plan->kinds[p->k].barred) SK_ADD(p, sk_plan_hindering(p), NULL, c);
 }
 
-static const sk_part zones_part = {.plan = plan_zones};
+static void describe_zones(const sk_subject *it) {
+    const int k = (int)(it->kind - it->world->kinds);
+    const bool thinks = sk_kind_thinks(it->kind), moves = thinks || it->kind->drift > 0;
+    for (int z = 0; z < it->world->zone_count; z++) {
+        const sk_zone *zone = &it->world->zones[z];
+        if (!(zone->kinds >> k & 1)) continue;
+        if (zone->blocked)
+            sk_prose(it->text, "It never appears in zone %d%s.", z,
+                     moves ? ", and a move that would end there is cancelled" : "");
+        const bool slows = moves && zone->speed < 1, dims = thinks && zone->sight < 1;
+        if (slows || dims) sk_prose(it->text, "Zone %d multiplies", z);
+        if (slows) sk_prose(it->text, "its speed by %g%s", zone->speed, dims ? " and" : ".");
+        if (dims) sk_prose(it->text, "its range of sight by %g.", zone->sight);
+    }
+}
+
+static const sk_part zones_part = {.describe = describe_zones, .plan = plan_zones};
 #endif
 #endif
