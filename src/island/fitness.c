@@ -2,6 +2,8 @@
 
 #include "config/food_web.h"
 
+enum { SLOTS_AT_ONCE = 64 };
+
 bool sk_fitness_weighs_foods(const sk_kind *kind) {
     for (int m = 0; kind->diet_count > 1 && m < kind->diet_count; m++)
         if (kind->fitness.meals[m] != 0) return true;
@@ -28,15 +30,31 @@ void sk_fitness_by_food(const sk_scenario *scenario, const sk_world *world, int 
             sk_fitness_of_foods(&scenario->kinds[k], &foods, words + i, world->state.y - world->state.x);
 }
 
+/* Sets measure m in `count` rows of measures, if the kind's fitness has a use for it. */
+SK_RULE void read_measure(const sk_kind *kind, const sk_world *world, int k, int m, int first, int count,
+                          float (*rows)[SK_MOST_MEASURES]) {
+    const sk_plan *plan = world->setup.plan;
+    const sk_state state = world->state;
+    if (m != SK_MEASURE_MEALS && kind->fitness.of[m] == 0) return;
+    for (int i = 0; i < count; i++)
+        rows[i][m] = (float)sk_measure_of(plan, &plan->kinds[k], m, state, plan->kinds[k].first + first + i);
+}
+
+/* A stepped world asks this of all its creatures in every tick, so it reads a measure at a time. */
 void sk_fitness_in_slots(const sk_scenario *scenario, const sk_world *world, int k, int first, int count,
                          const sk_anatomy *anatomies, double *fitness) {
-    const sk_plan *plan = world->setup.plan;
-    const sk_kind_plan *kind = &plan->kinds[k];
-    float measures[SK_MOST_MEASURES] = {0};
+    const sk_kind *kind = &scenario->kinds[k];
+    float rows[SLOTS_AT_ONCE][SK_MOST_MEASURES];
     sk_fitness_by_food(scenario, world, k, first, count, fitness);
-    for (int i = 0; i < count; i++) {
-        sk_measures_of(plan, kind, world->state, kind->first + first + i, measures);
-        fitness[i] = sk_fitness_of(&scenario->kinds[k], measures, fitness[i], anatomies[i]);
+    for (int done = 0; done < count; done += SLOTS_AT_ONCE) {
+        const int some = SK_MIN(count - done, SLOTS_AT_ONCE);
+#pragma GCC unroll 8 /* each standard measure then has a loop with no choice in it */
+        for (int m = 0; m < SK_STANDARD_MEASURES; m++)
+            read_measure(kind, world, k, m, first + done, some, rows);
+        for (int m = SK_STANDARD_MEASURES; m < kind->measure_count; m++)
+            read_measure(kind, world, k, m, first + done, some, rows);
+        for (int i = 0; i < some; i++)
+            fitness[done + i] = sk_fitness_of(kind, rows[i], fitness[done + i], anatomies[done + i]);
     }
 }
 

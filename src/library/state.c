@@ -90,6 +90,11 @@ static void copy_rows(const sk_state_table *table, size_t first, const sk_world 
             memcpy(values_of(table, c++, first), sk_state_ints(world->state, r) + kind->first, bytes);
 }
 
+SK_RULE float heading_of(sk_vector way) {
+    return sk_sample_heading(&(sk_tick_sample){.vx = way.x, .vy = way.y});
+}
+
+/* A loop for each column, so that each is vectorised. */
 SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t first, const sk_world *world) {
     const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *kind = &plan->kinds[table->kind];
@@ -99,14 +104,18 @@ SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t fi
     double *restrict x = values_of(table, X, first), *restrict y = values_of(table, Y, first);
     float *restrict heading = values_of(table, HEADING, first), *restrict energy =
                                                                     values_of(table, ENERGY, first);
-    for (int i = 0; i < kind->count; i++) {
-        const sk_tick_sample seen = sk_sample_of(plan, kind, state, kind->first + i);
-        alive[i] = (int8_t)(seen.status == SK_ALIVE);
-        x[i] = sk_space_pixels(&space, seen.x, space.width);
-        y[i] = sk_space_pixels(&space, seen.y, space.height);
-        heading[i] = sk_sample_heading(&seen);
-        energy[i] = seen.energy;
+    const int count = kind->count, slot = kind->first;
+    for (int i = 0; i < count; i++) alive[i] = (int8_t)(state.status[slot + i] == SK_ALIVE);
+    for (int i = 0; i < count; i++) x[i] = sk_space_pixels(&space, state.x[slot + i], space.width);
+    for (int i = 0; i < count; i++) y[i] = sk_space_pixels(&space, state.y[slot + i], space.height);
+    for (int i = 0; i < count; i++) energy[i] = sk_energy_of(plan, kind, state, slot + i);
+    if (!kind->faces) {
+        for (int i = 0; i < count; i++)
+            heading[i] = heading_of((sk_vector){state.vx[slot + i], state.vy[slot + i]});
+        return;
     }
+    const float *turns = sk_state_floats(state, plan->heading_row) + slot;
+    for (int i = 0; i < count; i++) heading[i] = heading_of(sk_direction(turns[i]));
 }
 
 static void note_member(sk_state_table *table, size_t at, const sk_form *form, const sk_individual *member) {
