@@ -273,6 +273,13 @@ skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry
 
 /* Stored files. These functions involve no other rank. */
 
+/* Holds an island as a replay or a probe last reached it. A later call for that generation, or one after it,
+ * goes on from there, where it would start from the last archived state. It changes no result. */
+typedef struct skerry_bookmark skerry_bookmark;
+skerry_bookmark *skerry_bookmark_open(void);
+/* NULL is allowed. */
+void skerry_bookmark_close(skerry_bookmark *bookmark);
+
 /* One island in one generation of a stored run. Start from {sizeof(skerry_recorded)}. */
 typedef struct {
     size_t size;
@@ -282,6 +289,10 @@ typedef struct {
     const char *backend;
     int threads;
     const volatile sig_atomic_t *stop;
+    skerry_bookmark *bookmark; /* or NULL */
+    /* NULL, or called as the work goes on, as with "generation", 3 and 10. */
+    void (*progress)(void *context, const char *what, int64_t done, int64_t count);
+    void *context;
 } skerry_recorded;
 
 /* As `skerry replay` does with the options of these names, it writes a record to the folder `output`. */

@@ -95,6 +95,7 @@ static uint64_t read_share(const sk_ranks *ranks, sk_reader *reader, const sk_ta
             const int64_t count = SK_MIN(end - first, ROWS_PER_READ);
             sk_reader_column(reader, table, column, first, count, values);
             sum += sk_checksum_values(table, column, first, count, values);
+            sk_reader_tell(reader, "checking column", column - table->columns + 1, table->column_count);
         }
     return sum;
 }
@@ -130,6 +131,8 @@ bool sk_checksum_check(sk_reader *reader, const sk_table *tables, int count) {
         sk_reader part;
         sk_reader_open(&part, sk_path_in(sk_path_folder(reader->path.text).text, name->valuestring).text,
                        reader->error);
+        part.progress = reader->progress;
+        part.context = reader->context;
         sk_checksum_check_together(&sk_lone_rank, &part, tables, count);
         reader->failed = !sk_reader_close(&part);
     }

@@ -1,5 +1,6 @@
 #include "io/collect.h"
 
+#include "core/clones.h"
 #include "core/hash.h"
 #include "core/memory.h"
 #include "io/genome_rows.h"
@@ -282,25 +283,39 @@ static void add_traits(sk_rows *rows, const sk_island *island, int k, bool detai
                                population->members[i].id, population->members[i].genome, island->scenario);
 }
 
-static void add_sample(sk_rows *rows, const sk_island *island, sk_tick_row row, const sk_tick_sample *seen) {
-    const sk_kind_plan *kind = &island->plan.kinds[row.key.kind];
-    const sk_space *space = &island->plan.space;
-    row.alive = (int8_t)(seen->status == SK_ALIVE);
-    row.x = sk_space_pixels(space, seen->x, space->width);
-    row.y = sk_space_pixels(space, seen->y, space->height);
-    row.heading = sk_sample_heading(seen);
-    row.energy = kind->thinks ? seen->energy : 0;
-    row.meals = seen->meals;
-    *(sk_tick_row *)sk_rows_add(rows, SK_TICKS, 1) = row;
-    for (int channel = 0; channel < kind->signals; channel++)
-        *(sk_signal_row *)sk_rows_add(rows, SK_SIGNALS, 1) =
-            (sk_signal_row){row.key, row.tick, row.agent, (int8_t)channel,
-                            (float)(seen->signals[channel / 4] >> channel % 4 * 8 & 255) / 255};
+enum { NOBODY_YET = -2 };
+
+/* The rows of one kind in one tick. ids, samples: (count). */
+SK_ALSO_WITH_FMA static void add_frame(sk_rows *rows, const sk_island *island, int k, int tick,
+                                       const int64_t *ids, const sk_tick_sample *samples, int count) {
+    const sk_kind_plan *kind = &island->plan.kinds[k];
+    const sk_space space = island->plan.space;
+    const sk_row_key key = sk_row_key_of(island, k);
+    size_t present = 0;
+    for (int i = 0; i < count; i++) present += ids[i] != NOBODY_YET;
+    sk_tick_row *row = sk_rows_add(rows, SK_TICKS, present);
+    for (int i = 0; i < count; i++) {
+        const sk_tick_sample *seen = &samples[i];
+        if (ids[i] == NOBODY_YET) continue;
+        *row++ = (sk_tick_row){.key = key,
+                               .tick = tick,
+                               .agent = i,
+                               .meals = seen->meals,
+                               .id = ids[i],
+                               .x = sk_space_pixels(&space, seen->x, space.width),
+                               .y = sk_space_pixels(&space, seen->y, space.height),
+                               .heading = sk_sample_heading(seen),
+                               .energy = kind->thinks ? seen->energy : 0,
+                               .alive = (int8_t)(seen->status == SK_ALIVE)};
+        for (int channel = 0; channel < kind->signals; channel++)
+            *(sk_signal_row *)sk_rows_add(rows, SK_SIGNALS, 1) =
+                (sk_signal_row){key, tick, i, (int8_t)channel,
+                                (float)(seen->signals[channel / 4] >> channel % 4 * 8 & 255) / 255};
+    }
 }
 
 /* A past champion has no id, and neither has a thing with no brain. */
 static void add_ticks(sk_rows *rows, const sk_island *island, int k, const sk_world *worlds, int logged) {
-    enum { NOBODY_YET = -2 };
     const sk_world *world = &worlds[logged];
     const sk_kind_plan *kind = &island->plan.kinds[k];
     const sk_lives *lives = sk_island_lives(island, logged, k);
@@ -317,12 +332,7 @@ static void add_ticks(sk_rows *rows, const sk_island *island, int k, const sk_wo
         }
         const sk_tick_sample *seen =
             world->frames + (size_t)(tick / every) * (size_t)island->plan.slots + kind->first;
-        for (int i = 0; i < count; i++)
-            if (ids[i] != NOBODY_YET)
-                add_sample(
-                    rows, island,
-                    (sk_tick_row){.key = sk_row_key_of(island, k), .tick = tick, .agent = i, .id = ids[i]},
-                    &seen[i]);
+        add_frame(rows, island, k, tick, ids, seen, count);
     }
     free(ids);
 }

@@ -25,6 +25,7 @@ static uint64_t hash_columns(sk_reader *reader, const sk_buffer *held, const sk_
             else
                 sk_column_extract(table, column, held->data + (size_t)first * table->row_size, (size_t)count,
                                   values);
+            if (reader) sk_reader_tell(reader, table->name, column - table->columns + 1, columns);
             hash = sk_hash_bytes(hash, values, (size_t)count * sk_type_size(column->type));
         }
     free(values);

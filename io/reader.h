@@ -12,7 +12,14 @@ typedef struct {
     cJSON *attributes;
     sk_error *error;
     bool failed;
+    /* NULL, or set after opening to hear how far long work on the file has come. */
+    void (*progress)(void *context, const char *what, int64_t done, int64_t count);
+    void *context;
 } sk_reader;
+
+static inline void sk_reader_tell(const sk_reader *reader, const char *what, int64_t done, int64_t count) {
+    if (reader->progress) reader->progress(reader->context, what, done, count);
+}
 
 /* Refuses a newer format, and an index that lacks one of its parts. Close it whatever this returns. */
 bool sk_reader_open(sk_reader *reader, const char *path, sk_error *error);

@@ -191,8 +191,10 @@ bool sk_replay(sk_reader *record, const sk_metadata *metadata, int generation, i
     sk_batch batch = {.backend = backend, .islands = island, .count = 1, .threads = threads};
     sk_driver driver = {
         .batches = &batch, .batch_count = 1, .peers = sk_replay_peers(&(sk_replay_source){record, island})};
-    while (!record->failed && island->generation < generation && sk_replay_play(record, &driver))
+    while (!record->failed && island->generation < generation && sk_replay_play(record, &driver)) {
         sk_replay_breed(record, &driver);
+        sk_reader_tell(record, "generation", island->generation - start, generation - start);
+    }
     sk_driver_free(&driver);
     sk_batch_free(&batch);
     return !record->failed;

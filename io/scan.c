@@ -42,6 +42,7 @@ static const void *peek(sk_scan *scan) {
             scan->at = scan->block.size = 0;
             sk_reader_get(scan->reader, scan->table, scan->next, count, &scan->block);
             scan->next += count;
+            sk_reader_tell(scan->reader, scan->table->name, scan->next, scan->end);
         }
         if (!scan->block.size) return NULL;
         const void *row = scan->block.data + scan->at;

@@ -17,11 +17,11 @@ from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.lines import Line2D
 from PIL import Image, ImageDraw, ImageFont
 
-from .analysis.progress import shown
 from .figures.frames import Reel, living_in, reel_of, thinning
 from .figures.ground import Ground, ground_of
 from .figures.picture import Painter, draw_ground, draw_scale, keys
 from .figures.worlds import last_scene
+from .record.progress import shown
 from .record.tables import RecordError
 from .run import Run
 
@@ -31,7 +31,7 @@ MOST_ACROSS = 3
 LEAST_PIXELS, MOST_PIXELS = 480, 4000
 MARGIN, HEADING, FOOTING, TITLE_PIXELS = 8, 28, 32, 14
 DPI = 100
-ENCODING = "-vcodec h264 -preset veryfast -pix_fmt yuv420p"
+ENCODING = "-vcodec h264 -preset veryfast -bf 0 -subq 1 -pix_fmt yuv420p"
 
 Scene = int | range
 
@@ -77,6 +77,23 @@ def _stage(ground: Ground, count: int, pixels: int, thin: int) -> Figure:
     return figure
 
 
+@functools.cache
+def _letter(letter: str) -> tuple[Image.Image, float]:
+    """Its shape, about the middle of a square, and its width."""
+    font = ImageFont.truetype(findfont(FontProperties()), TITLE_PIXELS)
+    shape = Image.new("L", (2 * TITLE_PIXELS,) * 2)
+    ImageDraw.Draw(shape).text((TITLE_PIXELS,) * 2, letter, 255, font, "ls")
+    return shape, font.getlength(letter)
+
+
+def _write_title(image: Image.Image, start: tuple[float, float], title: str) -> None:
+    """Setting its letters afresh would take longer than the rest of a frame."""
+    x, y = start
+    for shape, width in map(_letter, title):
+        image.paste((0, 0, 0, 255), (round(x) - TITLE_PIXELS, round(y) - TITLE_PIXELS), shape)
+        x += width
+
+
 def _shoot(
     figure: Figure,
     reels: Sequence[Reel],
@@ -86,7 +103,6 @@ def _shoot(
 ) -> Iterator[Image.Image]:
     """The stage is drawn again where a schedule changes it. A reel that ends keeps its last frame."""
     canvas, drawn = FigureCanvasAgg(figure), None
-    font = ImageFont.truetype(findfont(FontProperties()), TITLE_PIXELS)  # Matplotlib sets text slowly
     orders = list(map(list, reels))
     for n in shown(range(max(map(len, reels))), "frame"):
         moments = [order[min(n, len(order) - 1)] for order in orders]
@@ -104,8 +120,7 @@ def _shoot(
         image = Image.fromarray(pixels)
         for ax, ground, (generation, tick) in zip(figure.axes, grounds, moments, strict=True):
             corner = ax.get_position(original=True).x0 * image.width, image.height - ax.bbox.y1 - MARGIN
-            title = f"{ground.name.capitalize()}, generation {generation}, tick {tick}"
-            ImageDraw.Draw(image).text(corner, title, "black", font, "ls")
+            _write_title(image, corner, f"{ground.name.capitalize()}, generation {generation}, tick {tick}")
         yield image
 
 

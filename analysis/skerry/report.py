@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 
 from . import figures
 from .analysis import replay
-from .analysis.progress import shown
 from .figures.drawing import island_or_first, png_of
 from .figures.worlds import last_scene
+from .record.progress import shown
 from .record.scenario import scenario_of
 from .record.tables import NothingToDraw, RecordError
 from .run import Run

@@ -102,7 +102,7 @@ class Run(Record):
         self, kind: str, other: str, generation: int = -1, island: int = 0, cells: int = 40
     ) -> pd.DataFrame:
         """A champion's outputs and first move, with one of the kind `other` at each place around it."""
-        return engine.probe(self._file(), self.chosen(generation, 1)[0], island, kind, other, cells)
+        return engine.probe(self, self.chosen(generation, 1)[0], island, kind, other, cells)
 
     def behaviour(
         self,

@@ -88,6 +88,11 @@ void sk_say_count(const char *what, size_t done, size_t count) {
         sk_warn("%s", line);
 }
 
+void sk_say_progress(void *unused, const char *what, int64_t done, int64_t count) {
+    (void)unused;
+    sk_say_count(what, (size_t)done, (size_t)count);
+}
+
 void sk_say_text(const char *text) {
     if (silent) return;
     clear_open_line();

@@ -7,13 +7,17 @@
 #include "io/collect.h"
 #include "io/folder.h"
 #include "io/record_part.h"
+#include "library/bookmark.h"
 
 enum { MOST_CELLS = 1000, MOST_TICKS_BETWEEN_FRAMES = 1000000000 };
 
 bool sk_again_open(sk_again *a, const skerry_recorded *at, sk_error *error) {
     const sk_node_place place = sk_node_find_in_job(&sk_lone_rank);
     *a = (sk_again){.at = *at};
-    return sk_reader_open_run(&a->record, at->record, error) && sk_metadata_read(&a->metadata, &a->record) &&
+    const bool is_open = sk_reader_open_run(&a->record, at->record, error);
+    a->record.progress = at->progress;
+    a->record.context = at->context;
+    return is_open && sk_metadata_read(&a->metadata, &a->record) &&
            sk_machine_choose(&a->machine, &sk_lone_rank,
                              (sk_machine_options){at->backend, at->threads, &place}, error);
 }
@@ -44,13 +48,14 @@ static bool check_place(const sk_again *a, sk_error *error) {
 /* Plays and scores the island's next generation. */
 static bool play(sk_again *a) {
     sk_error *error = a->record.error;
+    sk_reader_tell(&a->record, "generation", a->island.generation - a->first, a->end - a->first);
     if (!(a->at.stop && *a->at.stop) && sk_replay_play(&a->record, &a->driver)) return true;
     if (!error->count) sk_fail(error, SK_STOPPED, "the replay was asked to stop");
     return false;
 }
 
-/* Sets the island to how it stood before the generation asked for. */
-static bool reach(sk_again *a) {
+/* Sets the island to how it stood before the generation asked for, from which `count` will be played. */
+static bool reach(sk_again *a, int count) {
     sk_machine_announce(&a->machine, a->messages,
                         sk_estimate_make(a->metadata.config, a->at.island, a->at.island + 1).creatures);
     a->batch = (sk_batch){.backend = sk_machine_backend(&a->machine),
@@ -60,10 +65,16 @@ static bool reach(sk_again *a) {
     a->source = (sk_replay_source){&a->record, &a->island};
     a->driver = (sk_driver){
         .batches = &a->batch, .batch_count = 1, .peers = sk_replay_peers(&a->source), .cancel = a->at.stop};
-    bool ok = sk_replay(&a->record, &a->metadata, sk_replay_start(&a->record, a->at.generation), a->at.island,
-                        a->batch.backend, a->batch.threads, &a->island);
+    const int archived = sk_replay_start(&a->record, a->at.generation);
+    bool ok = sk_bookmark_take(a->at.bookmark, &a->metadata, a->at.island, archived, a->at.generation,
+                               &a->island) ||
+              sk_replay(&a->record, &a->metadata, archived, a->at.island, a->batch.backend, a->batch.threads,
+                        &a->island);
+    a->first = a->island.generation;
+    a->end = a->at.generation + count;
     while (ok && a->island.generation < a->at.generation && (ok = play(a)))
         sk_replay_breed(&a->record, &a->driver);
+    if (ok && a->island.generation > a->first) sk_bookmark_set(a->at.bookmark, &a->metadata, &a->island);
     return ok;
 }
 
@@ -109,6 +120,15 @@ static void write_record(sk_again *a, int count, const sk_rows *rows, const char
         sk_folder_put_config(folder, metadata->config, error);
 }
 
+/* Room that is taken at once comes in huge pages, and its faults would cost as much as the playing. */
+static void reserve_ticks(const sk_again *a, int count, int every, sk_buffer *ticks) {
+    const sk_plan *plan = &a->island.plan;
+    const int things = a->metadata.config->tick_log_food ? plan->slots : plan->creatures;
+    sk_buffer_reuse(ticks, (size_t)count * (size_t)sk_frames_within(plan->ticks, every) * (size_t)things *
+                               sizeof(sk_tick_row));
+    ticks->size = 0;
+}
+
 void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool food, const char *folder) {
     sk_error *error = a->record.error;
     sk_rows rows = {0};
@@ -116,7 +136,8 @@ void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool f
     a->metadata.config->log_lives = SK_LOG_ALL_LIVES;
     bool ok = sk_config_check_world(a->metadata.config, a->at.record, "a replay of ticks", error) &&
               check_place(a, error) && check_ticks(a, count, episode, every, error) &&
-              sk_folder_check_unused(folder, error) && reach(a);
+              sk_folder_check_unused(folder, error) && reach(a, count);
+    if (ok) reserve_ticks(a, count, every, &rows.tables[SK_TICKS]);
     a->batch.log_every = every;
     a->batch.log_episode = episode;
     for (int done = 0; ok && done < count; done++) {
@@ -147,7 +168,7 @@ void sk_again_write_response(sk_again *a, const char *kind, const char *other, i
     if (cells < 1 || cells > MOST_CELLS)
         sk_fail(error, SK_BAD_INPUT, "--cells is %d, but must be from 1 to %d", cells, MOST_CELLS);
     if (sk_file_exists(file)) sk_fail(error, SK_BAD_INPUT, "%s already exists; give another --output", file);
-    if (!check_place(a, error) || !reach(a) || !play(a)) return;
+    if (!check_place(a, error) || !reach(a, 1) || !play(a)) return;
     sk_csv csv;
     if (!a->island.populations[k].count) {
         sk_fail(error, SK_BAD_INPUT, "no %s with a brain lives in generation %d of island %d", kind,

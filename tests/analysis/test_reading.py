@@ -40,6 +40,8 @@ def test_tables_hold_the_records_values_with_names_for_codes(finished):
                 "counts",
                 "ancestors",
                 "niches",
+                "moves",
+                "interventions",
             )
         )
         for column, values in stored.items():

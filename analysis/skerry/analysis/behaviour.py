@@ -212,7 +212,7 @@ def of_run(
         raise RecordError(f"radius is {radius}, but must be above 0")
     tables = []
     for island, piece in replay.in_pieces(run, generations, islands, episode, every=every):
-        for generation, ticks in piece.groupby("generation"):
+        for generation, ticks in replay.by_generation(piece):
             table = of_ticks(ticks, scenario_of(run, island, generation), kinds, measures, radius, by_tick)
             tables.append(table.assign(generation=generation, island=island))
     if not tables:

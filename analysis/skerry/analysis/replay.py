@@ -1,5 +1,6 @@
 """The ticks of any generation, whether or not the run logged them."""
 
+import itertools
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ..record import engine
+from ..record.progress import shown
 from ..record.reader import Record
 from ..record.scenario import check_world, scenario_of
 from ..record.tables import BLOCK, categories_of
-from .progress import shown
 
 
 def stretches(generations: Iterable[int]) -> list[range]:
@@ -56,7 +57,7 @@ def _logged(
     lengths = run.table("episodes", generations, island, episode=episode).groupby("generation")["ticks"].max()
     frames = rows.groupby("generation")["tick"].nunique()
     return (
-        rows
+        rows.copy()
         if len(frames) == len(generations) and frames.to_dict() == (-(-lengths // every)).to_dict()
         else None
     )
@@ -67,7 +68,7 @@ def _replayed(
 ) -> pd.DataFrame:
     with TemporaryDirectory(prefix="skerry-") as scratch:
         folder = Path(scratch, "replay")
-        engine.replay(run._file(), generations, island, episode, every, food, folder)
+        engine.replay(run, generations, island, episode, every, food, folder)
         return _ticks_in(Record(folder), {})
 
 
@@ -79,11 +80,20 @@ def ticks(
     for stretch in stretches(generations):
         rows = _logged(run, stretch, island, episode, every, food)
         pieces.append(_replayed(run, stretch, island, episode, every, food) if rows is None else rows)
-    rows = pd.concat(pieces, ignore_index=True) if len(pieces) > 1 else pieces[0].reset_index(drop=True)
+    rows = pd.concat(pieces, ignore_index=True) if len(pieces) > 1 else pieces[0]
+    rows.index = pd.RangeIndex(len(rows))
     if not food and (rows["id"] < 0).any():
         rows = rows[rows["id"] >= 0].reset_index(drop=True)
     rows["kind"] = categories_of(pd.Categorical(rows["kind"], run.kinds).codes, run.kinds)
     return rows
+
+
+def by_generation(rows: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
+    """Slices of rows that are in the order of their generations. `groupby` would copy them."""
+    generations = rows["generation"].to_numpy()
+    starts = np.flatnonzero(np.diff(generations, prepend=np.int32(-1)))
+    for start, end in itertools.pairwise([*starts, len(rows)]):
+        yield int(generations[start]), rows.iloc[start:end]
 
 
 def rows_per_generation(run: Record, island: int) -> int:

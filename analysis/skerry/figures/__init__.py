@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.special import stdtrit
 
 from ..record.scenario import check_world, scenario_of
 from ..record.tables import check_among
@@ -299,6 +298,8 @@ def intervals(rows: pd.DataFrame, column: str) -> pd.DataFrame:
         courses = runs.unstack("generation").sort_index(axis=1)
         runs = courses.mask(courses.ffill(axis=1).eq(0) & courses.isna(), 0).stack().dropna()
     over = runs.groupby(keys, observed=True).agg(["count", "mean", "sem"]).rename(columns={"count": "seeds"})
+    from scipy.special import stdtrit  # slow to import, and few figures need it
+
     half = over.pop("sem") * stdtrit(over["seeds"] - 1, 0.975)
     return over.assign(low=over["mean"] - half, high=over["mean"] + half).sort_index().reset_index()
 

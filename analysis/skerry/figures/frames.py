@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ..analysis.progress import shown
+from ..record.progress import shown
 from ..record.tables import Array
 from ..run import Run
 from .ground import Ground

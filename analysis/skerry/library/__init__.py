@@ -149,6 +149,9 @@ class Options(ctypes.Structure):
     ]
 
 
+Count = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_int64, c_int64)
+
+
 class Recorded(ctypes.Structure):
     _fields_ = [
         ("size", c_size_t),
@@ -158,6 +161,9 @@ class Recorded(ctypes.Structure):
         ("backend", c_char_p),
         ("threads", c_int),
         ("stop", POINTER(c_int)),
+        ("bookmark", c_void_p),
+        ("progress", Count),
+        ("context", c_void_p),
     ]
 
 
@@ -296,6 +302,8 @@ def load() -> ctypes.CDLL:
     for name, function in functions.items():
         function.argtypes, function.errcheck = CHECKED[name], _check
     library.skerry_world_close.argtypes, library.skerry_world_close.restype = [POINTER(World)], None
+    library.skerry_bookmark_open.restype = c_void_p
+    library.skerry_bookmark_close.argtypes, library.skerry_bookmark_close.restype = [c_void_p], None
     library.skerry_brains_reset.argtypes, library.skerry_brains_reset.restype = [POINTER(Brains)], None
     library.skerry_relay_signals.argtypes = [ctypes.c_uint32, POINTER(c_int)]
     library.skerry_relay_signals.restype = None

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,12 @@ from .. import library
 from ..library import encoded, whole
 from ..library.interrupts import Interrupts
 from ..sheets import read_csv
+from .progress import counting
+from .reader import Record
 from .tables import Array, RecordError
+
+# Each record's, for as long as it lives. A copy of the record starts without one.
+BOOKMARKS: weakref.WeakKeyDictionary[Record, int] = weakref.WeakKeyDictionary()
 
 
 @contextmanager
@@ -29,23 +35,33 @@ def _reading() -> Iterator[ctypes.CDLL]:
         raise RecordError(str(error)) from None
 
 
-def _play_again(function: Any, record: Path, generation: int, island: int, *arguments: object) -> None:
+def _bookmark_of(record: Record) -> int:
+    if record not in BOOKMARKS:
+        BOOKMARKS[record] = bookmark = library.load().skerry_bookmark_open()
+        # Not at the interpreter's exit, when a daemon thread may still be using it.
+        weakref.finalize(record, library.load().skerry_bookmark_close, bookmark).atexit = False
+    return BOOKMARKS[record]
+
+
+def _play_again(function: Any, record: Record, generation: int, island: int, *arguments: object) -> None:
     interrupts = Interrupts()
     at = library.Recorded(
         size=ctypes.sizeof(library.Recorded),
-        record=encoded(record),
+        record=encoded(record._file()),
         generation=whole("generation", generation),
         island=whole("island", island),
         stop=ctypes.pointer(interrupts.stop),
+        bookmark=_bookmark_of(record),
     )
-    with interrupts.deferred():
+    with interrupts.deferred(), counting() as tell:
+        at.progress = library.Count(tell)
         status = function(at, *arguments)
     if status == library.STOPPED:
         raise library.Stopped("the replay was asked to stop")
 
 
 def replay(
-    record: Path, generations: range, island: int, episode: int, every: int, food: bool, output: Path
+    record: Record, generations: range, island: int, episode: int, every: int, food: bool, output: Path
 ) -> None:
     """As `skerry replay`."""
     with _reading() as skerry:
@@ -53,7 +69,7 @@ def replay(
         _play_again(skerry.skerry_replay, record, generations.start, island, *ticks, encoded(output))
 
 
-def probe(record: Path, generation: int, island: int, kind: str, other: str, cells: int) -> pd.DataFrame:
+def probe(record: Record, generation: int, island: int, kind: str, other: str, cells: int) -> pd.DataFrame:
     """As `skerry probe`."""
     with _reading() as skerry, TemporaryDirectory(prefix="skerry-") as scratch:
         table = Path(scratch, "table.csv")

@@ -135,6 +135,8 @@ def _kept(dataset: h5py.Dataset, first: int, keep: Array, stretches: Array) -> l
 
 
 def _read(groups: Sequence[h5py.Group], columns: Sequence[str], where: dict[str, Array]) -> dict[str, Array]:
+    if not where and len(groups) == 1 and isinstance(groups[0], h5py.Group):
+        return {column: groups[0][column][:] for column in columns}
     generations = where.pop("generation", None)
     pieces = {column: [np.empty(0, groups[0][column].dtype)] for column in columns}
     for group in groups:
@@ -167,12 +169,13 @@ def categories_of(codes: Array, names: Sequence[str]) -> pd.Categorical:
     if len(codes) and not 0 <= codes.min() <= codes.max() < len(names):
         return pd.Categorical.from_codes(codes, names).remove_unused_categories()
     used = np.bincount(codes, minlength=len(names)) > 0
-    return pd.Categorical.from_codes((used.cumsum() - 1)[codes], dtype=_type_of(tuple(compress(names, used))))
+    return _one_of_each(tuple(names), tuple(used.tolist()))[codes]
 
 
 @functools.lru_cache
-def _type_of(names: tuple[str, ...]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(names)
+def _one_of_each(names: tuple[str, ...], used: tuple[bool, ...]) -> pd.Categorical:
+    """To index this is several times as quick as to make a new one from codes."""
+    return pd.Categorical.from_codes(np.where(used, np.cumsum(used) - 1, -1), list(compress(names, used)))
 
 
 def frame_of(

@@ -10,8 +10,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..analysis.progress import is_watched
 from ..library import Info
+from ..record.progress import is_watched
 
 SECONDS_BETWEEN_UPDATES = 0.1
 

@@ -25,6 +25,7 @@ static sk_status digest(const sk_ranks *alone, sk_arguments arguments, sk_error 
     uint64_t hashes[SK_TABLE_COUNT];
     bool shown[SK_TABLE_COUNT]; /* an empty table that may be missing must not tell two records apart */
     sk_reader_open_run(&reader, path, error);
+    reader.progress = sk_say_progress;
     sk_schema schema;
     const sk_table *tables = sk_schema_of_record(&schema, reader.attributes);
     sk_checksum_check(&reader, tables, SK_TABLE_COUNT);

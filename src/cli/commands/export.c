@@ -134,6 +134,7 @@ static bool attempt(const command_options *given, sk_error *error) {
     sk_metadata metadata = {0};
     const bool is_run = sk_reader_open_run(&record, given->path, error) &&
                         !strcmp(sk_reader_text(&record, "contents"), "run");
+    record.progress = sk_say_progress;
     if (is_run) sk_metadata_read(&metadata, &record);
     sk_catalogue catalogue = sk_catalogue_read(&record);
     bool *wanted = SK_NEW(bool, catalogue.count);

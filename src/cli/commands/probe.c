@@ -11,13 +11,13 @@ typedef struct {
 } command_options;
 
 static void write_response(const command_options *given, sk_error *error) {
-    const skerry_recorded at = {sizeof at,
-                                given->path,
-                                given->generation,
-                                given->island,
-                                given->machine.backend,
-                                given->machine.threads,
-                                NULL};
+    const skerry_recorded at = {.size = sizeof at,
+                                .record = given->path,
+                                .generation = given->generation,
+                                .island = given->island,
+                                .backend = given->machine.backend,
+                                .threads = given->machine.threads,
+                                .progress = sk_say_progress};
     sk_again again;
     if (sk_again_open(&again, &at, error)) {
         if (given->generation == SK_NONE) again.at.generation = again.metadata.end_generation - 1;
