@@ -269,7 +269,8 @@ def waterworld(lab: Lab) -> None:
 
 def small_waterworld(seed: int, islands: int, population: int, **more: Any) -> Result:
     """The centre of the island that did best in the last generation, which no migrant has just entered."""
-    config = json.loads(WATERWORLD.read_text()) | {"max_generations": 19, "episodes": 2} | more
+    short = {"max_generations": 19, "episodes": 2, "migration": {"interval": 5}}
+    config = json.loads(WATERWORLD.read_text()) | short | more
     config["kinds"][0] |= {"population": population, "layers": [4], "step_size": 1.5, "centre_rate": 0.4}
     with evolve(config, seed, islands) as sim:
         last = sim.table("generations", -1, kinds="agent")
@@ -301,7 +302,7 @@ def islands_to_a_target(lab: Lab) -> None:
         "Poles": [
             solve_poles(lab, 30, n, "none" if "apart" in layout else "ring") for layout, n in LAYOUTS.items()
         ],
-        "Rosenbrock": by_layout(lab, "rosenbrock", 6, partial(our_cma, "rosenbrock", restarts=True)),
+        "Rosenbrock": by_layout(lab, "rosenbrock", 10, partial(our_cma, "rosenbrock", restarts=True)),
         "Maze": by_layout(lab, "maze", 20, in_maze),
     }
     for cost in "generations", "evaluations":
@@ -314,7 +315,7 @@ def islands_to_a_score(lab: Lab) -> None:
     """At equal generations an island has a 64th of `most`. At equal evaluations the islands share it."""
 
     def short_map(seed: int, **more: Any) -> Result:
-        shares = {"migration": {"rate": 0.1}, "max_generations": 200}
+        shares: dict[str, Any] = {"migration": {"rate": 0.1}, "max_generations": 200}
         return {"score": our_map(seed, **shares | more)["score"] / 1000}
 
     def sized(run: Callable[..., Result], most: int, is_shared: bool, seed: int, **more: Any) -> Result:

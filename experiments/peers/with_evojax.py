@@ -35,7 +35,8 @@ def as_evojax(weights: Array) -> Array:
     is_distance = np.array([n < INPUTS - 2 and n % 5 < 3 for n in range(INPUTS)])
     links = first[:, :INPUTS] * np.where(is_distance, -1, 1 / TOP_SPEED)
     biases = first[:, INPUTS] + first[:, :INPUTS] @ is_distance
-    return np.concatenate([biases, links.T.ravel(), second[:, 0], second[:, 1:].T.ravel()]).astype(np.float32)
+    pieces = biases, links.T.ravel(), second[:, 0], second[:, 1:].T.ravel()
+    return np.asarray(np.concatenate(pieces), np.float32)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ the signal. What a signal would have done is put off until the run is saved, sin
 through C.
 """
 
+import _signal
 import ctypes
 import os
 import signal
@@ -80,15 +81,19 @@ def _is_users(handler: Any) -> bool:
 
 
 class _Watch:
-    """The handlers of one call of the library."""
+    """The handlers of one call of the library.
+
+    It uses the functions that `signal` wraps, since the wrappers raise and catch an exception for each
+    handler, which adds a twentieth to an evaluation of small worlds.
+    """
 
     def __init__(self, interrupts: Interrupts) -> None:
         self._interrupts = interrupts
-        found = {number: signal.getsignal(number) for number in WATCHED}
+        found = {number: _signal.getsignal(number) for number in WATCHED}
         self._usual: dict[int, Any] = {
             number: handler
             for number, handler in found.items()
-            if callable(handler) or (handler is signal.SIG_DFL and number in STOPPING)
+            if callable(handler) or (handler == signal.SIG_DFL and number in STOPPING)
         }
         # The user's own handlers run as soon as Python does, and stop the run only by raising.
         self._stopping = {
@@ -98,7 +103,7 @@ class _Watch:
         self._failure: BaseException | None = None
         self._relay = load().skerry_relay_signals
         for number in self._usual:
-            signal.signal(number, self._handle)
+            _signal.signal(number, self._handle)
         self._relay_signals(self._stopping)
         _watches.append(self)
 
@@ -120,13 +125,13 @@ class _Watch:
 
     def _still_handled(self, numbers: Iterable[int]) -> list[int]:
         """A callback may have set another handler."""
-        return [number for number in numbers if signal.getsignal(number) == self._handle]
+        return [number for number in numbers if _signal.getsignal(number) == self._handle]
 
     def restore_handlers(self) -> None:
         _watches.remove(self)
         self._relay(0, None)
         for number in self._still_handled(self._usual):
-            signal.signal(number, self._usual[number])
+            _signal.signal(number, self._usual[number])
         for outer in _watches[-1:]:  # whose callback made this call
             outer._relay_signals(outer._still_handled(outer._stopping))
 
