@@ -110,11 +110,13 @@ def _draw(options: argparse.Namespace) -> Path:
             Run(options.path), options.output or "movie.mp4", **_arguments(options, "movie", films.movie)
         )
     output = Path(options.output or f"{options.name}.png")
-    if output.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise RecordError(f"--output is {output}, but must end in .png, .svg or .pdf")
+    if output.suffix.lower() not in (".png", ".svg", ".pdf", ".eps"):
+        raise RecordError(f"--output is {output}, but must end in .png, .svg, .pdf or .eps")
     draw = FIGURES[options.name]
     choice = _arguments(options, options.name, draw, *[Run.behaviour] * (draw is figures.behaviour))
-    draw(Run(options.path) if draw in figures.OF_A_RUN else options.path, **choice).savefig(output)
+    figure = draw(Run(options.path) if draw in figures.OF_A_RUN else options.path, **choice)
+    figure.savefig(output)
+    print(f"caption: {figure.caption}")
     return output
 
 
@@ -130,7 +132,7 @@ def plot(words: Sequence[str] | None = None) -> None:
         help="a run's or forecast's folder; for sweep a sweep's; for a tournament's figures its CSV",
     )
     parser.add_argument(
-        "-o", "--output", help="a .png, .svg or .pdf, by default FIGURE.png; for movie a .mp4 or .gif"
+        "-o", "--output", help="a .png, .svg, .pdf or .eps, by default FIGURE.png; for movie a .mp4 or .gif"
     )
     _add_choices(parser)
     parser.add_argument(

@@ -4,10 +4,20 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .figures.drawing import BESIDE, COLOURS, PANELS_PER_ROW, literal, need, note, panels, style, whole_ticks
+from .figures.drawing import (
+    BESIDE,
+    COLOURS,
+    PANELS_PER_ROW,
+    captioned,
+    literal,
+    need,
+    panels,
+    style,
+    whole_ticks,
+)
+from .figures.saving import CaptionedFigure
 from .record.tables import RecordError
 from .run import Run
 
@@ -19,7 +29,7 @@ def populations(
     forecast: Run | str | PathLike[str],
     patches: str | Sequence[str] | None = None,
     species: str | Sequence[str] | None = None,
-) -> Figure:
+) -> CaptionedFigure:
     """Each species' population over time, on a log scale, with a panel per patch."""
     run = forecast if isinstance(forecast, Run) else Run(forecast)
     if run.contents != "forecast":
@@ -56,7 +66,7 @@ def populations(
     handles = [Line2D([], [], label=literal(name), **look) for name, look in styles.items()]
     axes[min(len(axes), PANELS_PER_ROW) - 1].legend(handles=handles, **BESIDE)
     if len(peaks) > len(named):
-        notes.add(f"In pale grey: the {len(peaks) - len(named)} species with the lowest peaks.")
+        notes.add(f"Pale grey lines are the {len(peaks) - len(named)} species with the lowest peaks.")
     if patches is None and len(every_patch) > len(axes):
         notes.add(f"These are the first {len(axes)} of {len(every_patch)} patches.")
-    return note(figure, "\n".join(sorted(notes))) if notes else figure
+    return captioned(figure, "The forecast population of each species, in each patch.", *sorted(notes))

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from . import figures
 from .analysis import replay
 from .figures.drawing import island_or_first, png_of
+from .figures.saving import CaptionedFigure
 from .figures.worlds import last_scene
 from .record.progress import shown
 from .record.scenario import scenario_of
@@ -31,6 +31,7 @@ PAGE = """<!DOCTYPE html>
 <title>{title}</title>
 <style>
 body {{ font: 16px/1.45 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; }}
+figure {{ margin: 1em 0; }}
 img {{ max-width: 100%; }}
 pre, div {{ overflow-x: auto; }}
 table {{ border-collapse: collapse; font-variant-numeric: tabular-nums; }}
@@ -54,17 +55,17 @@ def _table(rows: pd.DataFrame, header: bool = True) -> str:
     return f"<div>{html}</div>"
 
 
-def _image(figure: Figure, about: str) -> str:
-    return (
-        f'<img alt="{escape(about)}" src="data:image/png;base64,{base64.b64encode(png_of(figure)).decode()}">'
-    )
+def _image(figure: CaptionedFigure, title: str) -> str:
+    source = f"data:image/png;base64,{base64.b64encode(png_of(figure)).decode()}"
+    caption = f"<figcaption>{escape(figure.caption)}</figcaption>"
+    return f'<figure><img alt="{escape(title)}" src="{source}">{caption}</figure>'
 
 
-def _section(title: str, about: str, figure: Figure) -> str:
-    return f"<h2>{escape(title)}</h2><p>{escape(about)}</p>{_image(figure, about)}"
+def _section(title: str, figure: CaptionedFigure) -> str:
+    return f"<h2>{escape(title)}</h2>{_image(figure, title)}"
 
 
-def _suited(run: Run) -> list[Callable[..., Figure]]:
+def _suited(run: Run) -> list[Callable[..., CaptionedFigure]]:
     """The figures that say something about this world."""
     scenario = scenario_of(run)
     creatures = [scenario.kinds[name] for name in scenario.creatures]
@@ -102,7 +103,7 @@ def _figures(run: Run) -> list[str]:
             continue
         try:
             figure = draw(run, islands=island) if draw is figures.behaviour else draw(run)
-            sections.append(_section(name.capitalize(), draw.__doc__ or "", figure))
+            sections.append(_section(name.capitalize(), figure))
         except NothingToDraw:
             pass
         except RecordError as reason:
@@ -152,7 +153,7 @@ def _facts(run: Run) -> list[str]:
 
 def summary(run: Run) -> str:
     """What a notebook shows for a run."""
-    draw: Callable[[Run], Figure] = figures.fitness
+    draw: Callable[[Run], CaptionedFigure] = figures.fitness
     if scenario_of(run).persists:
         draw = figures.counts
     image = _image(draw(run), draw.__name__.capitalize()) if run.span else ""
@@ -177,8 +178,7 @@ def _extinctions(rows: pd.DataFrame) -> list[str]:
 
 def _by_treatment(rows: pd.DataFrame, column: str, title: str) -> list[str]:
     last = figures.intervals(rows, column).drop_duplicates(["kind", "treatment"], keep="last")
-    about = f"{title} by treatment. Islands are averaged first, then seeds."
-    return [_section(title, about, figures.sweep(rows, column)), _table(last)]
+    return [_section(title, figures.sweep(rows, column)), _table(last)]
 
 
 def _outcomes(folder: Path) -> list[str]:

@@ -1,9 +1,11 @@
 """Sweeps and tournaments, as the real commands write them."""
 
 import csv
+import itertools
 import shutil
 
 import numpy as np
+import pandas as pd
 import program
 import pytest
 import skerry
@@ -43,10 +45,38 @@ def test_intervals_take_seeds_and_not_islands_as_samples(swept):
     stored = [program.table(swept / "NA" / f"seed_{seed}", "generations") for seed in SEEDS]
     means = [program.where(rows, generation=2, kind=1)["mean_fitness"].mean() for rows in stored]
     half = 4.303 * np.std(means, ddof=1) / np.sqrt(3)  # Student's t for 2 degrees of freedom
-    ends = figures.sweep(swept).axes[3]
-    (low, _), (high, _) = ends.collections[1].get_segments()[0]
-    assert [label.get_text() for label in ends.get_yticklabels()] == ["usual", "NA"]
+    *_, ends, _, names = figures.sweep(swept).axes
+    *_, interval, seeds = ends.collections
+    (low, _), (high, _) = interval.get_segments()[0]
+    assert [text.get_text() for text in names.texts] == ["", "usual", "NA"]
     assert ((low + high) / 2, (high - low) / 2) == pytest.approx((np.mean(means), half), rel=1e-4)
+    assert list(seeds.get_offsets()[:, 0]) == pytest.approx(means)
+
+
+def made_up_grid(levels):
+    """Each treatment's fitness is its number, plus a tenth of the seed."""
+    keys = "weight_mutation_power", "kinds.predator.diet.0.confusion_range", "kinds.prey.vision_range"
+    names = ["+".join(map("{}={}".format, keys, values)) for values in itertools.product(levels, repeat=3)]
+    rows = pd.MultiIndex.from_product(
+        [["predator", "prey"], names, range(3), range(4)], names=["kind", "treatment", "seed", "generation"]
+    ).to_frame(index=False)
+    rows["treatment"] = pd.Categorical(rows["treatment"], names)
+    return rows.assign(mean_fitness=rows["treatment"].cat.codes + rows["seed"] / 10)
+
+
+@pytest.mark.parametrize(("levels", "panels"), [(["1", "1e+06"], 6), (["1", "20", "1e+06"], 2)])
+def test_a_grid_keeps_wide_panels_and_a_table_whose_cells_stand_apart(levels, panels):
+    figure = figures.sweep(made_up_grid(levels))
+    figure.draw_without_rendering()
+    plots, table = [ax for ax in figure.axes if ax.axison], figure.axes[-1]
+    assert len(plots) == panels and figure.get_figwidth() < 12
+    assert min(ax.bbox.width for ax in plots) > 3 * figure.dpi
+    assert all(len(ax.lines) == 4 for ax in plots if ax.get_xlabel() == "generation")
+    boxes = [text.get_window_extent() for text in table.texts]
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+    assert [text.get_text() for text in table.texts if text.get_position()[1] == 1] == ["1", "1", levels[1]]
+    second = [dots for dots in plots[-1].collections if dots.get_gid() == "seeds"][1]
+    assert list(second.get_offsets()[:, 0]) == [1, 1.1, 1.2]
 
 
 def test_runs_that_are_not_done_are_left_out_with_a_warning(swept, tmp_path):
@@ -100,6 +130,7 @@ def test_progress_pools_a_runs_matches_and_then_averages_runs(swept, tmp_path):
     ax = figures.progress(table).axes[1]
     assert [line.get_label() for line in ax.lines] == ["against unevolved", "against scripted"]
     assert ax.lines[1].get_xydata()[-1] == pytest.approx([2, np.mean(rates)])
+    assert sorted(y for x, y in ax.collections[-1].get_offsets() if x == 2) == pytest.approx(sorted(rates))
     assert figures.progress(table, "age", "prey").axes[0].lines[1].get_ydata()[-1] == pytest.approx(
         last["age"].mean()
     )

@@ -1,12 +1,19 @@
 import base64
 import json
+import re
 from html.parser import HTMLParser
 
+import matplotlib
 import numpy as np
 import program
 import pytest
 import skerry
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 from skerry import cli, figures
+
+TYPE_3 = rb"/Type3|/FontType 3"
 
 
 class Page(HTMLParser):
@@ -28,7 +35,7 @@ def test_a_report_holds_every_figure_and_needs_no_other_file(finished, tmp_path)
     page = Page(tmp_path / "r.html")
     images = [base64.b64decode(source.removeprefix("data:image/png;base64,")) for source in page.sources]
     assert len(set(images)) == 17 and all(image.startswith(b"\x89PNG") for image in images)
-    assert str(2**64 - 59) in page.text
+    assert str(2**64 - 59) in page.text and figures.fitness(skerry.open_run(finished)).caption in page.text
 
 
 def test_names_stay_text_in_a_report_and_in_csv(odd_names, tmp_path):
@@ -72,10 +79,39 @@ def test_trajectories_use_the_islands_own_world_and_break_where_it_wraps(tmp_pat
     assert ax.get_xlim() == (0, 90) and np.hypot(*steps.T).max() < 3.51 and 400 < len(steps) < 8 * 59
 
 
-@pytest.mark.parametrize("ending, start", [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
-def test_the_plot_command_writes_each_format(finished, tmp_path, ending, start):
+@pytest.mark.parametrize(
+    "ending, start", [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF"), ("eps", b"%!PS")]
+)
+def test_the_plot_command_writes_each_format_and_prints_the_caption(
+    finished, tmp_path, capsys, ending, start
+):
     cli.plot(["network", str(finished), "-g", "3", "--kind", "prey", "-o", str(tmp_path / f"f.{ending}")])
-    assert (tmp_path / f"f.{ending}").read_bytes().startswith(start)
+    written = (tmp_path / f"f.{ending}").read_bytes()
+    assert written.startswith(start) and not re.search(TYPE_3, written)
+    assert "caption: Neural networks, with inputs" in capsys.readouterr().out
+    assert ending == "eps" or b"Neural networks, with inputs" in written
+
+
+def test_no_way_of_saving_gives_a_type_3_font_or_changes_the_users_settings(finished, tmp_path):
+    figure, plain = figures.fitness(skerry.open_run(finished), kinds="prey"), Figure()
+    plain.text(0, 0, "the control")
+    plain.savefig(tmp_path / "plain.pdf")
+    figure.savefig(tmp_path / "own.pdf")
+    with open(tmp_path / "stream.ps", "wb") as stream:
+        figure.savefig(stream, format="ps")
+    figure.canvas.print_figure(tmp_path / "canvas.pdf")
+    with PdfPages(tmp_path / "pages.pdf") as pages:
+        pages.savefig(figure)
+    assert [path.name for path in tmp_path.iterdir() if re.search(TYPE_3, path.read_bytes())] == ["plain.pdf"]
+    assert b"/FontFile2" in (tmp_path / "own.pdf").read_bytes()  # so its text can be edited
+    assert b"colorimage" in (tmp_path / "stream.ps").read_bytes()  # the bands
+    assert matplotlib.rcParams["pdf.fonttype"] == 3 and figure.axes[0].get_rasterization_zorder() is None
+
+
+def test_a_caption_is_text_and_is_not_drawn(finished):
+    figure = figures.fitness(skerry.open_run(finished))
+    assert "means of 3 islands" in figure.caption
+    assert not any("islands" in text.get_text() for text in figure.findobj(Text))
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_the_figure_says_what_it_leaves_out_even_where_nothing_lives(tmp_path):
     patches = [chain["patches"][0] | {"name": f"p{i}"} for i in range(13)]
     species = [chain["species"][0] | {"name": f"s{i}", "population": 0} for i in range(11)]
     forecast(tmp_path / "out", {"steps": 1, "patches": patches, "species": species})
-    words = "".join(text.get_text() for text in skerry.forecast.populations(tmp_path / "out").texts)
+    words = skerry.forecast.populations(tmp_path / "out").caption
     assert "first 12 of 13 patches" in words and "the 3 species" in words
 
 

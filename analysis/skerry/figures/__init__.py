@@ -1,4 +1,4 @@
-"""Each function returns a matplotlib Figure, whose `savefig` writes PNG, SVG or PDF.
+"""Each function returns a matplotlib Figure, which has its `caption` as text.
 
 Those that take `**choice` pass it to `Run.table`, so `generations`, `islands` and `kinds` narrow them.
 """
@@ -11,13 +11,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from ..record.scenario import check_world, scenario_of
 from ..record.tables import check_among
 from ..run import Run
 from ..sheets import read_csv
-from ..sweep import open_sweep
 from .brains import intact, results_of
 from .brains import knock_outs as knock_outs
 from .brains import response as response
@@ -26,13 +24,13 @@ from .drawing import (
     COLOURS,
     SCALE,
     by_kind,
+    captioned,
     curves,
     island_or_first,
     kind_style,
     legend_of_all,
     literal,
     need,
-    note,
     panels,
     style,
     whole_ticks,
@@ -41,6 +39,10 @@ from .lineages import ancestor as ancestor
 from .lineages import muller as muller
 from .lineages import tree as tree
 from .niches import niches as niches
+from .saving import CaptionedFigure as CaptionedFigure
+from .seeds import draw_seeds, seeds_caption
+from .seeds import intervals as intervals
+from .sweeps import sweep as sweep
 from .worlds import behaviour as behaviour
 from .worlds import counts as counts
 from .worlds import occupancy as occupancy
@@ -49,7 +51,6 @@ from .worlds import trajectories as trajectories
 from .worlds import world as world
 
 MOST_SPECIES_DRAWN = 300
-HEAD_COUNTS = ("count", "alive", "born", "species")  # the columns that are 0, not undefined, for a dead kind
 CAPTURE_RATE = "captures per 1,000 prey ticks"
 
 
@@ -58,42 +59,53 @@ def _summaries(run: Run, choice: dict[str, Any], *columns: str) -> pd.DataFrame:
     return need(rows, "no such generation has been written")
 
 
-def fitness(run: Run, **choice: Any) -> Figure:
+def fitness(run: Run, **choice: Any) -> CaptionedFigure:
     """Mean and best fitness. Where rivals evolve too, a flat line need not mean that nothing improves."""
     columns = {"mean_fitness": "mean", "best_fitness": "best"}
     rows, kinds = _summaries(run, choice, *columns), scenario_of(run).kinds
     lives_on = any(kinds[name].persists for name in rows["kind"].unique())
-    remark = "Where members live on, fitness is a lifetime's total: it rises with age alone." * lives_on
-    return curves(rows, columns, "fitness", remark)
+    remark = " Where creatures live on, fitness is a lifetime's total, which rises with age alone." * lives_on
+    return curves(rows, columns, "fitness", "The mean and the best fitness in each generation." + remark)
 
 
-def survivors(run: Run, **choice: Any) -> Figure:
+def survivors(run: Run, **choice: Any) -> CaptionedFigure:
     """The share of each population that is alive at the end of an episode."""
     check_world(run)
     rows = _summaries(run, choice, "alive", "count")
     figure = curves(
-        rows.assign(share=100 * rows["alive"] / rows["count"]), {"share": ""}, "alive at the end (%)"
+        rows.assign(share=100 * rows["alive"] / rows["count"]),
+        {"share": ""},
+        "alive at the end (%)",
+        "The share of each population that is alive at the end of an episode.",
     )
     for ax in figure.axes:
         ax.set_ylim(-3, 103)
     return figure
 
 
-def complexity(run: Run, **choice: Any) -> Figure:
+def complexity(run: Run, **choice: Any) -> CaptionedFigure:
     """The mean size of the genomes."""
     return curves(
-        _summaries(run, choice, "mean_complexity"), {"mean_complexity": ""}, "nodes + enabled links"
+        _summaries(run, choice, "mean_complexity"),
+        {"mean_complexity": ""},
+        "nodes + enabled links",
+        "The mean size of the genomes in each generation.",
     )
 
 
-def diversity(run: Run, **choice: Any) -> Figure:
+def diversity(run: Run, **choice: Any) -> CaptionedFigure:
     """How far apart genomes are, within an island and between islands."""
     rows = need(run.table("diversity", **choice), "no generation has reached diversity_interval")
     apart = {"between": "between islands"} if (rows["other"] != rows["island"]).any() else {}
-    return curves(rows, {"within": "within an island", **apart}, "compatibility distance")
+    return curves(
+        rows,
+        {"within": "within an island", **apart},
+        "compatibility distance",
+        "The mean compatibility distance between two genomes.",
+    )
 
 
-def traits(run: Run, **choice: Any) -> Figure:
+def traits(run: Run, **choice: Any) -> CaptionedFigure:
     """Each heritable trait's mean over time."""
     rows = need(run.table("traits", **choice), "no such kind has traits")
     groups, kinds = dict(list(rows.groupby("trait", observed=True))), scenario_of(run).kinds
@@ -107,7 +119,9 @@ def traits(run: Run, **choice: Any) -> Figure:
         ax.set(xlabel="generation")
         whole_ticks(ax.xaxis)
     legend_of_all(figure)
-    return note(figure, "Bands: one standard deviation within an island.")
+    return captioned(
+        figure, "The mean of each heritable trait. Bands are one standard deviation within an island."
+    )
 
 
 def _stack_species(ax: Axes, rows: pd.DataFrame) -> str:
@@ -121,28 +135,34 @@ def _stack_species(ax: Axes, rows: pd.DataFrame) -> str:
     ax.set(xlabel="generation", ylabel="individuals")
     ax.margins(0)
     whole_ticks(ax.xaxis, ax.yaxis)
-    return "A band is a species." + " Grey pools the smallest." * bool(np.isinf(names).any())
+    return (
+        "Each band is one species, with the oldest at the bottom."
+        + " The grey band pools the smallest species." * bool(np.isinf(names).any())
+    )
 
 
 def _explain_one_species(ax: Axes, distances: pd.DataFrame, settings: Mapping[str, Any]) -> str:
     """A lone species would be a flat band, so this shows how far its members are from making two."""
-    ax.set_title(f"{ax.get_title()}: one species throughout")
+    ax.set_title(f"{ax.get_title()}: one species")
     ax.plot(distances["generation"], distances["within"], marker=".", label="between members", **style(0))
     if not float(settings["target_species"]):
         ax.axhline(float(settings["compatibility_threshold"]), label="compatibility_threshold", **style(1))
     ax.set(xlabel="generation", ylabel="compatibility distance", ylim=(0, 1.1 * ax.get_ylim()[1]))
     ax.legend(frameon=False, loc="center right")
     whole_ticks(ax.xaxis)
-    return "Species form where distances pass the threshold, which target_species moves until they do."
+    return (
+        "For a kind that stays one species, the mean distance between its members is shown instead. "
+        "A second species forms when a distance passes the threshold."
+    )
 
 
-def species(run: Run, island: int | None = None, **choice: Any) -> Figure:
+def species(run: Run, island: int | None = None, **choice: Any) -> CaptionedFigure:
     """The sizes of one island's species over time, the oldest at the bottom, or why there is only one."""
     island = island_or_first(run, island)
     rows = run.table("species", islands=island, columns=["generation", "kind", "species", "size"], **choice)
     figure, kinds = by_kind(need(rows, f"island {island} has no logged species"))
     distances = run.table("diversity", islands=island, **choice)
-    notes = [f"Island {island}."]
+    notes = [f"The sizes of the species on island {island}."]
     for ax, own in kinds:
         kind = own["kind"].iloc[0]
         if own["species"].nunique() > 1:
@@ -150,10 +170,10 @@ def species(run: Run, island: int | None = None, **choice: Any) -> Figure:
         else:
             settings = run.kind_settings(kind, island)
             notes.append(_explain_one_species(ax, distances[distances["kind"] == kind], settings))
-    return note(figure, " ".join(dict.fromkeys(notes)))
+    return captioned(figure, *notes)
 
 
-def migration(run: Run, **choice: Any) -> Figure:
+def migration(run: Run, **choice: Any) -> CaptionedFigure:
     """How many migrants went from each island to each other."""
     rows = run.table("migrations", columns=["kind", "source", "island"], **choice)
     figure, kinds = by_kind(need(rows, "no migrant has arrived"), height=4)
@@ -168,7 +188,7 @@ def migration(run: Run, **choice: Any) -> Figure:
         ax.set(xlabel="to island", ylabel="from island")
         ax.spines[:].set_visible(True)
         whole_ticks(ax.xaxis, ax.yaxis, figure.colorbar(image, ax=ax, label="migrants").ax.yaxis)
-    return figure
+    return captioned(figure, "The number of migrants that went from each island to each other.")
 
 
 def _without_loops(live: nx.DiGraph) -> nx.DiGraph:
@@ -228,7 +248,7 @@ def network(
     generation: int | None = None,
     island: int | None = None,
     kinds: str | list[str] | None = None,
-) -> Figure:
+) -> CaptionedFigure:
     """The network of each kind's champion, or of a genome."""
     if isinstance(source, Run):
         need(source.table("generations", -1, kinds=kinds), "no generation has been written")
@@ -243,10 +263,14 @@ def network(
     )
     for ax, genome in zip(axes, genomes, strict=True):
         _draw_genome(ax, genome)
-    return note(figure, "Solid: positive weight. Dashed: negative. Width: size. Open circles: hidden nodes.")
+    return captioned(
+        figure,
+        "Neural networks, with inputs on the left, outputs on the right, and hidden nodes as open circles.",
+        "Solid links have positive weights and dashed links negative ones. Wider links are stronger.",
+    )
 
 
-def timing(run: Run, **choice: Any) -> Figure:
+def timing(run: Run, **choice: Any) -> CaptionedFigure:
     """Where each rank's time went."""
     rows = need(run.table("timing", **choice), "the record has no such timings")
     seconds = rows.groupby("rank").sum().filter(regex="_s$")
@@ -260,10 +284,10 @@ def timing(run: Run, **choice: Any) -> Figure:
     ax.set_xticks(seconds.index[:: -(-len(seconds) // 16)])
     handles, labels = ax.get_legend_handles_labels()
     ax.legend(handles[::-1], labels[::-1], **BESIDE)
-    return figure
+    return captioned(figure, "The seconds that each rank spent on each activity.")
 
 
-def ciao(source: pd.DataFrame | str | PathLike[str], kinds: str | list[str] | None = None) -> Figure:
+def ciao(source: pd.DataFrame | str | PathLike[str], kinds: str | list[str] | None = None) -> CaptionedFigure:
     """Current individuals against ancestral opponents of their own island, pooled over a tournament."""
     needed = ["kind", "opponent_generation", "captures", "prey_ticks"]
     rows = source if isinstance(source, pd.DataFrame) else read_csv(source, needed)
@@ -283,32 +307,16 @@ def ciao(source: pd.DataFrame | str | PathLike[str], kinds: str | list[str] | No
             axis.set_ticks(shown, generations[shown].astype(int))
         ax.set(xlabel="opponents' generation", ylabel="its generation")
         figure.colorbar(image, ax=ax, label=CAPTURE_RATE)
-    return figure
-
-
-def intervals(rows: pd.DataFrame, column: str) -> pd.DataFrame:
-    """The mean over seeds and its 95% t interval, by kind, treatment and generation.
-
-    A run's islands are averaged first: they exchange migrants, so only seeds are independent. A mean is
-    over the seeds in which the kind still lives, but a run that ended with none left goes on counting as 0.
-    """
-    keys = ["kind", "treatment", "generation"]
-    runs = rows.groupby([*keys, "seed"], observed=True)[column].mean()
-    if column in HEAD_COUNTS:
-        courses = runs.unstack("generation").sort_index(axis=1)
-        runs = courses.mask(courses.ffill(axis=1).eq(0) & courses.isna(), 0).stack().dropna()
-    over = runs.groupby(keys, observed=True).agg(["count", "mean", "sem"]).rename(columns={"count": "seeds"})
-    from scipy.special import stdtrit  # slow to import, and few figures need it
-
-    half = over.pop("sem") * stdtrit(over["seeds"] - 1, 0.975)
-    return over.assign(low=over["mean"] - half, high=over["mean"] + half).sort_index().reset_index()
+    return captioned(
+        figure, "The capture rate when each generation of a kind meets each generation of its opponents."
+    )
 
 
 def progress(
     source: pd.DataFrame | str | PathLike[str],
     column: str = "capture_rate",
     kinds: str | list[str] | None = None,
-) -> Figure:
+) -> CaptionedFigure:
     """A column of a tournament against fixed rivals, by generation. Unlike fitness, it shows learning."""
     rows = (
         source if isinstance(source, pd.DataFrame) else read_csv(source, ["kind", "opponent", "prey_ticks"])
@@ -323,72 +331,28 @@ def progress(
     keys = ["kind", "opponent", "generation", "run"]
     runs = rows.groupby(keys)[columns].mean().reset_index()
     runs["capture_rate"] = 1000 * runs["captures"] / runs["prey_ticks"]
-    over = intervals(runs.rename(columns={"opponent": "treatment", "run": "seed"}), column)
+    runs = runs.rename(columns={"opponent": "treatment", "run": "seed"})
+    over = intervals(runs, column)
     figure, groups = by_kind(over)
     for ax, own in groups:
         for n, opponent in enumerate(rows["opponent"].unique()):
             line = own[own["treatment"] == opponent]
             ax.plot(line["generation"], line["mean"], marker=".", label=f"against {opponent}", **style(n))
             ax.fill_between(line["generation"], line["low"], line["high"], color=COLOURS[n], alpha=0.18, lw=0)
+            seeds = runs[(runs["kind"] == own["kind"].iloc[0]) & (runs["treatment"] == opponent)]
+            draw_seeds(ax, seeds["generation"], seeds[column], COLOURS[n])
         ax.set(
             xlabel="generation",
             ylabel=CAPTURE_RATE if column == "capture_rate" else literal(column),
-            ylim=(min(own["mean"].min(), 0), None),
+            ylim=(min(runs[column][runs["kind"] == own["kind"].iloc[0]].min(), 0), None),
         )
         whole_ticks(ax.xaxis)
     figure.axes[-1].legend(frameon=False)
-    return _note_seeds(figure, over)
+    what = "The capture rate" if column == "capture_rate" else f"The {column.replace('_', ' ')}"
+    return captioned(figure, f"{what} of each generation against fixed rivals.", seeds_caption(over))
 
 
-def _note_seeds(figure: Figure, over: pd.DataFrame) -> Figure:
-    counted = over["seeds"].clip(lower=1)
-    seeds = " to ".join(dict.fromkeys(map(str, (counted.min(), counted.max()))))
-    return note(
-        figure,
-        "One seed, so no intervals." if seeds == "1" else f"Means of {seeds} seeds, with 95% t intervals.",
-    )
-
-
-def sweep(source: pd.DataFrame | str | PathLike[str], column: str | None = None, **choice: Any) -> Figure:
-    """A column of a sweep's runs, over time and in each treatment's last generation.
-
-    By default that is `mean_fitness`, or `alive` where the world persists.
-    """
-    rows = source if isinstance(source, pd.DataFrame) else open_sweep(source, **choice)
-    column = column or ("alive" if rows.attrs.get("persists") and "alive" in rows else "mean_fitness")
-    check_among(column, list(rows.select_dtypes("number")), "column of numbers")
-    over = intervals(need(rows, "no such generation has been written"), column)
-    kinds, treatments = list(over["kind"].unique()), list(over["treatment"].unique())
-    over_time = len(treatments) <= len(COLOURS)  # more lines than colours cannot be told apart
-    titles = [title for kind in kinds for title in [kind] * over_time + [f"{kind}, last generation"]]
-    figure, axes = panels(titles, across=2, height=max(3.4, 1 + 0.2 * len(treatments)))
-    label = column.replace("_", " ")
-    for kind in kinds:
-        course, end = axes.pop(0) if over_time else None, axes.pop(0)
-        for n, treatment in enumerate(treatments):
-            own = over[(over["kind"] == kind) & (over["treatment"] == treatment)]
-            look, last = style(n if over_time else 0), own.iloc[-1]
-            if last["seeds"]:
-                reach = None if np.isnan(last["high"]) else last["high"] - last["mean"]
-                end.errorbar(last["mean"], n, xerr=reach, fmt="o", color=look["color"], capsize=3)
-            else:
-                end.text(0.5, n, "died out", transform=end.get_yaxis_transform(), ha="center", va="center")
-            if course:
-                course.plot(own["generation"], own["mean"], label=literal(treatment), **look)
-                course.fill_between(
-                    own["generation"], own["low"], own["high"], color=look["color"], alpha=0.15, lw=0
-                )
-        end.set_yticks(range(len(treatments)), [literal(treatment) for treatment in treatments])
-        end.set(xlabel=label, ylim=(len(treatments) - 0.5, -0.5))
-        if course:
-            course.set(xlabel="generation", ylabel=label)
-            whole_ticks(course.xaxis)
-    if over_time:
-        figure.axes[1].legend(*figure.axes[0].get_legend_handles_labels(), **BESIDE)
-    return _note_seeds(figure, over)
-
-
-OF_A_RUN: list[Callable[..., Figure]] = [
+OF_A_RUN: list[Callable[..., CaptionedFigure]] = [
     fitness,
     niches,
     survivors,

@@ -4,14 +4,14 @@ from os import PathLike
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from ..record.reader import names
 from ..record.scenario import Scenario, check_world, scenario_of
 from ..record.tables import NothingToDraw, check_among
 from ..run import Run
 from ..sheets import read_csv
-from .drawing import COLOURS, by_kind, island_or_first, literal, need, note, panels
+from .drawing import COLOURS, by_kind, captioned, island_or_first, literal, need, panels
+from .saving import CaptionedFigure
 
 CELLS, ARROW_STEP = 39, 3
 
@@ -31,7 +31,7 @@ def response(
     island: int | None = None,
     kinds: str | list[str] | None = None,
     other: str | None = None,
-) -> Figure:
+) -> CaptionedFigure:
     """Where each champion goes, as one other thing stands at each place around it."""
     check_world(run)
     island, (generation,) = island_or_first(run, island), run.chosen(generation, 1)
@@ -66,8 +66,11 @@ def response(
         ax.plot(0, 0, ">", color=scenario.kinds[kind].colour, markeredgecolor="black", markersize=11)
         ax.set(xlabel="its place, x (pixels)", ylabel="y (pixels)", aspect="equal")
         ax.invert_yaxis()
-    where = f"Generation {generation}, island {island}."
-    return note(figure, f"{where} The champion is in the middle. Arrows: its move when the other is there.")
+    return captioned(
+        figure,
+        f"How the champion of generation {generation} on island {island} responds to one other thing.",
+        "The champion is in the middle, and each arrow is its move when the other thing stands there.",
+    )
 
 
 def intact(rows: pd.DataFrame) -> pd.DataFrame:
@@ -83,7 +86,7 @@ def results_of(rows: pd.DataFrame) -> list[str]:
 
 def knock_outs(
     source: pd.DataFrame | str | PathLike[str], column: str = "fitness", kinds: str | list[str] | None = None
-) -> Figure:
+) -> CaptionedFigure:
     """What each knock-out of a tournament changes, against the intact entrant in the same episodes."""
     rows = source if isinstance(source, pd.DataFrame) else read_csv(source, ["kind", "fitness"])
     check_among(column, results_of(rows), "column to draw")
@@ -102,4 +105,8 @@ def knock_outs(
         ax.axvline(0, color="black", linewidth=0.8)
         ax.set_yticks(range(len(means)), [literal(name) for name in means.index])
         ax.set(xlabel=literal(f"change in {column}"), ylim=(len(means) - 0.5, -0.5))
-    return note(figure, "Bars: means. Marks: single episodes, each against the same one played intact.")
+    return captioned(
+        figure,
+        f"The change in {column} when a sense is knocked out, against the same episode played intact.",
+        "Bars are means, and each mark is one episode.",
+    )

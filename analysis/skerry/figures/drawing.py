@@ -12,12 +12,16 @@ from matplotlib.ticker import MaxNLocator
 from ..record.scenario import Kind
 from ..record.tables import Array, NothingToDraw
 from ..run import Run
+from .saving import CaptionedFigure
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 DASHES = ["-", "--", "-.", ":"]
 SCALE = "cividis_r"
 BESIDE: dict[str, Any] = {"frameon": False, "loc": "upper left", "bbox_to_anchor": (1, 1)}  # for a legend
 PANELS_PER_ROW = 3
+# Panels that stand side by side are drawn smaller, so that their text is still legible at a page's width.
+SHRINKING = {1: 1, 2: 0.85}
+MOST_SHRINKING = 0.75
 
 
 def literal(text: object) -> str:
@@ -55,12 +59,18 @@ def whole_ticks(*axes: Any) -> None:
         axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
+def blank(width: float, height: float) -> CaptionedFigure:
+    """The sizes are in inches."""
+    return CaptionedFigure(figsize=(width, height), dpi=150, layout="constrained")
+
+
 def panels(
     titles: Sequence[object], across: int = PANELS_PER_ROW, height: float = 3.4
-) -> tuple[Figure, list[Axes]]:
+) -> tuple[CaptionedFigure, list[Axes]]:
     across = min(len(titles), across)
     down = -(-len(titles) // across)
-    figure = Figure(figsize=(max(4.8 * across, 6), height * down), dpi=130, layout="constrained")
+    scale = SHRINKING.get(across, MOST_SHRINKING)
+    figure = blank(scale * max(4.8 * across, 6), max(scale * height, 2.2) * down)
     axes = [figure.add_subplot(down, across, n + 1) for n in range(len(titles))]
     for ax, title in zip(axes, titles, strict=True):
         ax.set_title(literal(title))
@@ -74,16 +84,23 @@ def need(rows: pd.DataFrame, what: str) -> pd.DataFrame:
     return rows
 
 
-def by_kind(rows: pd.DataFrame, height: float = 3.4) -> tuple[Figure, Iterator[tuple[Axes, pd.DataFrame]]]:
+def by_kind(
+    rows: pd.DataFrame, height: float = 3.4
+) -> tuple[CaptionedFigure, Iterator[tuple[Axes, pd.DataFrame]]]:
     groups = dict(list(rows.groupby("kind", observed=True)))
     figure, axes = panels(list(groups), height=height)
     return figure, zip(axes, groups.values(), strict=True)
 
 
-def note(figure: Figure, text: str) -> Figure:
-    """Says under the panels how to read them."""
-    figure.supxlabel(literal(text), fontsize="small", color="#444444")
+def captioned(figure: CaptionedFigure, *sentences: str) -> CaptionedFigure:
+    """Gives it a caption of those sentences that are not empty, each once."""
+    figure.caption = " ".join(dict.fromkeys(filter(None, sentences)))
     return figure
+
+
+def islands_caption(rows: pd.DataFrame) -> str:
+    islands = rows["island"].nunique()
+    return f"Lines are means of {islands} islands, and bands are their range." * (islands > 1)
 
 
 def png_of(figure: Figure) -> bytes:
@@ -107,7 +124,7 @@ def world_height(size: Array) -> float:
     return min(max(4.1 * float(size[1] / size[0]), 1.5), 6) + 1.1
 
 
-def curves(rows: pd.DataFrame, columns: Mapping[str, str], label: str, remark: str = "") -> Figure:
+def curves(rows: pd.DataFrame, columns: Mapping[str, str], label: str, caption: str) -> CaptionedFigure:
     """Each column against the generation: the mean over islands, and a band for their range."""
     figure, kinds = by_kind(rows)
     for ax, own in kinds:
@@ -121,10 +138,7 @@ def curves(rows: pd.DataFrame, columns: Mapping[str, str], label: str, remark: s
         whole_ticks(ax.xaxis)
     if len(columns) > 1:
         legend_of_all(figure)
-    islands = rows["island"].nunique()
-    notes = [
-        f"Lines: means of {islands} islands. Bands: their range." * (islands > 1),
-        "Where a kind has died out, it has no value." * bool(rows[list(columns)].isna().any(axis=None)),
-        remark,
-    ]
-    return note(figure, "\n".join(filter(None, notes))) if any(notes) else figure
+    has_gaps = bool(rows[list(columns)].isna().any(axis=None))
+    return captioned(
+        figure, caption, islands_caption(rows), "A kind has no value where it has died out." * has_gaps
+    )

@@ -17,7 +17,8 @@ from ..record.reader import Generations, names
 from ..record.scenario import scenario_of
 from ..record.tables import Array, NothingToDraw
 from ..run import Run
-from .drawing import BESIDE, COLOURS, PANELS_PER_ROW, need, note, panels, whole_ticks
+from .drawing import BESIDE, COLOURS, PANELS_PER_ROW, captioned, need, panels, whole_ticks
+from .saving import CaptionedFigure
 
 MOST_NAMED = 6  # islands with a colour and a name of their own; more go along a scale
 NO_ISLAND = "#DDDDDD"
@@ -85,7 +86,9 @@ def _draw_tree(ax: Axes, rows: pd.DataFrame, generation: int, palette: Array) ->
     whole_ticks(ax.xaxis)
 
 
-def tree(run: Run, generation: int = -1, kinds: str | list[str] | None = None, tips: int = 80) -> Figure:
+def tree(
+    run: Run, generation: int = -1, kinds: str | list[str] | None = None, tips: int = 80
+) -> CaptionedFigure:
     """How a generation's members descend from their common ancestor, and where their lines migrated."""
     (generation,), each = run.chosen(generation, 1), _kinds(run, kinds, generation)
     figure, axes = panels(each, height=4.6)
@@ -95,7 +98,10 @@ def tree(run: Run, generation: int = -1, kinds: str | list[str] | None = None, t
         [], [], color="black", marker=">", markerfacecolor="white", linestyle="", label="migration"
     )
     _name_islands(figure, run, [migrant] * (run.config["islands"] > 1))
-    return note(figure, f"Up to {tips} members of generation {generation}, through their fitter parents.")
+    return captioned(
+        figure,
+        f"The descent of up to {tips} members of generation {generation}, through their fitter parents.",
+    )
 
 
 def _draw_clades(ax: Axes, rows: pd.DataFrame, palette: Array) -> None:
@@ -131,7 +137,7 @@ def muller(
     generations: Generations = None,
     kinds: str | list[str] | None = None,
     founders: int | None = None,
-) -> Figure:
+) -> CaptionedFigure:
     """How clades arise within each other, spread and die out."""
     each = _kinds(run, kinds, generations)
     chosen = run.chosen(generations, genealogy.SAMPLES)
@@ -142,10 +148,16 @@ def muller(
         _draw_clades(ax, run.clades(kind, chosen, founders), _palette(run))
     _name_islands(figure, run)
     home = ", in the colour of its founder's island" * (run.config["islands"] > 1)
-    return note(figure, f"A band is a clade{home}. Grey is in none.")
+    return captioned(
+        figure,
+        f"A Muller plot. Each band is a clade{home}, drawn within the clade from which it arose.",
+        "Grey stands for individuals that belong to none of these clades.",
+    )
 
 
-def ancestor(run: Run, generations: Generations = None, kinds: str | list[str] | None = None) -> Figure:
+def ancestor(
+    run: Run, generations: Generations = None, kinds: str | list[str] | None = None
+) -> CaptionedFigure:
     """The generations back to the latest common ancestor. It drops when one line displaces another."""
     tables = {kind: run.common_ancestors(kind, generations) for kind in _kinds(run, kinds, generations)}
     tables = {kind: rows for kind, rows in tables.items() if (rows["generations_back"] > 0).any()}
@@ -167,4 +179,8 @@ def ancestor(run: Run, generations: Generations = None, kinds: str | list[str] |
         whole_ticks(ax.xaxis, ax.yaxis)
     everyone = Line2D([], [], color="black", linestyle="--", label="all islands")
     _name_islands(figure, run, [everyone] * (run.config["islands"] > 1))
-    return note(figure, "There is no line while descendants of several founders remain.")
+    return captioned(
+        figure,
+        "The number of generations back to the latest common ancestor.",
+        "There is no line while descendants of several founders remain.",
+    )

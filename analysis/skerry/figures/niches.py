@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 
 from ..record.tables import NothingToDraw
 from ..run import Run
-from .drawing import SCALE, literal, need, note, panels, style, whole_ticks
+from .drawing import SCALE, captioned, literal, need, panels, style, whole_ticks
+from .saving import CaptionedFigure
 
 Descriptors = Sequence[Mapping[str, Any]]
 
@@ -51,7 +52,7 @@ def _draw_cover(ax: Axes, rows: pd.DataFrame, cells: int, last: int) -> None:
         ax.legend(frameon=False)
 
 
-def niches(run: Run, **choice: Any) -> Figure:
+def niches(run: Run, **choice: Any) -> CaptionedFigure:
     """The behaviours found: a map's elites and how it filled, or all that entered novelty's archive."""
     if "niches" not in run.tables:
         raise NothingToDraw("no kind has descriptors")
@@ -78,7 +79,10 @@ def niches(run: Run, **choice: Any) -> Figure:
             last = own["generation"].max() if choice.get("generations") is not None else run.span.stop - 1
             _draw_cover(axes.pop(0), own, int(np.prod([each["cells"] for each in descriptors])), last)
     remarks = [
+        "The fitness of the elite in each cell of behaviour, and the share of cells filled over time."
+        * bool(maps),
+        "Each dot is a behaviour that entered the archive of novelty." * (len(maps) < len(kinds)),
         "A cell shows the fittest of any island." * bool(maps and rows["island"].nunique() > 1),
         "Only the first two descriptors are drawn." * any(len(each) > 2 for _, each in kinds.values()),
     ]
-    return note(figure, " ".join(filter(None, remarks))) if any(remarks) else figure
+    return captioned(figure, *remarks)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.figure import Figure
 
 from ..analysis import replay
 from ..record.reader import Generations, names
@@ -18,13 +17,14 @@ from .drawing import (
     COLOURS,
     SCALE,
     by_kind,
+    captioned,
     frame_world,
     island_or_first,
+    islands_caption,
     kind_style,
     legend_of_all,
     literal,
     need,
-    note,
     panels,
     whole_ticks,
     world_height,
@@ -32,6 +32,7 @@ from .drawing import (
 from .frames import living_in, reel_of, thinning
 from .ground import ground_of
 from .picture import draw_ground, draw_scale, draw_things, draw_zones, keys
+from .saving import CaptionedFigure
 
 LEAST_TICKS = 200  # a world that persists is followed over enough generations to give this many
 
@@ -51,7 +52,7 @@ def _creatures(run: Run, kinds: str | list[str] | None) -> list[str]:
 
 def _said(generations: list[int], island: int) -> str:
     ends = f"s {generations[0]} to {generations[-1]}" if len(generations) > 1 else f" {generations[0]}"
-    return f"Generation{ends}, island {island}."
+    return f"in generation{ends} on island {island}"
 
 
 def _census(run: Run, generations: Generations, island: int) -> tuple[pd.DataFrame, str]:
@@ -63,7 +64,7 @@ def _census(run: Run, generations: Generations, island: int) -> tuple[pd.DataFra
             lengths = finer.groupby("generation")["tick"].transform("max") + 1
             finer = finer.assign(generation=finer["generation"] + (finer["tick"] + 1) / lengths)
             rows = pd.concat([rows.assign(generation=rows["generation"] + 1), finer])
-        return rows.pivot(index="generation", columns="kind", values="alive"), f"Island {island}."
+        return rows.pivot(index="generation", columns="kind", values="alive"), f"on island {island}"
     chosen = run.chosen(-1 if generations is None else generations, 1)
     if len(chosen) > 1:
         raise RecordError("this world starts afresh in each generation, so its counts show one generation")
@@ -78,7 +79,7 @@ def _census(run: Run, generations: Generations, island: int) -> tuple[pd.DataFra
 
 def counts(
     run: Run, generations: Generations = None, island: int | None = None, kinds: str | list[str] | None = None
-) -> Figure:
+) -> CaptionedFigure:
     """How many of each kind are alive, over time."""
     island = island_or_first(run, island)
     alive, where = _census(run, generations, island)
@@ -90,12 +91,12 @@ def counts(
     ax.set(xlabel=alive.index.name, ylabel="alive", ylim=(0, None))
     whole_ticks(ax.xaxis, ax.yaxis)
     legend_of_all(figure)
-    return note(figure, where)
+    return captioned(figure, f"The number of each kind that is alive, {where}.")
 
 
 def phase(
     run: Run, generations: Generations = None, island: int | None = None, kinds: str | list[str] | None = None
-) -> Figure:
+) -> CaptionedFigure:
     """Each hunter's number against its prey's. Cycles show as loops."""
     scenario, island, wanted = scenario_of(run), island_or_first(run, island), set(_creatures(run, kinds))
     pairs = [
@@ -114,10 +115,14 @@ def phase(
         ax.set(xlabel=literal(f"{pair[0]} alive"), ylabel=literal(f"{pair[1]} alive"))
         whole_ticks(ax.xaxis, ax.yaxis)
     figure.colorbar(path, ax=axes, label=alive.index.name)
-    return note(figure, f"{where} The circle is the start.")
+    return captioned(
+        figure, f"The number of hunters against that of their prey, {where}. The circle is the start."
+    )
 
 
-def world(run: Run, generation: int = -1, island: int | None = None, tick: int | None = None) -> Figure:
+def world(
+    run: Run, generation: int = -1, island: int | None = None, tick: int | None = None
+) -> CaptionedFigure:
     """The world at one moment, by default in the middle of the last generation."""
     check_world(run)
     chosen = run.chosen(generation, 1)
@@ -135,8 +140,8 @@ def world(run: Run, generation: int = -1, island: int | None = None, tick: int |
     draw_things(ax, ground, frame, sum(living.values()))
     draw_scale(ax, ground.size)
     ax.legend(handles=keys(ground), **BESIDE)
-    said = f"Generation {chosen[0]}, {ground.name}. Tick {tick}."
-    return note(figure, said + f" One thing in {thin} is drawn." * (thin > 1))
+    said = f"The world at tick {tick} of generation {chosen[0]} ({ground.name})."
+    return captioned(figure, said, f"One thing in {thin} is drawn." * (thin > 1))
 
 
 def trajectories(
@@ -145,7 +150,7 @@ def trajectories(
     island: int | None = None,
     creatures: int = 8,
     kinds: str | list[str] | None = None,
-) -> Figure:
+) -> CaptionedFigure:
     """The paths of the first creatures of each kind."""
     island = island_or_first(run, island)
     chosen = run.chosen(last_scene(run) if generation is None else generation, 1)
@@ -165,7 +170,11 @@ def trajectories(
             ax.plot(*points[-1], "o" if creature["alive"].iloc[-1] else "X", color=colour)
         draw_zones(ax, scenario)
         frame_world(ax, scenario.size)
-    return note(figure, f"{_said(chosen, island)} Open circle: start. Dot: alive at the end. Cross: died.")
+    return captioned(
+        figure,
+        f"The paths of up to {creatures} creatures of each kind, {_said(chosen, island)}.",
+        "A path starts at an open circle, and ends at a dot if the creature survived or a cross if it died.",
+    )
 
 
 def occupancy(
@@ -174,7 +183,7 @@ def occupancy(
     island: int | None = None,
     kinds: str | list[str] | None = None,
     cells: int = 40,
-) -> Figure:
+) -> CaptionedFigure:
     """Where each kind spends its time."""
     island = island_or_first(run, island)
     chosen = run.chosen(last_scene(run) if generations is None else generations, 1)
@@ -197,10 +206,10 @@ def occupancy(
         draw_zones(ax, scenario, filled=False)
         frame_world(ax, scenario.size)
         figure.colorbar(image, ax=ax, label="times an even spread", shrink=0.8)
-    return note(figure, _said(chosen, island))
+    return captioned(figure, f"The time that each kind spent in each place, {_said(chosen, island)}.")
 
 
-def behaviour(run: Run, **choice: Any) -> Figure:
+def behaviour(run: Run, **choice: Any) -> CaptionedFigure:
     """How creatures space themselves and move, over the generations."""
     rows, kinds = run.behaviour(**choice), scenario_of(run).kinds
     units = rows.attrs["units"]
@@ -219,5 +228,4 @@ def behaviour(run: Run, **choice: Any) -> Figure:
         ax.set(xlabel="generation", ylabel=units[name], ylim=(0, None))
         whole_ticks(ax.xaxis)
     legend_of_all(figure)
-    islands = rows["island"].nunique()
-    return note(figure, f"Lines: means of {islands} islands. Bands: their range.") if islands > 1 else figure
+    return captioned(figure, "How creatures space themselves and move, by generation.", islands_caption(rows))
