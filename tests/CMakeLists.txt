@@ -84,8 +84,8 @@ target_sources(library.library PRIVATE $<TARGET_OBJECTS:sk_library>) # ahead of 
 # What Debian lacks is installed into the build, before the tests that need it.
 add_test(NAME python.requirements WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND ${test_python} -B tests/support/requirements.py)
 set_tests_properties(python.requirements PROPERTIES FIXTURES_SETUP pypi ENVIRONMENT "SKERRY_BUILD=${PROJECT_BINARY_DIR}")
-set_tests_properties(python.brain python.copies python.environment python.ranks python.world analysis.genome_files
-                     analysis.lineage docs.pages PROPERTIES FIXTURES_REQUIRED pypi)
+set_tests_properties(python.brain python.copies python.environment python.evaluate python.ranks python.task python.world
+                     analysis.genome_files analysis.lineage docs.pages PROPERTIES FIXTURES_REQUIRED pypi)
 
 # The longest start first, so that no core waits for them at the end.
 set_tests_properties(world.agreement cli.resume cli.worlds docs.pages python.requirements PROPERTIES COST 60)

@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 import signal
+import sys
 import threading
 import time
 
 import numpy as np
+import program
 import pytest
 import scripts
 import skerry
@@ -54,6 +57,14 @@ def test_each_row_is_its_own_brains_and_a_seed_draws_other_worlds():
         rows, others = sim.evaluate("grazer", brains), sim.evaluate("grazer", brains, seed=9)
     assert rows["distance"][0] == 0 and rows["meals"][1] > 3 + rows["meals"][2]
     assert (rows["fitness"] == rows["meals"]).all() and not rows.equals(others)
+
+
+def test_the_pycma_example_teaches_a_grazer_to_eat():
+    said = program.skerry(
+        "-B", ROOT / "examples/with_pycma.py", program=sys.executable, env=scripts.PATH
+    ).stdout
+    before, after = map(float, re.findall(r"\d+\.\d", said))
+    assert before < 2 and after > 20
 
 
 def test_ctrl_c_cuts_a_long_evaluation_short_and_the_next_is_whole():

@@ -89,6 +89,7 @@ def test_a_failing_callback_reaches_the_caller_and_the_run_goes_on(typed, tmp_pa
     assert sim.generation == 5 == len(skerry.open_run(tmp_path).span)
     sim.run(fitness=thrift)
     assert sim.digest == digest(typed)
+    sim.close()
 
 
 def test_when_one_rank_of_a_gpu_run_fails_all_stand_still(typed, tmp_path):

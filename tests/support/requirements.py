@@ -8,6 +8,7 @@ from program import PYPI
 
 PACKAGES = [
     "cloudpickle==3.1.3",
+    "cma==4.6.0",
     "Farama-Notifications==0.0.6",
     "gymnasium==1.4.0",
     "joblib==1.6.0",
