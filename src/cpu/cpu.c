@@ -9,6 +9,8 @@
 
 /* With fewer creatures than this, a thread spends more time at barriers than it saves. */
 enum { CREATURES_PER_THREAD = 1500 };
+/* With fewer than this, an engine would take more memory than its world. */
+enum { CREATURES_FOR_OWN_ENGINE = 100 };
 
 const char *const sk_isa_names[SK_ISA_COUNT] = {"portable", "avx2", "avx512"};
 const char *const sk_phase_names[SK_PHASE_COUNT] = {"decide", "eat", "move", "upkeep", "pack"};
@@ -23,6 +25,7 @@ typedef struct {
     sk_host host;
     sk_engine **engines; /* (threads) */
     sk_grouping groups;
+    sk_buffer kept; /* (worlds): sk_engine *, or NULL for a world that has had none of its own */
 } cpu;
 
 sk_isa sk_cpu_best_isa(void) {
@@ -43,10 +46,23 @@ static int team_for(const cpu *self, int g) {
     return start[1] - *start > 1 ? 1 : SK_MAX(SK_MIN(self->host.threads, worth), 1);
 }
 
+/* A world that is played in parts, in turn with others, keeps an engine, so that it is not packed again for
+ * each part. */
+static sk_engine *engine_for(const cpu *self, int thread, int g, int ticks) {
+    const int *start = self->groups.starts + g;
+    const sk_world *world = self->groups.worlds[*start];
+    if (self->groups.count == 1 || start[1] - *start > 1 || (ticks == SK_TO_THE_END && !world->status.tick) ||
+        world->setup.plan->creatures < CREATURES_FOR_OWN_ENGINE)
+        return self->engines[thread];
+    sk_engine **own = (sk_engine **)self->kept.data + (world - self->host.worlds);
+    if (!*own) *own = sk_engine_create(self->engines[0]->kernels, self->host.threads);
+    return *own;
+}
+
 static bool play(const cpu *self, int thread, int g, int ticks, int threads, sk_cancel cancel) {
     const int *start = self->groups.starts + g;
-    return sk_engine_play(self->engines[thread], self->groups.worlds + *start, start[1] - *start, ticks,
-                          threads, cancel);
+    return sk_engine_play(engine_for(self, thread, g, ticks), self->groups.worlds + *start, start[1] - *start,
+                          ticks, threads, cancel);
 }
 
 /* Whole groups go to threads, which needs no barriers. Where that would leave threads idle, the
@@ -56,6 +72,8 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
     sk_host *host = &self->host;
     sk_grouping_make(&self->groups, host->worlds, host->count, self->engines[0]->kernels->width,
                      host->threads);
+    while (self->kept.size < (size_t)host->count * sizeof(sk_engine *))
+        SK_PUT(&self->kept, (sk_engine *){NULL});
     const int count = self->groups.count, left_over = count % host->threads;
     int solo = left_over && team_for(self, count - 1) > left_over ? count - left_over : count;
     for (int w = 0; w < host->count; w++)
@@ -72,6 +90,9 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
 static void destroy(sk_backend *backend) {
     cpu *self = (cpu *)backend;
     for (int t = 0; t < self->host.threads; t++) sk_engine_free(self->engines[t]);
+    for (size_t w = 0; w < self->kept.size / sizeof(sk_engine *); w++)
+        if (((sk_engine **)self->kept.data)[w]) sk_engine_free(((sk_engine **)self->kept.data)[w]);
+    sk_buffer_free(&self->kept);
     free(self->engines);
     sk_buffer_free(&self->groups.memory);
     sk_host_destroy(backend);
