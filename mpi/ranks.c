@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 
+#include <glob.h>
 #include <limits.h>
 #include <omp.h>
 #include <string.h>
@@ -37,8 +38,24 @@ static void leave_at_exit(int status, void *unused) {
     if ((!status || status == SK_STOPPED) && !abandoned) sk_ranks_leave();
 }
 
+static bool has_fast_network(void) {
+    glob_t found;
+    const bool has = glob("{/sys/class/infiniband/*,/dev/hfi1*,/dev/ipath*,/dev/cxi*}", GLOB_BRACE, NULL,
+                          &found) != GLOB_NOMATCH;
+    globfree(&found);
+    return has;
+}
+
+/* Open MPI loads the libraries of such networks to look for them, and those sleep for 0.2 s as they load. */
+static void skip_absent_networks(void) {
+    const char *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE"), *all = getenv("OMPI_COMM_WORLD_SIZE");
+    if (here && all && !strcmp(here, all) && !getenv("OMPI_MCA_pml") && !has_fast_network())
+        setenv("OMPI_MCA_mtl", "^psm,psm2,ofi", false);
+}
+
 static void start_mpi(void) {
     int level;
+    skip_absent_networks();
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
     started = true;
     on_exit(leave_at_exit, NULL);
