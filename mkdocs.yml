@@ -28,6 +28,7 @@ nav:
       - worlds.md
       - behaviour.md
       - landscapes.md
+      - traits.md
       - ecology.md
       - experiments.md
       - analysis.md

@@ -126,7 +126,8 @@ static size_t place_plan(sk_layout *layout, const batch *all, int w, sk_device_p
         layout->largest_target =
             SK_MAX(layout->largest_target, plan->kinds[plan->queries[q].target % SK_CORPSES].count);
     for (int q = 0; q < plan->query_count; q++) layout->full |= plan->queries[q].target >= SK_CORPSES;
-    for (int k = 0; k < plan->kind_count; k++) layout->full |= plan->kinds[k].layers.count > 0;
+    for (int k = 0; k < plan->kind_count; k++)
+        layout->full |= plan->kinds[k].layers.count || plan->kinds[k].inherited_count;
     int ruled = 0; /* operations of parts that are not lean. Those that say where a measure is run no rule */
     for (int op = 0; op < plan->op_count; op++) ruled += !sk_part_is_lean(plan->ops[op].part);
     for (int k = 0; k < plan->kind_count; k++)

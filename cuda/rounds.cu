@@ -127,7 +127,9 @@ static __global__ void mark_slots(const sk_job job) {
                is_parent = is_held &&
                            (b.spawns ? sk_is_ready_to_spawn(
                                            b.state, slot, sk_body_of(b.plan, b.kind, b.state, slot, SK_DRAIN),
-                                           b.own->least_energy)
+                                           b.own->least_energy) &&
+                                           sk_is_willing(&b.rules->settings, &genome_in(b, slot)->heritage,
+                                                         sk_energy_of(b.plan, b.kind, b.state, slot))
                                      : sk_is_alive(b.state, slot));
     if (is_parent && !b.spawns && b.status->count[k][SK_ALIVE] + b.own->kept_free < b.kind->count)
         b.fitness[slot] = fitness_in(b, slot);
@@ -336,16 +338,21 @@ struct conception {
 /* As optimiser/spawn.c does. */
 SK_DEVICE conception spawn(const brood &b, int slot, int parent) {
     const sk_breeding breeding = breeding_of(b);
-    const sk_spawning *spawning = &b.rules->settings.spawning;
+    const sk_kind *settings = &b.rules->settings;
     sk_rng rng = sk_child_rng(&breeding, parent);
     const int mate = b.pairs ? b.mates[parent] : parent;
     const bool swaps = b.pairs && sk_rng_below(&rng, 2);
     const int first = swaps ? mate : parent, second = swaps ? parent : mate;
-    sk_newborn newborn = sk_spawn_beside(b.plan, b.k, spawning, b.state, first, sk_rng_word(&rng));
+    sk_newborn newborn = sk_spawn_beside(b.plan, b.k, settings, &genome_in(b, first)->heritage, b.state,
+                                         first, sk_rng_word(&rng));
     __syncwarp();
-    if (!sk_lane()) newborn.energy += sk_spawn_charge(b.plan, b.k, spawning, b.state, first);
-    if (!sk_lane() && b.pairs) newborn.energy += sk_spawn_charge(b.plan, b.k, spawning, b.state, second);
-    return {{b.k, slot, parent, first, b.rules->settings.neat.evolve ? second : first}, rng, newborn};
+    if (!sk_lane())
+        newborn.energy +=
+            sk_spawn_charge(b.plan, b.k, settings, &genome_in(b, first)->heritage, b.state, first);
+    if (!sk_lane() && b.pairs)
+        newborn.energy +=
+            sk_spawn_charge(b.plan, b.k, settings, &genome_in(b, second)->heritage, b.state, second);
+    return {{b.k, slot, parent, first, settings->neat.evolve ? second : first}, rng, newborn};
 }
 
 /* As optimiser/replace.c chooses. */

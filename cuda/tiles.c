@@ -58,7 +58,7 @@ void sk_tile(const sk_kind_plan *kind, const sk_tiling *tiling, const sk_network
     memset(tiled, 0, sk_tiled_bytes(kind, tiling));
     *tiled = *network;
     tiled->bytes = (int)sk_tiled_bytes(kind, tiling);
-    if (kind->varies)
-        memcpy((float *)sk_network_body(tiled), sk_network_body(network), SK_BODY_PARAMETERS * sizeof(float));
+    memcpy((uint32_t *)sk_network_inherited(kind, tiled), sk_network_inherited(kind, network),
+           (size_t)sk_body_words(kind) * sizeof(uint32_t));
     sk_tile_weights(kind, tiling, sk_network_weights(network), (float *)sk_network_weights(tiled), 0, 1);
 }

@@ -36,8 +36,7 @@ sk_tiling sk_tiling_of(const sk_kind_plan *kind);
 /* A tiled network has the head and the tail of the one that it is made from. Its size is a multiple of 16. */
 SK_RULE size_t sk_tiled_bytes(const sk_kind_plan *kind, const sk_tiling *tiling) {
     return sizeof(sk_network) +
-           (size_t)(tiling->weights + (kind->varies ? SK_ROUND_UP(SK_BODY_PARAMETERS, SK_QUAD) : 0)) *
-               sizeof(float);
+           (size_t)(tiling->weights + SK_ROUND_UP(sk_body_words(kind), SK_QUAD)) * sizeof(float);
 }
 void sk_tile(const sk_kind_plan *kind, const sk_tiling *tiling, const sk_network *network, sk_network *tiled);
 

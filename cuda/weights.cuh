@@ -66,9 +66,7 @@ SK_DEVICE uint32_t sk_weight_starts(const sk_mutation &how, const sk_stretch &ow
 }
 
 /* Each lane makes one draw at a time. The last lane's only supplies the words that follow. */
-SK_DEVICE void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, float power,
-                                 const sk_neat *neat, sk_rng *rng) {
-    const sk_mutation how = sk_mutation_of(neat, power);
+SK_DEVICE void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, sk_mutation how, sk_rng *rng) {
     __syncwarp();
     for (int done = 0; done < count;) {
         const uint32_t number = rng->at / 4 + sk_lane();

@@ -9,6 +9,7 @@
 #include "config/optimiser.h"
 #include "config/part.h"
 #include "config/time_step.h"
+#include "config/traits.h"
 #include "core/text.h"
 
 #include <stdlib.h>
@@ -84,15 +85,19 @@ static void require(const sk_reading *reading, const sk_scenario *scenario, cons
         sk_reading_fail(reading, object, "%s is missing: %s", key, hint);
 }
 
-static bool has_trait_for(const sk_kind *kind, int effect) {
-    for (int t = 0; t < kind->neat.form.trait_count; t++)
-        if (kind->neat.form.traits[t].sets == effect) return true;
-    return false;
+/* `fields` is where the kind is to hold the item. */
+static void check_inherited(const sk_reading *reading, const cJSON *item, const sk_section *section,
+                            const sk_kind *kind, const void *fields) {
+    for (const sk_setting *s = section->settings; s < section->settings + section->count; s++) {
+        const bool inherited = sk_kind_effect(kind, (const char *)fields + s->offset);
+        only_with(reading, item, s->name, !inherited, "a kind in which no trait sets it");
+        if (!inherited && !strcmp(s->name, "reach") && cJSON_IsObject(item) && !sk_json_get(item, s->name))
+            sk_reading_fail(reading, item, "reach is missing");
+    }
 }
 
 static bool needs_energy(const sk_kind *kind) {
-    bool spends = kind->life.energy_drain_per_tick > 0 || kind->body.move_cost > 0 ||
-                  has_trait_for(kind, SK_SETS_DRAIN);
+    bool spends = kind->life.energy_drain_per_tick > 0 || kind->body.move_cost > 0;
     for (int t = 0; t < kind->neat.form.trait_count; t++) spends |= kind->neat.form.traits[t].cost > 0;
     return spends || sk_kind_spawns(kind);
 }
@@ -105,7 +110,12 @@ static void read_diet(const sk_reading *outer, const sk_scenario *scenario, sk_k
         sk_settings_load(&reading, &sk_meal_settings, item, &meal);
         sk_time_step_apply(&reading, item, &sk_meal_settings, scenario->time_step, &meal);
         only_with(&reading, item, "energy", !meal.refill, "a meal that does not refill");
-        if (!meal.refill && needs_energy(kind))
+        const sk_meal *place = &kind->diet[SK_MIN(kind->diet_count, SK_COUNT(kind->diet) - 1)];
+        const bool inherits_energy = sk_kind_effect(kind, &place->energy);
+        check_inherited(&reading, item, &sk_meal_settings, kind, place);
+        if (meal.refill && inherits_energy)
+            sk_reading_fail(&reading, item, "refill is true, so a trait cannot set its energy");
+        if (!meal.refill && !inherits_energy && needs_energy(kind))
             require(&reading, scenario, item, "energy", "give what one meal is worth, or 0 for nothing");
         if ((meal.kind = find_target(&reading, scenario, item, meal.kind_name, meal.corpses)) == SK_NONE)
             continue;
@@ -123,6 +133,8 @@ static void read_attacks(const sk_reading *outer, const sk_scenario *scenario, s
     EACH_ITEM (item, kind->attacks_json) {
         sk_foe foe = {0};
         sk_settings_load(&reading, &sk_foe_settings, item, &foe);
+        check_inherited(&reading, item, &sk_foe_settings, kind,
+                        &kind->attacks[SK_MIN(kind->attack_count, SK_COUNT(kind->attacks) - 1)]);
         if ((foe.kind = find_target(&reading, scenario, item, foe.kind_name, false)) == SK_NONE) continue;
         if (listed >> foe.kind & 1)
             sk_reading_fail(outer, item, "attacks lists %s twice", foe.kind_name);
@@ -141,10 +153,6 @@ static void read_start(const sk_reading *outer, const sk_scenario *scenario, sk_
                         kind->start.x, kind->start.y, scenario->grid_width, scenario->grid_height);
     only_with(&reading, kind->start_json, "heading", sk_kind_thinks(kind) || isnan(kind->start.heading),
               "a kind with a brain");
-}
-
-static bool has_size(const sk_kind *kind) {
-    return kind->body.radius > 0 || has_trait_for(kind, SK_SETS_RADIUS);
 }
 
 static bool has_key(const sk_part *part, const char *key) {
@@ -226,7 +234,7 @@ static void read_sense(const sk_reading *reading, const sk_scenario *scenario, c
     if (part->settings && is_object) sk_settings_read(reading, part->settings, item, sense->own);
     sense->kind = find_target(reading, scenario, item, sense->kind_name, sense->corpses);
     check_sense(reading, item, kind, sense);
-    if (part->check && (sense->kind != SK_NONE || !(part->flags & SK_LOOKS)))
+    if (part->check && (sense->kind != SK_NONE || !(sense->kind_name || part->flags & SK_NEEDS_KIND)))
         part->check(reading, item, scenario, sense);
 }
 
@@ -246,54 +254,9 @@ static void read_senses(const sk_reading *outer, const sk_scenario *scenario, sk
         }
         read_sense(&reading, scenario, item, kind, sense);
         if (sk_sense_part(sense)->flags & SK_NEEDS_DISC && sense->kind != SK_NONE &&
-            !has_size(&scenario->kinds[sense->kind % SK_CORPSES]))
+            scenario->kinds[sense->kind % SK_CORPSES].body.radius == 0)
             sk_reading_fail(outer, item, "senses has %s for %s, which no ray can hit: give it a radius",
                             sk_sense_names[sense->sense], sense->kind_name);
-    }
-}
-
-static void check_trait(const sk_reading *reading, const cJSON *item, double time_step, sk_trait *trait) {
-    const char *sets = sk_setting_find(&sk_trait_settings, "sets")->choices[trait->sets];
-    const sk_setting *setting = NULL;
-    const sk_section **sections = sk_settings_of_a_kind();
-    for (const sk_section **s = sections; *s && !setting; s++) setting = sk_setting_find(*s, sets);
-    free(sections);
-    trait->first_level = SK_NONE;
-    trait->is_rate = setting && setting->flags & SK_RATE;
-    const double scale = trait->is_rate ? SK_MAX(time_step, 1) : 1;
-    if (trait->least >= trait->most) {
-        sk_reading_fail(reading, item, "least is %g, but must be below most, which is %g", trait->least,
-                        trait->most);
-    } else if (setting && (trait->least < setting->least || trait->most * scale > setting->most)) {
-        sk_reading_fail(reading, item, "least and most must lie between %g and %g, as %s does",
-                        setting->least, setting->most / scale, sets);
-    } else if (sk_json_get(item, "initial")) {
-        const double share = (trait->initial - trait->least) / (trait->most - trait->least);
-        if (share < 0 || share > 1)
-            sk_reading_fail(reading, item, "initial is %g, but must lie between least and most",
-                            trait->initial);
-        else
-            trait->first_level = (int)(share * (trait->levels - 1) + 0.5);
-    }
-}
-
-void sk_traits_read(const sk_reading *outer, double time_step, sk_kind *kind) {
-    const sk_reading reading = sk_reading_within(outer, "traits");
-    sk_form *form = &kind->neat.form;
-    EACH_ITEM (item, kind->traits_json) {
-        if (form->trait_count == SK_MOST_TRAITS) {
-            sk_reading_fail(outer, item, "traits lists more than %d", SK_MOST_TRAITS);
-            return;
-        }
-        sk_trait *trait = &form->traits[form->trait_count++];
-        trait->name = "?";
-        sk_settings_load(&reading, &sk_trait_settings, item, trait);
-        if (!trait->step) trait->step = SK_MAX(trait->levels / 8, 1);
-        check_trait(&reading, item, time_step, trait);
-        for (const sk_trait *other = form->traits; other < trait; other++)
-            if (!strcmp(other->name, trait->name) || (trait->sets && other->sets == trait->sets))
-                sk_reading_fail(outer, item, "traits %s and %s have one name, or set the same thing",
-                                other->name, trait->name);
     }
 }
 
@@ -318,7 +281,7 @@ static void check_thoughtless(const sk_reading *reading, const cJSON *item, cons
 static void check_thinker(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
                           const sk_kind *kind) {
     if (!kind->sense_count) sk_reading_fail(reading, item, "senses is missing: a brain needs at least one");
-    if (!has_trait_for(kind, SK_SETS_SPEED))
+    if (!sk_kind_effect(kind, &kind->speed))
         require(reading, scenario, item, "speed",
                 "give its top speed in pixels per tick, or 0 if it is to stand still");
     if (!kind->count && !kind->spawning.max_count)
@@ -333,13 +296,16 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
         sk_reading_fail(reading, item, "learning_rate needs a sense with a turn_reward or a move_reward");
 }
 
-static void require_ranges(const sk_reading *outer, const sk_scenario *scenario, const sk_kind *kind) {
-    const sk_reading reading = sk_reading_within(outer, "traits");
-    const cJSON *item = sk_json_first(kind->traits_json);
-    for (int t = 0; t < kind->neat.form.trait_count; t++, item = sk_json_next(kind->traits_json, item))
-        for (const char *const *key = SK_CHOICES("least", "most"); *key && kind->neat.form.traits[t].sets;
-             key++)
-            require(&reading, scenario, item, *key, "a trait that sets something needs its range");
+/* Otherwise those that share would get energy that the nearest of the others has had too. */
+void sk_kind_check_sharing(const sk_reading *reading, const sk_scenario *scenario, int k) {
+    const sk_kind *kind = &scenario->kinds[k];
+    for (const sk_meal *meal = kind->diet; meal < kind->diet + kind->diet_count; meal++)
+        for (const sk_kind *other = scenario->kinds; other < scenario->kinds + scenario->kind_count; other++)
+            for (const sk_meal *rival = other->diet; rival < other->diet + other->diet_count; rival++)
+                if (meal->shared && !rival->shared && sk_meals_compete(meal, rival))
+                    sk_reading_fail(reading, kind->diet_json,
+                                    "diet has shared for %s, so that of %s must have it too", meal->kind_name,
+                                    other->name);
 }
 
 void sk_kind_check_regrowth(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
@@ -360,6 +326,7 @@ void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk
     read_start(reading, scenario, kind);
     read_diet(reading, scenario, kind);
     read_attacks(reading, scenario, kind);
+    sk_traits_fill(kind);
     read_senses(reading, scenario, kind);
     sk_brain_read(reading, item, kind);
     sk_measures_read(top, reading, scenario, kind);
@@ -372,13 +339,13 @@ void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk
     only_for_part(reading, item, SK_MOTIONS, sk_motion_part(kind));
     section_only_with(reading, item, &sk_persistence_settings, sk_kind_persists(kind),
                       sk_optimisers_that(SK_PERSISTS).text);
-    require_ranges(reading, scenario, kind);
     if (!sk_json_get(item, "inherit_learning") && scenario->format >= SK_EXPANDED_FORMAT)
         kind->learning.inherit_learning = kind->neat.evolve; /* or a control's genomes would still change */
     kind->fitness_counts = !sk_kind_spawns(kind) || sk_json_get(item, "rank_by") ||
                            kind->persistence.after_extinction == SK_REGROW_FROM_ELITES ||
                            !isnan(kind->life.target_fitness) || scenario->format < SK_EXPANDED_FORMAT;
-    if (kind->body.solid && !has_size(kind)) sk_reading_fail(reading, item, "solid needs a radius above 0");
+    if (kind->body.solid && kind->body.radius == 0)
+        sk_reading_fail(reading, item, "solid needs a radius above 0");
     if (sk_kind_thinks(kind))
         check_thinker(reading, scenario, item, kind);
     else

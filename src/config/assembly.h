@@ -4,14 +4,13 @@
 
 #include "config/settings.h"
 
-/* Needs no other kind. `reading` lies within this one. */
-void sk_traits_read(const sk_reading *reading, double time_step, sk_kind *kind);
-/* The rest, after every kind's traits. `item` is the kind's object, and `reading` lies within it. `top` is
+/* After every kind's traits. `item` is the kind's object, and `reading` lies within it. `top` is
  * the reading of the whole config. */
 void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk_scenario *scenario,
                       const cJSON *item, sk_kind *kind);
 /* Once all kinds are assembled. */
 void sk_kind_check_regrowth(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, int k);
+void sk_kind_check_sharing(const sk_reading *reading, const sk_scenario *scenario, int k);
 /* The kind with this name. Otherwise SK_NONE, and an error about `item`, which is the value of `key`. */
 int sk_kind_find(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, const char *key,
                  const char *name);

@@ -2,12 +2,6 @@
 
 #include "config/assembly.h"
 
-static double largest_radius(const sk_kind *kind) {
-    for (int t = 0; t < kind->neat.form.trait_count; t++)
-        if (kind->neat.form.traits[t].sets == SK_SETS_RADIUS) return kind->neat.form.traits[t].most;
-    return kind->body.radius;
-}
-
 static void check(const sk_reading *outer, const sk_scenario *world, const cJSON *item,
                   const sk_barrier *barrier) {
     if (barrier->x1 == barrier->x2 && barrier->y1 == barrier->y2)
@@ -39,9 +33,9 @@ void sk_barriers_read(const sk_reading *outer, sk_scenario *scenario) {
     /* world/barrier.h relies on this limit. */
     const double most = SK_MIN(scenario->grid_width, scenario->grid_height) / 10;
     for (int k = 0; k < scenario->kind_count && scenario->boundary_mode == SK_WRAP; k++)
-        if (stopped >> k & 1 && largest_radius(&scenario->kinds[k]) > most)
+        if (stopped >> k & 1 && scenario->kinds[k].body.radius > most)
             sk_reading_fail(outer, list,
                             "barriers on a torus can stop a radius of at most %g, a tenth of its shorter "
                             "side, but that of %s reaches %g",
-                            most, scenario->kinds[k].name, largest_radius(&scenario->kinds[k]));
+                            most, scenario->kinds[k].name, scenario->kinds[k].body.radius);
 }

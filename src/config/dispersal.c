@@ -3,14 +3,6 @@
 /* A tile must be this many of a creature's moves wide, so that one lap is told from another. */
 enum { MOVES_PER_TILE = 25 };
 
-static double top_speed(const sk_kind *kind) {
-    double speed = kind->speed;
-    for (const sk_trait *trait = kind->neat.form.traits;
-         trait < kind->neat.form.traits + kind->neat.form.trait_count; trait++)
-        if (trait->sets == SK_SETS_SPEED) speed = trait->most;
-    return speed;
-}
-
 /* What the select `border` needs that a kind lacks, or NULL. */
 static const char *border_lacks(const sk_scenario *scenario, const sk_kind *kind) {
     if (!kind->migration.move) return "move to be true";
@@ -39,11 +31,11 @@ void sk_dispersal_check(const sk_reading *reading, const sk_scenario *scenario, 
     const double side = SK_MIN(scenario->grid_width, scenario->grid_height);
     if (lack)
         sk_reading_fail(reading, item, "migration.select is border, which needs %s", lack);
-    else if (side < MOVES_PER_TILE * top_speed(kind))
+    else if (side < MOVES_PER_TILE * kind->speed)
         sk_reading_fail(reading, item,
                         "migration.select is border, which needs a world that is %d moves wide and high: at "
                         "least %g pixels at this speed",
-                        MOVES_PER_TILE, MOVES_PER_TILE * top_speed(kind));
+                        MOVES_PER_TILE, MOVES_PER_TILE * kind->speed);
 }
 
 const char *sk_dispersal_misfit(const sk_scenario *a, const sk_scenario *b) {

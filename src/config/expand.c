@@ -6,6 +6,7 @@
 #include "config/part.h"
 #include "config/scenario.h"
 #include "config/task.h"
+#include "config/traits.h"
 #include "core/memory.h"
 #include "core/text.h"
 
@@ -80,6 +81,15 @@ static void add_measures(cJSON *object, const cJSON *list, const sk_kind *kind) 
             if (item == measure->item) add_item(object, "measures", &sk_measure_settings, measure);
 }
 
+/* `fields` is the part of the kind that the section fills. */
+static cJSON *add_uninherited(cJSON *owner, const char *list, const sk_section *section, const sk_kind *kind,
+                              const void *fields) {
+    cJSON *item = add_item(owner, list, section, fields);
+    for (const sk_setting *s = section->settings; s < section->settings + section->count; s++)
+        if (sk_kind_effect(kind, (const char *)fields + s->offset)) drop(item, s->name);
+    return item;
+}
+
 static void add_lists(cJSON *object, const sk_kind *kind) {
     const sk_form *form = &kind->neat.form;
     for (const char *const *list = SK_CHOICES("senses", "diet", "attacks", "traits"); *list; list++)
@@ -87,13 +97,14 @@ static void add_lists(cJSON *object, const sk_kind *kind) {
     add_senses(object, kind);
     add_measures(object, kind->measures_json, kind);
     for (const sk_meal *meal = kind->diet; meal < kind->diet + kind->diet_count; meal++) {
-        cJSON *item = add_item(object, "diet", &sk_meal_settings, meal);
+        cJSON *item = add_uninherited(object, "diet", &sk_meal_settings, kind, meal);
         if (meal->refill) drop(item, "energy");
     }
     for (int i = 0; i < kind->attack_count; i++)
-        add_item(object, "attacks", &sk_foe_settings, &kind->attacks[i]);
+        add_uninherited(object, "attacks", &sk_foe_settings, kind, &kind->attacks[i]);
     for (const sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
         cJSON *item = add_item(object, "traits", &sk_trait_settings, trait);
+        sk_json_put(item, "sets", sk_trait_sets(kind, (int)(trait - form->traits)));
         if (trait->first_level == SK_NONE) drop(item, "initial");
     }
     if (kind->part_count) sk_json_put(object, "parts", cJSON_CreateArray());

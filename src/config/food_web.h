@@ -32,6 +32,19 @@ static inline bool sk_scenario_is_struck(const sk_scenario *world, int kind) {
     return false;
 }
 
+/* Whether eaters by these two meals count together, toward what they need and what they share. */
+static inline bool sk_meals_compete(const sk_meal *a, const sk_meal *b) {
+    return a->kind == b->kind && a->used_up == b->used_up;
+}
+
+/* Whether it matters how many go for one thing. */
+static inline bool sk_meal_is_joint(const sk_scenario *world, const sk_meal *meal) {
+    for (const sk_kind *kind = world->kinds; kind < world->kinds + world->kind_count; kind++)
+        for (const sk_meal *other = kind->diet; other < kind->diet + kind->diet_count; other++)
+            if (sk_meals_compete(meal, other) && (other->needs > 1 || other->shared)) return true;
+    return false;
+}
+
 typedef struct {
     char text[80];
 } sk_meals_name;

@@ -4,6 +4,8 @@
 
 #include "core/portable.h"
 
+struct cJSON;
+
 enum {
     SK_MOST_INPUTS = 256,
     SK_MOST_HIDDEN = 1000,
@@ -34,27 +36,13 @@ typedef struct {
     sk_layer layer[SK_MOST_LAYERS]; /* in the order of evaluation */
 } sk_layers;
 
-/* What a trait can set. Each goes by the name of the setting that it stands in for. */
-enum {
-    SK_SETS_NOTHING,
-    SK_SETS_SPEED,
-    SK_SETS_SIGHT,
-    SK_SETS_RADIUS,
-    SK_SETS_ATTACK,
-    SK_SETS_DEFENCE,
-    SK_SETS_HEALTH,
-    SK_SETS_STAMINA,
-    SK_SETS_NUTRIENTS,
-    SK_SETS_DRAIN,
-    SK_EFFECTS
-};
-
 /* A genome holds a trait as a level, from 0 to levels - 1. */
 typedef struct {
     const char *name;
-    int sets, levels, step;
+    const struct cJSON *sets_json;
+    int levels, step;
     double least, most, initial, cost, distance;
-    bool is_rate;    /* what it sets follows time_step, as its cost does */
+    bool blends;
     int first_level; /* the founders', or SK_NONE where they draw theirs */
 } sk_trait;
 

@@ -2,9 +2,8 @@
 #ifndef SK_CONFIG_KIND_H
 #define SK_CONFIG_KIND_H
 
+#include "config/effects.h"
 #include "config/form.h"
-
-struct cJSON;
 
 enum { SK_MOST_KINDS = 8, SK_MOST_SENSES = 24, SK_MOST_PARTS = 4, SK_MOST_PER_KIND = 1 << 24 };
 
@@ -51,7 +50,8 @@ typedef struct {
     int target_species, max_species, species_share, stagnation_limit;
     int markers;
     double marker_mutation_rate;
-    sk_form form; /* follows from the kind's other settings */
+    sk_form form; /* these two follow from the kind's other settings */
+    sk_trait_effects effects;
 } sk_neat;
 
 typedef struct {
@@ -148,12 +148,20 @@ typedef struct {
     int edge_count;
 } sk_migration;
 
+/* An item of a trait's `sets`. */
+typedef struct {
+    const char *setting;
+    const struct cJSON *values_json;
+} sk_stated_effect;
+
+enum { SK_MOST_NEEDED = 1000 };
+
 typedef struct {
     const char *kind_name;
     int kind; /* a target */
     double reach, energy, chance, confusion_range, angle;
-    int handling_ticks;
-    bool corpses, refill, used_up;
+    int handling_ticks, needs;
+    bool corpses, refill, used_up, shared;
 } sk_meal;
 
 /* Whether an eater goes through all in range to choose one, where otherwise the nearest will do. */
@@ -235,6 +243,26 @@ typedef struct {
 static inline bool sk_kind_thinks(const sk_kind *kind) {
     return kind->brain != SK_BRAIN_NONE;
 }
+
+/* How a trait sets one of the kind's fields, or NULL if none does. */
+static inline const sk_trait_effect *sk_kind_effect(const sk_kind *kind, const void *field) {
+    return sk_effect_within(&kind->neat.effects, (size_t)((const char *)field - (const char *)kind), 1);
+}
+
+/* Whether a trait sets any field of one of the kind's sections, such as `spawning`. */
+#define SK_INHERITS(kind, section) \
+    (sk_effect_within(&(kind)->neat.effects, offsetof(sk_kind, section), sizeof(kind)->section) != NULL)
+
+/* A genome's own value of a setting of its kind's `spawning`, and of one of its `neat`. */
+#define SK_OWN_SPAWNING(kind, heritage, key)                                                   \
+    sk_own_setting(&(kind)->neat.effects, (heritage)->traits, offsetof(sk_kind, spawning.key), \
+                   (kind)->spawning.key)
+#define SK_OWN_NEAT(settings, heritage, key) \
+    sk_own_setting(&(settings)->effects, (heritage)->traits, offsetof(sk_kind, neat.key), (settings)->key)
+
+/* The lowest value that one of the kind's fields has for any genome. */
+#define SK_LOWEST(kind, field) \
+    (sk_kind_effect(kind, &(field)) ? sk_kind_effect(kind, &(field))->least : (field))
 
 /* Whether its members live on from one generation to the next. */
 static inline bool sk_kind_persists(const sk_kind *kind) {

@@ -35,13 +35,6 @@ static bool is_among(const char *key, const char *keys) {
     return false;
 }
 
-static bool is_set_by_trait(const sk_kind *kind, const char *key) {
-    const char *const *names = sk_setting_find(&sk_trait_settings, "sets")->choices;
-    for (int t = 0; t < kind->neat.form.trait_count; t++)
-        if (!strcmp(names[kind->neat.form.traits[t].sets], key)) return true;
-    return false;
-}
-
 /* The text lasts until this thread's next call. */
 static const char *breeding_lacked(const sk_kind *kind, const char *key) {
     static _Thread_local char text[sizeof(sk_optimiser_list) + 60];
@@ -76,7 +69,7 @@ bool sk_suits_no_brain(const char *key) {
     return is_among(key, " name count brain respawn_rate drift start looks_like radius solid" OF_THE_STRUCK);
 }
 
-const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key) {
+const char *sk_mechanism_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key) {
     if (kind->is_bodiless && sk_key_needs_world(key)) return "a world";
     const bool struck = sk_scenario_is_struck(scenario, (int)(kind - scenario->kinds));
     if (!sk_kind_thinks(kind) && !struck && is_among(key, OF_THE_STRUCK))
@@ -127,5 +120,10 @@ const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, c
     };
     for (int i = 0; i < SK_COUNT(conditions); i++)
         if (!conditions[i].met && is_among(key, conditions[i].keys)) return conditions[i].needs;
-    return is_set_by_trait(kind, key) ? "a kind in which no trait sets it" : NULL;
+    return NULL;
+}
+
+const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key) {
+    const char *needs = sk_mechanism_lacks(scenario, kind, key);
+    return !needs && sk_effects_set(&kind->neat.effects, key) ? "a kind in which no trait sets it" : needs;
 }

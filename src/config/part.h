@@ -55,12 +55,12 @@ typedef struct {
     sk_buffer *text;
 } sk_subject;
 
-/* The subject's range of sight and its top speed, as sk_inherited_or gives them. */
+/* The subject's range of sight and its top speed, as sk_figure gives them. */
 static inline sk_phrase sk_sight_of(const sk_subject *it) {
-    return sk_inherited_or(it->world, it->kind, SK_SETS_SIGHT, it->kind->life.vision_range);
+    return SK_FIGURE(it->kind, it->kind->life.vision_range);
 }
 static inline sk_phrase sk_speed_of(const sk_subject *it) {
-    return sk_inherited_or(it->world, it->kind, SK_SETS_SPEED, it->kind->speed);
+    return SK_FIGURE(it->kind, it->kind->speed);
 }
 
 /* The `describe` of a part that only keeps accounts, and is no rule of the model. */

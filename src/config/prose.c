@@ -60,16 +60,28 @@ sk_phrase sk_counted(double count, const char *noun) {
     return phrase;
 }
 
-sk_phrase sk_inherited_or(const sk_scenario *world, const sk_kind *kind, int sets, double value) {
-    const sk_form *form = &kind->neat.form;
-    sk_phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%g", value);
-    for (const sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
-        if (trait->sets != sets) continue;
-        phrase = sk_named(trait->name);
-        const size_t used = strlen(phrase.text);
-        if (trait->is_rate && world->time_step != 1)
-            snprintf(phrase.text + used, sizeof phrase.text - used, " × %g", world->time_step);
+static void add_curve(const sk_trait *trait, const sk_curve *curve, sk_buffer *text) {
+    if (sk_curve_is_plain(curve, trait->least, trait->most)) {
+        sk_buffer_printf(text, "%s", sk_named(trait->name).text);
+        if (curve->scale != 1) sk_buffer_printf(text, " × %g", curve->scale);
+        return;
     }
+    for (int i = 0; i < curve->count; i++)
+        sk_buffer_printf(text, "%s%g", i ? " to " : "(", curve->values[i] * curve->scale);
+    sk_buffer_printf(text, ", linearly over the range of %s)", sk_named(trait->name).text);
+}
+
+sk_phrase sk_figure(const sk_kind *kind, const void *field, double value, const char *noun) {
+    const sk_trait_effect *effect = sk_kind_effect(kind, field);
+    if (!effect && noun) return sk_counted(value, noun);
+    sk_buffer text = {0};
+    sk_phrase phrase;
+    if (effect)
+        add_curve(&kind->neat.form.traits[effect->curve.trait], &effect->curve, &text);
+    else
+        sk_buffer_printf(&text, "%g", value);
+    if (noun) sk_buffer_printf(&text, " %ss", noun);
+    snprintf(phrase.text, sizeof phrase.text, "%s", sk_buffer_text(&text));
+    sk_buffer_free(&text);
     return phrase;
 }

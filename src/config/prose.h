@@ -8,7 +8,7 @@
 
 /* A few words, returned by value. */
 typedef struct {
-    char text[200];
+    char text[320];
 } sk_phrase;
 
 /* Adds words to the paragraph that `text` ends with, after a space. sk_buffer_printf adds them with none. */
@@ -26,8 +26,10 @@ sk_phrase sk_named(const char *name);
 sk_phrase sk_named_target(const char *kind, bool corpses);
 /* "1 tick" or "20 ticks". */
 sk_phrase sk_counted(double count, const char *noun);
-/* The value of a setting that a trait can set: the number, or else the name of the kind's trait. `sets` is
- * one of SK_SETS_SPEED and the rest. */
-sk_phrase sk_inherited_or(const sk_scenario *world, const sk_kind *kind, int sets, double value);
+/* The value of one of a kind's fields that a trait can set: the number, or else how it follows the trait.
+ * With a noun it is counted, and `noun` may be NULL. */
+sk_phrase sk_figure(const sk_kind *kind, const void *field, double value, const char *noun);
+#define SK_FIGURE(kind, field) sk_figure(kind, &(field), field, NULL)
+#define SK_COUNTED(kind, field, noun) sk_figure(kind, &(field), field, noun)
 
 #endif

@@ -13,6 +13,7 @@
 #include "config/part.h"
 #include "config/task.h"
 #include "config/time_step.h"
+#include "config/traits.h"
 #include "config/zones.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -63,12 +64,12 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
     read_shared(reading, item, &kind->life, &kind->neat);
     sk_optimiser_read(reading, item, step, kind);
     sk_time_step_apply(reading, item, &sk_life_settings, step, &kind->life);
+    sk_traits_read(reading, scenario, kind);
     kind->neat.form.counts_depth =
         kind->neat.mutation_halflife > 0 || kind->learning.learning_lineage_halflife > 0;
     sk_migration_read(reading, kind->migration_json,
                       scenario->format < SK_EXPANDED_FORMAT || sk_json_get(scenario->migration_json, "count"),
                       &kind->migration);
-    sk_traits_read(reading, step, kind);
 }
 
 static int64_t worlds_for(const sk_scenario *scenario, const sk_kind *kind) {
@@ -139,7 +140,11 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
         brains += sk_kind_thinks(kind);
         bred_afresh += sk_kind_thinks(kind) && !sk_kind_persists(kind);
     }
-    for (int k = 0; k < count; k++) sk_kind_check_regrowth(&readings[k], scenario, items[k], k);
+    for (int k = 0; k < count; k++) {
+        sk_kind_check_regrowth(&readings[k], scenario, items[k], k);
+        sk_kind_check_sharing(&readings[k], scenario, k);
+        sk_traits_check(&readings[k], scenario, &scenario->kinds[k]);
+    }
     for (int k = 0; k < count; k++) settle_population(&readings[k], items[k], scenario, &scenario->kinds[k]);
     count_worlds(scenario);
     for (int k = 0; k < count; k++) {

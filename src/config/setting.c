@@ -216,7 +216,8 @@ void sk_settings_document(const sk_section *section, sk_buffer *text) {
         const char *fallback = s->flags & SK_REQUIRED ? "required" : s->fallback ? s->fallback : "";
         sk_buffer_printf(text, "| `%s` | %s | ", s->name, fallback);
         sk_setting_describe(s, text);
-        sk_buffer_printf(text, " | %s%s |\n", s->help,
+        sk_buffer_printf(text, " | %s%s%s |\n", s->help,
+                         s->flags & SK_HERITABLE ? ". A trait can set it" : "",
                          s->flags & SK_HARMLESS ? ". Changes no result"
                          : s->flags & SK_TIMED  ? ". Follows `time_step`"
                                                 : "");

@@ -23,6 +23,9 @@ enum {
     SK_OPTIONAL = 16, /* a real with no default, which is NaN until it is given, or if it is null */
     SK_HARMLESS = 4,  /* changes no result, so a resume may change it */
 
+    SK_HERITABLE = 32,   /* a trait may set it, so whatever uses it asks for each creature's own value */
+    SK_ZERO_IS_OFF = 64, /* 0 is not the least of it but none, and so is no value for a trait */
+
     /* How a kind's setting follows `time_step`. */
     SK_RATE = 1 << 8,
     SK_RATE_OF_RATE = 1 << 9,

@@ -126,9 +126,9 @@ static const sk_setting classic[] = {
 
 #define OWNER sk_life
 static const sk_setting life[] = {
-    {KEY(vision_range), SK_REAL, "100", SK_SMALL, SK_BIG, 0, "How far a creature sees, in pixels", NULL},
+    {KEY(vision_range), SK_REAL, "100", SK_SMALL, SK_BIG, SK_HERITABLE, "How far a creature sees, in pixels", NULL},
     {KEY(initial_energy), SK_REAL, "100", SK_SMALL, SK_BIG, 0, "Energy at the start of an episode", NULL},
-    {KEY(energy_drain_per_tick), SK_REAL, "0.1", 0, SK_BIG, SK_RATE, "Energy lost each tick", NULL},
+    {KEY(energy_drain_per_tick), SK_REAL, "0.1", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Energy lost each tick", NULL},
     {KEY(sensors), SK_CHOICE, "vector", 0, 0, 0, "The nearest thing as closeness and angle, as a unit vector and closeness, or as its x and y over the range of sight", SK_CHOICES("polar", "vector", "offset")},
     {KEY(density_cap), SK_INT, "10", 1, SK_BIG, 0, "Creatures in sight at which a density sensor reads 1", NULL},
     {KEY(activation_function), SK_CHOICE, "sigmoid", 0, 0, 0, "Activation of hidden and output nodes", SK_CHOICES("sigmoid", "tanh", "relu")},
@@ -145,25 +145,25 @@ static const sk_setting life[] = {
 #define OWNER sk_neat
 static const sk_setting neat[] = {
     {KEY(evolve), SK_BOOL, "true", 0, 0, 0, "False is a control for evolution: the founders play every generation, and no migrant arrives. Where the kind persists, it controls only for new variation: children are exact copies, and the founders' lines are still selected", NULL},
-    {KEY(mutation_rate), SK_REAL, "0.3", 0, 1, 0, "Chance that a child's weights mutate", NULL},
-    {KEY(weight_mutation_chance), SK_REAL, "1", 0, 1, 0, "When they do, the chance for each", NULL},
+    {KEY(mutation_rate), SK_REAL, "0.3", 0, 1, SK_HERITABLE, "Chance that a child's weights mutate", NULL},
+    {KEY(weight_mutation_chance), SK_REAL, "1", 0, 1, SK_HERITABLE, "When they do, the chance for each", NULL},
     {KEY(weight_mutation), SK_CHOICE, "gaussian", 0, 0, 0, "A weight w becomes w + m N(0, 1), w + U(-m, m) or w (1 + U(-m, m))", SK_CHOICES("gaussian", "uniform", "scale")},
-    {KEY(weight_mutation_power), SK_REAL, "0.5", 0, SK_BIG, SK_ABOVE_LEAST, "That m", NULL},
-    {KEY(mutation_floor), SK_REAL, "0", 0, SK_BIG, 0, "What m falls toward as a lineage lengthens", NULL},
-    {KEY(mutation_halflife), SK_REAL, "0", 0, SK_BIG, 0, "Births along a lineage that halve m's excess over its floor; 0 keeps m fixed", NULL},
-    {KEY(trait_mutation_rate), SK_REAL, "0.1", 0, 1, 0, "Chance that each of a child's traits takes a step", NULL},
+    {KEY(weight_mutation_power), SK_REAL, "0.5", 0, SK_BIG, SK_ABOVE_LEAST | SK_HERITABLE, "That m", NULL},
+    {KEY(mutation_floor), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "What m falls toward as a lineage lengthens", NULL},
+    {KEY(mutation_halflife), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "Births along a lineage that halve m's excess over its floor; 0 keeps m fixed", NULL},
+    {KEY(trait_mutation_rate), SK_REAL, "0.1", 0, 1, SK_HERITABLE, "Chance that each of a child's traits takes a step", NULL},
     {KEY(markers), SK_INT, "0", 0, 64, 0, "Neutral loci of two alleles that each individual inherits, for `/alleles`. They change nothing else", NULL},
     {KEY(marker_mutation_rate), SK_REAL, "0", 0, 1, 0, "Chance that each of a child's markers flips", NULL},
-    {KEY(weight_replace_rate), SK_REAL, "0.1", 0, 1, 0, "Chance that a mutating weight is drawn afresh instead", NULL},
-    {KEY(weight_replace_range), SK_REAL, "2", 0, WEIGHT, 0, "A fresh weight is uniform within plus or minus this", NULL},
+    {KEY(weight_replace_rate), SK_REAL, "0.1", 0, 1, SK_HERITABLE, "Chance that a mutating weight is drawn afresh instead", NULL},
+    {KEY(weight_replace_range), SK_REAL, "2", 0, WEIGHT, SK_HERITABLE, "A fresh weight is uniform within plus or minus this", NULL},
     {KEY(initial_weight_range), SK_REAL, "1", 0, WEIGHT, 0, "The same, for founders' weights and new links", NULL},
-    {KEY(add_node_rate), SK_REAL, "0.03", 0, 1, 0, "Chance that a child splits a link with a new node", NULL},
+    {KEY(add_node_rate), SK_REAL, "0.03", 0, 1, SK_HERITABLE, "Chance that a child splits a link with a new node", NULL},
     {KEY(split_bias_links), SK_BOOL, "true", 0, 0, 0, "Whether that link may be the bias's, which gives a node that senses nothing", NULL},
-    {KEY(add_connection_rate), SK_REAL, "0.05", 0, 1, 0, "Chance that a child tries for a new link", NULL},
+    {KEY(add_connection_rate), SK_REAL, "0.05", 0, 1, SK_HERITABLE, "Chance that a child tries for a new link", NULL},
     {KEY(add_connection_tries), SK_INT, "20", 1, 10000, 0, "Pairs of nodes tried for that link", NULL},
-    {KEY(toggle_rate), SK_REAL, "0.01", 0, 1, 0, "Chance that a child switches one link on or off", NULL},
-    {KEY(delete_connection_rate), SK_REAL, "0", 0, 1, 0, "Chance that a child loses a link, enabled or not, and any hidden nodes that this cuts off", NULL},
-    {KEY(delete_node_rate), SK_REAL, "0", 0, 1, 0, "The same, for a hidden node with its links", NULL},
+    {KEY(toggle_rate), SK_REAL, "0.01", 0, 1, SK_HERITABLE, "Chance that a child switches one link on or off", NULL},
+    {KEY(delete_connection_rate), SK_REAL, "0", 0, 1, SK_HERITABLE, "Chance that a child loses a link, enabled or not, and any hidden nodes that this cuts off", NULL},
+    {KEY(delete_node_rate), SK_REAL, "0", 0, 1, SK_HERITABLE, "The same, for a hidden node with its links", NULL},
     {KEY(recurrent), SK_BOOL, "false", 0, 0, 0, "Whether a brain has memory. NEAT's links may then go in any direction, and the first of `layers` also reads the last hidden one, from the last tick", NULL},
     {KEY(max_hidden_nodes), SK_INT, "50", 0, SK_MOST_HIDDEN, 0, "No node is added to a genome that has this many", NULL},
     {KEY(crossover_rate), SK_REAL, "0.75", 0, 1, 0, "Chance that a child has two parents", NULL},
@@ -211,7 +211,7 @@ static const sk_setting kind[] = {
     {VALUES(activations), 0, "One for each layer; by default `activation_function`", NULL},
     {LIST(parts), 0, "A composite brain's saved networks, which feed its `layers`: a list", NULL},
     {KEY(motion), SK_CHOICE, "vector", 0, 0, 0, "What its outputs mean", sk_motion_names},
-    {KEY(speed), SK_REAL, NULL, 0, SK_BIG, SK_RATE, "Top speed, in pixels per tick. A kind with a brain needs it, unless a trait sets it", NULL},
+    {KEY(speed), SK_REAL, NULL, 0, SK_BIG, SK_RATE | SK_HERITABLE, "Top speed, in pixels per tick. A kind with a brain needs it", NULL},
     {KEY(breeding), SK_CHOICE, "neat", 0, 0, 0, "The optimiser that makes its next members. `spawn` and `replace` make the world persist", sk_optimiser_names},
     {KEY(respawn_rate), SK_REAL, NULL, 0, 1, SK_HAZARD, "For a kind with no brain: chance per tick that an eaten or killed one returns. One that is used up or attacked needs it", NULL},
     {KEY(drift), SK_REAL, "0", 0, SK_BIG, SK_RATE, "For a kind with no brain: each moves at a steady velocity, drawn within plus or minus this on each axis, in pixels per tick", NULL},
@@ -221,7 +221,7 @@ static const sk_setting kind[] = {
     {LIST(diet), 0, "What it eats: a list", NULL},
     {LIST(attacks), 0, "What it strikes: a list", NULL},
     {LIST(senses), 0, "Its brain's inputs, in order: a list", NULL},
-    {LIST(traits), 0, "What its body inherits: a list", NULL},
+    {LIST(traits), 0, "The numbers that it inherits: a list", NULL},
     {LIST(measures), 0, "Numbers to take of each of its lives, besides those at the top: a list", NULL},
     {VALUES(descriptors), 0, "The measures that tell behaviours apart, for `map_elites` or `novelty`: a list", NULL},
     {VALUES(fitness), 0, "An object of weights by measure, or one name for a weight of 1, in place of the `fitness_` weights and the complexity penalty", NULL},
@@ -231,27 +231,27 @@ static const sk_setting kind[] = {
 
 #define OWNER sk_body
 static const sk_setting body[] = {
-    {KEY(radius), SK_REAL, "0", 0, SK_BIG, 0, "Of its disc, for rays and collisions, in pixels", NULL},
+    {KEY(radius), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "Of its disc, for rays and collisions, in pixels", NULL},
     {KEY(solid), SK_BOOL, "false", 0, 0, 0, "Whether it collides with other solid things", NULL},
-    {KEY(max_energy), SK_REAL, "0", 0, SK_BIG, 0, "The most that it can hold; 0 sets no limit", NULL},
-    {KEY(max_age), SK_INT, "0", 0, SK_BIG, SK_DURATION, "Ticks after which it dies; 0 sets no limit", NULL},
-    {KEY(move_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Energy per tick at its top speed, and in proportion below that", NULL},
-    {KEY(health), SK_REAL, "1", SK_SMALL, 1e6, 0, "Damage that kills it", NULL},
-    {KEY(healing), SK_REAL, "0", 0, 1e6, SK_RATE, "Health regained per tick", NULL},
-    {KEY(attack), SK_REAL, "1", 0, 1e6, SK_RATE, "Damage of one blow", NULL},
-    {KEY(attack_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Energy per blow struck", NULL},
-    {KEY(defence), SK_REAL, "0", 0, 1, 0, "Share of damage that it blocks; under `actions`, only while it defends", NULL},
-    {KEY(nutrients), SK_REAL, "1", 0, 1e6, 0, "Multiplies the energy that eating it gives", NULL},
-    {KEY(corpse_ticks), SK_INT, "0", 0, SK_BIG, SK_DURATION, "How long its corpse lasts, unless it died by being eaten", NULL},
+    {KEY(max_energy), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "The most that it can hold; 0 sets no limit", NULL},
+    {KEY(max_age), SK_INT, "0", 0, SK_BIG, SK_DURATION | SK_HERITABLE | SK_ZERO_IS_OFF, "Ticks after which it dies; 0 sets no limit", NULL},
+    {KEY(move_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Energy per tick at its top speed, and in proportion below that", NULL},
+    {KEY(health), SK_REAL, "1", SK_SMALL, 1e6, SK_HERITABLE, "Damage that kills it", NULL},
+    {KEY(healing), SK_REAL, "0", 0, 1e6, SK_RATE | SK_HERITABLE, "Health regained per tick", NULL},
+    {KEY(attack), SK_REAL, "1", 0, 1e6, SK_RATE | SK_HERITABLE, "Damage of one blow", NULL},
+    {KEY(attack_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Energy per blow struck", NULL},
+    {KEY(defence), SK_REAL, "0", 0, 1, SK_HERITABLE, "Share of damage that it blocks; under `actions`, only while it defends", NULL},
+    {KEY(nutrients), SK_REAL, "1", 0, 1e6, SK_HERITABLE, "Multiplies the energy that eating it gives", NULL},
+    {KEY(corpse_ticks), SK_INT, "0", 0, SK_BIG, SK_DURATION | SK_HERITABLE, "How long its corpse lasts, unless it died by being eaten", NULL},
 };
 #undef OWNER
 
 #define OWNER sk_learning
 static const sk_setting learning[] = {
-    {KEY(learning_rate), SK_REAL, "0", 0, 100, SK_RATE, "Of backpropagation, at birth; 0 learns nothing", NULL},
-    {KEY(learning_floor), SK_REAL, "0", 0, 100, SK_RATE, "What the rate falls toward with age", NULL},
-    {KEY(learning_halflife), SK_REAL, "0", 0, SK_BIG, SK_DURATION, "Ticks of age that halve the rate's excess over its floor; 0 keeps it fixed", NULL},
-    {KEY(learning_lineage_halflife), SK_REAL, "0", 0, SK_BIG, 0, "Births along a lineage that halve that excess too; 0 for none", NULL},
+    {KEY(learning_rate), SK_REAL, "0", 0, 100, SK_RATE | SK_HERITABLE, "Of backpropagation, at birth; 0 learns nothing", NULL},
+    {KEY(learning_floor), SK_REAL, "0", 0, 100, SK_RATE | SK_HERITABLE, "What the rate falls toward with age", NULL},
+    {KEY(learning_halflife), SK_REAL, "0", 0, SK_BIG, SK_DURATION | SK_HERITABLE, "Ticks of age that halve the rate's excess over its floor; 0 keeps it fixed", NULL},
+    {KEY(learning_lineage_halflife), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "Births along a lineage that halve that excess too; 0 for none", NULL},
     {KEY(inherit_learning), SK_BOOL, "true", 0, 0, 0, "Whether what a creature learns goes into its genome. Without it, learning guides evolution only through fitness. A kind that does not `evolve` has false by default", NULL},
 };
 #undef OWNER
@@ -270,21 +270,23 @@ static const sk_setting persistence[] = {
 static const sk_setting meal[] = {
     {KIND, SK_REQUIRED, "The kind eaten", NULL},
     {KEY(corpses), SK_BOOL, "false", 0, 0, 0, "Whether that means its corpses, and not the living", NULL},
-    {KEY(reach), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED | SK_ABOVE_LEAST, "From how far, centre to centre, in pixels", NULL},
-    {KEY(energy), SK_REAL, NULL, -SK_BIG, SK_BIG, 0, "Energy from one, which is needed where the eater loses energy or spawns. Below 0 it is poison, and is not counted among `meals`", NULL},
+    {KEY(reach), SK_REAL, NULL, 0, SK_BIG, SK_ABOVE_LEAST | SK_HERITABLE, "From how far, centre to centre, in pixels. It is required", NULL},
+    {KEY(energy), SK_REAL, NULL, -SK_BIG, SK_BIG, SK_HERITABLE, "Energy from one, which is needed where the eater loses energy or spawns. Below 0 it is poison, and is not counted among `meals`", NULL},
     {KEY(refill), SK_BOOL, "false", 0, 0, 0, "Whether a meal instead restores `max_energy`, or without that `initial_energy`", NULL},
     {KEY(used_up), SK_BOOL, "true", 0, 0, 0, "If false the thing stays, and all who reach it eat", NULL},
-    {KEY(chance), SK_REAL, "1", 0, 1, 0, "That an attempt to eat one succeeds", NULL},
-    {KEY(confusion_range), SK_REAL, "0", 0, SK_BIG, 0, "That chance is divided by how many it sees within this many pixels of the one that it attempts, that one included", NULL},
-    {KEY(handling_ticks), SK_INT, "0", 0, SK_BIG, SK_DURATION, "Ticks after an attempt, successful or not, in which it eats nothing", NULL},
+    {KEY(chance), SK_REAL, "1", 0, 1, SK_HERITABLE, "That an attempt to eat one succeeds", NULL},
+    {KEY(confusion_range), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE | SK_ZERO_IS_OFF, "That chance is divided by how many it sees within this many pixels of the one that it attempts, that one included", NULL},
+    {KEY(handling_ticks), SK_INT, "0", 0, SK_BIG, SK_DURATION | SK_HERITABLE, "Ticks after an attempt, successful or not, in which it eats nothing", NULL},
     {KEY(angle), SK_REAL, "360", 0.001, 360, 0, "It attempts, and is confused by, only those within a field of this many degrees about its heading", NULL},
+    {KEY(needs), SK_INT, "1", 1, SK_MOST_NEEDED, SK_HERITABLE, "Eaters that must go for the same one in the same tick, or none of them eats it", NULL},
+    {KEY(shared), SK_BOOL, "false", 0, 0, 0, "Whether all who go for the same one split its energy evenly, where otherwise the nearest has it all", NULL},
 };
 #undef OWNER
 
 #define OWNER sk_foe
 static const sk_setting foe[] = {
     {KIND, SK_REQUIRED, "The kind struck", NULL},
-    {KEY(reach), SK_REAL, NULL, 0, SK_BIG, SK_REQUIRED | SK_ABOVE_LEAST, "From how far, centre to centre, in pixels", NULL},
+    {KEY(reach), SK_REAL, NULL, 0, SK_BIG, SK_ABOVE_LEAST | SK_HERITABLE, "From how far, centre to centre, in pixels. It is required", NULL},
 };
 #undef OWNER
 
@@ -309,14 +311,22 @@ static const sk_setting measure[] = {
 #define OWNER sk_trait
 static const sk_setting trait[] = {
     {KEY(name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What the record calls it", NULL},
-    {KEY(sets), SK_CHOICE, "nothing", 0, 0, 0, "The setting that it stands in for", SK_CHOICES("nothing", "speed", "vision_range", "radius", "attack", "defence", "health", "max_energy", "nutrients", "energy_drain_per_tick")},
-    {KEY(least), SK_REAL, "0", -SK_BIG, SK_BIG, 0, "Its value at the lowest level. One that sets something must state this and `most`", NULL},
+    {VALUES(sets), 0, "The settings that it stands in for. A name, like `speed` or `diet.grass.reach`, takes the trait's value. An object gives the setting values of its own", NULL},
+    {KEY(least), SK_REAL, "0", -SK_BIG, SK_BIG, 0, "Its value at the lowest level. One whose value a setting takes must state this and `most`", NULL},
     {KEY(most), SK_REAL, "255", -SK_BIG, SK_BIG, 0, "Its value at the highest", NULL},
     {KEY(levels), SK_INT, "256", 2, 256, 0, "Evenly spaced values that it can take", NULL},
     {KEY(initial), SK_REAL, NULL, -SK_BIG, SK_BIG, 0, "Founders take the level nearest to this; without it, any", NULL},
     {KEY(step), SK_INT, NULL, 1, 255, 0, "A mutation moves it up or down by 1 to this many levels; by default an eighth of `levels`, and at least 1", NULL},
     {KEY(cost), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Energy per tick at `most`, falling evenly to none at `least`", NULL},
     {KEY(distance), SK_REAL, "0", 0, SK_BIG, 0, "Added to the distance between two genomes that differ in it", NULL},
+    {KEY(blends), SK_BOOL, "false", 0, 0, 0, "Whether a child of two parents gets the mean of their levels, where otherwise it gets either's", NULL},
+};
+#undef OWNER
+
+#define OWNER sk_stated_effect
+static const sk_setting effect[] = {
+    {KEY(setting), SK_TEXT, NULL, 0, 100, SK_REQUIRED, "Its name", NULL},
+    {VALUES(values), 0, "From 2 to 9 values, spread evenly from the trait's lowest level to its highest and joined by straight lines; by default the trait's `least` and `most`", NULL},
 };
 #undef OWNER
 
@@ -348,6 +358,7 @@ SECTION(sk_meal_settings, "An item of `diet`", meal);
 SECTION(sk_foe_settings, "An item of `attacks`", foe);
 SECTION(sk_sense_settings, "An item of `senses`", sense);
 SECTION(sk_trait_settings, "An item of `traits`", trait);
+SECTION(sk_effect_settings, "An item of a trait's `sets`", effect);
 SECTION(sk_measure_settings, "An item of `measures`", measure);
 SECTION(sk_brain_part_settings, "An item of `parts`", part);
 
@@ -385,8 +396,9 @@ const sk_section **sk_all_settings(void) {
     put_own_sections(&list);
     PUT(&list, &sk_meal_settings, &sk_foe_settings, &sk_sense_settings);
     sk_part_sections(SK_SENSES, &list);
-    PUT(&list, &sk_trait_settings, &sk_measure_settings, &sk_descriptor_settings, &sk_brain_part_settings,
-        &sk_zone_settings, &sk_barrier_settings, &sk_start_settings, &sk_change_settings, NULL);
+    PUT(&list, &sk_trait_settings, &sk_effect_settings, &sk_measure_settings, &sk_descriptor_settings,
+        &sk_brain_part_settings, &sk_zone_settings, &sk_barrier_settings, &sk_start_settings,
+        &sk_change_settings, NULL);
     return (const sk_section **)list.data;
 }
 

@@ -24,6 +24,7 @@ extern const sk_section sk_persistence_settings; /* sk_persistence */
 extern const sk_section sk_foe_settings;         /* sk_foe */
 extern const sk_section sk_sense_settings;       /* sk_sense */
 extern const sk_section sk_trait_settings;       /* sk_trait */
+extern const sk_section sk_effect_settings;      /* sk_stated_effect */
 extern const sk_section sk_measure_settings;     /* sk_measure */
 extern const sk_section sk_brain_part_settings;  /* sk_brain_part */
 

@@ -9,6 +9,10 @@
 SK_RULE int sk_atomic_add(int *total, int more) {
     return atomicAdd(total, more);
 }
+SK_RULE int sk_atomic_count_off(int *count) {
+    __threadfence();
+    return atomicAdd(count, 1) + 1;
+}
 SK_RULE void sk_atomic_set(uint32_t *word, uint32_t value) {
     atomicExch(word, value);
 }
@@ -23,6 +27,10 @@ SK_RULE bool sk_atomic_take(uint64_t *least, uint32_t low) {
 /* Returns the total before. */
 SK_RULE int sk_atomic_add(int *total, int more) {
     return __atomic_fetch_add(total, more, __ATOMIC_RELAXED);
+}
+/* Adds 1, and returns the new count. A caller that comes later may overwrite what this one has read. */
+SK_RULE int sk_atomic_count_off(int *count) {
+    return __atomic_add_fetch(count, 1, __ATOMIC_ACQ_REL);
 }
 SK_RULE void sk_atomic_set(uint32_t *word, uint32_t value) {
     __atomic_store_n(word, value, __ATOMIC_RELAXED);

@@ -64,44 +64,53 @@ SK_RULE void sk_vary_mix(sk_genome *child, const sk_genome *fitter, const sk_gen
         for (int w = 0; w < frozen; w++) sk_genome_weights(child)[w] = sk_genome_weights(fitter)[w];
         if (!child->shape) sk_vary_cross_links(child, fitter, other, neat, rng);
         const uint32_t coins = child->heritage.trait_count ? sk_rng_word(rng) : 0;
-        for (int t = 0; t < child->heritage.trait_count; t++)
-            if (coins >> t & 1) child->heritage.traits[t] = other->heritage.traits[t];
+        for (int t = 0; t < child->heritage.trait_count; t++) {
+            const unsigned coin = coins >> t & 1, ours = fitter->heritage.traits[t],
+                           theirs = other->heritage.traits[t];
+            const unsigned either = coin ? theirs : ours;
+            child->heritage.traits[t] =
+                (uint8_t)(neat->form.traits[t].blends ? (ours + theirs + coin) / 2 : either);
+        }
     }
 }
 
-SK_RULE float sk_vary_power(const sk_neat *neat, int depth) {
-    if (neat->mutation_halflife == 0) return (float)neat->weight_mutation_power;
-    const float left = sk_exp((float)(-SK_LN2 * depth / SK_MAX(neat->mutation_halflife, 1e-6)));
-    return (float)(neat->mutation_floor + (neat->weight_mutation_power - neat->mutation_floor) * left);
+SK_RULE float sk_vary_power(const sk_neat *neat, const sk_heritage *own) {
+    const double power = SK_OWN_NEAT(neat, own, weight_mutation_power),
+                 halflife = SK_OWN_NEAT(neat, own, mutation_halflife);
+    if (halflife == 0) return (float)power;
+    const double least = SK_OWN_NEAT(neat, own, mutation_floor);
+    const float left = sk_exp((float)(-SK_LN2 * own->depth / SK_MAX(halflife, 1e-6)));
+    return (float)(least + (power - least) * left);
 }
 
 /* In the order of the links, in which the outputs' come first. */
 SK_RULE void sk_vary_weights(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
-    const float power = sk_vary_power(neat, genome->heritage.depth);
+    const sk_mutation how = sk_mutation_of(neat, &genome->heritage, sk_vary_power(neat, &genome->heritage));
     if (!genome->shape) {
-        sk_weights_mutate(&genome->links->weight, sizeof(sk_link) / sizeof(float), genome->link_count, power,
-                          neat, rng);
+        sk_weights_mutate(&genome->links->weight, sizeof(sk_link) / sizeof(float), genome->link_count, how,
+                          rng);
         return;
     }
 #ifndef SK_IN_WARPS /* no world has vectors */
     if (sk_genome_is_vector(genome) && neat->weight_mutation == SK_MUTATE_GAUSSIAN &&
         neat->weight_mutation_chance >= 1) {
-        sk_weights_step_all(sk_genome_weights(genome), genome->link_count, power, neat, rng);
+        sk_weights_step_all(sk_genome_weights(genome), genome->link_count, how.power, neat, rng);
         return;
     }
 #endif
     const int outputs = genome->shape->output_links, hidden = genome->link_count - outputs,
               frozen = sk_layers_frozen(&neat->form.layers);
-    sk_weights_mutate(sk_genome_weights(genome) + hidden, 1, outputs, power, neat, rng);
-    sk_weights_mutate(sk_genome_weights(genome) + frozen, 1, hidden - frozen, power, neat, rng);
+    sk_weights_mutate(sk_genome_weights(genome) + hidden, 1, outputs, how, rng);
+    sk_weights_mutate(sk_genome_weights(genome) + frozen, 1, hidden - frozen, how, rng);
 }
 
 /* Steps the traits and lengthens the lineage. */
 SK_RULE void sk_vary_heritage(sk_heritage *heritage, const sk_neat *neat, sk_rng *rng) {
     if (neat->form.counts_depth && heritage->depth < INT32_MAX) heritage->depth++;
+    const double rate = SK_OWN_NEAT(neat, heritage, trait_mutation_rate);
     for (int t = 0; t < heritage->trait_count; t++) {
         const sk_trait *trait = &neat->form.traits[t];
-        if (!sk_rng_chance(rng, neat->trait_mutation_rate)) continue;
+        if (!sk_rng_chance(rng, rate)) continue;
         const int step = sk_rng_below(rng, 2 * trait->step) - trait->step;
         const int level = heritage->traits[t] + step + (step >= 0);
         heritage->traits[t] = (uint8_t)SK_MIN(SK_MAX(level, 0), trait->levels - 1);
@@ -149,35 +158,49 @@ SK_RULE void sk_vary_delete_node(sk_genome *genome, sk_rng *rng, sk_walk *walk) 
     sk_genome_delete(genome, first, sk_genome_seek(genome, 0, node + 1) - first);
 }
 
+typedef struct {
+    double add_node, add_connection, toggle, delete_node, delete_connection;
+} sk_structure_rates;
+
+SK_RULE sk_structure_rates sk_structure_rates_of(const sk_neat *neat, const sk_heritage *own) {
+    const sk_structure_rates rates = {
+        SK_OWN_NEAT(neat, own, add_node_rate), SK_OWN_NEAT(neat, own, add_connection_rate),
+        SK_OWN_NEAT(neat, own, toggle_rate), SK_OWN_NEAT(neat, own, delete_node_rate),
+        SK_OWN_NEAT(neat, own, delete_connection_rate)};
+    return rates;
+}
+
 /* A rate of 0 takes no draw, so that results without deletion do not depend on it. */
-SK_RULE void sk_vary_delete(sk_genome *genome, const sk_neat *neat, sk_rng *rng, sk_walk *walk) {
-    if (neat->delete_node_rate > 0 && sk_rng_chance(rng, neat->delete_node_rate) && genome->hidden)
+SK_RULE void sk_vary_delete(sk_genome *genome, sk_structure_rates rates, sk_rng *rng, sk_walk *walk) {
+    if (rates.delete_node > 0 && sk_rng_chance(rng, rates.delete_node) && genome->hidden)
         sk_vary_delete_node(genome, rng, walk);
-    if (neat->delete_connection_rate > 0 && sk_rng_chance(rng, neat->delete_connection_rate) &&
-        genome->link_count)
+    if (rates.delete_connection > 0 && sk_rng_chance(rng, rates.delete_connection) && genome->link_count)
         sk_genome_delete(genome, sk_rng_below(rng, genome->link_count), 1);
 }
 
-SK_RULE sk_genome *sk_vary_structure(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng,
-                                     sk_walk *walk) {
-    if (sk_rng_chance(rng, neat->add_node_rate)) genome = sk_vary_add_node(genome, neat, generation, rng);
-    if (sk_rng_chance(rng, neat->add_connection_rate))
+SK_RULE sk_genome *sk_vary_structure(sk_genome *genome, const sk_neat *neat, sk_structure_rates rates,
+                                     int generation, sk_rng *rng, sk_walk *walk) {
+    if (sk_rng_chance(rng, rates.add_node)) genome = sk_vary_add_node(genome, neat, generation, rng);
+    if (sk_rng_chance(rng, rates.add_connection))
         genome = sk_vary_add_link(genome, neat, generation, rng, walk);
-    if (sk_rng_chance(rng, neat->toggle_rate) && genome->link_count) {
+    if (sk_rng_chance(rng, rates.toggle) && genome->link_count) {
         sk_link *link = &genome->links[sk_rng_below(rng, genome->link_count)];
         link->enabled = !link->enabled;
     }
-    sk_vary_delete(genome, neat, rng, walk);
+    sk_vary_delete(genome, rates, rng, walk);
     return genome;
 }
 
-/* Applies each mutation with its own chance; layers keep their shape. On the host the genome may move. */
+/* Applies each mutation with its own chance, by the traits that the genome has before; layers keep their
+ * shape. On the host the genome may move. */
 SK_RULE sk_genome *sk_vary_change(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng,
                                   sk_walk *walk) {
-    if (sk_rng_chance(rng, neat->mutation_rate)) sk_vary_weights(genome, neat, rng);
+    if (sk_rng_chance(rng, SK_OWN_NEAT(neat, &genome->heritage, mutation_rate)))
+        sk_vary_weights(genome, neat, rng);
     SK_ALONE(rng) {
+        const sk_structure_rates rates = sk_structure_rates_of(neat, &genome->heritage);
         sk_vary_heritage(&genome->heritage, neat, rng);
-        if (!genome->shape) genome = sk_vary_structure(genome, neat, generation, rng, walk);
+        if (!genome->shape) genome = sk_vary_structure(genome, neat, rates, generation, rng, walk);
     }
     return genome;
 }

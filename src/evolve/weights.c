@@ -17,9 +17,7 @@ SK_WIDE(change_weights, (changes * c, int count, sk_mutation how), (c, count, ho
         c->weight[i] = sk_weight_mutated(how, c->weight[i], c->replaced[i], c->first[i], c->second[i]);
 }
 
-void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, float power, const sk_neat *neat,
-                       sk_rng *rng) {
-    const sk_mutation how = sk_mutation_of(neat, power);
+void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, sk_mutation how, sk_rng *rng) {
     changes c;
     while (count) {
         sk_rng_hold(rng, SK_MIN(MOST_WORDS + (how.all ? how.words : 1) * (count - 1), SK_RNG_MOST_AHEAD));

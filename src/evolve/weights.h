@@ -22,16 +22,17 @@ SK_RULE uint64_t sk_chance_limit(double chance) {
     return whole + ((double)whole < chance * 0x1p32);
 }
 
-SK_RULE sk_mutation sk_mutation_of(const sk_neat *neat, float power) {
+SK_RULE sk_mutation sk_mutation_of(const sk_neat *neat, const sk_heritage *own, float power) {
+    const double chance = SK_OWN_NEAT(neat, own, weight_mutation_chance);
     const int gaussian = neat->weight_mutation == SK_MUTATE_GAUSSIAN;
-    const sk_mutation how = {neat->weight_mutation_chance >= 1,
+    const sk_mutation how = {chance >= 1,
                              2 + gaussian,
-                             sk_chance_limit(neat->weight_mutation_chance),
-                             sk_chance_limit(neat->weight_replace_rate),
+                             sk_chance_limit(chance),
+                             sk_chance_limit(SK_OWN_NEAT(neat, own, weight_replace_rate)),
                              -gaussian,
                              -(neat->weight_mutation == SK_MUTATE_SCALE),
                              power,
-                             (float)neat->weight_replace_range};
+                             (float)SK_OWN_NEAT(neat, own, weight_replace_range)};
     return how;
 }
 
@@ -45,8 +46,7 @@ SK_RULE float sk_weight_mutated(sk_mutation how, float weight, int replaced, uin
 
 #ifndef SK_IN_WARPS /* cuda/weights.cuh has the loops for a warp */
 /* Mutates `count` weights that lie `stride` floats apart. */
-void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, float power, const sk_neat *neat,
-                       sk_rng *rng);
+void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, sk_mutation how, sk_rng *rng);
 
 /* The same in distribution, with a third of the words, where every weight takes a normal step or is replaced.
  * Brains keep to sk_weights_mutate, since stored runs depend on its draws. */

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+static bool sets_anything(const sk_kind *kind, int trait) {
+    for (int e = 0; e < kind->neat.effects.count; e++)
+        if (kind->neat.effects.list[e].curve.trait == trait) return true;
+    return false;
+}
+
 static void describe_traits(const sk_scenario *world, const sk_kind *kind, sk_buffer *text) {
     const sk_form *form = &kind->neat.form;
     if (!form->trait_count) return;
@@ -15,16 +21,16 @@ static void describe_traits(const sk_scenario *world, const sk_kind *kind, sk_bu
         if (trait->cost > 0)
             sk_buffer_printf(text, ", costing from 0 to %s of energy per tick",
                              sk_counted(trait->cost * world->time_step, "unit").text);
-        else if (trait->sets == SK_SETS_NOTHING)
+        else if (!sets_anything(kind, t))
             sk_buffer_printf(text, ", with no effect on its body");
         sk_buffer_printf(text, ")");
     }
     sk_buffer_printf(text, ".");
 }
 
-static void describe_energy(const sk_scenario *world, const sk_kind *kind, sk_buffer *text) {
-    const sk_phrase most = sk_inherited_or(world, kind, SK_SETS_STAMINA, kind->body.max_energy),
-                    drain = sk_inherited_or(world, kind, SK_SETS_DRAIN, kind->life.energy_drain_per_tick);
+static void describe_energy(const sk_kind *kind, sk_buffer *text) {
+    const sk_phrase most = SK_FIGURE(kind, kind->body.max_energy),
+                    drain = SK_FIGURE(kind, kind->life.energy_drain_per_tick);
     sk_prose(text, "%s starts with %s of energy,", sk_kind_spawns(kind) ? "As a founder it" : "It",
              sk_counted(kind->life.initial_energy, "unit").text);
     if (strcmp(most.text, "0") != 0) sk_prose(text, "can hold at most %s,", most.text);
@@ -128,14 +134,16 @@ static bool teaches_anew(const sk_kind *kind, const sk_sense *sense) {
 static void describe_learning(const sk_kind *kind, sk_buffer *text) {
     const sk_learning *learning = &kind->learning;
     if (learning->learning_rate == 0) return;
-    sk_prose(text, "It learns during its life, by one step of backpropagation in each tick at a rate of %g.",
-             learning->learning_rate);
+    sk_prose(text, "It learns during its life, by one step of backpropagation in each tick at a rate of %s.",
+             SK_FIGURE(kind, learning->learning_rate).text);
     if (learning->learning_halflife > 0)
-        sk_prose(text, "That rate falls toward %g with a half-life of %g ticks of age.",
-                 learning->learning_floor, learning->learning_halflife);
+        sk_prose(text, "That rate falls toward %s with a half-life of %s ticks of age.",
+                 SK_FIGURE(kind, learning->learning_floor).text,
+                 SK_FIGURE(kind, learning->learning_halflife).text);
     if (learning->learning_lineage_halflife > 0)
-        sk_prose(text, "The rate falls toward %g with a half-life of %g births along a lineage.",
-                 learning->learning_floor, learning->learning_lineage_halflife);
+        sk_prose(text, "The rate falls toward %s with a half-life of %s births along a lineage.",
+                 SK_FIGURE(kind, learning->learning_floor).text,
+                 SK_FIGURE(kind, learning->learning_lineage_halflife).text);
     for (const sk_sense *sense = kind->senses; sense < kind->senses + kind->sense_count; sense++)
         if (teaches_anew(kind, sense))
             sk_prose(
@@ -157,7 +165,7 @@ static void describe_rules(const sk_scenario *world, const sk_kind *kind, sk_buf
 }
 
 void sk_describe_body(const sk_scenario *world, const sk_kind *kind, sk_buffer *text) {
-    const sk_phrase radius = sk_inherited_or(world, kind, SK_SETS_RADIUS, kind->body.radius);
+    const sk_phrase radius = SK_FIGURE(kind, kind->body.radius);
     describe_traits(world, kind, text);
     if (strcmp(radius.text, "0") != 0)
         sk_prose(text, "Its body is a disc with a radius of %s pixels.", radius.text);
@@ -165,7 +173,7 @@ void sk_describe_body(const sk_scenario *world, const sk_kind *kind, sk_buffer *
         sk_prose(text, "No creature can tell it from %s by sight.", sk_named(kind->looks_like).text);
     if (sk_kind_thinks(kind)) {
         const sk_part *motion = sk_motion_part(kind);
-        describe_energy(world, kind, text);
+        describe_energy(kind, text);
         describe_senses(world, kind, text);
         sk_describe_network(kind, "Its brain is", text);
         describe_part(motion, "motion", sk_motion_names[kind->motion],

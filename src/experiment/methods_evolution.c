@@ -227,6 +227,9 @@ static void describe_crossover(const sk_kind *kind, sk_buffer *text) {
     if (!neat->form.layers.count)
         sk_buffer_printf(text, ", and its topology from %s", mates ? "one of them" : "the fitter");
     sk_buffer_printf(text, ".");
+    for (const sk_trait *trait = neat->form.traits; trait < neat->form.traits + neat->form.trait_count;
+         trait++)
+        if (trait->blends) sk_prose(text, "For %s it instead takes their mean.", sk_named(trait->name).text);
     if (!neat->form.layers.count && !isnan(neat->disable_inherit_rate))
         sk_prose(
             text,
@@ -234,53 +237,61 @@ static void describe_crossover(const sk_kind *kind, sk_buffer *text) {
             neat->disable_inherit_rate);
 }
 
-static void describe_weight_mutation(const sk_neat *neat, sk_buffer *text) {
-    const double power = neat->weight_mutation_power;
+static void describe_weight_mutation(const sk_kind *kind, sk_buffer *text) {
+    const sk_neat *neat = &kind->neat;
+    const sk_phrase power = SK_FIGURE(kind, neat->weight_mutation_power);
     if (neat->mutation_rate == 0 || neat->weight_mutation_chance == 0) {
         sk_prose(text, "Weights do not mutate.");
         return;
     }
-    if (neat->mutation_rate < 1)
-        sk_prose(text, "With a probability of %g a child's weights mutate:", neat->mutation_rate);
+    if (SK_LOWEST(kind, neat->mutation_rate) < 1)
+        sk_prose(text, "With a probability of %s a child's weights mutate:",
+                 SK_FIGURE(kind, neat->mutation_rate).text);
     else
         sk_prose(text, "Every child's weights mutate:");
     sk_prose(text, "each");
-    if (neat->weight_mutation_chance < 1)
-        sk_buffer_printf(text, ", with a probability of %g,", neat->weight_mutation_chance);
+    if (SK_LOWEST(kind, neat->weight_mutation_chance) < 1)
+        sk_buffer_printf(text, ", with a probability of %s,",
+                         SK_FIGURE(kind, neat->weight_mutation_chance).text);
     sk_prose(text,
              neat->weight_mutation == SK_MUTATE_GAUSSIAN
-                 ? "receives Gaussian noise with a standard deviation of %g"
+                 ? "receives Gaussian noise with a standard deviation of %s"
              : neat->weight_mutation == SK_MUTATE_UNIFORM
-                 ? "receives uniform noise within ±%g"
-                 : "is multiplied by a factor drawn uniformly within 1 ± %g",
-             power);
+                 ? "receives uniform noise within ±%s"
+                 : "is multiplied by a factor drawn uniformly within 1 ± %s",
+             power.text);
     if (neat->weight_replace_rate > 0)
-        sk_buffer_printf(text, ", or in %g%% of cases is instead redrawn uniformly within ±%g",
-                         100 * neat->weight_replace_rate, neat->weight_replace_range);
+        sk_buffer_printf(text, ", or with a probability of %s is instead redrawn uniformly within ±%s",
+                         SK_FIGURE(kind, neat->weight_replace_rate).text,
+                         SK_FIGURE(kind, neat->weight_replace_range).text);
     sk_buffer_printf(text, ".");
     if (neat->mutation_halflife > 0)
         sk_prose(
             text,
-            "The size of mutations falls from %g toward %g, with a half-life of %g births along a lineage.",
-            power, neat->mutation_floor, neat->mutation_halflife);
+            "The size of mutations falls from %s toward %s, with a half-life of %s births along a lineage.",
+            power.text, SK_FIGURE(kind, neat->mutation_floor).text,
+            SK_FIGURE(kind, neat->mutation_halflife).text);
 }
 
-static void describe_other_mutation(const sk_neat *neat, sk_buffer *text) {
+static void describe_other_mutation(const sk_kind *kind, sk_buffer *text) {
+    const sk_neat *neat = &kind->neat;
     const sk_form *form = &neat->form;
     if (!form->layers.count) {
         sk_prose(text,
-                 "A child gains a node with a probability of %g, gains a link with %g, and has one link "
-                 "switched on or off with %g.",
-                 neat->add_node_rate, neat->add_connection_rate, neat->toggle_rate);
+                 "A child gains a node with a probability of %s, gains a link with %s, and has one link "
+                 "switched on or off with %s.",
+                 SK_FIGURE(kind, neat->add_node_rate).text, SK_FIGURE(kind, neat->add_connection_rate).text,
+                 SK_FIGURE(kind, neat->toggle_rate).text);
         if (neat->delete_node_rate > 0 || neat->delete_connection_rate > 0)
-            sk_prose(text, "It loses a hidden node with a probability of %g, and a link with %g.",
-                     neat->delete_node_rate, neat->delete_connection_rate);
+            sk_prose(text, "It loses a hidden node with a probability of %s, and a link with %s.",
+                     SK_FIGURE(kind, neat->delete_node_rate).text,
+                     SK_FIGURE(kind, neat->delete_connection_rate).text);
     }
     if (!form->trait_count) return;
     bool same_steps = true;
     for (int t = 1; t < form->trait_count; t++) same_steps &= form->traits[t].step == form->traits[0].step;
-    sk_prose(text, "Each trait mutates with a probability of %g, by up to %s in either direction.",
-             neat->trait_mutation_rate,
+    sk_prose(text, "Each trait mutates with a probability of %s, by up to %s in either direction.",
+             SK_FIGURE(kind, neat->trait_mutation_rate).text,
              same_steps ? sk_counted(form->traits[0].step, "level").text
                         : "the levels that the settings give as its step");
 }
@@ -311,8 +322,8 @@ void sk_describe_breeding(const sk_config *config, const sk_kind *kind, sk_buffe
     }
     if (neat->evolve) describe_crossover(kind, text);
     if (neat->evolve && kind->breeding_flags & SK_MUTATES) {
-        describe_weight_mutation(neat, text);
-        describe_other_mutation(neat, text);
+        describe_weight_mutation(kind, text);
+        describe_other_mutation(kind, text);
     }
     if (!neat->evolve)
         sk_prose(text, "Children are exact copies, so no new variation arises, but the founders' lines are "

@@ -27,6 +27,7 @@ sk_genome *sk_scripted_make(sk_scenario *scenario, int k) {
     kind->motion = sk_part_number(sk_motion_names, "direct");
     kind->learning.learning_rate = 0;
     kind->neat.form = (sk_form){0};
+    kind->neat.effects.count = 0;
     kind->sense_count = 0;
     for (int other = 0; other < scenario->kind_count; other++)
         if (eats(kind, other) || eats(&scenario->kinds[other], k))

@@ -40,6 +40,7 @@ static void grow(sk_island *island, int k, int threads) {
     sk_neat neat = island->scenario->kinds[k].neat;
     neat.add_node_rate = neat.add_connection_rate = 1;
     neat.mutation_rate = neat.toggle_rate = neat.trait_mutation_rate = 0;
+    neat.effects.count = 0;
 #pragma omp parallel for num_threads(threads) if (population->count >= SK_WORTH_THREADS)
     for (int i = 0; i < population->count; i++) {
         sk_rng rng =

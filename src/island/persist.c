@@ -25,7 +25,7 @@ static bool stands_still(const sk_island *island, const sk_world *world) {
         for (int slot = plan->first; plan->thinks && slot < plan->first + plan->count; slot++)
             if (is.status[slot] == SK_ALIVE &&
                 (timed || sk_body_of(&island->plan, plan, is, slot, SK_DRAIN) > 0 ||
-                 (has_room && is.earned[slot] >= kind->spawning.spawn_min_energy)))
+                 (has_room && is.earned[slot] >= SK_LOWEST(kind, kind->spawning.spawn_min_energy))))
                 return false;
     }
     return true;

@@ -32,7 +32,7 @@ static const sk_table usual = SK_TABLE("state", "", row, usual_columns);
 enum { ID, ALIVE, X, Y, VX, VY, HEADING, ENERGY, AGE, MEALS, DISTANCE, FITNESS, FIRST_FIELD };
 
 static bool is_shown(const sk_plan *plan, int r) {
-    return r != plan->heading_row && plan->fields[r].type != SK_COORDINATE_FIELD;
+    return r != plan->heading_row && plan->fields[r].type != SK_COORDINATE_FIELD && plan->field_kinds[r];
 }
 
 /* Appends a column for each of the kind's traits, and one for its markers if it has any. */

@@ -1,6 +1,6 @@
 /* The breeding `spawn`: a creature with enough energy has a child beside it, on a timer. */
 #include "config/migrate.h"
-#include "config/settings.h"
+#include "config/traits.h"
 #include "optimiser/breeder.h"
 #include "optimiser/mates.h"
 #include "optimiser/spawning.h"
@@ -10,31 +10,29 @@
 /* clang-format off */
 static const sk_setting rows[] = {
     {SK_KEY(sk_spawning, max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "The most on an island, corpses included, which it must state; 0 means `count`", NULL},
-    {SK_KEY(sk_spawning, spawn_interval), SK_INT, "50", 1, 1e8, SK_DURATION, "Ticks of age between one creature's children", NULL},
-    {SK_KEY(sk_spawning, spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION, "Further ticks before its first", NULL},
-    {SK_KEY(sk_spawning, spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL, "With less energy than this it waits; by default one and a half times `spawn_cost`", NULL},
-    {SK_KEY(sk_spawning, spawn_cost), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL, "Energy that a child costs its parent; by default half of `initial_energy`, or of `max_energy` if that is less", NULL},
+    {SK_KEY(sk_spawning, spawn_interval), SK_INT, "50", 1, 1e8, SK_DURATION | SK_HERITABLE, "Ticks of age between one creature's children", NULL},
+    {SK_KEY(sk_spawning, spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION | SK_HERITABLE, "Further ticks before its first", NULL},
+    {SK_KEY(sk_spawning, spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "With less energy than this it waits; by default one and a half times `spawn_cost`", NULL},
+    {SK_KEY(sk_spawning, spawn_cost), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "Energy that a child costs its parent; by default half of `initial_energy`, or of `max_energy` if that is less", NULL},
     {SK_KEY(sk_spawning, child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that it had; or with `initial_energy`, whatever it cost", SK_CHOICES("paid", "initial")},
-    {SK_KEY(sk_spawning, spawn_distance), SK_REAL, "0", 0, SK_BIG, 0, "Pixels from the parent at which a child appears, in a random direction", NULL},
+    {SK_KEY(sk_spawning, spawn_distance), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "Pixels from the parent at which a child appears, in a random direction", NULL},
     {SK_KEY(sk_spawning, spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone, where otherwise it stays by its parent", NULL},
-    {SK_KEY(sk_spawning, mate_range), SK_REAL, "0", 0, SK_BIG, 0, "Above 0 a child has two parents, who are both ready and within this many pixels. Each pays `spawn_cost`", NULL},
+    {SK_KEY(sk_spawning, mate_range), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE | SK_ZERO_IS_OFF, "Above 0 a child has two parents, who are both ready and within this many pixels. Each pays `spawn_cost`", NULL},
     {SK_KEY(sk_spawning, mate_trait), SK_TEXT, NULL, 0, 60, 0, "A trait in which mates must be alike", NULL},
-    {SK_KEY(sk_spawning, mate_tolerance), SK_REAL, "0", 0, SK_BIG, 0, "The most that a creature lets its mate differ in `mate_trait`, in that trait's units", NULL},
+    {SK_KEY(sk_spawning, mate_tolerance), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "The most that a creature lets its mate differ in `mate_trait`, in that trait's units", NULL},
 };
 /* clang-format on */
 
 const sk_section sk_spawning_settings = {"A kind that spawns", rows, SK_COUNT(rows)};
 
 static void find_mate_trait(const sk_reading *reading, const cJSON *item, sk_kind *kind) {
-    const sk_form *form = &kind->neat.form;
     sk_spawning *spawning = &kind->spawning;
     if (!spawning->mate_trait && spawning->mate_tolerance > 0)
         sk_reading_fail(reading, sk_json_get(item, "mate_tolerance"),
                         "mate_tolerance goes only with a mate_trait");
     if (!spawning->mate_trait) return;
-    for (spawning->compared_trait = 0; spawning->compared_trait < form->trait_count;
-         spawning->compared_trait++)
-        if (!strcmp(form->traits[spawning->compared_trait].name, spawning->mate_trait)) return;
+    spawning->compared_trait = sk_trait_find(kind, spawning->mate_trait);
+    if (spawning->compared_trait != SK_NONE) return;
     sk_reading_fail(reading, sk_json_get(item, "mate_trait"),
                     "mate_trait is %s, but the kind has no such trait", spawning->mate_trait);
 }
@@ -57,40 +55,44 @@ static void settle(const sk_reading *reading, const sk_scenario *scenario, const
                         "max_count is missing: give the most that an island may hold, with room to spare if "
                         "food is to be the limit");
     if (scenario->format >= SK_EXPANDED_FORMAT && kind->body.max_age &&
-        kind->body.max_age <= spawning->spawn_delay + spawning->spawn_interval)
+        kind->body.max_age <=
+            SK_LOWEST(kind, spawning->spawn_delay) + SK_LOWEST(kind, spawning->spawn_interval))
         sk_reading_fail(
             reading, item,
             "max_age is not above spawn_delay and spawn_interval together, so it could never have a child");
     if (spawning->child_energy != SK_CHILD_GETS_PAID) return;
-    if ((float)spawning->spawn_cost == 0)
+    if ((float)SK_LOWEST(kind, spawning->spawn_cost) == 0)
         sk_reading_fail(reading, item,
                         "spawn_cost is 0, so a child would have no energy; the child_energy initial gives it "
                         "some for nothing");
-    bool inherits_most = false;
-    for (int t = 0; t < kind->neat.form.trait_count; t++)
-        inherits_most |= kind->neat.form.traits[t].sets == SK_SETS_STAMINA;
-    if (spawning->spawn_min_energy > most && !inherits_most)
+    const double least = SK_LOWEST(kind, spawning->spawn_min_energy);
+    if (least > most)
         sk_reading_fail(reading, item,
                         "spawn_min_energy is %g, which is above max_energy, so it could never have a child",
-                        spawning->spawn_min_energy);
+                        least);
 }
 
 static void describe(const sk_kind *kind, sk_buffer *text) {
     const sk_spawning *s = &kind->spawning;
+    const bool is_sum =
+        s->spawn_delay && (sk_kind_effect(kind, &s->spawn_delay) || sk_kind_effect(kind, &s->spawn_interval));
     sk_prose(text,
-             "A creature with an energy of at least %g has a child, at a cost of %g, no earlier than the age "
-             "of %s and no more often than once in %s.",
-             s->spawn_min_energy, s->spawn_cost, sk_counted(s->spawn_delay + s->spawn_interval, "tick").text,
-             sk_counted(s->spawn_interval, "tick").text);
+             "A creature with an energy of at least %s has a child, at a cost of %s, no earlier than the age "
+             "of %s%s%s and no more often than once in %s.",
+             SK_FIGURE(kind, s->spawn_min_energy).text, SK_FIGURE(kind, s->spawn_cost).text,
+             is_sum ? SK_COUNTED(kind, s->spawn_delay, "tick").text : "", is_sum ? " + " : "",
+             is_sum || !s->spawn_delay ? SK_COUNTED(kind, s->spawn_interval, "tick").text
+                                       : sk_counted(s->spawn_delay + s->spawn_interval, "tick").text,
+             SK_COUNTED(kind, s->spawn_interval, "tick").text);
     if (s->mate_range > 0)
-        sk_prose(text, "It needs a mate, the nearest within %g pixels that is also ready, who pays the same.",
-                 s->mate_range);
+        sk_prose(text, "It needs a mate, the nearest within %s pixels that is also ready, who pays likewise.",
+                 SK_FIGURE(kind, s->mate_range).text);
     if (s->mate_trait)
-        sk_prose(text, "Mates may differ in %s by at most %g.", sk_named(s->mate_trait).text,
-                 s->mate_tolerance);
+        sk_prose(text, "Mates may differ in %s by at most %s.", sk_named(s->mate_trait).text,
+                 SK_FIGURE(kind, s->mate_tolerance).text);
     if (s->spawn_distance > 0)
-        sk_prose(text, "The child appears %g pixels from its parent in a random direction,",
-                 s->spawn_distance);
+        sk_prose(text, "The child appears %s pixels from its parent in a random direction,",
+                 SK_FIGURE(kind, s->spawn_distance).text);
     else
         sk_prose(text, "The child appears where its parent is,");
     if (s->child_energy == SK_CHILD_GETS_PAID)
@@ -101,9 +103,13 @@ static void describe(const sk_kind *kind, sk_buffer *text) {
              "Where an island has too little room for all the children that are due, they are drawn by lot.");
 }
 
+static const sk_heritage *heritage_in(const sk_birth_round *round, int slot) {
+    return &round->population->members[round->holders[slot]].genome->heritage;
+}
+
 static void charge(sk_birth_round *round, int slot, sk_birth *birth) {
-    birth->start.energy +=
-        sk_spawn_charge(round->plan, round->breeding.kind, &round->kind->spawning, round->state, slot);
+    birth->start.energy += sk_spawn_charge(round->plan, round->breeding.kind, round->kind,
+                                           heritage_in(round, slot), round->state, slot);
     round->changed(round, slot);
 }
 
@@ -126,8 +132,9 @@ static void spawn_from(sk_birth_round *round, sk_couple slots) {
     sk_source_fetch(&round->source, SK_FETCH_ROWS, first + slots.first);
     if (has_two) sk_source_fetch(&round->source, SK_FETCH_ROWS, first + slots.second);
     sk_birth *birth = sk_round_add(round);
-    birth->start = sk_spawn_beside(round->plan, round->breeding.kind, &round->kind->spawning, round->state,
-                                   slots.first, sk_rng_word(&rng));
+    birth->start =
+        sk_spawn_beside(round->plan, round->breeding.kind, round->kind, heritage_in(round, slots.first),
+                        round->state, slots.first, sk_rng_word(&rng));
     birth->beside = slots.first;
     cross(round, slots, &birth->child, &rng);
     charge(round, slots.first, birth);
@@ -138,11 +145,22 @@ static void spawn_from(sk_birth_round *round, sk_couple slots) {
  * floats, so the setting is rounded up. */
 float sk_spawning_energy(const sk_kind *kind) {
     if (!sk_kind_spawns(kind)) return INFINITY;
-    const sk_spawning *spawning = &kind->spawning;
-    const double least = spawning->child_energy == SK_CHILD_GETS_PAID
-                             ? SK_MAX(spawning->spawn_min_energy, FLT_MIN)
-                             : spawning->spawn_min_energy;
+    const double lowest = SK_LOWEST(kind, kind->spawning.spawn_min_energy);
+    const double least = kind->spawning.child_energy == SK_CHILD_GETS_PAID ? SK_MAX(lowest, FLT_MIN) : lowest;
     return (float)least < least ? nextafterf((float)least, INFINITY) : (float)least;
+}
+
+/* Of `count` slots that have the kind's lowest spawn_min_energy, keeps those that have their own. */
+static int keep_willing(const sk_birth_round *round, int *ready, int count) {
+    const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        sk_source_fetch(&round->source, SK_FETCH_ROWS, kind->first + ready[i]);
+        if (sk_is_willing(round->kind, heritage_in(round, ready[i]),
+                          sk_energy_of(round->plan, kind, round->state, ready[i])))
+            ready[kept++] = ready[i];
+    }
+    return kept;
 }
 
 /* ready: (held). Returns how many slots it lists. Some that the backend marked may have left since. */
@@ -169,6 +187,8 @@ static int list_ready(const sk_birth_round *round, int *ready) {
 static void give_birth(sk_birth_round *round) {
     int *ready = sk_resize(NULL, (size_t)round->held, sizeof *ready);
     int count = list_ready(round, ready);
+    if (sk_kind_effect(round->kind, &round->kind->spawning.spawn_min_energy))
+        count = keep_willing(round, ready, count);
     sk_couple *couples = round->kind->spawning.mate_range > 0 ? SK_NEW(sk_couple, count / 2) : NULL;
     if (couples) count = sk_round_room(round, 1) ? sk_mates_pair(round, ready, count, couples) : 0;
     sk_rng lots = sk_child_rng(&round->breeding, SK_NONE);

@@ -10,14 +10,13 @@
 typedef struct {
     uint32_t x, y;
     int slot; /* SK_NONE once another has taken it */
-    float look, tolerance;
+    float range2, look, tolerance;
     int next; /* the number of the next in its cell, counting from 1; or 0 */
 } sk_suitor;
 
 /* Suitors by cell. A cell is at least mate_range wide. */
 typedef struct {
     const sk_space *space;
-    float range2;
     int cols, rows;
     int *firsts; /* (cols * rows): as a suitor's `next` */
     sk_suitor *suitors;
@@ -26,23 +25,20 @@ typedef struct {
 /* A grid with no arrays yet, and no more cells than `count` suitors need. */
 static inline sk_suitors sk_suitors_plan(const sk_space *space, double range, int count) {
     const double most = sqrt(2.0 * count);
-    const sk_suitors all = {space,
-                            (float)range * (float)range,
-                            (int)SK_MAX(SK_MIN(0.999 * space->width / range, most), 1),
-                            (int)SK_MAX(SK_MIN(0.999 * space->height / range, most), 1),
-                            NULL,
-                            NULL};
+    const sk_suitors all = {space, (int)SK_MAX(SK_MIN(0.999 * space->width / range, most), 1),
+                            (int)SK_MAX(SK_MIN(0.999 * space->height / range, most), 1), NULL, NULL};
     return all;
 }
 
 /* `state` starts at the kind's first slot. The genome is read only where a trait decides. */
 SK_RULE sk_suitor sk_suitor_of(const sk_kind *kind, sk_state state, int slot, const sk_genome *genome) {
     const sk_spawning *spawning = &kind->spawning;
-    sk_suitor one = {state.x[slot], state.y[slot], slot, 0, 0, 0};
+    const float range = (float)SK_OWN_SPAWNING(kind, &genome->heritage, mate_range);
+    sk_suitor one = {state.x[slot], state.y[slot], slot, range * range, 0, 0, 0};
     if (!spawning->mate_trait) return one;
     one.look = (float)sk_trait_value(&kind->neat.form.traits[spawning->compared_trait],
                                      genome->heritage.traits[spawning->compared_trait]);
-    one.tolerance = (float)spawning->mate_tolerance;
+    one.tolerance = (float)SK_OWN_SPAWNING(kind, &genome->heritage, mate_tolerance);
     return one;
 }
 
@@ -62,12 +58,12 @@ SK_RULE int sk_suitors_nearby(int cell, int step, int cells) {
     return cell < 0 ? cells - 1 : cell < cells ? cell : 0;
 }
 
-/* The nearest single suitor in range that is alike enough for both, or NULL. Ties go to the lowest slot.
+/* The nearest single suitor that is near and alike enough for both, or NULL. Ties go to the lowest slot.
  * Suitors choose in the order of their slots, so an earlier one that suits this one is already taken. */
 SK_RULE sk_suitor *sk_suitors_choose(const sk_suitors *all, sk_suitor one) {
     const int col = sk_suitors_cell_along(all, one.x, all->cols),
               row = sk_suitors_cell_along(all, one.y, all->rows);
-    float range2 = all->range2;
+    float range2 = one.range2;
     sk_suitor *best = NULL;
     for (int down = -1; down < SK_MIN(all->rows - 1, 2); down++)
         for (int across = -1; across < SK_MIN(all->cols - 1, 2); across++) {
@@ -76,7 +72,7 @@ SK_RULE sk_suitor *sk_suitors_choose(const sk_suitors *all, sk_suitor one) {
             for (int number = all->firsts[cell]; number; number = all->suitors[number - 1].next) {
                 sk_suitor *other = &all->suitors[number - 1];
                 const float d2 = sk_distance2(all->space, one.x, one.y, other->x, other->y);
-                if (d2 > range2 || other->slot <= one.slot ||
+                if (d2 > SK_MIN(range2, other->range2) || other->slot <= one.slot ||
                     fabsf(one.look - other->look) > SK_MIN(one.tolerance, other->tolerance) ||
                     (best && d2 == range2 && other->slot > best->slot))
                     continue;

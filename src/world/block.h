@@ -150,6 +150,30 @@ SK_RULE float *sk_temporary(const sk_block *b, int row) {
     return b->values - (ptrdiff_t)(row + 1) * SK_VALUE_STRIDE;
 }
 
+SK_RULE bool sk_is_inherited(sk_number number) {
+    return number.word >= 0xffff0000u;
+}
+
+/* Lane i's own value of a number. No kind of a lean world inherits one. */
+SK_RULE int sk_own_int(const sk_block *b, sk_number number, ptrdiff_t i) {
+#if SK_WIDTH > 1
+    const int word = (int)number.word, inherited = -sk_is_inherited(number);
+    return (sk_field_ints(b, ~word & inherited)[i] & inherited) | (word & ~inherited);
+#else
+    return !b->lean && sk_is_inherited(number) ? sk_field_ints(b, (int)~number.word)[i] : (int)number.word;
+#endif
+}
+SK_RULE float sk_own_float(const sk_block *b, sk_number number, ptrdiff_t i) {
+#if SK_WIDTH > 1
+    const int inherited = sk_is_inherited(number);
+    return sk_pick(inherited, sk_field_floats(b, (int)~number.word & -inherited)[i],
+                   sk_from_bits(number.word));
+#else
+    return !b->lean && sk_is_inherited(number) ? sk_field_floats(b, (int)~number.word)[i]
+                                               : sk_from_bits(number.word);
+#endif
+}
+
 SK_RULE sk_vector sk_facing_of(const sk_block *b, sk_facing rows, ptrdiff_t i) {
     const sk_vector facing = {sk_temporary(b, rows.x)[i], sk_temporary(b, rows.y)[i]};
     return facing;

@@ -7,8 +7,7 @@
 
 /* What follows the brain in a network: any depth, padded, and any body. */
 SK_RULE size_t sk_tail_bytes(const sk_kind_plan *kind) {
-    return (kind->lineage_decay != 0 ? 2 * sizeof(int) : 0) +
-           (kind->varies ? SK_BODY_PARAMETERS * sizeof(float) : 0);
+    return (kind->lineage_decay != 0 ? 2 * sizeof(int) : 0) + (size_t)sk_body_words(kind) * sizeof(uint32_t);
 }
 
 SK_RULE void sk_compile_links(const sk_kind_plan *kind, const sk_genome *genome, sk_network *network,
@@ -30,6 +29,13 @@ SK_RULE void sk_compile_tail(const sk_plan *plan, const sk_kind_plan *kind, cons
     }
     network->linear_outputs = (int16_t)(kind->output_activation.function == SK_LINEAR);
     if (kind->varies) sk_plan_body(plan, kind, genome->heritage.traits, (float *)sk_network_body(network));
+    uint32_t *words = (uint32_t *)sk_network_inherited(kind, network);
+    for (int n = 0; n < kind->inherited_count; n++) {
+        const sk_curve *curve = &kind->inherited[n].curve;
+        words[n] =
+            sk_convert(sk_curve_value(curve, genome->heritage.traits[curve->trait]), kind->inherited[n].as);
+    }
+    for (int n = kind->inherited_count; n % 4; n++) words[n] = 0;
 }
 
 #endif

@@ -53,18 +53,23 @@ static void plan_body(sk_kind_plan *plan, const sk_kind *kind, double time_step)
     for (int i = 0; i < kind->diet_count; i++) plan->diet |= 1u << kind->diet[i].kind;
     plan->trait_count = form->trait_count;
     plan->varies = form->trait_count > 0;
-    for (int t = 0; t < form->trait_count; t++) {
-        const sk_trait *trait = &form->traits[t];
-        const double scale = trait->is_rate ? time_step : 1;
-        plan->traits[t] = (sk_trait_plan){trait->sets, (float)(trait->least * scale),
-                                          (float)((trait->most - trait->least) * scale / (trait->levels - 1)),
-                                          (float)(trait->cost * time_step / (trait->levels - 1))};
-    }
+    for (int t = 0; t < form->trait_count; t++)
+        plan->upkeep[t] = (float)(form->traits[t].cost * time_step / (form->traits[t].levels - 1));
+    const double *const settings[SK_EFFECTS] = {[SK_SETS_SPEED] = &kind->speed,
+                                                [SK_SETS_SIGHT] = &kind->life.vision_range,
+                                                [SK_SETS_RADIUS] = &body->radius,
+                                                [SK_SETS_ATTACK] = &body->attack,
+                                                [SK_SETS_DEFENCE] = &body->defence,
+                                                [SK_SETS_HEALTH] = &body->health,
+                                                [SK_SETS_STAMINA] = &body->max_energy,
+                                                [SK_SETS_NUTRIENTS] = &body->nutrients,
+                                                [SK_SETS_DRAIN] = &kind->life.energy_drain_per_tick};
+    for (int e = 0; e < SK_EFFECTS; e++)
+        if (sk_kind_effect(kind, settings[e])) plan->curves[e] = sk_kind_effect(kind, settings[e])->curve;
 }
 
 static void plan_brain(sk_kind_plan *plan, const sk_kind *kind) {
     const sk_learning *learning = &kind->learning;
-    const bool fades = learning->learning_halflife > 0;
     plan->layers = kind->neat.form.layers;
     plan->memory = kind->neat.form.memory;
     plan->inputs = sk_input_count(kind) + plan->memory;
@@ -77,9 +82,9 @@ static void plan_brain(sk_kind_plan *plan, const sk_kind *kind) {
     plan->learns = learning->learning_rate > 0;
     plan->learning_floor = (float)learning->learning_floor;
     plan->learning_excess = (float)(learning->learning_rate - learning->learning_floor);
-    plan->learning_decay = fades ? (float)(-SK_LN2 / SK_MAX(learning->learning_halflife, 1e-6)) : 0;
-    if (plan->learns && learning->learning_lineage_halflife > 0)
-        plan->lineage_decay = (float)(-SK_LN2 / SK_MAX(learning->learning_lineage_halflife, 1e-6));
+    plan->learning_decay = sk_from_bits(sk_convert(learning->learning_halflife, SK_AS_DECAY));
+    if (plan->learns)
+        plan->lineage_decay = sk_from_bits(sk_convert(learning->learning_lineage_halflife, SK_AS_DECAY));
 }
 
 /* The centre and the half width are fractions of the world. */

@@ -71,10 +71,54 @@ typedef struct {
     sk_op_range nearest, neighbours;
 } sk_query;
 
+/* The settings that body parameters follow from. */
+enum {
+    SK_SETS_SPEED,
+    SK_SETS_SIGHT,
+    SK_SETS_RADIUS,
+    SK_SETS_ATTACK,
+    SK_SETS_DEFENCE,
+    SK_SETS_HEALTH,
+    SK_SETS_STAMINA,
+    SK_SETS_NUTRIENTS,
+    SK_SETS_DRAIN,
+    SK_EFFECTS
+};
+
+/* A constant of an operation that a trait may set: a float or an int, or else the complement of the row that
+ * holds each creature's own. No setting has such bits, which are a NaN or a negative int. */
 typedef struct {
-    int sets;
-    float least, step, cost; /* the last two for each level */
-} sk_trait_plan;
+    uint32_t word;
+} sk_number;
+
+/* The form in which a rule wants a setting. */
+typedef enum {
+    SK_AS_IT_IS,
+    SK_AS_INT,
+    SK_AS_SQUARE,
+    SK_AS_INVERSE,
+    SK_AS_TURNS, /* from degrees */
+    SK_AS_DECAY  /* the exponent for each step, from a half-life; 0 stays 0 */
+} sk_conversion;
+
+SK_RULE uint32_t sk_convert(double value, sk_conversion as) {
+    if (as == SK_AS_INT) return (uint32_t)(int)value;
+    if (as == SK_AS_SQUARE) value *= value;
+    if (as == SK_AS_INVERSE) value = 1 / value;
+    if (as == SK_AS_TURNS) value = SK_MAX(value, 1e-30) / 360;
+    if (as == SK_AS_DECAY && value > 0) value = -SK_LN2 / SK_MAX(value, 1e-6);
+    return sk_bits((float)value);
+}
+
+/* A number beside the body that each creature has by its traits. Its network holds it, and so does a row. */
+typedef struct {
+    sk_curve curve;
+    sk_conversion as;
+    int row;
+} sk_inherited;
+
+/* A setting is wanted in at most two forms, and a sense may want any trait. */
+enum { SK_MOST_INHERITED = SK_MOST_TRAIT_EFFECTS + 2 + SK_MOST_TRAITS };
 
 /* The grid that a kind marks; see scent.h. With no cells it marks none. */
 typedef struct {
@@ -99,9 +143,10 @@ typedef struct {
     int temporaries;          /* rows of values that its parts use within a decision */
     sk_activation activation; /* of NEAT's hidden nodes */
     sk_activation output_activation;
-    float body[SK_BODY_PARAMETERS]; /* without traits */
+    float body[SK_BODY_PARAMETERS]; /* with each setting that a trait sets at its highest */
     float initial_energy, respawn_rate;
     int first_spawn;
+    int inherited_count;
     unsigned diet;          /* a bit for each target that it eats */
     unsigned homes, barred; /* a bit for each zone that it appears in, and for each that it cannot enter */
     int local_body_row; /* scratch: its body parameters where it now is, or 0 if those are the same everywhere
@@ -117,8 +162,10 @@ typedef struct {
     /* For compiling genomes. */
     bool silent[SK_MOST_INPUTS + 1]; /* inputs that are always 0; never the bias */
     double effects[SK_EFFECTS];
+    sk_curve curves[SK_EFFECTS];
     int trait_count;
-    sk_trait_plan traits[SK_MOST_TRAITS];
+    float upkeep[SK_MOST_TRAITS]; /* energy per tick for each level */
+    sk_inherited inherited[SK_MOST_INHERITED];
 } sk_kind_plan;
 
 /* Scratch rows that every world has. They pass on what a tick has decided, and are not state. */
@@ -162,15 +209,14 @@ void sk_plan_free(sk_plan *plan);
 /* The row of the field with this name, or SK_NONE. */
 int sk_plan_row(const sk_plan *plan, const char *name);
 
-/* levels: (trait_count), or NULL for a body without traits. body: (SK_BODY_PARAMETERS). */
+/* levels: (trait_count), or NULL for the kind's own body. body: (SK_BODY_PARAMETERS). */
 SK_RULE void sk_plan_body(const sk_plan *plan, const sk_kind_plan *kind, const uint8_t *levels, float *body) {
     double is[SK_EFFECTS], upkeep = 0;
-    for (int e = 0; e < SK_EFFECTS; e++) is[e] = kind->effects[e];
-    for (int t = 0; levels && t < kind->trait_count; t++) {
-        const sk_trait_plan *trait = &kind->traits[t];
-        is[trait->sets] = trait->least + (double)trait->step * levels[t];
-        upkeep += (double)trait->cost * levels[t];
+    for (int e = 0; e < SK_EFFECTS; e++) {
+        const sk_curve *curve = &kind->curves[e];
+        is[e] = levels && curve->count ? sk_curve_value(curve, levels[curve->trait]) : kind->effects[e];
     }
+    for (int t = 0; levels && t < kind->trait_count; t++) upkeep += (double)kind->upkeep[t] * levels[t];
     body[SK_SPEED] = (float)is[SK_SETS_SPEED];
     body[SK_STEP_X] = (float)(is[SK_SETS_SPEED] / plan->space.width);
     body[SK_STEP_Y] = (float)(is[SK_SETS_SPEED] / plan->space.height);
@@ -195,6 +241,15 @@ sk_network *sk_plan_compile(const sk_plan *plan, int kind, const struct sk_genom
 
 SK_RULE const float *sk_network_body(const sk_network *network) {
     return (const float *)((const char *)network + network->bytes) - SK_BODY_PARAMETERS;
+}
+
+/* The words that end the network of a kind whose bodies vary: its inherited numbers, padded, and its body. */
+SK_RULE int sk_body_words(const sk_kind_plan *kind) {
+    return kind->varies ? SK_ROUND_UP(kind->inherited_count, 4) + SK_BODY_PARAMETERS : 0;
+}
+
+SK_RULE const uint32_t *sk_network_inherited(const sk_kind_plan *kind, const sk_network *network) {
+    return (const uint32_t *)((const char *)network + network->bytes) - sk_body_words(kind);
 }
 
 /* For a kind with a lineage_decay. It follows the weights. */

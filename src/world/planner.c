@@ -102,13 +102,42 @@ void sk_planner_silence(sk_planner *p, int first, int count) {
     kind->silences |= count && kind->layers.count;
 }
 
+static bool curves_match(const sk_curve *a, const sk_curve *b) {
+    bool same =
+        a->trait == b->trait && a->count == b->count && a->is_whole == b->is_whole && a->scale == b->scale;
+    for (int i = 0; i < a->count; i++) same &= a->values[i] == b->values[i];
+    return same;
+}
+
+/* The kinds share these rows, which no measure or table shows. Each episode fills them from the networks. */
+static int inherit(sk_planner *p, int k, const sk_curve *curve, sk_conversion as) {
+    sk_kind_plan *kind = &p->plan->kinds[k];
+    int n = 0;
+    for (; n < kind->inherited_count; n++)
+        if (kind->inherited[n].as == as && curves_match(&kind->inherited[n].curve, curve))
+            return kind->inherited[n].row;
+    if (n == SK_MOST_INHERITED) sk_fatal("a kind's parts want more than %d inherited numbers", n);
+    sk_field field = {.type = SK_INT_FIELD, .least = INT32_MIN, .most = INT32_MAX};
+    snprintf(field.name, sizeof field.name, "inherited.%d", n);
+    const int row = sk_planner_field(p, field);
+    p->plan->field_kinds[row] = 0;
+    kind->inherited[kind->inherited_count++] = (sk_inherited){*curve, as, row};
+    return row;
+}
+
+sk_number sk_planner_number(sk_planner *p, const void *field, double value, sk_conversion as) {
+    const sk_trait_effect *effect = sk_kind_effect(p->kind, field);
+    return (sk_number){effect ? ~(uint32_t)inherit(p, p->k, &effect->curve, as) : sk_convert(value, as)};
+}
+
+int sk_planner_trait(sk_planner *p, int kind, int trait) {
+    const int levels = p->scenario->kinds[kind].neat.form.traits[trait].levels;
+    return inherit(p, kind, &(sk_curve){trait, levels, .count = 2, .scale = 1, .values = {-1, 1}},
+                   SK_AS_IT_IS);
+}
+
 float sk_planner_largest(const sk_planner *p, int kind, int parameter) {
-    const sk_form *form = &p->scenario->kinds[kind].neat.form;
-    uint8_t levels[SK_MOST_TRAITS];
-    float body[SK_BODY_PARAMETERS];
-    for (int t = 0; t < form->trait_count; t++) levels[t] = (uint8_t)(form->traits[t].levels - 1);
-    sk_plan_body(p->plan, &p->plan->kinds[kind], levels, body);
-    return body[parameter];
+    return p->plan->kinds[kind].body[parameter];
 }
 
 static void add_engine_fields(sk_planner *p) {

@@ -58,7 +58,13 @@ void sk_planner_add(sk_planner *planner, sk_phase phase, const sk_search *search
 
 /* Says that these inputs of the sense are always 0, so that no operation need fill them. */
 void sk_planner_silence(sk_planner *planner, int first, int count);
-/* A body parameter of a kind, with every trait at its highest. */
+/* A setting that may be SK_HERITABLE, for a rule to read with sk_own_float or sk_own_int. `field` must lie
+ * within the planner's kind. */
+sk_number sk_planner_number(sk_planner *planner, const void *field, double value, sk_conversion as);
+#define SK_NUMBER(planner, field, as) sk_planner_number(planner, &(field), field, as)
+/* The row that holds a trait of a kind, from -1 at its lowest level to 1 at its highest. */
+int sk_planner_trait(sk_planner *planner, int kind, int trait);
+/* A body parameter of a kind, with each setting that a trait sets at its highest. */
 float sk_planner_largest(const sk_planner *planner, int kind, int parameter);
 
 /* All parts, by the number that an operation holds. */

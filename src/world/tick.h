@@ -39,7 +39,6 @@ SK_RULE void sk_visit_neighbours(sk_block *b, sk_phase phase) {
 }
 
 SK_RULE void sk_be_born(const sk_block *b, const float *body) {
-    const sk_plan *plan = b->tick.plan;
     const sk_state self = sk_self(b);
     if (*self.status == SK_UNBORN) sk_appear(b, 0, sk_keys_of(b, 0)->placing[b->k], 0, 0);
     *self.vx = *self.vy = *self.distance = 0;
@@ -48,7 +47,6 @@ SK_RULE void sk_be_born(const sk_block *b, const float *body) {
     *self.age = *self.meals = 0;
     *self.status = SK_ALIVE;
     *self.due = b->kind->first_spawn;
-    for (int row = plan->first_part_row; row < plan->rows; row++) *sk_field_ints(b, row) = 0;
     sk_run_phase(b, SK_AT_BIRTH);
 }
 
@@ -70,6 +68,9 @@ SK_RULE bool sk_begin(const sk_block *b, const sk_network *network, bool carried
     }
     if (network && kind->lineage_decay != 0)
         *sk_field_ints(b, plan->depth_row) = *sk_network_depth(kind, network);
+    for (int row = plan->first_part_row; born && row < plan->rows; row++) *sk_field_ints(b, row) = 0;
+    for (int n = 0; !b->lean && network && n < kind->inherited_count; n++)
+        *sk_field_ints(b, kind->inherited[n].row) = (int)sk_network_inherited(kind, network)[n];
     if (born) sk_be_born(b, body);
     if (network && kind->hidden_row) *sk_field_ints(b, kind->hidden_row) = network->hidden;
     return sk_is_alive(self, 0);

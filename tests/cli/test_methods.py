@@ -171,6 +171,23 @@ def test_a_setting_that_a_trait_replaces_is_not_given_as_a_fact(tmp_path):
     )
 
 
+def test_inherited_settings_and_packs_are_described(tmp_path):
+    sets = ["diet.0.reach", "spawn_distance", {"setting": "diet.0.energy", "values": [30, 5, 0]}]
+    wolf = SPAWNING | {"name": "wolf", "diet": {"kind": "hare", "needs": 3, "shared": True}, "mate_range": 9}
+    wolf["traits"] = {"name": "jaw", "least": 2, "most": 6, "blends": True, "sets": sets}
+    wolf["senses"] = {"sense": "trait", "kind": "wolf", "trait": "jaw"}
+    text = described(tmp_path, {"generation_ticks": 5, "kinds": [HARES, wolf]}, "-g", 1)
+    words = [
+        "*hare* within *jaw* pixels, which gives it (30 to 5 to 0, linearly over the range of *jaw*) units",
+        "at least 3 eaters go for the same one",
+        "share it evenly",
+        "the trait *jaw* of the nearest *wolf*",
+        "appears *jaw* pixels from its parent",
+        "For *jaw* it instead takes their mean",
+    ]
+    assert not missing(words, text["all"])
+
+
 @pytest.mark.parametrize(
     ("world", "words"),
     [

@@ -41,7 +41,7 @@ def test_a_shipped_world_has_one_digest_across_backends_ranks_and_resumes(tmp_pa
     assert len(frame(folder, "migrations"))
 
 
-@pytest.mark.parametrize("seed", range(200, 210))
+@pytest.mark.parametrize("seed", [*range(200, 210), 214])  # in the last, creatures cross borders
 def test_so_do_random_parts(tmp_path, seed):
     text = subprocess.run(
         [BUILD / "tests" / "random-parts", str(seed)], capture_output=True, check=True

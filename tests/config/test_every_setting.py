@@ -50,9 +50,9 @@ EXCEPTIONS = {
     "it is about the record, and says so": "output_dir log_interval checkpoint_interval archive_interval "
     "tick_log_enabled tick_log_interval tick_log_food target_fps log_lives",
     "it acts only on an event that these short runs may lack": "stop_on_extinction after_extinction "
-    "regrow_lost_species max_species elite_min_species_size max_hidden_nodes add_connection_tries",
+    "regrow_lost_species max_species elite_min_species_size max_hidden_nodes add_connection_tries shared",
     "a disc or a corpse that nothing senses, eats or bumps into is only drawn": "radius corpse_ticks",
-    "its mechanism is switched off in these worlds": "spawn_across_zones hall_interval",
+    "its mechanism is switched off in these worlds": "spawn_across_zones hall_interval blends",
 }
 EXCEPTED = set(" ".join(EXCEPTIONS.values()).split())
 NOT_VALUES = {"format", "typed", "name", "kind", "sense", "layers", "activations"}

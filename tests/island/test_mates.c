@@ -1,4 +1,4 @@
-/* Children with two parents, worked by hand on every backend. */
+/* Children with two parents, or by their parents' own traits, worked by hand on every backend. */
 #include "support/stage.h"
 
 static scene *stage_suitors(int backend, const char *more) {
@@ -48,6 +48,53 @@ START_TEST(a_mate_must_be_alike_enough) {
     strike(s);
 }
 
+static void give_levels(scene *s, int trait, const uint8_t *levels) {
+    for (int i = 0; i < 5; i++)
+        s->island.populations[0].members[i].genome->heritage.traits[trait] = levels[i];
+}
+
+/* The first would have the third, who will not have it. Their child lies between them. */
+START_TEST(each_has_a_tolerance_of_its_own_and_a_trait_may_blend) {
+    scene *s = stage_suitors(_i, "'traits': [{'name': 'hue', 'blends': true}, {'name': 'taste', 'sets': "
+                                 "'mate_tolerance'}], 'mate_trait': 'hue', 'trait_mutation_rate': 0");
+    give_levels(s, 0, (uint8_t[]){50, 90, 61, 0, 200});
+    give_levels(s, 1, (uint8_t[]){40, 40, 10, 255, 199});
+    place(s, (double[]){100, 115, 90, 1020, 5, 0, 0, 0}, 8);
+    play(s, 3);
+    ck_assert_uint_eq(parents_of(s, 5), 1 | 2);
+    ck_assert_int_eq(s->world.status.count[0][SK_ALIVE], 6);
+    ck_assert_int_eq(sk_island_member(&s->island, 0, 0, 5)->genome->heritage.traits[0], 70);
+    strike(s);
+}
+
+/* At the levels 0 to 4 they are due at the ages 2 to 6, pay 10 to 50, and throw a child 0 to 40 pixels. The
+ * one at level 1 wants more energy than it has. */
+START_TEST(each_spawns_by_its_own_traits) {
+    scene *s = stage_world(
+        _i,
+        "'birth_interval': 1, 'trait_mutation_rate': 0, 'kinds': [{'name': 'a', 'count': 5, 'max_count': 9,"
+        " 'senses': {'sense': 'energy'}, 'breeding': 'spawn', 'child_energy': 'paid', 'spawn_interval': 2,"
+        " 'traits': {'name': 'care', 'levels': 5, 'most': 4, 'sets': ['spawn_delay',"
+        " {'setting': 'spawn_cost', 'values': [10, 50]}, {'setting': 'spawn_distance', 'values': [0, 40]},"
+        " {'setting': 'spawn_min_energy', 'values': [90, 99, 90, 90, 90]}]}}]");
+    give_levels(s, 0, (uint8_t[]){0, 1, 2, 3, 4});
+    place(s, (double[]){100, 200, 300, 400, 500, 0, 0, 0, 0}, 9);
+    play(s, 6);
+    ck_assert_float_eq(energy_of(s, 1), 94);
+    for (int child = 5; child < 9; child++) {
+        const int level = child == 5 ? 0 : child - 4, age = 4 - level;
+        ck_assert_uint_eq(parents_of(s, child), 1u << level);
+        ck_assert_int_eq(s->world.state.age[child], age);
+        ck_assert_float_eq(energy_of(s, child), 10 + 10 * level - age);
+        ck_assert_float_eq(energy_of(s, level), 94 - 10 - 10 * level);
+        const sk_state at = s->world.state;
+        ck_assert_float_eq_tol(
+            sqrtf(sk_distance2(&s->island.plan.space, at.x[level], at.y[level], at.x[child], at.y[child])),
+            10 * level, 0.01);
+    }
+    strike(s);
+}
+
 /* Against a search of all pairs, in crowds of every density, on a torus and between walls. */
 START_TEST(couples_are_those_that_a_search_of_all_pairs_finds) {
     enum { COUNT = 150 };
@@ -83,5 +130,7 @@ START_TEST(couples_are_those_that_a_search_of_all_pairs_finds) {
 void tests(TCase *all) {
     tcase_add_loop_test(all, each_takes_the_nearest_single_mate_and_both_pay, 0, BACKENDS);
     tcase_add_loop_test(all, a_mate_must_be_alike_enough, 0, BACKENDS);
+    tcase_add_loop_test(all, each_has_a_tolerance_of_its_own_and_a_trait_may_blend, 0, BACKENDS);
+    tcase_add_loop_test(all, each_spawns_by_its_own_traits, 0, BACKENDS);
     tcase_add_loop_test(all, couples_are_those_that_a_search_of_all_pairs_finds, 0, 8);
 }

@@ -3,22 +3,40 @@
 #include "support/scenes.h"
 #include "support/support.h"
 
+#include <stdio.h>
+
 typedef struct {
     sk_buffer *text;
     sk_rng *rng;
-    sk_rng measuring, landscape; /* apart, so that these change no other choice */
+    sk_rng measuring, landscape, heredity; /* apart, so that these change no other choice */
     int kinds, episodes;
     bool has_zones, spawns; /* the latter for the kind under way */
     bool deals;
-    bool persists; /* some kind does */
-    bool single;   /* a generation has one world, so that every kind may persist */
+    bool has_borders; /* some kind crosses them */
+    double top_speed; /* of the kind under way */
+    bool persists;    /* some kind does */
+    bool single;      /* a generation has one world, so that every kind may persist */
     bool corpses[SK_MOST_KINDS], thinks[SK_MOST_KINDS];
     int signals[SK_MOST_KINDS];
     bool marks[SK_MOST_KINDS];
+    bool shared[SK_MOST_KINDS]; /* as a food */
+    sk_buffer sets;             /* the items that the trait `hue` of the kind under way sets */
 } maker;
 
 static void add_target(const maker *m, int k, bool corpses) {
     sk_buffer_printf(m->text, "{'kind': 'k%d', 'corpses': %s, ", k, corpses ? "true" : "false");
+}
+
+/* Now and then lets the trait `hue` set a setting, and says so. A list's item has a prefix. */
+static bool inherit(maker *m, const char *prefix, const char *key, const char *values) {
+    if (m->sets.size > 700 || sk_rng_below(&m->heredity, 4)) return false;
+    sk_buffer_printf(&m->sets, "{'setting': '%s%s', 'values': [%s]}, ", prefix, key, values);
+    return true;
+}
+
+/* The value is drawn either way, so that inheritance changes no other choice. */
+static void add_or_inherit(maker *m, const char *prefix, const char *key, double value, const char *values) {
+    if (!inherit(m, prefix, key, values)) add_number(m->text, key, value);
 }
 
 static void add_senses(maker *m, int count, bool learns) {
@@ -54,6 +72,10 @@ static void add_senses(maker *m, int count, bool learns) {
     }
     for (int k = 0; k < m->kinds; k++)
         if (m->marks[k]) sk_buffer_printf(m->text, "{'sense': 'smell', 'kind': 'k%d'}, ", k);
+    for (int k = 0; k < m->kinds; k++)
+        if (m->thinks[k] && !sk_rng_below(&m->heredity, 4))
+            sk_buffer_printf(m->text, "{'sense': 'trait', 'kind': 'k%d', 'trait': 'hue'}, ", k);
+    if (!sk_rng_below(&m->heredity, 6)) sk_buffer_printf(m->text, "{'sense': 'trait', 'trait': 'hue'}, ");
     rng = &m->landscape;
     if (!sk_rng_below(rng, 3))
         sk_buffer_printf(m->text, "{'sense': 'rangefinders', 'cells': 3, 'range': 30, 'angle': %g}, ",
@@ -76,16 +98,16 @@ static void add_mind(maker *m, int k) {
     add_word(m->text, rng, "activation_function", "sigmoid tanh relu");
     add_word(m->text, rng, "motion", motions[motion]);
     add_number(m->text, "signals", m->signals[k]);
-    add_number(m->text, "signal_cost", AMONG(0, 0.5));
+    add_or_inherit(m, "", "signal_cost", AMONG(0, 0.5), "1, 0");
     add_number(m->text, "marks", m->marks[k]);
     add_number(m->text, "mark_cells", AMONG(1, 5, 12));
     add_number(m->text, "mark_cost", AMONG(0, 0.5));
     if (motion == STEER) {
         add_word(m->text, rng, "steering", "signed raw difference");
-        add_number(m->text, "min_speed", AMONG(0, 1, 50, -2));
-        add_number(m->text, "turn_acceleration", sk_rng_below(&m->landscape, 2) * 5);
-        add_number(m->text, "start_speed", AMONG(0, 2));
-        add_number(m->text, "turn", AMONG(10, 180));
+        add_or_inherit(m, "", "min_speed", AMONG(0, 1, 50, -2), "-2, 3");
+        add_or_inherit(m, "", "turn_acceleration", sk_rng_below(&m->landscape, 2) * 5, "1, 20");
+        add_or_inherit(m, "", "start_speed", AMONG(0, 2), "0, 4");
+        add_or_inherit(m, "", "turn", AMONG(10, 180), "5, 180");
     }
     if (brain == 1) sk_buffer_printf(m->text, "'layers': %d, ", outputs);
     if (brain >= 2)
@@ -93,13 +115,13 @@ static void add_mind(maker *m, int k) {
                          outputs);
     if (brain == 3) sk_buffer_printf(m->text, "'parts': [{'layers': [2, 3, 2]}, {'layers': [3, 2]}], ");
     if (!learns) return;
-    add_number(m->text, "learning_rate", AMONG(0.1, 100));
+    add_or_inherit(m, "", "learning_rate", AMONG(0.1, 100), "0, 1");
     add_number(m->text, "inherit_learning", AMONG(0, 1));
-    add_number(m->text, "learning_halflife", AMONG(0, 10));
-    add_number(m->text, "learning_lineage_halflife", AMONG(0, 2));
+    add_or_inherit(m, "", "learning_halflife", AMONG(0, 10), "0, 0, 10");
+    add_or_inherit(m, "", "learning_lineage_halflife", AMONG(0, 2), "3, 0");
 }
 
-static void add_body(const maker *m, int k) {
+static void add_traits(maker *m) {
     static const char *const traits[] = {"'sets': 'speed', 'most': 9, 'cost': 0.5, 'step': 30",
                                          "'sets': 'vision_range', 'least': 5, 'most': 90",
                                          "'sets': 'radius', 'most': 12",
@@ -111,24 +133,36 @@ static void add_body(const maker *m, int k) {
                                          "'sets': 'energy_drain_per_tick', 'most': 4",
                                          "'levels': 3, 'distance': 4"};
     sk_rng *rng = m->rng;
-    add_number(m->text, "speed", AMONG(0, 3, 3, 8, 900));
+    sk_buffer_printf(m->text, "'traits': [");
+    for (int t = 0; t < SK_COUNT(traits); t++) {
+        if (sk_rng_below(rng, 4)) continue;
+        sk_buffer_printf(m->text, "{'name': 't%d', %s}, ", t, traits[t]);
+        if (!t) m->top_speed = 9;
+    }
+    sk_buffer_printf(m->text, "{'name': 'hue', 'most': 1, 'step': 60, 'blends': %d, 'sets': [%s]}], ",
+                     sk_rng_below(&m->heredity, 2), sk_buffer_text(&m->sets));
+    sk_buffer_free(&m->sets);
+}
+
+static void add_body(maker *m, int k) {
+    sk_rng *rng = m->rng;
+    add_number(m->text, "speed", m->top_speed = AMONG(0, 3, 3, 8, 900));
     add_number(m->text, "vision_range", AMONG(10, 40, 40, 5000));
     add_number(m->text, "energy_drain_per_tick", AMONG(0, 1, 3));
     add_number(m->text, "max_energy", AMONG(0, 110));
-    add_number(m->text, "max_age", AMONG(0, 0, 25));
-    add_number(m->text, "move_cost", AMONG(0, 2));
+    add_or_inherit(m, "", "max_age", AMONG(0, 0, 25), "3, 40");
+    add_or_inherit(m, "", "move_cost", AMONG(0, 2), "0, 3, 1");
     add_number(m->text, "health", AMONG(1, 6));
-    add_number(m->text, "healing", AMONG(0, 0.3));
-    add_number(m->text, "attack_cost", AMONG(0, 3));
+    add_or_inherit(m, "", "healing", AMONG(0, 0.3), "0, 1");
+    add_or_inherit(m, "", "attack_cost", AMONG(0, 3), "3, 0");
+    if (m->corpses[k]) inherit(m, "", "corpse_ticks", "0, 9");
     add_number(m->text, "corpse_ticks", m->corpses[k] ? AMONG(1, 6, 30) : 0);
-    sk_buffer_printf(m->text, "'traits': [");
-    for (int t = 0; t < SK_COUNT(traits); t++)
-        if (!sk_rng_below(rng, 4)) sk_buffer_printf(m->text, "{'name': 't%d', %s}, ", t, traits[t]);
-    sk_buffer_printf(m->text, "], ");
 }
 
 static void add_appetites(maker *m) {
     sk_rng *rng = m->rng;
+    int meals = 0;
+    char item[24];
     sk_buffer_printf(m->text, "'diet': [");
     for (int k = 0; k < m->kinds; k++)
         for (int corpses = 0; corpses <= m->corpses[k]; corpses++) {
@@ -136,24 +170,31 @@ static void add_appetites(maker *m) {
                 (m->thinks[k] && !corpses && sk_rng_below(rng, 2)))
                 continue;
             add_target(m, k, corpses);
-            add_number(m->text, "reach", AMONG(2, 6, 20));
+            snprintf(item, sizeof item, "diet.%d.", meals++);
+            add_number(m->text, "shared", m->shared[k]);
+            if (!sk_rng_below(&m->heredity, 3)) add_or_inherit(m, item, "needs", 2, "1, 3");
+            add_or_inherit(m, item, "reach", AMONG(2, 6, 20), "25, 1");
             add_number(m->text, "used_up", AMONG(0, 1, 1));
             if (sk_rng_below(rng, 2)) {
-                add_number(m->text, "chance", AMONG(1, 0.5));
-                add_number(m->text, "confusion_range", AMONG(0, 15));
-                add_number(m->text, "handling_ticks", AMONG(0, 3));
+                add_or_inherit(m, item, "chance", AMONG(1, 0.5), "0, 1, 1");
+                add_or_inherit(m, item, "confusion_range", AMONG(0, 15), "1, 20");
+                add_or_inherit(m, item, "handling_ticks", AMONG(0, 3), "0, 4");
                 add_number(m->text, "angle", AMONG(360, 120));
             }
             if (sk_rng_below(rng, 3))
-                add_number(m->text, "energy", AMONG(20, 20, -30));
+                add_or_inherit(m, item, "energy", AMONG(20, 20, -30), "-30, 40");
             else
                 add_number(m->text, "refill", 1);
             sk_buffer_printf(m->text, "}, ");
         }
     sk_buffer_printf(m->text, "], 'attacks': [");
     for (int k = 0; k < m->kinds; k++)
-        if (!sk_rng_below(m->thinks[k] ? rng : &m->landscape, 3))
-            sk_buffer_printf(m->text, "{'kind': 'k%d', 'reach': %g}, ", k, AMONG(4, 15));
+        if (!sk_rng_below(m->thinks[k] ? rng : &m->landscape, 3)) {
+            sk_buffer_printf(m->text, "{'kind': 'k%d', ", k);
+            snprintf(item, sizeof item, "attacks.k%d.", k);
+            add_or_inherit(m, item, "reach", AMONG(4, 15), "2, 20");
+            sk_buffer_printf(m->text, "}, ");
+        }
     sk_buffer_printf(m->text, "], ");
 }
 
@@ -166,7 +207,7 @@ static bool add_breeding(maker *m, bool may_persist) {
     add_word(m->text, rng, "breeding", names[breeding]);
     add_word(m->text, rng, "weight_mutation", "gaussian uniform scale");
     add_number(m->text, "mutation_halflife", AMONG(0, 2));
-    add_number(m->text, "add_node_rate", AMONG(0, 0.7));
+    add_or_inherit(m, "", "add_node_rate", AMONG(0, 0.7), "0, 1");
     add_number(m->text, "add_connection_rate", AMONG(0.05, 1));
     add_number(m->text, "delete_node_rate", AMONG(0, 0.2));
     add_number(m->text, "delete_connection_rate", AMONG(0, 1));
@@ -174,6 +215,8 @@ static bool add_breeding(maker *m, bool may_persist) {
     add_number(m->text, "target_species", AMONG(0, 3));
     add_number(m->text, "compatibility_threshold", AMONG(0.2, 3));
     if (sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'disable_inherit_rate': null, ");
+    inherit(m, "", "weight_mutation_power", "0.1, 3");
+    inherit(m, "", "trait_mutation_rate", "1, 0.1");
     add_number(m->text, "evolve", AMONG(0, 1, 1, 1, 1));
     m->spawns = breeding == SPAWN;
     if (breeding < SPAWN) return false;
@@ -187,14 +230,32 @@ static bool add_breeding(maker *m, bool may_persist) {
         return true;
     }
     add_number(m->text, "max_count", AMONG(0, 50, 70));
-    add_number(m->text, "spawn_interval", AMONG(1, 15));
+    add_or_inherit(m, "", "spawn_interval", AMONG(1, 15), "1, 15");
     const double cost = AMONG(0, 20, 70);
     add_number(m->text, "spawn_cost", cost);
     add_word(m->text, rng, "child_energy", cost > 0 ? "paid initial" : "initial");
-    add_number(m->text, "mate_range", AMONG(0, 0, 30));
+    inherit(m, "", "spawn_cost", "5, 60");
+    inherit(m, "", "spawn_min_energy", "0, 110");
+    inherit(m, "", "spawn_delay", "6, 0");
+    add_or_inherit(m, "", "mate_range", AMONG(0, 0, 30), "5, 60");
+    if (sk_rng_below(&m->heredity, 2)) {
+        sk_buffer_printf(m->text, "'mate_trait': 'hue', ");
+        add_or_inherit(m, "", "mate_tolerance", 0.3, "0, 1");
+    }
     add_number(m->text, "spawn_across_zones", AMONG(0, 1));
-    add_number(m->text, "spawn_distance", AMONG(0, 10));
+    add_or_inherit(m, "", "spawn_distance", AMONG(0, 10), "0, 15");
     return true;
+}
+
+/* `side` is the shorter one of a world that could be a tile of a landscape, or else 0. */
+static void add_dispersal(maker *m, double side) {
+    if (!m->spawns) return;
+    if (side > 25 * m->top_speed) {
+        sk_buffer_printf(m->text, "'migration': {'select': 'border'}, ");
+        m->has_borders = true;
+    } else if (sk_rng_below(&m->heredity, 3)) {
+        sk_buffer_printf(m->text, "'migration': {'move': true, 'rate': 0.3}, ");
+    }
 }
 
 /* Their centres lie within the smallest world. */
@@ -294,6 +355,7 @@ sk_config *random_parts(int seed) {
     maker m = {.text = &text,
                .rng = rng,
                .measuring = sk_rng_make((uint64_t)seed, 2, 0),
+               .heredity = sk_rng_make((uint64_t)seed, 5, 0),
                .landscape = sk_rng_make((uint64_t)seed, 3, 0),
                .kinds = 1 + sk_rng_below(rng, 4)};
     add_number(&text, "format", 2); /* under which a setting that does nothing is let be */
@@ -301,18 +363,21 @@ sk_config *random_parts(int seed) {
     const double width = AMONG(40, 200, 400), height = AMONG(30, 150, 300);
     add_number(&text, "grid_width", width);
     add_number(&text, "grid_height", height);
-    add_number(&text, "generation_ticks", AMONG(1, 8, 14));
+    const double ticks = AMONG(1, 8, 14);
+    add_number(&text, "generation_ticks", ticks);
     add_number(&text, "episodes", m.episodes = (int)AMONG(1, 1, 1, 2));
     const bool walls = sk_rng_below(rng, 2);
     sk_buffer_printf(&text, "'boundary_mode': '%s', ", walls ? "clamp" : "wrap");
     if (walls || SK_MIN(width, height) >= 150) add_barriers(&m);
     m.deals = !sk_rng_below(rng, 6);
     m.single = m.episodes == 1 && !m.deals;
-    if (!sk_rng_below(rng, 3)) add_schedule(&m);
+    const bool is_scheduled = !sk_rng_below(rng, 3);
+    if (is_scheduled) add_schedule(&m);
     for (int k = 0; k < m.kinds; k++) {
         m.thinks[k] = !k || sk_rng_below(rng, 3);
         m.corpses[k] = sk_rng_below(m.thinks[k] ? rng : &m.landscape, 2);
         m.signals[k] = m.thinks[k] ? (int)AMONG(0, 1, 3) : 0;
+        m.shared[k] = !sk_rng_below(&m.heredity, 4);
         m.marks[k] = m.thinks[k] && !sk_rng_below(rng, 3);
     }
     m.has_zones = sk_rng_below(rng, 2);
@@ -332,6 +397,8 @@ sk_config *random_parts(int seed) {
             add_body(&m, k);
             add_appetites(&m);
             const bool persists = add_breeding(&m, m.single || k);
+            add_traits(&m);
+            add_dispersal(&m, walls || ticks < 2 || is_scheduled ? 0 : SK_MIN(width, height));
             add_measures(&m, k);
             if (m.deals && !persists) add_teams(&m, count);
         } else {
@@ -340,8 +407,10 @@ sk_config *random_parts(int seed) {
         }
         sk_buffer_printf(&text, "}, ");
     }
-    sk_config *config =
-        config_from("{%s], 'birth_interval': %g}", text.data, m.persists ? AMONG(0, 1, 1, 3) : 0);
+    sk_config *config = config_from("{%s], 'birth_interval': %g}", text.data,
+                                    m.has_borders ? 1
+                                    : m.persists  ? AMONG(0, 1, 1, 3)
+                                                  : 0);
     sk_buffer_free(&text);
     return config;
 }

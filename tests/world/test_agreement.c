@@ -94,6 +94,19 @@ START_TEST(a_large_world_of_many_parts_agrees) {
         0, 1000);
 }
 
+/* The same, where many threads count the hunters of one thing. */
+START_TEST(a_large_world_of_packs_agrees) {
+    compare(
+        config_from(
+            "{'grid_width': 600, 'grid_height': 500, 'generation_ticks': 6, 'vision_range': 40, 'kinds': ["
+            "{'name': 'a', 'count': 3000, 'speed': 5, 'diet': {'kind': 'b', 'energy': 9, 'shared': %d},"
+            " 'senses': {'sense': 'trait', 'kind': 'a', 'trait': 't'}, 'traits': {'name': 't', 'least': 2,"
+            " 'most': 30, 'sets': ['diet.b.reach', 'diet.b.needs']}},"
+            "{'name': 'b', 'count': 200, 'respawn_rate': 0.5}]}",
+            _i),
+        0, 1000);
+}
+
 /* One kind grows from a few lanes to many blocks, with new shapes of network. It has slots enough for
  * a team of threads. */
 START_TEST(a_world_that_fills_by_births_agrees) {
@@ -246,6 +259,7 @@ void tests(TCase *all) {
     tcase_add_loop_test(all, random_worlds_agree, 0, SEEDS);
     tcase_add_loop_test(all, random_parts_agree, 0, SEEDS);
     tcase_add_test(all, a_large_world_of_many_parts_agrees);
+    tcase_add_loop_test(all, a_large_world_of_packs_agrees, 0, 2);
     tcase_add_loop_test(all, a_world_that_fills_by_births_agrees, 0, 2);
     tcase_add_loop_test(all, a_whole_classic_episode_agrees, 0, 2);
     tcase_add_loop_test(all, networks_too_large_for_shared_memory_agree, 0, 2);

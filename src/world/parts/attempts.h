@@ -5,9 +5,10 @@ SK_PART(BODY, attempts)
 
 typedef struct {
     int target;
-    float chance, reach2, confusion2;
+    sk_number chance, reach2, confusion2, handling_ticks;
+    float longest2;     /* of any creature's reach */
     float least_cosine; /* of the angle from the heading */
-    int handling_ticks, handling_row;
+    int handling_row;
     int crowd_row; /* a temporary: how many confuse it; SK_NONE for a meal that is not aimed */
     sk_claim_rows rows;
     sk_facing facing;
@@ -35,7 +36,7 @@ SK_RULE void sk_attempt_aim(const sk_block *b, const sk_attempt *c) {
     SK_EACH (i, b->n) least[i] = SK_FAR, slot[i] = SK_NONE, dx[i] = dy[i] = 0, crowd[i] = 1;
     SK_EACH_NEIGHBOUR (other, b) {
         SK_EACH (i, SK_WIDTH) d2[i] = sk_attempt_distance2(b, c, &space, other, i);
-        SK_EACH_PAIR_WHERE (i, d2[i] <= c->reach2) {
+        SK_EACH_PAIR_WHERE (i, d2[i] <= c->longest2) {
             const sk_pair pair = sk_pair_of(b, other, i);
             if (sk_rank(least[pair.lane], slot[pair.lane]) < sk_rank(d2[i], pair.slot)) continue;
             least[pair.lane] = d2[i];
@@ -52,12 +53,13 @@ SK_RULE void sk_attempt_aim(const sk_block *b, const sk_attempt *c) {
                               sk_looker_of(b, c->facing, other, i).sight2) {
             const sk_pair pair = sk_pair_of(b, other, i);
             if (slot[pair.lane] != SK_NONE && slot[pair.lane] != pair.slot &&
-                sk_distance2(&space, dx[pair.lane], dy[pair.lane], pair.dx, pair.dy) <= c->confusion2)
+                sk_distance2(&space, dx[pair.lane], dy[pair.lane], pair.dx, pair.dy) <=
+                    sk_own_float(b, c->confusion2, pair.column))
                 sk_lane_add(crowd + pair.lane, 1);
         }
     int *claim = sk_scratch_ints(b, c->rows.slot);
     float *claim_d2 = sk_temporary(b, c->rows.d2);
-    SK_EACH_WHERE (i, b, slot[i] != SK_NONE) {
+    SK_EACH_WHERE (i, b, least[i] <= sk_own_float(b, c->reach2, i)) {
         if (claim[i] && sk_rank(claim_d2[i], claim[i] - 1) < sk_rank(least[i], slot[i])) continue;
         claim[i] = slot[i] + 1;
         claim_d2[i] = least[i];
@@ -77,8 +79,9 @@ SK_RULE void sk_attempts_rule(const sk_block *b, const sk_op *op, sk_phase phase
         const sk_draw luck =
             sk_random_draw(keys->regrowing[b->k], keys->generation, sk_now(b), sk_place_in_kind(b, i), 0);
         const float crowd = c.crowd_row == SK_NONE ? 1 : sk_temporary(b, c.crowd_row)[i];
-        if (sk_random_unit(luck.word[0]) * crowd >= c.chance) abstains[i] |= SK_NO_EATING;
-        if (c.handling_ticks) sk_field_ints(b, c.handling_row)[i] = c.handling_ticks;
+        if (sk_random_unit(luck.word[0]) * crowd >= sk_own_float(b, c.chance, i)) abstains[i] |= SK_NO_EATING;
+        const int ticks = sk_own_int(b, c.handling_ticks, i);
+        if (ticks) sk_field_ints(b, c.handling_row)[i] = ticks;
     }
 }
 
@@ -86,16 +89,19 @@ SK_RULE void sk_attempts_rule(const sk_block *b, const sk_op *op, sk_phase phase
 static void plan_attempts(sk_planner *p, const void *own) {
     (void)own;
     for (const sk_meal *meal = p->kind->diet; meal < p->kind->diet + p->kind->diet_count; meal++) {
-        if (meal->chance == 1 && !meal->handling_ticks && !sk_meal_is_aimed(meal)) continue;
+        if (SK_LOWEST(p->kind, meal->chance) == 1 && !meal->handling_ticks && !sk_meal_is_aimed(meal))
+            continue;
         const double confusion = meal->confusion_range;
         sk_attempt c = {.target = meal->kind,
-                        .chance = (float)meal->chance,
-                        .reach2 = (float)(meal->reach * meal->reach),
-                        .confusion2 = confusion > 0 ? (float)(confusion * confusion) : -1,
+                        .longest2 = (float)(meal->reach * meal->reach),
                         .least_cosine = meal->angle < 360 ? sk_cos_turns((float)(meal->angle / 720)) : -2,
-                        .handling_ticks = meal->handling_ticks,
                         .handling_row = sk_plan_handling(p),
                         .crowd_row = SK_NONE};
+        c.chance = SK_NUMBER(p, meal->chance, SK_AS_IT_IS);
+        c.reach2 = SK_NUMBER(p, meal->reach, SK_AS_SQUARE);
+        c.confusion2 =
+            confusion > 0 ? SK_NUMBER(p, meal->confusion_range, SK_AS_SQUARE) : (sk_number){sk_bits(-1)};
+        c.handling_ticks = SK_NUMBER(p, meal->handling_ticks, SK_AS_INT);
         c.rows = sk_plan_claim(p);
         if (sk_meal_is_aimed(meal)) {
             c.crowd_row = sk_planner_temporary(p, "crowd");
@@ -121,12 +127,13 @@ static void describe_attempts(const sk_subject *it) {
         if (meal->confusion_range > 0)
             sk_prose(
                 it->text,
-                "A crowd confuses it: an attempt on %s succeeds with a probability of %g / n, where n counts "
-                "the target and all others of that kind that it sees within %g pixels of the target.",
-                target.text, meal->chance, meal->confusion_range);
-        else if (meal->chance < 1)
-            sk_prose(it->text, "An attempt on %s succeeds with a probability of %g.", target.text,
-                     meal->chance);
+                "A crowd confuses it: an attempt on %s succeeds with a probability of %s / n, where n counts "
+                "the target and all others of that kind that it sees within %s pixels of the target.",
+                target.text, SK_FIGURE(it->kind, meal->chance).text,
+                SK_FIGURE(it->kind, meal->confusion_range).text);
+        else if (SK_LOWEST(it->kind, meal->chance) < 1)
+            sk_prose(it->text, "An attempt on %s succeeds with a probability of %s.", target.text,
+                     SK_FIGURE(it->kind, meal->chance).text);
     }
 }
 

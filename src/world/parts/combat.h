@@ -13,7 +13,7 @@ typedef struct {
     int guard_row;         /* scratch: 1 if it defends */
     int low_row, high_row; /* scratch: the two words of the damage taken */
     int d2_row;            /* a temporary */
-    float reach2, cost, healing;
+    sk_number reach2, cost, healing;
 } sk_combat;
 
 SK_RULE void sk_combat_strike(const sk_block *b, const sk_combat *c) {
@@ -42,8 +42,9 @@ SK_RULE void sk_combat_suffer(const sk_block *b, const sk_combat *c) {
     }
     SK_EACH (i, b->n) {
         const int alive = sk_is_alive(self, i), killed = alive & (health[i] <= 0);
-        self.earned[i] -= sk_pick(alive & (foe[i] != 0), c->cost, 0);
-        health[i] = sk_pick(alive & !killed, sk_least(health[i] + c->healing, full[i]), health[i]);
+        self.earned[i] -= sk_pick(alive & (foe[i] != 0), sk_own_float(b, c->cost, i), 0);
+        health[i] = sk_pick(alive & !killed, sk_least(health[i] + sk_own_float(b, c->healing, i), full[i]),
+                            health[i]);
         self.status[i] += killed * (SK_KILLED - SK_ALIVE);
         foe[i] = 0;
     }
@@ -54,7 +55,7 @@ SK_RULE void sk_combat_rule(const sk_block *b, const sk_op *op, sk_phase phase) 
     if (phase == SK_AT_BIRTH)
         SK_EACH (i, b->n) sk_field_floats(b, c.health_row)[i] = sk_body_row(b, SK_FULL_HEALTH)[i];
     if (phase == SK_ON_NEAREST)
-        SK_EACH_WHERE (i, b, b->locals->seen.d2[i] <= c.reach2) {
+        SK_EACH_WHERE (i, b, b->locals->seen.d2[i] <= sk_own_float(b, c.reach2, i)) {
             if (!sk_seen_is_better(b, i, sk_scratch_ints(b, c.foe_row)[i], sk_temporary(b, c.d2_row)[i]))
                 continue;
             sk_scratch_ints(b, c.foe_row)[i] = sk_seen_slot(b, i) + 1;
@@ -74,9 +75,9 @@ static void plan_combat(sk_planner *p, const void *own) {
     if (sk_plans_creature(p) ? !fights && !p->plan->persists && sk_plan_row(p->plan, "health") == SK_NONE
                              : !sk_scenario_is_struck(p->scenario, p->k))
         return;
-    sk_combat c = {.health_row = sk_plan_health(p),
-                   .cost = (float)kind->body.attack_cost,
-                   .healing = (float)kind->body.healing};
+    sk_combat c = {.health_row = sk_plan_health(p)};
+    c.cost = SK_NUMBER(p, kind->body.attack_cost, SK_AS_IT_IS);
+    c.healing = SK_NUMBER(p, kind->body.healing, SK_AS_IT_IS);
     c.foe_row = sk_planner_scratch(p, "foe");
     c.guard_row = sk_planner_scratch(p, "guards");
     c.low_row = sk_planner_scratch(p, "damage, low");
@@ -86,7 +87,7 @@ static void plan_combat(sk_planner *p, const void *own) {
     SK_ADD(p, SK_BEFORE_MOVING, NULL, c);
     for (const sk_foe *foe = kind->attacks; foe < kind->attacks + kind->attack_count; foe++) {
         c.d2_row = sk_planner_temporary(p, "foe d2");
-        c.reach2 = (float)(foe->reach * foe->reach);
+        c.reach2 = SK_NUMBER(p, foe->reach, SK_AS_SQUARE);
         SK_ADD(p, SK_ON_NEAREST, (&(sk_search){.target = foe->kind, .within = (float)foe->reach}), c);
     }
 }
@@ -95,20 +96,20 @@ static void describe_combat(const sk_subject *it) {
     const sk_kind *kind = it->kind;
     const sk_body *body = &kind->body;
     for (int i = 0; i < kind->attack_count; i++)
-        sk_prose(it->text, "%s %s within %g pixels",
+        sk_prose(it->text, "%s %s within %s pixels",
                  i ? "or" : "It can strike one blow in a tick, at the nearest",
-                 sk_named(kind->attacks[i].kind_name).text, kind->attacks[i].reach);
+                 sk_named(kind->attacks[i].kind_name).text, SK_FIGURE(it->kind, kind->attacks[i].reach).text);
     if (kind->attack_count)
         sk_buffer_printf(it->text, ", which does damage of %s and costs it %s of energy.",
-                         sk_inherited_or(it->world, it->kind, SK_SETS_ATTACK, body->attack).text,
-                         sk_counted(body->attack_cost, "unit").text);
+                         SK_FIGURE(it->kind, body->attack).text,
+                         SK_COUNTED(it->kind, body->attack_cost, "unit").text);
     if (!sk_scenario_is_struck(it->world, (int)(kind - it->world->kinds))) return;
     sk_prose(
         it->text,
-        "It has a health of %s, of which it regains %g per tick, and it dies when blows have taken all of "
+        "It has a health of %s, of which it regains %s per tick, and it dies when blows have taken all of "
         "that.",
-        sk_inherited_or(it->world, it->kind, SK_SETS_HEALTH, body->health).text, body->healing);
-    const sk_phrase defence = sk_inherited_or(it->world, kind, SK_SETS_DEFENCE, body->defence);
+        SK_FIGURE(it->kind, body->health).text, SK_FIGURE(it->kind, body->healing).text);
+    const sk_phrase defence = SK_FIGURE(kind, body->defence);
     if (strcmp(defence.text, "0") != 0)
         sk_prose(it->text, "It blocks a fraction %s of the damage%s.", defence.text,
                  sk_kind_thinks(kind) && sk_motion_part(kind) == &actions_part ? " while it defends itself"

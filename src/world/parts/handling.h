@@ -34,7 +34,7 @@ static void describe_handling(const sk_subject *it) {
         if (meal->handling_ticks)
             sk_prose(it->text, "After each attempt on %s, successful or not, it eats nothing for %s.",
                      sk_named_target(meal->kind_name, meal->corpses).text,
-                     sk_counted(meal->handling_ticks, "tick").text);
+                     SK_COUNTED(it->kind, meal->handling_ticks, "tick").text);
 }
 
 static const sk_part handling_part = {.describe = describe_handling, .plan = plan_handling};

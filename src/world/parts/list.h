@@ -23,6 +23,7 @@
 #include "world/parts/handling.h"
 #include "world/parts/attempts.h"
 #include "world/parts/diet.h"
+#include "world/parts/packs.h"
 #include "world/parts/combat.h"
 #include "world/parts/heading.h"
 #include "world/parts/solid.h"
@@ -37,6 +38,8 @@
 #include "world/parts/gain.h"
 #include "world/parts/constant.h"
 #include "world/parts/rangefinders.h"
+#include "world/parts/trait.h"
+#include "world/parts/heredity.h"
 /* clang-format on */
 #ifdef SK_MORE_PARTS
 #include SK_MORE_PARTS

@@ -7,7 +7,7 @@ SK_PART(BODY, signals)
 typedef struct {
     int channel;
     int row, next_row; /* the field that others read, and the scratch that it becomes once all have */
-    float cost;
+    sk_number cost;
 } sk_signals;
 
 SK_RULE void sk_signals_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
@@ -23,7 +23,7 @@ SK_RULE void sk_signals_rule(const sk_block *b, const sk_op *op, sk_phase phase)
     if (phase == SK_BEFORE_MOVING)
         SK_EACH (i, b->n) {
             shown[i] = sk_pick(sk_is_alive(self, i), next[i], shown[i]);
-            self.earned[i] -= sk_pick(sk_is_alive(self, i), c.cost * next[i], 0);
+            self.earned[i] -= sk_pick(sk_is_alive(self, i), sk_own_float(b, c.cost, i) * next[i], 0);
         }
 }
 
@@ -39,7 +39,7 @@ typedef struct {
 /* clang-format off */
 static const sk_setting signals_keys[] = {
     {SK_KEY(sk_signalling, signals), SK_INT, "0", 0, SK_COUNT(signal_names), 0, "Further outputs, each cut to [0, 1], which the sense `signal` perceives", NULL},
-    {SK_KEY(sk_signalling, signal_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Energy per tick for each signal at 1, and in proportion below that", NULL},
+    {SK_KEY(sk_signalling, signal_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Energy per tick for each signal at 1, and in proportion below that", NULL},
 };
 /* clang-format on */
 static const sk_section signals_settings = {"A kind that signals", signals_keys, SK_COUNT(signals_keys)};
@@ -62,8 +62,9 @@ static void plan_signals(sk_planner *p, const void *own) {
     const sk_signalling *s = own;
     p->plan->kinds[p->k].signals = s->signals;
     for (int channel = 0; channel < s->signals; channel++) {
+        const sk_number cost = SK_NUMBER(p, s->signal_cost, SK_AS_IT_IS);
         const sk_signals c = {channel, sk_plan_signal(p, channel),
-                              sk_planner_scratch(p, signal_names[channel]), (float)s->signal_cost};
+                              sk_planner_scratch(p, signal_names[channel]), cost};
         SK_ADD(p, SK_ON_TEACHING, NULL, c);
         SK_ADD(p, SK_ON_INTENDING, NULL, c);
         SK_ADD(p, SK_BEFORE_MOVING, NULL, c);
@@ -77,7 +78,8 @@ static void describe_signals(const sk_subject *it) {
              "It emits %s from 0 to 1, %sset by a further output and perceived by others in the next tick.",
              sk_counted(s->signals, "signal").text, s->signals > 1 ? "each " : "");
     if (s->signal_cost > 0)
-        sk_prose(it->text, "A signal costs %g units of energy per tick, times its strength.", s->signal_cost);
+        sk_prose(it->text, "A signal costs %s units of energy per tick, times its strength.",
+                 SK_FIGURE(it->kind, s->signal_cost).text);
     else
         sk_prose(it->text, "Signalling costs nothing.");
 }

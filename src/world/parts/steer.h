@@ -7,11 +7,11 @@ enum { SK_STEER_SIGNED, SK_STEER_RAW, SK_STEER_DIFFERENCE };
 
 typedef struct {
     int steering;
-    float min_speed, start_speed, acceleration;
-    float turn;   /* turns: the most that an output gives */
-    float spin;   /* the most that those add up to, or 0 where they do not */
-    int pace_row; /* pixels per tick */
-    int spin_row; /* turns per tick; without a spin, any row */
+    sk_number min_speed, start_speed, acceleration;
+    sk_number turn; /* turns: the most that an output gives */
+    sk_number spin; /* the most that those add up to, or 0 where they do not */
+    int pace_row;   /* pixels per tick */
+    int spin_row;   /* turns per tick; without a spin, any row */
 } sk_steer;
 
 SK_RULE void sk_steer_intend(const sk_block *b, sk_steer c) {
@@ -23,21 +23,23 @@ SK_RULE void sk_steer_intend(const sk_block *b, sk_steer c) {
     float *spin = sk_field_floats(b, c.spin_row);
     float *wish_x = sk_scratch_floats(b, SK_WISH_X), *wish_y = sk_scratch_floats(b, SK_WISH_Y);
     SK_EACH (i, b->n) {
+        const float acceleration = sk_own_float(b, c.acceleration, i), most_turn = sk_own_float(b, c.turn, i);
+        const float most_spin = sk_own_float(b, c.spin, i), min_speed = sk_own_float(b, c.min_speed, i);
         const float left = sk_least(sk_most(first[i], 0), 1) - 0.5f,
                     right = sk_least(sk_most(second[i], 0), 1) - 0.5f;
-        const float push = sk_pick(is_signed, sk_signed(signing, second[i]) * c.acceleration,
-                                   sk_clamp(sk_pick(raw, first[i], left + right), c.acceleration));
+        const float push = sk_pick(is_signed, sk_signed(signing, second[i]) * acceleration,
+                                   sk_clamp(sk_pick(raw, first[i], left + right), acceleration));
         const float turn =
-            sk_pick(is_signed, sk_signed(signing, first[i]) * c.turn,
-                    sk_clamp(sk_pick(raw, second[i], left - right) * (float)(0.5 / SK_PI), c.turn));
-        const float new_spin = sk_pick(c.spin > 0, sk_clamp(spin[i] + turn, c.spin), turn);
+            sk_pick(is_signed, sk_signed(signing, first[i]) * most_turn,
+                    sk_clamp(sk_pick(raw, second[i], left - right) * (float)(0.5 / SK_PI), most_turn));
+        const float new_spin = sk_pick(most_spin > 0, sk_clamp(spin[i] + turn, most_spin), turn);
         const float turned = heading[i] + new_spin, new_heading = turned - sk_round(turned);
         const float pushed = pace[i] + push;
-        const float new_pace = sk_clamp(sk_pick(pushed > c.min_speed, pushed, c.min_speed), top_speed[i]);
+        const float new_pace = sk_clamp(sk_pick(pushed > min_speed, pushed, min_speed), top_speed[i]);
         const float share = new_pace / sk_most(top_speed[i], 0x1p-126f);
         const sk_vector facing = sk_direction(new_heading);
         heading[i] = sk_pick(sk_is_alive(self, i), new_heading, heading[i]);
-        spin[i] = sk_pick(sk_is_alive(self, i) & (c.spin > 0), new_spin, spin[i]);
+        spin[i] = sk_pick(sk_is_alive(self, i) & (most_spin > 0), new_spin, spin[i]);
         pace[i] = sk_pick(sk_is_alive(self, i), new_pace, pace[i]);
         wish_x[i] = share * facing.x;
         wish_y[i] = share * facing.y;
@@ -53,10 +55,12 @@ SK_RULE void sk_steer_teach(const sk_block *b, sk_steer c) {
     const float *first = sk_output(b, 0), *second = sk_output(b, 1);
     float *first_push = sk_push(b, 0), *second_push = sk_push(b, 1);
     SK_EACH (i, b->n) {
+        const float acceleration = sk_own_float(b, c.acceleration, i), most_turn = sk_own_float(b, c.turn, i);
         const sk_pull to_turn = sk_pull_of(my->turn_x[i], my->turn_y[i]),
                       to_move = sk_pull_of(my->move_x[i], my->move_y[i]);
-        const float turn = sk_clamp(0.5f * sk_atan2_pi(to_turn.y, to_turn.x) / c.turn, 1), push = to_move.x;
-        const float radians = turn * c.turn * (float)(2 * SK_PI), change = push * c.acceleration;
+        const float turn = sk_clamp(0.5f * sk_atan2_pi(to_turn.y, to_turn.x) / most_turn, 1),
+                    push = to_move.x;
+        const float radians = turn * most_turn * (float)(2 * SK_PI), change = push * acceleration;
         const float both = sk_most(to_turn.strength, to_move.strength);
         const float left = 0.5f + sk_clamp(0.5f * (change + radians), 0.5f),
                     right = 0.5f + sk_clamp(0.5f * (change - radians), 0.5f);
@@ -72,7 +76,7 @@ SK_RULE void sk_steer_teach(const sk_block *b, sk_steer c) {
 SK_RULE void sk_steer_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     if (phase == SK_AT_BIRTH) {
         const sk_steer c = SK_CONSTANTS(sk_steer, op);
-        SK_EACH (i, b->n) sk_field_floats(b, c.pace_row)[i] = c.start_speed;
+        SK_EACH (i, b->n) sk_field_floats(b, c.pace_row)[i] = sk_own_float(b, c.start_speed, i);
     }
     if (phase == SK_ON_INTENDING) sk_steer_intend(b, SK_CONSTANTS(sk_steer, op));
     if (phase == SK_ON_TEACHING) sk_steer_teach(b, SK_CONSTANTS(sk_steer, op));
@@ -87,11 +91,11 @@ typedef struct {
 /* clang-format off */
 static const sk_setting steer_keys[] = {
     {SK_KEY(sk_steering, steering), SK_CHOICE, "signed", 0, 0, 0, "How two outputs become a turn and an acceleration", SK_CHOICES("signed", "raw", "difference")},
-    {SK_KEY(sk_steering, min_speed), SK_REAL, "0", -SK_BIG, SK_BIG, SK_RATE, "Lowest speed, in pixels per tick. Below 0 it can reverse", NULL},
-    {SK_KEY(sk_steering, start_speed), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Its speed at birth, which its first tick changes and then limits", NULL},
-    {SK_KEY(sk_steering, acceleration), SK_REAL, "1", 0, SK_BIG, SK_RATE_OF_RATE, "Largest change of speed in a tick", NULL},
-    {SK_KEY(sk_steering, turn), SK_REAL, "90", SK_SMALL, 180, SK_RATE, "Largest change of heading in a tick, in degrees", NULL},
-    {SK_KEY(sk_steering, turn_acceleration), SK_REAL, "0", 0, 180, SK_RATE_OF_RATE, "Above 0, it keeps turning from tick to tick, and its output changes that turn by up to this many degrees", NULL},
+    {SK_KEY(sk_steering, min_speed), SK_REAL, "0", -SK_BIG, SK_BIG, SK_RATE | SK_HERITABLE, "Lowest speed, in pixels per tick. Below 0 it can reverse", NULL},
+    {SK_KEY(sk_steering, start_speed), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Its speed at birth, which its first tick changes and then limits", NULL},
+    {SK_KEY(sk_steering, acceleration), SK_REAL, "1", 0, SK_BIG, SK_RATE_OF_RATE | SK_HERITABLE, "Largest change of speed in a tick", NULL},
+    {SK_KEY(sk_steering, turn), SK_REAL, "90", SK_SMALL, 180, SK_RATE | SK_HERITABLE, "Largest change of heading in a tick, in degrees", NULL},
+    {SK_KEY(sk_steering, turn_acceleration), SK_REAL, "0", 0, 180, SK_RATE_OF_RATE | SK_HERITABLE | SK_ZERO_IS_OFF, "Above 0, it keeps turning from tick to tick, and its output changes that turn by up to this many degrees", NULL},
 };
 /* clang-format on */
 static const sk_section steer_settings = {"A kind that steers", steer_keys, SK_COUNT(steer_keys)};
@@ -108,15 +112,18 @@ static void plan_steer(sk_planner *p, const void *own) {
     const sk_steering *s = own;
     const bool spins = s->turn_acceleration > 0;
     sk_steer c = {.steering = s->steering,
-                  .min_speed = (float)s->min_speed,
-                  .start_speed = (float)s->start_speed,
-                  .acceleration = (float)s->acceleration,
-                  .turn = (float)(SK_MAX(spins ? s->turn_acceleration : s->turn, 1e-30) / 360),
-                  .spin = spins ? (float)(s->turn / 360) : 0,
                   .pace_row = sk_planner_field(p, (sk_field){"pace", SK_FLOAT_FIELD, -SK_LARGE, SK_LARGE})};
+    c.min_speed = SK_NUMBER(p, s->min_speed, SK_AS_IT_IS);
+    c.start_speed = SK_NUMBER(p, s->start_speed, SK_AS_IT_IS);
+    c.acceleration = SK_NUMBER(p, s->acceleration, SK_AS_IT_IS);
+    c.turn = SK_NUMBER(p, s->turn, SK_AS_TURNS);
+    if (spins) {
+        c.spin = c.turn;
+        c.turn = SK_NUMBER(p, s->turn_acceleration, SK_AS_TURNS);
+    }
     c.spin_row = spins ? sk_planner_field(p, (sk_field){"spin", SK_FLOAT_FIELD, -0.5, 0.5}) : c.pace_row;
     sk_plan_heading(p);
-    if (c.start_speed > 0) SK_ADD(p, SK_AT_BIRTH, NULL, c);
+    if ((float)s->start_speed > 0) SK_ADD(p, SK_AT_BIRTH, NULL, c);
     SK_ADD(p, SK_ON_INTENDING, NULL, c);
     SK_ADD(p, SK_ON_TEACHING, NULL, c);
 }
@@ -130,18 +137,19 @@ static void describe_steer(const sk_subject *it) {
                                 "sum is its acceleration and their difference its turn in radians"};
     const sk_steering *s = it->own;
     sk_prose(it->text, "Two outputs steer it: %s.", ways[s->steering]);
-    sk_prose(it->text, "It turns by at most %g° in a tick", s->turn);
+    sk_prose(it->text, "It turns by at most %s° in a tick", SK_FIGURE(it->kind, s->turn).text);
     if (s->turn_acceleration > 0)
         sk_buffer_printf(
             it->text,
-            ", and with inertia, so that an output changes its rate of turning by at most %g° per tick",
-            s->turn_acceleration);
+            ", and with inertia, so that an output changes its rate of turning by at most %s° per tick",
+            SK_FIGURE(it->kind, s->turn_acceleration).text);
     sk_buffer_printf(it->text, ".");
     sk_prose(
         it->text,
-        "Its speed starts at %g, changes by at most %g in a tick, and stays between %g and %s pixels per "
+        "Its speed starts at %s, changes by at most %s in a tick, and stays between %s and %s pixels per "
         "tick.",
-        s->start_speed, s->acceleration, s->min_speed, sk_speed_of(it).text);
+        SK_FIGURE(it->kind, s->start_speed).text, SK_FIGURE(it->kind, s->acceleration).text,
+        SK_FIGURE(it->kind, s->min_speed).text, sk_speed_of(it).text);
 }
 
 static const sk_part steer_part = {.help = "Two: a turn and an acceleration, as `steering` says",
