@@ -105,27 +105,35 @@ sk_genome *sk_genome_from_links(int inputs, int outputs, const sk_link *links, i
 
 enum { COUNT_BYTES = sizeof(sk_genome) - offsetof(sk_genome, inputs) };
 
-/* The bytes from `inputs` on, as they would lie if the genome had its links. */
+/* The three words of a flat genome's link, which is enabled and was born in generation 0. */
+SK_RULE void put_link(uint64_t *words, const sk_genome *genome, int index) {
+    const sk_link *link = genome->shape->wiring->links + index;
+    const int at = index - genome->shape->output_links;
+    words[0] = link->to;
+    words[1] = link->from;
+    words[2] = UINT64_C(1) << 63 | sk_bits(sk_genome_weights(genome)[at < 0 ? at + genome->link_count : at]);
+}
+
+/* The bytes from `inputs` on, as they would lie if the genome had its links. Four links fill three blocks. */
 static uint64_t hash_flat(uint64_t hash, const sk_genome *genome) {
-    enum { AT_ONCE = 8, AHEAD = COUNT_BYTES / 8, WORDS = 3 * AT_ONCE };
-    const sk_link *links = genome->shape->wiring->links;
-    const float *weights = sk_genome_weights(genome), *end = weights + genome->link_count,
-                *weight = sk_genome_weight(genome, 0);
+    enum { AHEAD = COUNT_BYTES / 8, WORDS = 12 };
     sk_hashing hashing = sk_hashing_begin(hash);
-    uint64_t words[AHEAD + WORDS];
-    memcpy(words, (const char *)genome + offsetof(sk_genome, inputs), COUNT_BYTES);
-    for (int left = genome->link_count;; left -= AT_ONCE) {
-        uint64_t *word = words + AHEAD;
-        for (int i = 0; i < SK_MIN(left, AT_ONCE); i++, links++) {
-            *word++ = links->to;
-            *word++ = links->from;
-            *word++ = UINT64_C(1) << 63 | sk_bits(*weight); /* enabled, and born in generation 0 */
-            if (++weight == end) weight = weights;
-        }
-        if (left <= AT_ONCE) return sk_hashing_end(hashing, words, (size_t)(word - words) * sizeof *word);
-        sk_hashing_add(&hashing, words, WORDS * sizeof *word);
-        for (int i = 0; i < AHEAD; i++) words[i] = words[WORDS + i];
+    uint64_t ahead[AHEAD];
+    memcpy(ahead, (const char *)genome + offsetof(sk_genome, inputs), COUNT_BYTES);
+    int link = 0;
+    for (; link + 4 <= genome->link_count; link += 4) {
+        uint64_t words[AHEAD + WORDS];
+        for (int i = 0; i < AHEAD; i++) words[i] = ahead[i];
+        SK_UNROLL
+        for (int i = 0; i < 4; i++) put_link(words + AHEAD + (ptrdiff_t)3 * i, genome, link + i);
+#pragma GCC unroll 12
+        for (size_t i = 0; i < WORDS; i++) sk_hashing_add_word(&hashing, i % 4, words[i]);
+        for (int i = 0; i < AHEAD; i++) ahead[i] = words[WORDS + i];
     }
+    uint64_t last[AHEAD + WORDS], *end = last + AHEAD;
+    memcpy(last, ahead, sizeof ahead);
+    for (; link < genome->link_count; link++, end += 3) put_link(end, genome, link);
+    return sk_hashing_end(hashing, last, (size_t)(end - last) * sizeof *end);
 }
 
 uint64_t sk_genome_hash(const sk_genome *genome) {

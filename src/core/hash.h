@@ -37,16 +37,21 @@ static inline sk_hashing sk_hashing_begin(uint64_t hash) {
     return hashing;
 }
 
+/* Adds the word that is number `lane` in its block. */
+static inline void sk_hashing_add_word(sk_hashing *hashing, size_t lane, uint64_t word) {
+    const uint64_t z = (hashing->lanes[lane] ^ word) * UINT64_C(0xbf58476d1ce4e5b9);
+    hashing->lanes[lane] = (z ^ z >> 29) + UINT64_C(0x9e3779b97f4a7c15);
+    hashing->size += sizeof word;
+}
+
 /* `size` is a multiple of SK_HASH_BLOCK. */
 static inline void sk_hashing_add(sk_hashing *hashing, const void *data, size_t size) {
     for (size_t at = 0; at < size; at += SK_HASH_BLOCK)
         for (size_t i = 0; i < 4; i++) {
-            uint64_t z;
-            memcpy(&z, (const char *)data + at + i * sizeof z, sizeof z);
-            z = (hashing->lanes[i] ^ z) * UINT64_C(0xbf58476d1ce4e5b9);
-            hashing->lanes[i] = (z ^ z >> 29) + UINT64_C(0x9e3779b97f4a7c15);
+            uint64_t word;
+            memcpy(&word, (const char *)data + at + i * sizeof word, sizeof word);
+            sk_hashing_add_word(hashing, i, word);
         }
-    hashing->size += size;
 }
 
 /* The last piece may have any size. */

@@ -57,8 +57,8 @@ SK_RULE void sk_prefetch(const void *base, size_t offset, size_t bytes) {
             (const void *)((uintptr_t)base + offset + line)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Vector v of the 32 words that four runs of eight make. */
-SK_RULE sk_ints sk_load_runs(const uint32_t *const runs[4], int v) {
+/* Vector v of the words that some runs of eight make. */
+SK_RULE sk_ints sk_load_runs(const uint32_t *const *runs, int v) {
 #if defined(SK_AVX512)
     return (sk_ints)_mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)runs[2 * v])),
                                        _mm256_loadu_si256((const void *)runs[2 * v + 1]), 1);
@@ -71,6 +71,13 @@ SK_RULE sk_ints sk_load_runs(const uint32_t *const runs[4], int v) {
 #endif
 }
 
+/* The same for SK_WIDTH runs, which start at these places among `words`. */
+SK_RULE sk_ints sk_load_runs_at(const uint32_t *words, const uint32_t *starts, int v) {
+    const uint32_t *runs[2] = {words + starts[v * SK_WIDTH / 8],
+                               words + starts[(v * SK_WIDTH + SK_WIDTH - 1) / 8]};
+    return sk_load_runs(runs, SK_WIDTH < 8 ? v % 2 : 0);
+}
+
 SK_RULE sk_ints sk_gather(const void *words, sk_ints at) {
 #if defined(SK_AVX512)
     return (sk_ints)_mm512_i32gather_epi32((__m512i)at, words, 4);
@@ -79,6 +86,24 @@ SK_RULE sk_ints sk_gather(const void *words, sk_ints at) {
     for (int i = 0; i < SK_WIDTH; i++) found[i] = ((const int32_t *)words)[at[i]];
     return found;
 #endif
+}
+
+/* The four bytes from each of `at` on. */
+SK_RULE sk_ints sk_gather_bytes(const uint8_t *bytes, sk_ints at) {
+#if defined(SK_AVX512)
+    return (sk_ints)_mm512_i32gather_epi32((__m512i)at, bytes, 1);
+#else
+    _Alignas(64) int32_t found[SK_WIDTH];
+    for (int i = 0; i < SK_WIDTH; i++) memcpy(&found[i], bytes + at[i], sizeof *found);
+    return sk_load(found);
+#endif
+}
+
+/* The lanes of a vector that has just been stored. Loading them is quicker than taking the vector apart,
+ * which a compiler would do if it knew that they are the same. */
+SK_RULE const uint32_t *sk_stored_lanes(const void *vector) {
+    __asm__ volatile("" : "+r"(vector));
+    return vector;
 }
 
 SK_RULE sk_floats sk_fma(sk_floats a, sk_floats b, sk_floats c) {
@@ -263,6 +288,37 @@ SK_RULE void sk_transpose_fours(sk_floats v[4]) {
     }
 }
 
+/* Vector v of SK_WIDTH runs, of which each is one of `words` eight times over. */
+SK_RULE sk_ints sk_spread_over_runs(const uint32_t *words, int v) {
+    const sk_ints first = sk_splat((int32_t)words[v * SK_WIDTH / 8]);
+    if (SK_WIDTH <= 8) return first;
+    return sk_if_less(sk_lane_numbers(), sk_splat(8), first, sk_splat((int32_t)words[2 * v + 1]));
+}
+
+#define SK_EVERY_OTHER_4(n) n, (n) + 2, (n) + 4, (n) + 6
+#if SK_WIDTH == 16
+#define SK_EVERY_OTHER(n) \
+    SK_EVERY_OTHER_4(n), SK_EVERY_OTHER_4((n) + 8), SK_EVERY_OTHER_4((n) + 16), SK_EVERY_OTHER_4((n) + 24)
+#elif SK_WIDTH == 8
+#define SK_EVERY_OTHER(n) SK_EVERY_OTHER_4(n), SK_EVERY_OTHER_4((n) + 8)
+#else
+#define SK_EVERY_OTHER(n) SK_EVERY_OTHER_4(n)
+#endif
+
+/* The vectors hold SK_WIDTH runs of eight. Afterwards lane i of v[n] has word n of run i. */
+SK_RULE void sk_transpose_runs(sk_ints v[8]) {
+    SK_UNROLL
+    for (int step = 0; step < 3; step++) {
+        sk_ints was[8];
+        memcpy(was, v, sizeof was);
+        SK_UNROLL
+        for (ptrdiff_t n = 0; n < 4; n++) {
+            v[n] = SK_SHUFFLE(was[2 * n], was[2 * n + 1], SK_EVERY_OTHER(0));
+            v[n + 4] = SK_SHUFFLE(was[2 * n], was[2 * n + 1], SK_EVERY_OTHER(1));
+        }
+    }
+}
+
 /* A record is four words. */
 typedef float sk_four_words __attribute__((vector_size(16)));
 
@@ -314,6 +370,16 @@ SK_RULE void sk_store_records(void *records, sk_floats v[4]) {
         }
 #endif
     }
+}
+
+SK_RULE int32_t sk_least_lane(sk_ints v) {
+#if defined(SK_AVX512)
+    return _mm512_reduce_min_epi32((__m512i)v);
+#else
+    int32_t least = v[0];
+    for (int i = 1; i < SK_WIDTH; i++) least = SK_MIN(least, v[i]);
+    return least;
+#endif
 }
 
 /* Lane i gets the least of all lanes of vectors[i]. */

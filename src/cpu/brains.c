@@ -2,9 +2,9 @@
 
 /* These only steer speed. Each was set by measurement. */
 enum {
-    WORTH_SHARING = 128,  /* weights: fewer are quicker in rows, even if all lanes have the same */
-    MOST_IN_ROWS = 1024,  /* weights: more cost too much to copy, and to run for the dead */
-    REBUNDLING_COST = 128 /* of the room that a block's old bundle wastes, in idle lane-ticks */
+    WORTH_SHARING = 128,   /* weights: fewer are quicker in rows, even if all lanes have the same */
+    MOST_IN_ROWS = 1024,   /* weights: more cost too much to copy, and to run for the dead */
+    ROWS_FOR_IDLE_LANE = 2 /* of weights that a newborn leaves unused, which count as one idle lane-tick */
 };
 
 bool sk_brains_gain_by_sharing(const sk_kind_plan *kind) {
@@ -99,15 +99,19 @@ static void widen_rows(const sk_lanes *lanes, int lane) {
     }
 }
 
-/* A bundle that is made again leaves the old one in the store, until the next packing. */
+/* Steps that gain links leave their old rows in the store, until the next packing. */
 static void take_into_bundle(sk_lanes *lanes, int lane, bool has_bundle) {
     sk_share *share = lanes->shares;
     while (lane >= share->end) share++;
-    if (has_bundle && sk_bundle_replace(&share->store, lanes->bundles[lane / SK_BLOCK_LANES],
-                                        lane % SK_BLOCK_LANES, lanes->networks[lane], lanes->width))
+    if (!has_bundle) {
+        make_bundle(lanes, share, lane);
         return;
-    make_bundle(lanes, share, lane - lane % SK_BLOCK_LANES);
-    lanes->idle += REBUNDLING_COST;
+    }
+    sk_bundle *bundle = &lanes->bundles[lane / SK_BLOCK_LANES];
+    const int rows =
+        sk_bundle_replace(&share->store, bundle, lane % SK_BLOCK_LANES, lanes->networks[lane], lanes->width);
+    share->most_hidden = SK_MAX(share->most_hidden, bundle->hidden);
+    lanes->idle += rows / ROWS_FOR_IDLE_LANE;
 }
 
 void sk_brains_take(sk_lanes *lanes, int lane, bool is_new) {

@@ -12,17 +12,33 @@
 /* A step sums one node for one vector. The vectors take turns, since their steps do not wait for each other.
  */
 typedef struct {
-    int hidden;           /* rows of values */
-    size_t code, weights; /* where they start in the store */
+    int hidden;             /* rows of values */
+    uint32_t weights, rows; /* the rows of weights that it was made with, in the store */
+    uint32_t code_bytes;
+    size_t code; /* where it starts in the store */
 } sk_bundle;
+
+typedef struct __attribute__((may_alias)) {
+    uint16_t terms, to;
+    uint16_t row[2]; /* the halves of the number of its first row of weights */
+} sk_step;
+
+SK_RULE const uint16_t *sk_step_sources(const sk_step *step) {
+    return (const uint16_t *)(step + 1);
+}
+
+SK_RULE float *sk_step_weights(const sk_step *step, char *weights, int width) {
+    uint32_t row;
+    memcpy(&row, step->row, sizeof row);
+    return (float *)weights + (size_t)row * (size_t)width;
+}
 
 /* Code gives places among the values in this many floats. */
 enum { SK_CODE_UNIT = 2 };
 
 /* Zeroed is empty. */
 typedef struct {
-    /* uint16_t: for each node its number of steps, and for each step its number of terms, their sources, and
-     * where the sum goes */
+    /* uint16_t: for each node its number of steps, and for each step an sk_step and its sources */
     sk_buffer code;
     sk_buffer weights; /* float (terms, width) */
 } sk_bundle_store;
@@ -30,19 +46,30 @@ typedef struct {
 /* Merges up to a block of networks with the same inputs and outputs. */
 sk_bundle sk_bundle_make(sk_bundle_store *store, const sk_network *const *networks, int count, int width);
 
-/* Puts another network in one lane, if the lane's vector has all its links. After false, the bundle must be
- * made again. */
-bool sk_bundle_replace(sk_bundle_store *store, sk_bundle bundle, int lane, const sk_network *network,
-                       int width);
+/* Puts another network in one lane. Its vector keeps the links that it had, and gains any that are new.
+ * Returns the rows of weights that the store has grown by. */
+int sk_bundle_replace(sk_bundle_store *store, sk_bundle *bundle, int lane, const sk_network *network,
+                      int width);
 
 #if SK_WIDTH > 1
+/* Starts to fetch a bundle, or the start of a large one. */
+SK_RULE void sk_bundle_fetch(const sk_bundle_store *store, sk_bundle bundle) {
+    enum { MOST_BYTES = 6 << 10, CODE_BYTES = 256 };
+    sk_prefetch(store->code.data, bundle.code, CODE_BYTES);
+    sk_prefetch(store->weights.data, bundle.weights * sizeof(sk_floats),
+                SK_MIN(bundle.rows * sizeof(sk_floats), MOST_BYTES));
+}
+
 /* Returns where the sum went. */
-SK_RULE float *sk_bundle_step(const uint16_t **code, const float **weights, float *values) {
+SK_RULE float *sk_bundle_step(const uint16_t **code, char *all_weights, float *values) {
+    const sk_step *step = (const sk_step *)*code;
+    const float *weights = sk_step_weights(step, all_weights, SK_WIDTH);
+    const uint16_t *source = sk_step_sources(step);
+    float *to = values + (ptrdiff_t)SK_CODE_UNIT * step->to;
     sk_floats sum = {0};
-    for (int terms = *(*code)++; terms; terms--, *weights += SK_WIDTH)
-        sum = sk_fma((sk_floats)sk_load(*weights),
-                     (sk_floats)sk_load(values + (ptrdiff_t)SK_CODE_UNIT * *(*code)++), sum);
-    float *to = values + (ptrdiff_t)SK_CODE_UNIT * *(*code)++;
+    for (*code = source + step->terms; source < *code; source++, weights += SK_WIDTH)
+        sum = sk_fma((sk_floats)sk_load(weights),
+                     (sk_floats)sk_load(values + (ptrdiff_t)SK_CODE_UNIT * *source), sum);
     sk_store(to, (sk_ints)sum);
     return to;
 }
@@ -52,12 +79,12 @@ SK_RULE float *sk_bundle_step(const uint16_t **code, const float **weights, floa
 SK_RULE float *sk_bundle_run(const sk_bundle_store *store, sk_bundle bundle, const sk_kind_plan *kind,
                              float *values) {
     const uint16_t *code = (const uint16_t *)(store->code.data + bundle.code);
-    const float *weights = (const float *)(store->weights.data + bundle.weights);
+    char *weights = store->weights.data;
     for (int node = 0; node < bundle.hidden + kind->outputs; node++) {
         const sk_activation activation = node < bundle.hidden ? kind->activation : kind->output_activation;
         const int steps = *code++;
         float *sums[SK_LANES / SK_WIDTH];
-        for (int step = 0; step < steps; step++) sums[step] = sk_bundle_step(&code, &weights, values);
+        for (int step = 0; step < steps; step++) sums[step] = sk_bundle_step(&code, weights, values);
         for (int step = 0; step < steps; step++) sk_activate(activation, sums[step], 1, 0, SK_WIDTH);
     }
     return values + (ptrdiff_t)(kind->inputs + 1 + bundle.hidden) * SK_LANES;

@@ -182,9 +182,15 @@ static void hold_round(sk_engine *engine, int threads) {
     sk_world *world = engine->group.worlds[0];
     engine->has_newborns = false;
     if (!sk_births_are_due(world)) return;
-    sk_births_hold_round(
-        world, (sk_slot_source){fetch, &(fetcher){engine, threads, 0}, (uint64_t *)engine->ready.data});
-    memset(engine->ready.data, 0, engine->ready.size);
+    const sk_buffer *all = &engine->workers->ready;
+    uint64_t *ready = (uint64_t *)all->data;
+    for (int thread = 1; thread < threads; thread++) {
+        uint64_t *own = (uint64_t *)engine->workers[thread].ready.data;
+        for (size_t word = 0, end = all->size / sizeof *ready; word < end; word++) ready[word] |= own[word];
+        memset(own, 0, all->size);
+    }
+    sk_births_hold_round(world, (sk_slot_source){fetch, &(fetcher){engine, threads, 0}, ready});
+    memset(ready, 0, all->size);
     engine->has_newborns = world->setup.births->changed.size;
 }
 
@@ -258,7 +264,8 @@ static void attach(sk_engine *engine, sk_world *const *worlds, int count) {
     engine->threads = 0;
     for (int w = 0; w < count; w++) worlds[w]->packed_by = count == 1 ? engine : NULL;
     const size_t bytes = worlds[0]->setup.births ? SK_ROUND_UP((size_t)engine->group.plan->slots, 64) / 8 : 0;
-    memset(sk_buffer_reuse(&engine->ready, bytes), 0, bytes);
+    for (int thread = 0; thread < engine->most_threads; thread++)
+        memset(sk_buffer_reuse(&engine->workers[thread].ready, bytes), 0, bytes);
 }
 
 bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int ticks, int threads,
@@ -271,6 +278,7 @@ bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int t
     if (count > 1 || engine->group.worlds[0] != world || world->packed_by != engine)
         attach(engine, worlds, count);
     engine->cancelled = false;
+    engine->team = threads;
     engine->last_tick = world->status.tick + SK_MIN(ticks, plan->ticks);
     if (threads == 1) {
         play((member){engine, plan, 0, 1, start}, has_ticks, cancel);
@@ -296,9 +304,9 @@ void sk_engine_free(sk_engine *engine) {
         sk_buffer_free(&worker->memory);
         sk_buffer_free(&worker->pairs);
         sk_buffer_free(&worker->neighbours);
+        sk_buffer_free(&worker->ready);
     }
     sk_buffer_free(&engine->memory);
-    sk_buffer_free(&engine->ready);
     free(engine->workers);
     free(engine);
 }

@@ -11,6 +11,7 @@
 typedef struct {
     _Alignas(64) float *values; /* (rows, SK_BLOCK_LANES), in `memory` */
     sk_buffer memory, pairs, neighbours;
+    sk_buffer ready; /* uint64_t: a bit for each slot that the thread offers to the next round of births */
     _Alignas(64) float vacant[SK_MOST_LISTED * 16]; /* for sk_scan_list, at any width */
     float ranks[SK_MOST_RANKED * SK_RANK_ROWS * SK_BLOCK_LANES];
 } sk_worker;
@@ -37,10 +38,10 @@ struct sk_engine {
     sk_group group;
     sk_tick tick;
     sk_buffer memory;
-    sk_buffer ready;    /* uint64_t: a bit for each slot, for the next round of births */
     sk_worker *workers; /* (most_threads) */
     int most_threads;
     int threads; /* of the team that packed the group */
+    int team;    /* the threads that are playing */
     double *profile;
     unsigned stale; /* a bit for each kind to pack before the next tick */
     int last_tick;

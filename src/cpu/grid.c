@@ -22,51 +22,57 @@ void sk_grid_reset(sk_grid *grid, const sk_space *space, double side, int planes
     grid->used = sk_grid_plane(grid, planes);
     grid->crowding = grid->spare = 0;
     const size_t room = (size_t)grid->used + (size_t)most_things / SK_BUCKET_SIZE;
-    grid->buckets = sk_buffer_reuse(&grid->memory,
-                                    room * (sizeof(sk_bucket) + sizeof(sk_bucket_notes) + 1) + sizeof(int));
+    grid->buckets = sk_buffer_reuse(
+        &grid->memory,
+        room * (sizeof(sk_bucket) + sizeof(sk_bucket_notes) + 2 * sizeof(int) + 1) + sizeof(int));
     grid->notes = (sk_bucket_notes *)(grid->buckets + room);
-    grid->fill = memset(grid->notes + room, 0, (size_t)grid->used);
-    grid->notes[0] = (sk_bucket_notes){.next = 0};
+    grid->next = (int *)(grid->notes + room);
+    grid->population = grid->next + room;
+    grid->fill = memset(grid->population + room, 0, (size_t)grid->used);
+    grid->notes[0] = (sk_bucket_notes){.slot = {0}};
+    grid->next[0] = 0;
 }
 
 /* Puts an empty bucket behind a cell's first, and returns it. */
 static int insert_bucket(sk_grid *grid, int cell) {
     const int added = grid->spare ? grid->spare : grid->used++;
-    if (grid->spare) grid->spare = grid->notes[added].next;
-    grid->notes[added].next = sk_grid_next(grid, cell);
+    if (grid->spare) grid->spare = grid->next[added];
+    grid->next[added] = sk_grid_next(grid, cell);
     grid->fill[added] = grid->fill[cell] & SK_GOES_ON;
     grid->fill[cell] |= SK_GOES_ON;
-    return grid->notes[cell].next = added;
+    return grid->next[cell] = added;
 }
 
-int sk_grid_add(sk_grid *grid, int cell, uint32_t x, uint32_t y, int slot) {
+int sk_grid_add(sk_grid *grid, int cell, uint32_t x, uint32_t y, int slot, int lane) {
     int bucket = cell;
     if (grid->fill[cell] >= SK_BUCKET_SIZE) {
-        if (grid->fill[cell] == SK_BUCKET_SIZE) grid->notes[cell].population = SK_BUCKET_SIZE;
-        grid->crowding += grid->notes[cell].population++;
+        if (grid->fill[cell] == SK_BUCKET_SIZE) grid->population[cell] = SK_BUCKET_SIZE;
+        grid->crowding += grid->population[cell]++;
         bucket = sk_grid_next(grid, cell);
         if (!bucket || grid->fill[bucket] % SK_GOES_ON == SK_BUCKET_SIZE) bucket = insert_bucket(grid, cell);
     }
-    const int lane = grid->fill[bucket]++ % SK_GOES_ON;
-    grid->buckets[bucket].x[lane] = x;
-    grid->buckets[bucket].y[lane] = y;
-    grid->notes[bucket].slot[lane] = slot;
-    return sk_place_at(bucket, lane);
+    const int at = grid->fill[bucket]++ % SK_GOES_ON;
+    grid->buckets[bucket].x[at] = x;
+    grid->buckets[bucket].y[at] = y;
+    grid->notes[bucket].slot[at] = slot;
+    grid->notes[bucket].lane[at] = lane;
+    return sk_place_at(bucket, at);
 }
 
 int sk_grid_remove(sk_grid *grid, int cell, int place) {
-    const int last = grid->fill[cell] & SK_GOES_ON ? grid->notes[cell].next : cell;
-    const int lane = --grid->fill[last] % SK_GOES_ON, slot = grid->notes[last].slot[lane];
+    const int last = grid->fill[cell] & SK_GOES_ON ? grid->next[cell] : cell;
+    const int at = --grid->fill[last] % SK_GOES_ON, lane = grid->notes[last].lane[at];
     const int bucket = place / SK_BUCKET_WORDS, gap = place % SK_BUCKET_WORDS;
-    grid->buckets[bucket].x[gap] = grid->buckets[last].x[lane];
-    grid->buckets[bucket].y[gap] = grid->buckets[last].y[lane];
-    grid->notes[bucket].slot[gap] = slot;
-    if (last != cell) grid->crowding -= --grid->notes[cell].population;
-    if (last != cell && !lane) {
+    grid->buckets[bucket].x[gap] = grid->buckets[last].x[at];
+    grid->buckets[bucket].y[gap] = grid->buckets[last].y[at];
+    grid->notes[bucket].slot[gap] = grid->notes[last].slot[at];
+    grid->notes[bucket].lane[gap] = lane;
+    if (last != cell) grid->crowding -= --grid->population[cell];
+    if (last != cell && !at) {
         grid->fill[cell] = SK_BUCKET_SIZE + grid->fill[last];
-        grid->notes[cell].next = grid->notes[last].next;
-        grid->notes[last].next = grid->spare;
+        grid->next[cell] = grid->next[last];
+        grid->next[last] = grid->spare;
         grid->spare = last;
     }
-    return place == sk_place_at(last, lane) ? SK_NONE : slot;
+    return place == sk_place_at(last, at) ? SK_NONE : lane;
 }

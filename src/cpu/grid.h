@@ -19,8 +19,7 @@ typedef struct {
 /* What a search seldom needs of a bucket. It is as large, so that one place serves both. */
 typedef struct {
     _Alignas(sizeof(sk_bucket)) int slot[SK_BUCKET_SIZE];
-    int next;       /* where the bucket's fill has SK_GOES_ON */
-    int population; /* of a cell that goes on, at its first bucket */
+    int lane[SK_BUCKET_SIZE];
 } sk_bucket_notes;
 
 /* A bucket's fill is the number of its things, plus this if the chain goes on. */
@@ -33,7 +32,9 @@ typedef struct {
     float cell_width, cell_height; /* pixels */
     sk_bucket *buckets;
     sk_bucket_notes *notes; /* (buckets) */
-    uint8_t *fill;          /* (buckets); it may be read by whole words */
+    int *next;              /* (buckets), where the fill has SK_GOES_ON */
+    int *population;        /* (buckets): of a cell that goes on, at its first */
+    uint8_t *fill;          /* (buckets); and it may be read four at a time */
     int used, spare;        /* buckets; `spare` heads a chain of released ones */
     int64_t crowding;       /* pairs of things that share a cell, apart from those within its first bucket */
     sk_buffer memory;
@@ -56,7 +57,7 @@ SK_RULE int sk_place_slot(const sk_grid *grid, int place) {
 
 /* The next bucket of a chain, or 0. */
 SK_RULE int sk_grid_next(const sk_grid *grid, int bucket) {
-    return grid->notes[grid->fill[bucket] & SK_GOES_ON ? bucket : 0].next;
+    return grid->next[grid->fill[bucket] & SK_GOES_ON ? bucket : 0];
 }
 
 /* A coordinate in cells, with SK_CELL_BITS bits of fraction. */
@@ -85,8 +86,8 @@ SK_RULE int sk_grid_wrap(int at, int cells) {
 void sk_grid_reset(sk_grid *grid, const sk_space *space, double side, int planes, int most_cells,
                    int most_things);
 /* Returns the place. */
-int sk_grid_add(sk_grid *grid, int cell, uint32_t x, uint32_t y, int slot);
-/* Returns the slot that was moved into the gap, or SK_NONE. */
+int sk_grid_add(sk_grid *grid, int cell, uint32_t x, uint32_t y, int slot, int lane);
+/* Returns the lane of the thing that was moved into the gap, or SK_NONE. */
 int sk_grid_remove(sk_grid *grid, int cell, int place);
 
 #endif

@@ -8,14 +8,17 @@ enum { CHANGED = 3 }; /* cells are sized again when the count has changed by thi
 enum { NEAREST_COST = 120, COUNTING_COST = 176 };
 /* The same for neighbours: for a search, for each lane of a vector, since lists gain more by width, and for
  * each found. */
-enum { NEIGHBOURS_COST = 128, LANE_COST = 12, NEIGHBOUR_COST = 24 };
+enum { NEIGHBOURS_COST = 128, LANE_COST = 24, NEIGHBOUR_COST = 24 };
 /* The same for ranks: for a listed thing, and for a search of the grid. */
 enum { LISTED_RANK_COST = 3, RANKING_COST = 240 };
 /* The same for a thing in a crowded cell, and for a tree: to search it, and to build it for one thing. */
 enum { CROWD_COST = 16, TREE_COST = 1200, BUILDING_COST = 250 };
 #define PER_CELL 4.0
+#define MOST_PER_CELL 5.0
 /* However short the ranges, there are no more cells than this for each thing, or for each looker. */
 #define CELLS_FOR_EACH 1.0
+
+#define MOVERS_AHEAD ((size_t)8)
 
 /* A search may read this many places beyond the lists. */
 enum { SLACK = 64 };
@@ -44,7 +47,7 @@ static void add(sk_index *index, const sk_lanes *lanes, int lane) {
     index->count++;
     index->changed[world] = true;
     if (!index->listed) {
-        place = sk_grid_add(&index->grid, abs(cell), *self.x, *self.y, slot);
+        place = sk_grid_add(&index->grid, abs(cell), *self.x, *self.y, slot, lane);
     } else if (index->counts[world] > index->room) {
         index->overflowed = true;
     } else {
@@ -66,7 +69,7 @@ static void take_out(sk_index *index, const sk_lanes *lanes, int lane, int cell)
     index->changed[world] = true;
     for (; index->listed && place < end; place++) move_in_list(index, lanes, place + 1, place);
     const int moved = index->listed ? SK_NONE : sk_grid_remove(&index->grid, cell, place);
-    if (moved != SK_NONE) note_place(lanes, (uint32_t)moved, place);
+    if (moved != SK_NONE) *sk_lanes_at(lanes, moved, SK_PLACE_ROW) = (uint32_t)place;
 }
 
 /* What the searches for a target ask of its index, in one world. */
@@ -81,7 +84,7 @@ typedef struct {
 static double side_for_ranks(const sk_query *query, double each) {
     const double span =
         2 * sqrt((double)SK_MIN(query->range.longest2, sk_ranking_reach2((float)each, query->ranked)));
-    return span / (SK_MAX(round(span / sqrt(PER_CELL * each)), 1) - 0.03);
+    return span / (SK_MAX(ceil(span / sqrt(MOST_PER_CELL * each)), 1) - 0.03);
 }
 
 /* A search for the nearest reads at least half a cell in every direction. That should usually settle it: by
@@ -206,13 +209,36 @@ static bool fits(const sk_index *index, int worlds) {
            index->count / CHANGED < index->built_for && index->count > index->built_for / CHANGED;
 }
 
+static void fetch_bucket(const sk_grid *grid, int bucket) {
+    __builtin_prefetch(&grid->buckets[bucket], 1);
+    __builtin_prefetch(&grid->notes[bucket], 1);
+}
+
+/* Starts to fetch the rows of a mover far ahead, and the cell that a nearer one leaves or enters. */
+static void fetch_ahead(const sk_index *living, const sk_lanes *lanes, const int *movers, size_t left,
+                        bool adding) {
+    if (left > 2 * MOVERS_AHEAD) {
+        const int lane = movers[2 * MOVERS_AHEAD];
+        for (int row = 0; row <= SK_LANE_ROWS + SK_Y_ROW; row++)
+            __builtin_prefetch(sk_lanes_at(lanes, lane, row));
+        __builtin_prefetch(sk_lanes_state(lanes, lane).status);
+    }
+    if (left <= MOVERS_AHEAD) return;
+    const int lane = movers[MOVERS_AHEAD], cell = (int)*sk_lanes_at(lanes, lane, SK_CELL_ROW);
+    const sk_state self = sk_lanes_state(lanes, lane);
+    fetch_bucket(&living->grid, adding ? sk_index_cell(sk_index_cells(living, lanes->group), true,
+                                                       sk_lanes_slot(lanes, lane), *self.x, *self.y)
+                                       : SK_MAX(cell, 0));
+}
+
 void sk_index_update(sk_index *indexes, const sk_lanes *kinds, int k, int shares) {
     const sk_lanes *lanes = &kinds[k];
     sk_index *living = &indexes[k], *corpses = living + SK_CORPSES;
     for (int adding = 0; adding < 2; adding++) /* so that nothing leaves a list that has overflowed */
         for (sk_share *share = lanes->shares; share < lanes->shares + shares; share++) {
             const int *movers = (const int *)share->movers.data;
-            for (size_t i = 0; i < share->movers.size / sizeof *movers; i++) {
+            for (size_t i = 0, count = share->movers.size / sizeof *movers; i < count; i++) {
+                if (sk_index_is_far(living)) fetch_ahead(living, lanes, movers + i, count - i, adding);
                 const int lane = movers[i];
                 int *cell = (int *)sk_lanes_at(lanes, lane, SK_CELL_ROW);
                 if (!adding && *cell) take_out(*cell > 0 ? living : corpses, lanes, lane, abs(*cell));

@@ -39,6 +39,11 @@ typedef struct {
     sk_buffer memory;
 } sk_index;
 
+/* Whether it lies beyond the nearer caches, so that fetching ahead pays. */
+SK_RULE bool sk_index_is_far(const sk_index *index) {
+    return index->sought && !index->listed && index->grid.used > SK_CACHED_BUCKETS;
+}
+
 /* The square of a distance that nearly always holds `wanted` things, if they are spread evenly. */
 SK_RULE float sk_ranking_reach2(float area_each, int wanted) {
     return area_each * ((float)wanted + 3 * sqrtf((float)wanted) + 3) / (float)SK_PI;

@@ -51,6 +51,10 @@ SK_RULE void sk_find_nearest(sk_block *b) {
     }
     sk_search_nearest(index, &lookers, range2, f->worker->vacant, &b->locals->seen);
     b->seen_slots = (const int *)index->slot;
+    if (!sk_index_is_far(index)) return;
+    const sk_sighting *seen = &b->locals->seen;
+    const float reach = b->query->nearest_range.within;
+    SK_EACH_WHERE (i, b, seen->d2[i] < reach * reach) __builtin_prefetch(index->slot + seen->place[i]);
 }
 
 #include "world/control.h"
@@ -160,13 +164,37 @@ SK_RULE void think(sk_block *b, const sk_lanes *lanes, const sk_share *share, in
     }
 }
 
+/* A kind with more lanes than this is not in the nearer caches. */
+enum { CACHED_LANES = 4096 };
+
+/* Starts to fetch some rows of the block that starts at lane `first`. */
+SK_RULE void fetch_rows(const sk_lanes *lanes, int first, int row, int count) {
+    for (size_t n = 0; n < (size_t)count; n++)
+        sk_prefetch(lanes->blocks,
+                    ((size_t)first / SK_LANES * lanes->block_words + ((size_t)row + n) * SK_LANES) *
+                        sizeof(int),
+                    SK_LANES * sizeof(int));
+}
+
+/* The first lane of a block of a share that no thread has begun to decide. */
+SK_RULE int take_block(const sk_engine *engine, sk_share *share) {
+    return share->first + (engine->team > 1 ? sk_atomic_add(&share->taken, SK_LANES)
+                                            : (share->taken += SK_LANES) - SK_LANES);
+}
+
 static void decide(const sk_engine *engine, int k, int number, int thread) {
     const sk_lanes *lanes = &engine->kinds[k];
     sk_share *share = &lanes->shares[number];
     finder f = {.indexes = engine->indexes, .worker = &engine->workers[thread]};
     const int end = SK_MIN(share->end, lanes->living);
     sk_locals locals;
-    for (int first; (first = share->first + sk_atomic_add(&share->taken, SK_LANES)) < end;) {
+    for (int first; (first = take_block(engine, share)) < end;) {
+        if (lanes->living > CACHED_LANES) {
+            fetch_rows(lanes, first + SK_LANES, SK_SLOT_ROW, 1);
+            fetch_rows(lanes, first + SK_LANES, SK_LANE_ROWS + SK_X_ROW, 2);
+            fetch_rows(lanes, first + SK_LANES, SK_LANE_ROWS + SK_STATUS_ROW, 1);
+            if (!lanes->kind->layers.count) sk_bundle_fetch(&share->store, lanes->bundles[first / SK_LANES]);
+        }
         sk_block b = block_at(engine, k, thread, first, end, &locals, &f);
         sk_perceive(&b);
         think(&b, lanes, share, first);
@@ -240,14 +268,14 @@ SK_RULE uint64_t living_lanes(const sk_block *b) {
 
 /* Marks the slots of the lanes that are ready to spawn, and gives them their places, for the round that
  * follows. */
-SK_RULE void offer_parents(const sk_engine *engine, const sk_block *b, float least_energy) {
+SK_RULE void offer_parents(const sk_engine *engine, const sk_block *b, int thread, float least_energy) {
     const float *drain = sk_body_row(b, SK_DRAIN);
-    uint64_t *ready = (uint64_t *)engine->ready.data;
+    uint64_t *ready = (uint64_t *)engine->workers[thread].ready.data;
     const sk_state self = sk_self(b), home = engine->group.worlds[0]->state;
     SK_EACH_WHERE (i, b, sk_is_ready_to_spawn(self, i, drain[i], least_energy)) {
         home.x[b->slot[i]] = self.x[i];
         home.y[b->slot[i]] = self.y[i];
-        __atomic_fetch_or(&ready[b->slot[i] / 64], 1ull << b->slot[i] % 64, __ATOMIC_RELAXED);
+        ready[(unsigned)b->slot[i] / 64] |= 1ull << b->slot[i] % 64;
     }
 }
 
@@ -258,7 +286,7 @@ static void act(const sk_engine *engine, int k, int thread) {
     const sk_births *births = engine->group.worlds[0]->setup.births;
     const bool flushes = lanes->kind->thinks && births;
     const sk_index *index = &engine->indexes[k];
-    const bool is_far = index->sought && !index->listed && index->grid.used > SK_CACHED_BUCKETS;
+    const bool is_far = sk_index_is_far(index);
     sk_share *share = &lanes->shares[thread];
     sk_locals locals;
     share->taken = 0;
@@ -267,24 +295,53 @@ static void act(const sk_engine *engine, int k, int thread) {
         const uint64_t lived = flushes ? living_lanes(&b) : 0, were_free = flushes ? free_lanes(&b) : 0;
         for (int i = 0; is_far && i < b.n; i++)
             sk_prefetch(index->x, sizeof(int) * (unsigned)b.slot[SK_PLACE_ROW * SK_LANES + i], 1);
+        if (lanes->packed > CACHED_LANES) {
+            fetch_rows(lanes, first + SK_LANES, 0, SK_LANE_ROWS + SK_FIXED_ROWS);
+            fetch_rows(lanes, first + SK_LANES, SK_LANE_ROWS + b.tick.plan->rows, b.tick.plan->scratch_rows);
+        }
         sk_act(&b);
         note_moves(engine, &b, share, first);
         if (!flushes) continue;
         SK_EACH_BIT (i, (lived ^ living_lanes(&b)) | (were_free ^ free_lanes(&b)))
             sk_lanes_flush_one(lanes, first + (int)i);
-        if (sk_engine_next_round(engine)) offer_parents(engine, &b, births->least_energy[k]);
+        if (sk_engine_next_round(engine)) offer_parents(engine, &b, thread, births->least_energy[k]);
     }
 }
 
+/* Changes the plants of one vector, and returns when one of them next returns. */
+SK_RULE int regrow_vector(const sk_engine *engine, int k, int thread, int first, int tick) {
+    const sk_block b = block_at(engine, k, thread, first, first + SK_WIDTH, NULL, NULL);
+    const sk_state self = sk_self(&b);
+    const sk_ints due = sk_load(self.due), never = sk_splat(INT32_MAX);
+    int soonest = sk_least_lane(sk_if_equal(sk_load(self.status), sk_splat(SK_ALIVE), never,
+                                            sk_if_less(sk_splat(tick), due, due, never)));
+    SK_EACH_OF_WHERE (i, SK_WIDTH, sk_plant_changes(&b, i, tick)) {
+        sk_plant_change(&b, i, tick);
+        note_mover(&engine->kinds[k].shares[thread], first + (int)i);
+        soonest = SK_MIN(soonest, sk_is_alive(self, i) ? INT32_MAX : self.due[i]);
+    }
+    return soonest;
+}
+
+/* Only the vectors that wake are read. They are listed first, so that their rows can be fetched meanwhile. */
 static void regrow(const sk_engine *engine, int k, int thread) {
-    sk_share *share = &engine->kinds[k].shares[thread];
-    const int tick = engine->tick.status->tick;
-    for (int first = share->first; first < share->end; first += SK_LANES) {
-        const sk_block b = block_at(engine, k, thread, first, share->end, NULL, NULL);
-        SK_EACH_WHERE (i, &b, sk_plant_changes(&b, i, tick)) {
-            sk_plant_change(&b, i, tick);
-            note_mover(share, first + (int)i);
+    const sk_lanes *lanes = &engine->kinds[k];
+    const sk_share *share = &lanes->shares[thread];
+    const int tick = engine->tick.status->tick, end = (share->end + SK_WIDTH - 1) / SK_WIDTH;
+    const int rows[] = {SK_SLOT_ROW, SK_LANE_ROWS + SK_STATUS_ROW, SK_LANE_ROWS + SK_DUE_ROW,
+                        SK_LANE_ROWS + engine->tick.plan->rows + SK_CLAIMED};
+    uint32_t *wakes = engine->tick.wakes + lanes->first_lane / SK_WIDTH;
+    for (int next = share->first / SK_WIDTH; next < end;) {
+        int woken[SK_LANES], count = 0;
+        for (; next < end && count < SK_LANES; next++) {
+            woken[count] = next;
+            count += (int)wakes[next] <= tick;
         }
+        for (int n = 0; end > SK_CACHED_BUCKETS && n < count; n++)
+            for (int row = 0; row < SK_COUNT(rows); row++)
+                __builtin_prefetch(sk_lanes_at(lanes, woken[n] * SK_WIDTH, rows[row]));
+        for (int n = 0; n < count; n++)
+            wakes[woken[n]] = (uint32_t)regrow_vector(engine, k, thread, woken[n] * SK_WIDTH, tick);
     }
 }
 

@@ -37,9 +37,11 @@ sk_tick sk_lanes_attach(sk_lanes *kinds, sk_buffer *memory, const sk_group *grou
                  slots = sk_group_slots(group);
     size_t count = 0;
     for (int k = 0; k < plan->kind_count; k++) count += lanes_for(group, k);
-    uint32_t *blocks = sk_buffer_reuse(memory, (count * rows + 3 * slots) * sizeof *blocks);
+    const size_t vectors = count / (size_t)width;
+    uint32_t *blocks = sk_buffer_reuse(memory, (count * rows + 3 * slots + vectors) * sizeof *blocks);
     uint64_t *winners = memset(blocks + count * rows, 0xff, slots * sizeof *winners);
     int *lane_of = (int *)(winners + slots);
+    uint32_t *wakes = memset(lane_of + slots, 0, vectors * sizeof *wakes);
     count = 0;
     for (int k = 0; k < plan->kind_count; k++) {
         sk_lanes *lanes = &kinds[k];
@@ -61,6 +63,7 @@ sk_tick sk_lanes_attach(sk_lanes *kinds, sk_buffer *memory, const sk_group *grou
                      .lane_of = lane_of,
                      .block_words = kinds->block_words,
                      .winners = winners,
+                     .wakes = wakes,
                      .worlds = group->worlds,
                      .slot_bits = group->slot_bits};
 }

@@ -6,25 +6,24 @@
 #ifndef SK_CPU_RANKING_H
 #define SK_CPU_RANKING_H
 
-#include "cpu/list_scan.h"
 #include "cpu/neighbours.h"
 
-enum { SK_CANDIDATES = 128, SK_NUMBER_BITS = SK_CANDIDATES - 1, SK_SELECTED_AT_ONCE = 6 };
+/* Candidates come in runs of a bucket's size, and a number is a run's and a place in it. */
+enum { SK_MOST_RUNS = 64, SK_NUMBER_BITS = SK_MOST_RUNS * SK_BUCKET_SIZE - 1, SK_SELECTED_AT_ONCE = 6 };
 
 /* The key of no candidate. */
 #define SK_NO_KEY ((int)sk_bits(SK_FAR) & ~SK_NUMBER_BITS)
 
-typedef struct {
-    sk_ints keys[SK_CANDIDATES], dx[SK_CANDIDATES], dy[SK_CANDIDATES];
-} sk_candidates;
-
 /* The search of one vector. */
 typedef struct {
+    sk_ints spread_x[SK_BUCKET_SIZE],
+        spread_y[SK_BUCKET_SIZE]; /* each looker's, once for each place of a run */
+    sk_ints own_place;
+    sk_ints small[SK_BUCKET_SIZE]; /* 0, 1, 2 and so on, which cost less to load than to make */
     const sk_index *index;
-    const sk_lookers *us;
-    sk_ints x, y, own_place; /* SK_NONE where the lookers are not among the things */
-    sk_candidates *held;
-    int count, wanted;
+    int wanted, count, runs;
+    sk_ints starts[SK_MOST_RUNS]; /* the runs' first places */
+    sk_ints keys[SK_MOST_RUNS * SK_BUCKET_SIZE];
 } sk_ranker;
 
 /* Puts the least of the keys in order, one more than are wanted. Each pass shifts the keys so that those
@@ -49,100 +48,145 @@ static __attribute__((noinline)) void sk_select_keys(const sk_ints *keys, int co
     }
 }
 
-/* Leaves only the nearest candidates, in order, one more than are wanted. The last keeps only its key unless
- * the search `goes_on`. */
-static __attribute__((noinline)) void sk_keep_nearest(sk_candidates *held, int count, int wanted,
-                                                      bool goes_on) {
-    sk_ints keys[SK_MOST_RANKED + SK_SELECTED_AT_ONCE], dx[SK_MOST_RANKED + 1], dy[SK_MOST_RANKED + 1];
-    sk_select_keys(held->keys, count, wanted, keys);
-    for (int n = 0; n <= wanted; n++) {
-        const sk_ints at = (keys[n] & SK_NUMBER_BITS) * SK_WIDTH + sk_lane_numbers();
-        const bool is_read = n < wanted + goes_on && sk_lanes_less(keys[n], sk_splat(SK_NO_KEY));
-        dx[n] = is_read ? sk_gather(held->dx, at) : sk_splat(0);
-        dy[n] = is_read ? sk_gather(held->dy, at) : sk_splat(0);
-    }
-    for (int n = 0; n <= wanted; n++) {
-        held->keys[n] = (keys[n] & ~SK_NUMBER_BITS) | n;
-        held->dx[n] = dx[n];
-        held->dy[n] = dy[n];
-    }
-}
-
-/* Takes in `counts` things in each lane, from its place on. */
-SK_RULE void sk_rank_things(sk_ranker *r, sk_ints places, sk_ints counts) {
-    _Alignas(64) int starts[SK_WIDTH];
-    sk_store(starts, places);
-    const sk_ints own = r->own_place - places, none = sk_splat(SK_NO_KEY);
-    for (int first = 0; sk_lanes_less(sk_splat(first), counts); first += 4) {
-        if (r->count + 4 > SK_CANDIDATES) {
-            sk_keep_nearest(r->held, r->count, r->wanted, true);
-            r->count = r->wanted + 1;
+/* Leaves only the nearest candidates, in order and each as a run, one more than are wanted. */
+static __attribute__((noinline)) void sk_keep_nearest(sk_ranker *r) {
+    sk_ints keys[SK_MOST_RANKED + SK_SELECTED_AT_ONCE], places[SK_MOST_RANKED + SK_SELECTED_AT_ONCE];
+    sk_select_keys(r->keys, r->count, r->wanted, keys);
+    for (int first = 0; first <= r->wanted; first += SK_SELECTED_AT_ONCE) {
+        sk_ints starts[SK_SELECTED_AT_ONCE] = {0};
+        for (int run = 0; run < r->runs; run++) {
+            SK_UNROLL
+            for (int n = 0; n < SK_SELECTED_AT_ONCE; n++)
+                starts[n] = sk_if_equal(keys[first + n] & SK_NUMBER_BITS & -SK_BUCKET_SIZE,
+                                        sk_splat(run * SK_BUCKET_SIZE), r->starts[run], starts[n]);
         }
-        sk_floats xs[4], ys[4];
-        sk_gather_things(r->index, starts, first, xs, ys);
         SK_UNROLL
-        for (int n = 0; n < 4; n++) {
-            const sk_ints d2 = sk_distances2(r->us, r->x, r->y, (sk_ints)xs[n], (sk_ints)ys[n], sk_splat(0));
-            const sk_ints number = sk_splat(first + n), key = (d2 & ~SK_NUMBER_BITS) | r->count;
-            r->held->keys[r->count] = sk_if_equal(number, own, none, sk_if_less(number, counts, key, none));
-            r->held->dx[r->count] = (sk_ints)((sk_words)xs[n] - (sk_words)r->x);
-            r->held->dy[r->count] = (sk_ints)((sk_words)ys[n] - (sk_words)r->y);
-            r->count += sk_lanes_less(number, counts) != 0;
-        }
+        for (int n = 0; n < SK_SELECTED_AT_ONCE; n++)
+            places[first + n] = starts[n] + (keys[first + n] & (SK_BUCKET_SIZE - 1));
+    }
+    r->count = r->runs = r->wanted + 1;
+    for (int n = 0; n < r->runs; n++) {
+        r->keys[n] = (keys[n] & ~SK_NUMBER_BITS) | n * SK_BUCKET_SIZE;
+        r->starts[n] = places[n];
     }
 }
 
-/* Takes in a cell for each lane, or 0 for none. A looker with enough on its own spot needs no more. */
-SK_RULE void sk_rank_cells(sk_ranker *r, sk_ints buckets) {
+/* Takes in a run for each lane, which has `counts` things from its place on. */
+SK_RULE void sk_rank_run(sk_ranker *r, const sk_lookers *us, sk_ints places, sk_ints counts) {
+    if (r->runs == SK_MOST_RUNS) sk_keep_nearest(r);
+    const int run = r->runs++;
+    r->starts[run] = places;
+    const uint32_t *starts = sk_stored_lanes(&r->starts[run]), *x = r->index->x, *y = r->index->y;
+    sk_ints d2[SK_BUCKET_SIZE];
+    const sk_ints numbers = (sk_lane_numbers() & (SK_BUCKET_SIZE - 1)) + run * SK_BUCKET_SIZE;
+    SK_UNROLL
+    for (int v = 0; v < SK_BUCKET_SIZE; v++) {
+        d2[v] = sk_distances2(us, r->spread_x[v], r->spread_y[v], sk_load_runs_at(x, starts, v),
+                              sk_load_runs_at(y, starts, v), sk_splat(0));
+        d2[v] = (d2[v] & ~SK_NUMBER_BITS) | (numbers + v * SK_WIDTH % SK_BUCKET_SIZE);
+    }
+    sk_transpose_runs(d2);
+    const sk_ints own = r->own_place - places, none = sk_splat(SK_NO_KEY);
+    if (us->own) {
+        SK_UNROLL
+        for (int n = 0; n < SK_BUCKET_SIZE; n++) d2[n] = sk_if_equal(own, r->small[n], none, d2[n]);
+    }
+    sk_ints *keys = r->keys + r->count;
+    SK_UNROLL
+    for (int n = 0; n < SK_BUCKET_SIZE; n++) keys[n] = sk_if_less(r->small[n], counts, d2[n], none);
+    r->count -= sk_least_lane(-counts);
+}
+
+SK_RULE void sk_rank_lists(sk_ranker *r, const sk_lookers *us, int lane, sk_ints waiting) {
+    const sk_ints worlds = sk_looker_worlds(us, lane), counts = sk_gather(r->index->counts, worlds) & waiting;
+    for (int first = 0; sk_lanes_less(sk_splat(first), counts); first += SK_BUCKET_SIZE)
+        sk_rank_run(r, us, worlds * r->index->room + first,
+                    sk_min(sk_max(counts - first, sk_splat(0)), sk_splat(SK_BUCKET_SIZE)));
+}
+
+/* Takes in a cell for each lane, whose fill is the low byte of `fills`. A looker with enough on its own spot
+ * needs no more. */
+SK_RULE void sk_rank_cells(sk_ranker *r, const sk_lookers *us, sk_ints buckets, sk_ints fills) {
     const sk_grid *grid = &r->index->grid;
     for (;;) {
-        const sk_ints fills = sk_gather(grid->fill, buckets >> 2) >> (buckets & 3) * 8;
-        const int before = r->count;
-        sk_rank_things(r, buckets * SK_BUCKET_WORDS, fills & (SK_GOES_ON - 1));
+        const bool sorts = r->runs == SK_MOST_RUNS;
+        sk_rank_run(r, us, buckets * SK_BUCKET_WORDS, fills & (SK_GOES_ON - 1));
         if (!sk_lanes_nonzero(fills & SK_GOES_ON)) return;
         buckets &= (fills & SK_GOES_ON) != 0;
-        if (r->count < before) buckets &= r->held->keys[r->wanted - 1] > SK_NUMBER_BITS;
-        buckets = sk_gather(&grid->notes->next, buckets * SK_BUCKET_WORDS);
+        if (sorts) buckets &= r->keys[r->wanted - 1] > SK_NUMBER_BITS;
+        buckets = sk_gather(grid->next, buckets);
+        fills = sk_gather_bytes(grid->fill, buckets);
     }
+}
+
+/* Starts to fetch the first windows of the vector at `lane`. It does not wrap them. */
+SK_RULE void sk_fetch_windows(const sk_grid *grid, const sk_lookers *us, int lane, float reach2) {
+    _Alignas(64) float reaches2[SK_WIDTH];
+    _Alignas(64) int corners[SK_WIDTH];
+    sk_windows windows;
+    SK_EACH (i, SK_WIDTH) reaches2[i] = sk_least(us->sight2[lane + i], reach2);
+    sk_windows_around(grid, us, lane, reaches2, &windows);
+    SK_EACH (i, SK_WIDTH)
+        corners[i] = sk_grid_plane(grid, sk_looker_world(us, lane + i)) + windows.tops[i] * grid->cols +
+                     windows.lefts[i];
+    const int width = -sk_least_lane(-sk_load(windows.widths)),
+              height = -sk_least_lane(-sk_load(windows.heights));
+    for (int down = 0; down < height; down++)
+        for (int across = 0; across < width; across++) {
+            const int *firsts = (const int *)sk_stored_lanes(corners);
+            const sk_bucket *buckets = grid->buckets + (ptrdiff_t)down * grid->cols + across;
+#pragma GCC unroll 16
+            for (int i = 0; i < SK_WIDTH; i++) sk_prefetch(buckets, (size_t)firsts[i] * sizeof *buckets, 1);
+        }
 }
 
 /* Takes in the cells within reach of the vector at `lane`. reach2: (SK_WIDTH), negative for none. */
-SK_RULE void sk_rank_window(sk_ranker *r, int lane, const float *reach2) {
+SK_RULE void sk_rank_window(sk_ranker *r, const sk_lookers *us, int lane, const float *reach2) {
     const sk_grid *grid = &r->index->grid;
     sk_windows windows;
-    sk_windows_around(grid, r->us, lane, reach2, &windows);
-    const sk_ints planes = 1 + sk_looker_worlds(r->us, lane) * (grid->cols * grid->rows);
+    sk_windows_around(grid, us, lane, reach2, &windows);
+    const sk_ints planes = 1 + sk_looker_worlds(us, lane) * (grid->cols * grid->rows);
     const sk_ints widths = sk_load(windows.widths), heights = sk_load(windows.heights);
     for (int down = 0; sk_lanes_less(sk_splat(down), heights); down++) {
         const sk_ints row = planes + sk_wrap_each(sk_load(windows.tops) + down, grid->rows) * grid->cols;
-        for (int across = 0; sk_lanes_less(sk_splat(across), widths); across++)
-            sk_rank_cells(r, (row + sk_wrap_each(sk_load(windows.lefts) + across, grid->cols)) &
-                                 (across < widths) & (down < heights));
+        sk_ints fills = {0};
+        for (int across = 0; sk_lanes_less(sk_splat(across), widths); across++, fills >>= 8) {
+            const sk_ints col = sk_wrap_each(sk_load(windows.lefts) + across, grid->cols);
+            const sk_ints inside = (across < widths) & (down < heights), cells = (row + col) & inside;
+            if (across % 4 == 0 || sk_lanes_less(col, sk_splat(1)))
+                fills = sk_gather_bytes(grid->fill, cells);
+            sk_rank_cells(r, us, cells, fills & inside);
+        }
     }
 }
 
-/* The lanes in which two that matter are too alike for their keys to order them. On one spot they need no
- * order, but further ones may be as near as the last that is wanted. */
-SK_RULE sk_ints sk_ranks_in_doubt(const sk_candidates *held, int wanted, sk_ints sight2) {
+/* The lanes in which two that matter are too alike for their keys to order them. Those on the looker's own
+ * spot need no order. */
+SK_RULE sk_ints sk_ranks_in_doubt(const sk_ranker *r, sk_ints sight2) {
     sk_ints doubt = {0};
-    for (int n = 0; n < wanted; n++) {
-        const sk_ints near = held->keys[n] & ~SK_NUMBER_BITS, next = held->keys[n + 1] & ~SK_NUMBER_BITS;
-        sk_ints alike = (near == next) & (near != 0) & (near <= sight2);
-        if (n + 1 < wanted) alike &= ((held->dx[n] ^ held->dx[n + 1]) | (held->dy[n] ^ held->dy[n + 1])) != 0;
-        doubt |= alike;
+    for (int n = 0; n < r->wanted; n++) {
+        const sk_ints near = r->keys[n] & ~SK_NUMBER_BITS, next = r->keys[n + 1] & ~SK_NUMBER_BITS;
+        doubt |= (near == next) & (near != 0) & (near <= sight2);
     }
     return doubt;
 }
 
-/* Writes the lanes of `settled` into a block's rows of ranks, from `ranks` on. */
-SK_RULE void sk_note_ranks(const sk_ranker *r, sk_ints settled, sk_ints keeps, float *ranks) {
-    const sk_ints zero = {0};
+/* Writes the vector at `lane` into a block's ranks, but for the lanes that it `keeps`. Those that are not
+ * `settled` get none. */
+SK_RULE void sk_note_ranks(const sk_ranker *r, const sk_lookers *us, int lane, sk_ints settled, sk_ints keeps,
+                           float *ranks) {
+    const sk_ints x = sk_load(us->x + lane), y = sk_load(us->y + lane), far = sk_splat((int)sk_bits(SK_FAR));
+    const sk_ints beyond = ((sk_load(us->sight2 + lane) | SK_NUMBER_BITS) + 1) & settled;
+    ranks += lane;
     for (int n = 0; n < r->wanted; n++, ranks += (ptrdiff_t)SK_RANK_ROWS * SK_LANES) {
-        const sk_ints dx = r->held->dx[n], dy = r->held->dy[n];
-        const sk_ints d2 =
-            sk_if_less(r->held->keys[n] | (~settled & INT32_MAX), sk_splat(SK_NO_KEY),
-                       sk_distances2(r->us, zero, zero, dx, dy, zero), sk_splat((int)sk_bits(SK_FAR)));
-        const sk_ints rows[SK_RANK_ROWS] = {dx, dy, d2};
+        sk_ints rows[SK_RANK_ROWS] = {x, y, far};
+        if (sk_lanes_less(r->keys[n], beyond)) {
+            const sk_ints to_x = sk_gather(r->index->x, r->starts[n]),
+                          to_y = sk_gather(r->index->y, r->starts[n]);
+            rows[0] = (sk_ints)((sk_words)to_x - (sk_words)x);
+            rows[1] = (sk_ints)((sk_words)to_y - (sk_words)y);
+            rows[2] = sk_if_less(r->keys[n], beyond, sk_distances2(us, x, y, to_x, to_y, sk_splat(0)), far);
+        }
         SK_UNROLL
         for (ptrdiff_t row = 0; row < SK_RANK_ROWS; row++)
             sk_store(ranks + row * SK_LANES,
@@ -152,26 +196,30 @@ SK_RULE void sk_note_ranks(const sk_ranker *r, sk_ints settled, sk_ints keeps, f
 
 /* A grid is first searched as far as should hold enough, and then twice as far, until that is all in sight.
  * Returns the lanes that it leaves open. */
-SK_RULE uint32_t sk_rank_vector(sk_ranker *r, int lane, sk_ints waiting, float reach2, float *ranks) {
-    const sk_index *index = r->index;
-    const sk_ints sight2 = sk_load(r->us->sight2 + lane);
+SK_RULE uint32_t sk_rank_vector(sk_ranker *r, const sk_lookers *us, int lane, sk_ints waiting, float reach2,
+                                float *ranks) {
+    const sk_ints sight2 = sk_load(us->sight2 + lane);
     uint32_t open = 0;
+    r->own_place = sk_load(us->place + lane);
+    SK_UNROLL
+    for (int v = 0; v < SK_BUCKET_SIZE; v++) {
+        r->spread_x[v] = sk_spread_over_runs(us->x + lane, v);
+        r->spread_y[v] = sk_spread_over_runs(us->y + lane, v);
+    }
     for (sk_ints done = {0};; reach2 *= 4) {
         const sk_ints within = sk_min(sight2, sk_splat((int)sk_bits(reach2)));
-        r->count = 0;
-        if (index->listed) {
-            const sk_ints worlds = sk_looker_worlds(r->us, lane);
-            sk_rank_things(r, worlds * index->room, sk_gather(index->counts, worlds) & waiting);
-        } else {
-            _Alignas(64) float reaches2[SK_WIDTH];
-            sk_store(reaches2, (within & waiting) | (~waiting & (int)sk_bits(-1)));
-            sk_rank_window(r, lane, reaches2);
-        }
-        sk_keep_nearest(r->held, r->count, r->wanted, false);
+        _Alignas(64) float reaches2[SK_WIDTH];
+        sk_store(reaches2, (within & waiting) | (~waiting & (int)sk_bits(-1)));
+        r->count = r->runs = 0;
+        if (r->index->listed)
+            sk_rank_lists(r, us, lane, waiting);
+        else
+            sk_rank_window(r, us, lane, reaches2);
+        sk_keep_nearest(r);
         const sk_ints final =
-            waiting & ((within == sight2) | ((r->held->keys[r->wanted - 1] | SK_NUMBER_BITS) < within));
-        const sk_ints doubt = final & sk_ranks_in_doubt(r->held, r->wanted, sight2);
-        sk_note_ranks(r, final & ~doubt, done, ranks);
+            waiting & ((within == sight2) | ((r->keys[r->wanted - 1] | SK_NUMBER_BITS) < within));
+        const sk_ints doubt = final & sk_ranks_in_doubt(r, sight2);
+        sk_note_ranks(r, us, lane, final & ~doubt, done, ranks);
         open |= sk_lanes_nonzero(doubt);
         done |= final;
         waiting &= ~final;
@@ -185,18 +233,17 @@ static __attribute__((noinline)) uint64_t sk_search_ranks(const sk_index *index,
                                                           const float *range2, int wanted, float *ranks) {
     const sk_lookers us = *lookers;
     const float reach2 = index->listed ? SK_FAR : sk_ranking_reach2(index->area_each, wanted);
-    sk_candidates held;
+    sk_ranker r; /* too large to clear */
+    r.index = index;
+    r.wanted = wanted;
+    for (int n = 0; n < SK_BUCKET_SIZE; n++) r.small[n] = sk_splat(n);
     uint64_t open = 0;
+    const bool is_far = sk_index_is_far(index);
+    if (is_far) sk_fetch_windows(&index->grid, &us, 0, reach2);
     for (int lane = 0; lane < us.n; lane += SK_WIDTH) {
-        sk_ranker r = {.index = index,
-                       .us = &us,
-                       .x = sk_load(us.x + lane),
-                       .y = sk_load(us.y + lane),
-                       .own_place = us.own ? sk_load(us.place + lane) : sk_splat(SK_NONE),
-                       .held = &held,
-                       .wanted = wanted};
+        if (is_far && lane + SK_WIDTH < us.n) sk_fetch_windows(&index->grid, &us, lane + SK_WIDTH, reach2);
         const sk_ints alive = (sk_floats)sk_load(range2 + lane) >= 0;
-        open |= (uint64_t)sk_rank_vector(&r, lane, alive, reach2, ranks + lane) << lane;
+        open |= (uint64_t)sk_rank_vector(&r, &us, lane, alive, reach2, ranks) << lane;
     }
     return open;
 }

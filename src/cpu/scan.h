@@ -131,7 +131,8 @@ SK_RULE void sk_scan_quads(const sk_grid *shared, sk_quads *quads, const sk_look
             sk_if_less(bit, sk_splat(16),
                        sk_if_less(odd, sk_splat(8), sk_load(quads->at[0] + i), sk_load(quads->at[1] + i)),
                        sk_if_less(odd, sk_splat(8), sk_load(quads->at[2] + i), sk_load(quads->at[3] + i)));
-        sk_store(found->place + i, bucket * SK_BUCKET_WORDS + (bit & 7));
+        sk_store(found->place + i,
+                 sk_if_equal(bits, sk_splat(0), bits, bucket * SK_BUCKET_WORDS + (bit & 7)));
         tied |= (uint64_t)sk_lanes_nonzero(bits & (sk_ints)((sk_words)bits - 1)) << i;
     }
     SK_EACH_BIT (i, tied) found->place[i] = sk_break_tie(shared, quads, (int)i, nearest[i]);

@@ -1,7 +1,12 @@
 #include "optimiser/mates.h"
 
+#include "core/clones.h"
 #include "core/memory.h"
 #include "optimiser/suitors.h"
+
+SK_ALSO_WITH_FMA static sk_suitor *choose(const sk_suitors *all, const sk_suitor *one) {
+    return sk_suitors_choose(all, *one);
+}
 
 int sk_mates_pair(const sk_birth_round *round, const int *ready, int count, sk_couple *couples) {
     if (count < 2) return 0;
@@ -20,7 +25,7 @@ int sk_mates_pair(const sk_birth_round *round, const int *ready, int count, sk_c
     for (const sk_suitor *one = all.suitors; one < all.suitors + count; one++) {
         int *list = sk_suitors_list_of(&all, one);
         *list = one->next; /* no later suitor chooses it */
-        sk_suitor *mate = one->slot != SK_NONE ? sk_suitors_choose(&all, *one) : NULL;
+        sk_suitor *mate = one->slot != SK_NONE ? choose(&all, one) : NULL;
         if (!mate) continue;
         couples[paired++] = (sk_couple){one->slot, mate->slot};
         mate->slot = SK_NONE;

@@ -183,6 +183,14 @@ static int list_ready(const sk_birth_round *round, int *ready) {
     return count;
 }
 
+/* In a large world each of these is a miss of the cache, and here they do not wait for each other. */
+static void fetch_parents(const sk_birth_round *round, const int *ready, int count) {
+    for (int i = 0; i < count; i++) {
+        const char *genome = (const char *)round->population->members[round->holders[ready[i]]].genome;
+        for (int at = 0; at < 512; at += 64) __builtin_prefetch(genome + at);
+    }
+}
+
 /* Where more parents are ready than there is room for, lots are drawn, and the others stay ready. */
 static void give_birth(sk_birth_round *round) {
     int *ready = sk_resize(NULL, (size_t)round->held, sizeof *ready);
@@ -191,8 +199,10 @@ static void give_birth(sk_birth_round *round) {
         count = keep_willing(round, ready, count);
     sk_couple *couples = round->kind->spawning.mate_range > 0 ? SK_NEW(sk_couple, count / 2) : NULL;
     if (couples) count = sk_round_room(round, 1) ? sk_mates_pair(round, ready, count, couples) : 0;
+    int room = sk_round_room(round, count);
+    if (!couples && room == count) fetch_parents(round, ready, count);
     sk_rng lots = sk_child_rng(&round->breeding, SK_NONE);
-    for (int i = 0, room = sk_round_room(round, count); i < count && room; i++) {
+    for (int i = 0; i < count && room; i++) {
         if (room < count - i && !sk_wins_lot(sk_rng_word(&lots), room, count - i)) continue;
         spawn_from(round, couples ? couples[i] : (sk_couple){ready[i], ready[i]});
         room--;

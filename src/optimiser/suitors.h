@@ -18,6 +18,8 @@ typedef struct {
 typedef struct {
     const sk_space *space;
     int cols, rows;
+    uint32_t reach_x,
+        reach_y; /* a little over the longest mate_range, in 2^-32 of the world, and at most half of it */
     int *firsts; /* (cols * rows): as a suitor's `next` */
     sk_suitor *suitors;
 } sk_suitors;
@@ -25,8 +27,13 @@ typedef struct {
 /* A grid with no arrays yet, and no more cells than `count` suitors need. */
 static inline sk_suitors sk_suitors_plan(const sk_space *space, double range, int count) {
     const double most = sqrt(2.0 * count);
-    const sk_suitors all = {space, (int)SK_MAX(SK_MIN(0.999 * space->width / range, most), 1),
-                            (int)SK_MAX(SK_MIN(0.999 * space->height / range, most), 1), NULL, NULL};
+    const sk_suitors all = {space,
+                            (int)SK_MAX(SK_MIN(0.999 * space->width / range, most), 1),
+                            (int)SK_MAX(SK_MIN(0.999 * space->height / range, most), 1),
+                            (uint32_t)(SK_MIN(1.0001 * range / space->width + 1e-9, 0.5) * 0x1p32),
+                            (uint32_t)(SK_MIN(1.0001 * range / space->height + 1e-9, 0.5) * 0x1p32),
+                            NULL,
+                            NULL};
     return all;
 }
 
@@ -52,23 +59,32 @@ SK_RULE int *sk_suitors_list_of(const sk_suitors *all, const sk_suitor *one) {
                         sk_suitors_cell_along(all, one->x, all->cols)];
 }
 
-/* The cells beside one, along an axis. They wrap, which between walls only adds suitors that are too far. */
-SK_RULE int sk_suitors_nearby(int cell, int step, int cells) {
-    cell += step;
-    return cell < 0 ? cells - 1 : cell < cells ? cell : 0;
+/* The cells within reach of a coordinate, along an axis. Those beyond the last wrap, which between walls only
+ * adds suitors that are too far. */
+typedef struct {
+    int first, end;
+} sk_suitors_span;
+
+SK_RULE sk_suitors_span sk_suitors_around(const sk_suitors *all, uint32_t coordinate, uint32_t reach,
+                                          int cells) {
+    const uint64_t from = (uint32_t)((coordinate << all->space->walls) - reach);
+    const int first = (int)(from * (uint64_t)cells >> 32),
+              last = (int)((from + 2 * (uint64_t)reach) * (uint64_t)cells >> 32);
+    const sk_suitors_span span = {first, SK_MIN(last + 1, first + cells)};
+    return span;
 }
 
 /* The nearest single suitor that is near and alike enough for both, or NULL. Ties go to the lowest slot.
  * Suitors choose in the order of their slots, so an earlier one that suits this one is already taken. */
 SK_RULE sk_suitor *sk_suitors_choose(const sk_suitors *all, sk_suitor one) {
-    const int col = sk_suitors_cell_along(all, one.x, all->cols),
-              row = sk_suitors_cell_along(all, one.y, all->rows);
+    const sk_suitors_span across = sk_suitors_around(all, one.x, all->reach_x, all->cols),
+                          down = sk_suitors_around(all, one.y, all->reach_y, all->rows);
     float range2 = one.range2;
     sk_suitor *best = NULL;
-    for (int down = -1; down < SK_MIN(all->rows - 1, 2); down++)
-        for (int across = -1; across < SK_MIN(all->cols - 1, 2); across++) {
-            const int cell = sk_suitors_nearby(row, down, all->rows) * all->cols +
-                             sk_suitors_nearby(col, across, all->cols);
+    for (int row = down.first; row < down.end; row++)
+        for (int col = across.first; col < across.end; col++) {
+            const int cell = (row < all->rows ? row : row - all->rows) * all->cols +
+                             (col < all->cols ? col : col - all->cols);
             for (int number = all->firsts[cell]; number; number = all->suitors[number - 1].next) {
                 sk_suitor *other = &all->suitors[number - 1];
                 const float d2 = sk_distance2(all->space, one.x, one.y, other->x, other->y);

@@ -44,6 +44,7 @@ typedef struct {
     uint64_t *winners;       /* (slots): the least claim on each; SK_NO_CLAIM between ticks */
     uint32_t *scents;        /* (plan->scent_words) */
     sk_world *const *worlds; /* in SIMD lanes */
+    uint32_t *wakes; /* in SIMD lanes: for each vector with no brains, the next tick that may change it */
     int slot_bits;
     int first_slot; /* in a GPU's thread: its world's, where the rows hold one world after another */
 } sk_tick;
@@ -234,6 +235,22 @@ SK_RULE size_t sk_offset_of(const sk_tick *tick, int slot) {
  * alike. */
 SK_RULE uint32_t *sk_scratch_of(const sk_block *b, int slot, int row) {
     return b->tick.scratch + sk_offset_of(&b->tick, slot) + (unsigned)row * sk_stride(b);
+}
+
+/* Says that a claim on another thing will soon follow. It only serves speed. */
+SK_RULE void sk_expect_claim(const sk_block *b, int slot) {
+#if SK_WIDTH > 1
+    __builtin_prefetch(b->tick.winners + slot, 1);
+    __builtin_prefetch(b->tick.lane_of + slot);
+#else
+    (void)b, (void)slot;
+#endif
+}
+
+/* Marks another thing as eaten. */
+SK_RULE void sk_mark_claimed(const sk_block *b, int slot) {
+    sk_atomic_set(sk_scratch_of(b, slot, SK_CLAIMED), 1);
+    if (SK_LANES > 1) sk_atomic_set(b->tick.wakes + (unsigned)b->tick.lane_of[slot] / SK_WIDTH, 0);
 }
 
 /* Another thing's field, which no rule may change in the same step. */

@@ -68,8 +68,14 @@ START_TEST(compiled_and_bundled_networks_compute_their_genomes) {
             ck_assert_double_eq_tol(alone[lane][o], value_of(genome, 6 + (sk_node)o, values, _i % 3), 2e-4);
         free(genome);
     }
+    /* Every other case starts from a few of the smallest, and takes the rest in one by one. */
     sk_bundle_store store = {0};
-    const sk_bundle bundle = sk_bundle_make(&store, (const sk_network *const *)networks, USED, SK_WIDTH);
+    const int first = _i % 2 ? 2 : USED;
+    sk_bundle bundle = sk_bundle_make(&store, (const sk_network *const *)networks, first, SK_WIDTH);
+    for (int lane = first - 1; first < USED && lane < USED; lane++) {
+        sk_bundle_replace(&store, &bundle, lane, networks[(lane + 3) % USED], SK_WIDTH);
+        sk_bundle_replace(&store, &bundle, lane, networks[lane], SK_WIDTH);
+    }
     const sk_kind_plan kind = {
         .inputs = 5, .outputs = 2, .activation = activation, .output_activation = activation};
     const float *outputs = sk_bundle_run(&store, bundle, &kind, (float *)together);

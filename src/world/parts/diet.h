@@ -36,6 +36,7 @@ SK_RULE void sk_diet_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
             if (!sk_seen_is_better(b, i, claim[i], sk_temporary(b, c.rows.d2)[i])) continue;
             claim[i] = sk_seen_slot(b, i) + 1;
             food[i] = c.target + 1;
+            sk_expect_claim(b, claim[i] - 1);
             sk_temporary(b, c.rows.d2)[i] = my->seen.d2[i];
         }
     if (phase == SK_ON_INTENDING)
@@ -44,7 +45,7 @@ SK_RULE void sk_diet_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
             if (!claim[i] || c.lasts) continue;
             sk_atomic_least(&b->tick.winners[claim[i] - 1],
                             sk_rank(sk_temporary(b, c.rows.d2)[i], b->slot[i]));
-            sk_atomic_set(sk_scratch_of(b, claim[i] - 1, SK_CLAIMED), 1);
+            sk_mark_claimed(b, claim[i] - 1);
         }
     if (phase == SK_BEFORE_MOVING) /* one that is itself eaten still eats */
         SK_EACH_WHERE (i, b, food[i] == c.target + 1) {

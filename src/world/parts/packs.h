@@ -27,7 +27,7 @@ SK_RULE void sk_pack_join(const sk_block *b, const sk_pack *c, ptrdiff_t i, int 
     if (c->diet.lasts) return;
     if (!c->shares)
         sk_atomic_least(&b->tick.winners[eaten], sk_rank(sk_temporary(b, c->diet.rows.d2)[i], b->slot[i]));
-    if (before >= (uint32_t)(SK_FULL_PACK - strength)) sk_atomic_set(sk_scratch_of(b, eaten, SK_CLAIMED), 1);
+    if (before >= (uint32_t)(SK_FULL_PACK - strength)) sk_mark_claimed(b, eaten);
 }
 
 SK_RULE void sk_pack_eat(const sk_block *b, const sk_pack *c, ptrdiff_t i, int eaten) {
