@@ -10,6 +10,8 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
+from .library import InputError
+
 
 def listed(value: Any) -> list[Any]:
     """In a config a lone object counts as a list of one."""
@@ -61,6 +63,8 @@ def _innovations(graphs: list[nx.DiGraph]) -> list[dict[tuple[int, int], int]]:
 def save_genomes(graphs: nx.DiGraph | Iterable[nx.DiGraph], path: str | PathLike[str]) -> None:
     """Writes one genome or several, for `--set kinds.NAME.founders=PATH`."""
     each = [graphs] if isinstance(graphs, nx.DiGraph) else list(graphs)
+    if not all(isinstance(graph, nx.DiGraph) for graph in each):
+        raise InputError("each genome must be a graph, such as `champion` gives")
     saved = [
         {
             **graph.graph,

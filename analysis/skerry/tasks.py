@@ -19,6 +19,10 @@ class GymnasiumTask:
         self.name, self.episodes, self._options = name, library.whole("episodes", episodes, 1), options
         self._environments: list[Any] = []
         (first,) = self._take(1)
+        if first.spec.max_episode_steps is None:
+            raise InputError(
+                f"{name} has no time limit, so a poor brain's episode may never end: give max_episode_steps"
+            )
         self._observations, self._actions = first.observation_space, first.action_space
         self._is_discrete = isinstance(self._actions, spaces.Discrete)
         if not self._is_discrete and not (
@@ -89,7 +93,8 @@ def gymnasium(name: str, episodes: int = 1, **options: Any) -> GymnasiumTask:
     """A task whose fitness is the reward of an episode of a Gymnasium environment, as a mean over `episodes`.
 
     The members of a generation play the same episodes, and `steps` is their length. `options` go to
-    `gymnasium.make`. The inputs are the flattened observation. Of Discrete actions the one with the
+    `gymnasium.make`, and an environment with no time limit of its own needs `max_episode_steps`.
+    The inputs are the flattened observation. Of Discrete actions the one with the
     highest output is taken, and for two a single output will also do. For a Box, each output's span is
     mapped onto the bounds.
     """

@@ -48,7 +48,9 @@ static void read_kind(const sk_reading *reading, const cJSON *item, const sk_sce
     free(sections);
     if (!is_object) return;
     if (sk_scenario_has_world(scenario) && !sk_json_get(item, "count"))
-        sk_reading_fail(reading, item, "count is missing");
+        sk_reading_fail(
+            reading, item,
+            "count is missing. A kind with no body needs inputs and outputs, or dimensions, instead");
     for (int i = 0; i < SK_COUNT(own); i++) {
         sk_settings_read(reading, own[i].section, item, own[i].target);
         sk_time_step_apply(reading, item, own[i].section, step, own[i].target);

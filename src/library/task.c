@@ -191,7 +191,9 @@ static void enter_results(sk_island *island, int k, const turn *t, sk_error *err
     for (int m = SK_MEASURE_SCORE + 1; m < kind->measure_count && !error->count; m++)
         if (!find_given(t, kind->measures[m].name))
             sk_fail(error, SK_BAD_INPUT,
-                    "the task gave no measure %s for %s of island %d, generation %d, but the run has it",
+                    "the task gave no measure %s for %s of island %d, generation %d. It must give each that "
+                    "the kind's "
+                    "fitness, descriptors or measures name, and each that it gave in the first generation",
                     kind->measures[m].name, kind->name, island->index, island->generation);
     for (const given_measure *given = t->measures; given < t->measures + t->measure_count && !error->count;
          given++) {

@@ -320,8 +320,9 @@ static void describe(const sk_kind *kind, sk_buffer *text) {
              "numbers of each genome from a normal distribution with a %s covariance matrix.",
              sk_samples_dimensions(kind), own->covariance == FULL ? "full" : "diagonal");
     sk_prose(text, "The search starts from %s with a step size of %g, and %s when it has converged.",
-             own->start ? "the `start_point` of the settings" : "the fittest founder", own->step_size,
-             own->restarts ? "restarts" : "does not restart");
+             own->start ? "the `start_point` of the settings, in place of any founder,"
+                        : "the fittest founder",
+             own->step_size, own->restarts ? "restarts" : "does not restart");
     if (own->patience)
         sk_prose(text, "It restarts after %s without a new best.",
                  sk_counted(own->patience, "generation").text);

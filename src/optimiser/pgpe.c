@@ -190,7 +190,8 @@ static void describe(const sk_kind *kind, sk_buffer *text) {
              "PGPE (Sehnke and others 2010) samples the %d numbers of each genome in mirrored pairs about a "
              "centre, which starts at %s.",
              sk_samples_dimensions(kind),
-             own->start ? "the `start_point` of the settings" : "the fittest founder");
+             own->start ? "the `start_point` of the settings, in place of any founder"
+                        : "the fittest founder");
     sk_prose(
         text,
         "The centre follows the gradient of ranked fitness by Adam, with a learning rate of %g and decay "

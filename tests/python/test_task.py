@@ -179,6 +179,8 @@ def test_a_config_may_weigh_the_measures_and_a_fitness_function_has_the_last_wor
         (FIT, lambda b: {"fitness": np.ones(20), f"m{b.generation}": b.ids}, "gave no measure m0"),
         (FIT, lambda b: dict.fromkeys(["fitness", "late"][: b.generation + 1], b.ids), "new measure late"),
         (FIT, lambda b: pd.Series(1, range(1, 21)), "does not name each"),
+        (FIT | {"fitness": {"scroe": 1}}, lambda b: b.ids, "no measure scroe.* the kind's fitness"),
+        ({"name": "a", "population": 8}, sphere, "inputs and outputs, or dimensions"),
         (VECTOR, lambda b: b([]), "no brain to run"),
         (VECTOR | {"inputs": 2}, sphere, "not with dimensions"),
         (FIT | {"speed": 2}, sphere, "speed goes only with a world"),
@@ -252,6 +254,24 @@ def test_the_gymnasium_example_solves_cartpole_on_two_ranks_as_on_one(tmp_path):
             seen, _, *over, _ = environment.step(int(brain(seen)[0] > 0.5))
             steps += 1
     assert steps / 10 >= environment.spec.reward_threshold
+
+
+def test_an_environment_that_may_never_end_needs_a_limit():
+    with pytest.raises(skerry.InputError, match="give max_episode_steps"):
+        skerry.tasks.gymnasium("CliffWalking-v1")
+    cliff = skerry.tasks.gymnasium("CliffWalking-v1", max_episode_steps=7)
+    with skerry.Simulation(config(FIT | {"inputs": 48, "outputs": 4}), task=cliff) as sim:
+        sim.run(1)
+        assert sim.table("population")["steps"].max() == 7
+
+
+def test_the_champion_of_a_task_outlasts_a_restart():
+    point = {"name": "x", "dimensions": 3, "population": 8, "breeding": "cma_es"}
+    with skerry.Simulation({"kinds": [point]}, seed=1, task=lambda b: -((b.weights - 2) ** 2).sum(1)) as sim:
+        sim.run(20)
+        while sim.generation < 300 and abs(sim.champion_weights("x", -1) - 2).max() < 0.5:
+            sim.run(1)
+        assert sim.generation < 300 and sim.champion_weights("x") == pytest.approx([2, 2, 2], abs=1e-4)
 
 
 def test_gymnasiums_actions_span_their_space():

@@ -28,7 +28,9 @@ def _draw_map(figure: Figure, ax: Axes, rows: pd.DataFrame, descriptors: Descrip
         ax.stairs(cells[:, 0], edges[0], baseline=None, **style(0))
         ax.set(ylabel="fitness")
     else:
-        figure.colorbar(ax.pcolormesh(*edges, cells.T, cmap=SCALE, rasterized=True), ax=ax, label="fitness")
+        figure.colorbar(
+            ax.pcolormesh(*edges, cells.T, cmap="cividis", rasterized=True), ax=ax, label="fitness"
+        )
 
 
 def _draw_archive(figure: Figure, ax: Axes, rows: pd.DataFrame, descriptors: Descriptors) -> None:
@@ -56,7 +58,7 @@ def niches(run: Run, **choice: Any) -> CaptionedFigure:
     """The behaviours found: a map's elites and how it filled, or all that entered novelty's archive."""
     if "niches" not in run.tables:
         raise NothingToDraw("no kind has descriptors")
-    rows = need(run.table("niches", **choice), "no such kind has descriptors")
+    rows = need(run.table("niches", **choice), "no chosen kind has descriptors")
     kinds = {
         kind: (own, run.kind_settings(kind, int(own["island"].iloc[0])).get("descriptors") or [])
         for kind, own in rows.groupby("kind", observed=True)

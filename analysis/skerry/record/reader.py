@@ -153,14 +153,20 @@ class Record:
         raise RecordError(f"{self.path} has no rows in {name}")
 
     def champion(self, kind: str, generation: int | None = None, island: int | None = None) -> nx.DiGraph:
-        """The genome of a kind's fittest: by default of all islands, in the last logged generation."""
-        if generation is None:
+        """The genome of a kind's fittest member, by default among all islands.
+
+        In a world, where rivals change, the default is the last logged generation. In any other task it is
+        the logged generation with the highest fitness, or the last of several such.
+        """
+        if generation is None and "task" not in self.config:
             generation = self.last_row("champions")["generation"]
         rows = self.table("champions", generation, island, kind)
         if rows.empty:
             place = "" if island is None else f" on island {island}"
-            raise RecordError(f"{self.path} has no {kind} champion in generation {generation}{place}")
-        return self._genome("champion", rows.iloc[[np.argmax(rows["fitness"])]])
+            time = "" if generation is None else f" in generation {generation}"
+            raise RecordError(f"{self.path} has no {kind} champion{time}{place}")
+        best = rows[rows["fitness"] == rows["fitness"].max()]
+        return self._genome("champion", best.nlargest(1, "generation"))
 
     def champion_weights(self, kind: str, generation: int | None = None, island: int | None = None) -> Array:
         """The genome that `champion` gives, as a vector or as a row of weights, for dimensions or layers."""
