@@ -213,7 +213,9 @@ def maze(lab: Lab) -> None:
     for name, scoring in ("novelty", NOVELTY), ("nearness", NEARNESS):
         rows = runs(lab, f"maze-{name}", 40, partial(search, maze_config(scoring)))
         spent = rows.evaluations[rows.solved]
-        lines.append([name, solved(rows), interval(spent, 0) if len(spent) > 2 else spent.tolist()])
+        lines.append(
+            [name, solved(rows), interval(spent, 0) if len(spent) > 2 else ", ".join(map(str, spent))]
+        )
     show("The hard maze", ["Fitness", "Solved within 250,000", "Evaluations of those"], lines)
 
 
