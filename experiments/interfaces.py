@@ -374,11 +374,12 @@ def package() -> Any:
     return skerry
 
 
-def evolve(world: Marsh, each: int | None, output: str | None, fitness: Any, bench: Bench) -> Work:
-    skerry, config = package(), bench.settings(world)
+def evolve(world: Marsh | str, each: int | None, output: str | None, fitness: Any, bench: Bench) -> Work:
+    skerry = package()
+    config = bench.tree / "configs" / f"{world}.json" if isinstance(world, str) else bench.settings(world)
 
     def work() -> None:
-        with skerry.Simulation(config, output=output) as sim:
+        with skerry.Simulation(config, output=output, seed=11) as sim:
             while not sim.finished:
                 sim.run(each, fitness=fitness)
 
@@ -467,12 +468,14 @@ READINGS: dict[str, Callable[[Any], object]] = {
     "behaviour": lambda run: run.behaviour(generations=50),
 }
 FIGURES = "counts", "species", "network", "response", "tree", "muller", "world", "occupancy"
+for size, either in ("classic", "classic"), *BRIEF.items():
+    plain, saved = (f"Python: {name}, {size}" for name in ("run(n)", "run(n), output"))
+    add(plain, evolve, either, None, None, None)
+    add(f"Python: fitness, {size}", evolve, either, None, None, lambda r: r.fitness + r.meals, beside=plain)
+    add(saved, evolve, either, None, "out", None, beside=plain)
+    add(f"Python: run(1), output, {size}", evolve, either, 1, "out", None, beside=saved)
 for size, marsh in BRIEF.items():
-    plain, saved, engine = (f"Python: {name}, {size}" for name in ("run(n)", "run(n), output", "step(n)"))
-    add(plain, evolve, marsh, None, None, None)
-    add(f"Python: fitness, {size}", evolve, marsh, None, None, lambda r: r.fitness + r.meals, beside=plain)
-    add(saved, evolve, marsh, None, "out", None, beside=plain)
-    add(f"Python: run(1), output, {size}", evolve, marsh, 1, "out", None, beside=saved)
+    engine = f"Python: step(n), {size}"
     add(f"Python: copy, {size}", pickle, marsh)
     add(engine, step, marsh, TICKS)
     add(f"Python: step(1), {size}", step, marsh, 1, beside=engine)

@@ -119,7 +119,8 @@ def walk(parents: Array) -> Array:
     # Roots hang from a chain of further places, since the search takes the square of a place's children.
     size = count + is_root.sum() + 1
     above = np.append(np.where(is_root, count + is_root.cumsum(), parents), np.arange(count, size - 1))
-    links = sparse.csr_matrix((np.ones(size - 1), (above, np.delete(np.arange(size), count))), (size, size))
+    starts = np.insert(np.arange(size), count, count)  # each place but the top of that chain has one link
+    links = sparse.csc_matrix((np.ones(size - 1), above, starts), (size, size)).tocsr()
     order = depth_first_order(links, count, return_predecessors=False)
     return np.asarray(order[order < count])
 
@@ -156,8 +157,11 @@ def _ancestors(run: Record, kind: str, generations: Sequence[int]) -> tuple[pd.D
     if members.empty:
         raise NothingToDraw(f"no {kind} lives in those generations")
     blocks = trace(_births(history, kind, generations[-1] + 1), members["id"], both_parents=False)
-    rows = pd.concat(blocks).drop_duplicates("id").astype({"birth": "category"})
-    rows = rows.sort_values(["born", "id"], ignore_index=True)
+    rows = pd.concat(blocks, ignore_index=True)
+    rows["birth"], ids = rows["birth"].astype("category"), rows["id"].to_numpy()
+    order = np.lexsort([ids, rows["born"].to_numpy()])
+    rows = rows.take(order[np.diff(ids[order], prepend=-1) != 0])  # two records may list one life
+    rows.index = pd.RangeIndex(len(rows))
     check_whole(history, rows.assign(kind=kind), both_parents=False)
     return rows.rename(columns={"parent_a": "parent"})[["id", "parent", "born", "island", "birth"]], members
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..record.reader import Record
 from ..record.scenario import scenario_of
@@ -151,9 +152,9 @@ def _newest_first(history: History, blocks: list[pd.DataFrame], both_parents: bo
     return rows.sort_values(["born", "id"], ascending=False, ignore_index=True)
 
 
-def trace(blocks: Iterable[pd.DataFrame], ids: Iterable[int], both_parents: bool) -> list[pd.DataFrame]:
+def trace(blocks: Iterable[pd.DataFrame], ids: ArrayLike, both_parents: bool) -> list[pd.DataFrame]:
     """The rows of some individuals and their ancestors. No parent's block may come before its child's."""
-    wanted, kept = np.unique(np.fromiter(ids, np.int64)), []
+    wanted, kept = np.unique(np.asarray(ids, np.int64)), []
     for rows in blocks:
         index, parents = pd.Index(rows["id"]), rows[_parents(both_parents)].to_numpy()
         places, found = index.get_indexer(parents.ravel()).reshape(parents.shape), index.get_indexer(wanted)

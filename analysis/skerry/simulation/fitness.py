@@ -1,5 +1,6 @@
 """A user's fitness, as the library calls it."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,6 +16,12 @@ from .callback import Guarded
 
 Function = Callable[[pd.DataFrame], ArrayLike | None]
 Fitness = Function | Mapping[str, Function]
+
+
+@functools.lru_cache
+def _labels_of(rows: int) -> pd.Index:
+    """No fresh index has these labels. They start at 0, since functions ask for rows.kind[0]."""
+    return pd.RangeIndex(0, rows**2, rows)
 
 
 def _aligned(given: pd.Series, labels: pd.Index, ids: Array) -> pd.Series:
@@ -78,9 +85,8 @@ class Callback(Guarded):
         function, ids = self._functions[columns["kind"][0]], columns["id"]
         if function is None:
             return
-        # No fresh index has these labels. They start at 0, since functions ask for rows.kind[0].
-        labels = pd.RangeIndex(0, table.rows**2, table.rows)
-        rows = self._frame(table, columns, labels.copy())  # the function may change its rows
+        labels = _labels_of(table.rows)
+        rows = self._frame(table, columns, labels.view())  # the function may change its rows
         given = function(rows)
         if given is None:
             return
@@ -99,7 +105,8 @@ class Callback(Guarded):
             raise InputError(
                 "fitness reordered its rows in place, so its values' positions name no members: give a Series"
             )
-        values = np.ma.filled(np.ma.asarray(given, float), np.nan)
+        is_plain = type(given) is np.ndarray  # a masked array takes long to make
+        values = np.asarray(given, float) if is_plain else np.ma.filled(np.ma.asarray(given, float), np.nan)
         if values.shape != (table.rows,):
             raise InputError(
                 f"fitness gave the shape {values.shape}, not one number for each of {table.rows} rows"
