@@ -30,7 +30,7 @@ SK_DEVICE const sk_index *sk_index_of(const sk_block *b) {
     return (const sk_index *)b->backend;
 }
 
-/* Whether the scents and the brains are in shared memory. */
+/* Whether the maps and the brains are in shared memory. */
 SK_DEVICE bool sk_all_is_near(const sk_index *index) {
     return index->may_be_near && index->job->shape.path == SK_GPU_SHARED;
 }
@@ -45,7 +45,7 @@ SK_DEVICE sk_tick sk_tick_in_world(sk_tick tick, const sk_index *index, int w) {
     sk_world_in_hand *world = index->team->worlds + w;
     tick.keys = &((const sk_device_setup *)index->job->up)[world->place.number].keys;
     tick.status = &world->status;
-    tick.scents = sk_scents_of(tick.plan, sk_all_is_near(index) ? tick.rows : sk_home_of(index, w));
+    tick.maps = sk_maps_of(tick.plan, sk_all_is_near(index) ? tick.rows : sk_home_of(index, w));
     tick.first_slot = w * (int)index->team->bundle.slots;
     return tick;
 }

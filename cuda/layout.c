@@ -132,16 +132,16 @@ static size_t place_plan(sk_layout *layout, const batch *all, int w, sk_device_p
     for (int op = 0; op < plan->op_count; op++) ruled += !sk_part_is_lean(plan->ops[op].part);
     for (int k = 0; k < plan->kind_count; k++)
         ruled -= sk_measure_count(&plan->kinds[k]) - SK_STANDARD_MEASURES;
-    layout->full |= ruled > 0;
+    layout->full |= ruled > 0 || plan->map_count;
     layout->slots = SK_MAX(layout->slots, plan->slots);
     layout->segments = SK_MAX(layout->segments, made->segments);
     layout->entries = SK_MAX(layout->entries, made->entries);
     layout->state_words = SK_MAX(layout->state_words, (size_t)plan->slots * (size_t)plan->rows);
-    layout->scent_words = SK_MAX(layout->scent_words, (size_t)plan->scent_words);
+    layout->map_words = SK_MAX(layout->map_words, (size_t)plan->map_words);
     layout->scratch_words = SK_MAX(layout->scratch_words, (size_t)plan->slots * (size_t)plan->scratch_rows);
     return take(&layout->up_bytes,
                 sizeof *made + (size_t)plan->op_count * sizeof(sk_op) +
-                    (size_t)plan->query_count * sizeof(sk_query),
+                    (size_t)plan->query_count * sizeof(sk_query) + (size_t)plan->ground_words * sizeof(float),
                 ALIGNMENT);
 }
 
@@ -298,17 +298,19 @@ static void pack_plan(void *context, int w) {
     const sk_plan *plan = p->all.setups[w].plan;
     sk_device_plan *made = plan_of(p, w);
     const size_t ops = p->all.placed[w].plan + sizeof *made,
-                 queries = ops + (size_t)plan->op_count * sizeof(sk_op);
+                 queries = ops + (size_t)plan->op_count * sizeof(sk_op),
+                 ground = queries + (size_t)plan->query_count * sizeof(sk_query);
     made->plan = *plan;
     made->plan.ops = (sk_op *)(p->device_up + ops);
     made->plan.queries = (sk_query *)(p->device_up + queries);
+    made->plan.ground = (float *)(p->device_up + ground);
     made->plan.fields = NULL;
     note_searches(made, plan);
     make_meshes(made, &p->all, w);
     sk_brain_plan_make(&made->brains, plan);
     memcpy(p->up + ops, plan->ops, queries - ops);
-    if (plan->query_count)
-        memcpy(p->up + queries, plan->queries, (size_t)plan->query_count * sizeof(sk_query));
+    if (plan->query_count) memcpy(p->up + queries, plan->queries, ground - queries);
+    if (plan->ground) memcpy(p->up + ground, plan->ground, (size_t)plan->ground_words * sizeof(float));
 }
 
 static void pack_setup(void *context, int w) {

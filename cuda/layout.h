@@ -92,7 +92,7 @@ typedef struct {
     int wide_rows;      /* of which the last are the room of sk_think_wide */
     int inputs;         /* of a brain */
     int wide_cost;      /* see sk_tiling_cost */
-    size_t state_words, scent_words, scratch_words;
+    size_t state_words, map_words, scratch_words;
     size_t network_bytes, brain_floats; /* see sk_brain_plan */
     bool full;                          /* some world has brains of layers, or a part that is not lean */
     /* These are 0 unless the device holds the rounds of births. The sizes are sums over the worlds. */

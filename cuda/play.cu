@@ -58,14 +58,13 @@ template <sk_kernel_form form> SK_DEVICE int close_ticks(const sk_job &job, memb
     return sk_lanes_where(played) == going_on ? sk_sum_of_lanes(living) : 0;
 }
 
-/* Calls `step` on the scents of each world that plays. */
-template <sk_kernel_form form, class Step>
-SK_DEVICE void with_scents(const sk_job &job, member<form> me, Step step) {
-    if (!me.tick.plan->scent_words) return;
+/* In each world that plays. */
+template <sk_kernel_form form> SK_DEVICE void advance_maps(const sk_job &job, member<form> me) {
+    if (!me.tick.plan->map_words) return;
 #pragma unroll 1
     for (int w = 0; w < worlds_of(me); w++) {
         look(job, me, w);
-        if (!me.world->stop) step(&me.tick, me.rank, me.size);
+        if (!me.world->stop) sk_maps_advance(&me.tick, me.rank, me.size);
     }
 }
 
@@ -73,18 +72,13 @@ SK_DEVICE void with_scents(const sk_job &job, member<form> me, Step step) {
 template <bool full, sk_kernel_form form>
 SK_DEVICE void decide_and_touch(const sk_job &job, member<form> &me) {
     if (full) look(job, me);
-    if (full)
-        with_scents(job, me,
-                    [](const sk_tick *tick, int rank, int size) { sk_scents_spread(tick, rank, size); });
+    if (full) advance_maps(job, me);
     decide<full>(job, me, false);
     barrier(job, me);
     if (full && me.index.plan->touching_kinds) {
         decide<full>(job, me, true);
         barrier(job, me);
     }
-    if (full)
-        with_scents(job, me,
-                    [](const sk_tick *tick, int rank, int size) { sk_scents_settle(tick, rank, size); });
     if (!is_clerk(me)) return;
     sk_world_in_hand *world = me.team->worlds + (sk_is_bundled(form) ? lane_of(me) : 0);
     world->played = sk_is_bundled(form) && world->stop ? SK_NONE : world->status.tick;

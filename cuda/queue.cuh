@@ -116,19 +116,21 @@ SK_DEVICE const uint32_t *source_of(const sk_job &job, const member<form> &me) {
                                : NULL;
 }
 
-/* Copies what is not copied slot by slot: a world's rows where it is played in place, its scents, and
+/* Copies what is not copied slot by slot: a world's rows where it is played in place, its maps, and
  * networks. */
 template <sk_kernel_form form> SK_DEVICE void enter_world(const sk_job &job, member<form> &me) {
     const sk_plan *plan = me.tick.plan;
     const uint32_t *from = source_of(job, me);
     const size_t row_words = (size_t)plan->rows * (size_t)plan->slots,
-                 end = me.world->begun && !sk_all_is_near(&me.index) ? 0
-                                                                     : row_words + (size_t)plan->scent_words;
-    uint32_t *to = me.tick.scents - row_words;
+                 end =
+                     me.world->begun && !sk_all_is_near(&me.index) ? 0 : row_words + (size_t)plan->map_words;
+    uint32_t *to = me.tick.maps - row_words;
 #pragma unroll 1
     for (size_t word = (sk_is_bundled(form) ? row_words : 0) + (size_t)me.rank; word < end;
          word += (size_t)me.size)
-        to[word] = from ? from[word] : 0;
+        to[word] = from               ? from[word]
+                   : word < row_words ? 0
+                                      : sk_maps_first_word(plan, (int)(word - row_words));
 #pragma unroll 1
     EACH_OF (word, me, sk_all_is_near(&me.index) ? (int)(me.setup->network_bytes / 8) : 0)
         ((uint64_t *)me.networks)[word] = ((const uint64_t *)(job.up + me.setup->networks))[word];
@@ -175,7 +177,7 @@ SK_DEVICE void enter_weights(const sk_job &job, member<form> &me, const sk_block
 
 /* Brings the bundle into the team's memory. */
 template <bool full, sk_kernel_form form> SK_DEVICE void enter(const sk_job &job, member<form> &me) {
-    const bool by_world = !sk_is_bundled(form) || me.tick.plan->scent_words || sk_all_is_near(&me.index);
+    const bool by_world = !sk_is_bundled(form) || me.tick.plan->map_words || sk_all_is_near(&me.index);
 #pragma unroll 1
     for (int w = 0; by_world && w < worlds_of(me); w++) {
         turn_to(job, me, w);
@@ -203,8 +205,8 @@ template <bool full, sk_kernel_form form> SK_DEVICE void enter(const sk_job &job
 template <bool full, sk_kernel_form form> SK_DEVICE void leave(const sk_job &job, member<form> &me) {
     const sk_plan *plan = me.tick.plan;
 #pragma unroll 1
-    EACH_OF (word, me, sk_all_is_near(&me.index) ? plan->scent_words : 0)
-        sk_scents_of(plan, me.home.x)[word] = me.tick.scents[word];
+    EACH_OF (word, me, sk_all_is_near(&me.index) ? plan->map_words : 0)
+        sk_maps_of(plan, me.home.x)[word] = me.tick.maps[word];
     if (sk_is_bundled(form) || (full && me.index.plan->brains.floats))
         EACH_THING (own, me, true) {
             turn_to(job, me, own.world());

@@ -74,7 +74,7 @@ static sk_launch_shape lay_out(const sk_layout *layout, sk_gpu_path path, int th
     shape.scratch = take(work, worlds * layout->scratch_words * sizeof(uint32_t));
     if (sk_is_bundled(shape.form))
         shape.rows =
-            take(work, (worlds * layout->state_words + (path == SK_GPU_SHARED ? layout->scent_words : 0)) *
+            take(work, (worlds * layout->state_words + (path == SK_GPU_SHARED ? layout->map_words : 0)) *
                            sizeof(uint32_t));
     if (path == SK_GPU_SHARED) shape.networks = take(work, layout->network_bytes);
     shape.brains =
@@ -119,6 +119,11 @@ static sk_launch_shape in_blocks(const sk_layout *layout, sk_gpu_path path, int 
     return shape;
 }
 
+/* The threads that a world's maps keep busy, with some tens of cells each. */
+static int threads_for_maps(const sk_layout *layout) {
+    return (int)(layout->map_words / 128);
+}
+
 static sk_launch_shape in_teams(const sk_layout *layout, int threads, const cudaDeviceProp *device,
                                 cudaError_t *status) {
     sk_launch_shape shape = lay_out(layout, SK_GPU_TEAMS, threads, 1, 1, true);
@@ -129,7 +134,8 @@ static sk_launch_shape in_teams(const sk_layout *layout, int threads, const cuda
                   fewest = SK_MIN(blocks * threads, FEWEST_WARPS * SK_WARP * device->multiProcessorCount);
     int searchers = 1;
     while (searchers < MOST_SEARCHERS && 3 * creatures * searchers < 2 * fewest) searchers *= 2;
-    const int useful = (layout->members * searchers + threads - 1) / threads;
+    const int useful =
+        (SK_MAX(layout->members * searchers, threads_for_maps(layout)) + threads - 1) / threads;
     const int each = device->cooperativeLaunch ? SK_MAX(1, SK_MIN(useful, blocks / layout->worlds)) : 1;
     shape = lay_out(layout, SK_GPU_TEAMS, threads, each, 1, shape.values_are_shared);
     shape.searchers = searchers;
@@ -197,8 +203,8 @@ cudaError_t sk_shape_choose(sk_launch_shape *shape, const sk_layout *layout, sk_
                             const cudaDeviceProp *device) {
     cudaError_t status = cudaSuccess;
     const int threads = options.threads ? whole_warps(options.threads) : threads_for(layout, device);
-    const bool is_large =
-        layout->worlds < 2 * device->multiProcessorCount && layout->members > 2 * SK_MOST_BLOCK_THREADS;
+    const bool is_large = layout->worlds < 2 * device->multiProcessorCount &&
+                          SK_MAX(layout->members, threads_for_maps(layout)) > 2 * SK_MOST_BLOCK_THREADS;
     *shape = {};
     if (options.path >= SK_GPU_BLOCKS)
         *shape = in_blocks(layout, options.path, threads, SK_MAX(SK_MIN(options.bundle, SK_WARP), 1), device,

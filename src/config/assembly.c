@@ -3,6 +3,7 @@
 #include "config/brain.h"
 #include "config/fitness.h"
 #include "config/food_web.h"
+#include "config/maps.h"
 #include "config/measures.h"
 #include "config/migrate.h"
 #include "config/needs.h"
@@ -190,8 +191,10 @@ static void check_sense(const sk_reading *reading, const cJSON *item, const sk_k
     const sk_part *part = sk_sense_part(sense);
     char *lookers = name_parts(SK_SENSES, SK_LOOKS, NULL),
          *rewarding = name_parts(SK_SENSES, SK_REWARDS, NULL);
+    char *readers = name_parts(SK_SENSES, SK_READS_MAP, NULL);
     char *learners = sk_format("%s that look at a kind, in a brain of layers", rewarding);
     only_with(reading, item, "kind", part->flags & SK_LOOKS, lookers);
+    only_with(reading, item, "map", part->flags & SK_READS_MAP, readers);
     only_with(reading, item, "corpses", sense->kind_name, "a kind");
     only_for_part(reading, item, SK_SENSES, part);
     for (const char *const *key = SK_CHOICES("turn_reward", "move_reward"); *key; key++)
@@ -199,6 +202,10 @@ static void check_sense(const sk_reading *reading, const cJSON *item, const sk_k
     if (part->flags & SK_NEEDS_KIND && !sense->kind_name)
         sk_reading_fail(reading, item, "kind is missing: the sense %s needs one",
                         sk_sense_names[sense->sense]);
+    if (part->flags & SK_READS_MAP && !sense->kind_name == !sense->map_name)
+        sk_reading_fail(reading, item, "the sense %s needs either a kind or a map",
+                        sk_sense_names[sense->sense]);
+    free(readers);
     free(lookers);
     free(rewarding);
     free(learners);
@@ -234,6 +241,7 @@ static void read_sense(const sk_reading *reading, const sk_scenario *scenario, c
     if (part->settings && is_object) sk_settings_read(reading, part->settings, item, sense->own);
     sense->kind = find_target(reading, scenario, item, sense->kind_name, sense->corpses);
     check_sense(reading, item, kind, sense);
+    sk_map_find(reading, scenario, item, "map", sense->map_name);
     if (part->check && (sense->kind != SK_NONE || !(sense->kind_name || part->flags & SK_NEEDS_KIND)))
         part->check(reading, item, scenario, sense);
 }
@@ -263,7 +271,7 @@ static void read_senses(const sk_reading *outer, const sk_scenario *scenario, sk
 static void check_thoughtless(const sk_reading *reading, const cJSON *item, const sk_kind *kind) {
     static const char *const needless[] = {"motion",   "breeding",       "traits",     "attacks",
                                            "founders", "team",           "population", "credit",
-                                           "fitness",  "target_fitness", "measures"};
+                                           "fitness",  "target_fitness", "measures",   "grazes"};
     if (kind->diet_count || kind->sense_count || kind->speed > 0)
         sk_reading_fail(reading, item,
                         "brain is none, so it can have no diet, senses or speed; drift moves it");
@@ -325,6 +333,7 @@ void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk
     read_appearance(reading, scenario, item, kind);
     read_start(reading, scenario, kind);
     read_diet(reading, scenario, kind);
+    sk_grazings_read(reading, scenario, item, kind);
     read_attacks(reading, scenario, kind);
     sk_traits_fill(kind);
     read_senses(reading, scenario, kind);

@@ -1,5 +1,6 @@
 #include "config/dispersal.h"
 #include "config/expand.h"
+#include "config/map_files.h"
 #include "config/measures.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
@@ -113,7 +114,7 @@ sk_config *sk_config_read(const cJSON *tree, const char *file, int islands, uint
     const sk_reading reading = {.file = file, .error = error};
     const int errors_before = error->count;
     cJSON *copy = sk_stored_reopen(tree);
-    if (!is_readable(&reading, copy)) {
+    if (!is_readable(&reading, copy) || !sk_map_files_embed(&reading, copy)) {
         cJSON_Delete(copy);
         return NULL;
     }

@@ -55,6 +55,9 @@ typedef struct {
     const struct cJSON *barriers_json;
     sk_barrier barriers[SK_MOST_BARRIERS];
     int barrier_count;
+    const struct cJSON *maps_json;
+    sk_map maps[SK_MOST_MAPS + SK_MOST_KINDS]; /* those that are listed, and then the kinds' scents */
+    int map_count;
     sk_kind kinds[SK_MOST_KINDS];
     int kind_count;
     struct {

@@ -1,6 +1,7 @@
 #include "config/expand.h"
 
 #include "config/descriptors.h"
+#include "config/maps.h"
 #include "config/needs.h"
 #include "config/optimiser.h"
 #include "config/part.h"
@@ -100,6 +101,9 @@ static void add_lists(cJSON *object, const sk_kind *kind) {
         cJSON *item = add_uninherited(object, "diet", &sk_meal_settings, kind, meal);
         if (meal->refill) drop(item, "energy");
     }
+    if (kind->grazes_json) sk_json_put(object, "grazes", cJSON_CreateArray());
+    for (int i = 0; i < kind->grazing_count; i++)
+        add_item(object, "grazes", &sk_grazing_settings, &kind->grazings[i]);
     for (int i = 0; i < kind->attack_count; i++)
         add_uninherited(object, "attacks", &sk_foe_settings, kind, &kind->attacks[i]);
     for (const sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
@@ -193,6 +197,17 @@ static void add_barriers(cJSON *object, const sk_scenario *scenario) {
         retype(add_item(object, "barriers", &sk_barrier_settings, &scenario->barriers[i]), "kinds", as_name);
 }
 
+static void add_maps(cJSON *object, const sk_scenario *scenario) {
+    if (scenario->maps_json) sk_json_put(object, "maps", cJSON_CreateArray());
+    for (int m = 0; m < scenario->map_count && scenario->maps[m].scent_of == SK_NONE; m++) {
+        cJSON *item = cJSON_CreateObject();
+        sk_map_write(&scenario->maps[m], item);
+        retype(item, "grows", as_name);
+        retype(item, "kinds", as_name);
+        cJSON_AddItemToArray(sk_json_get(object, "maps"), item);
+    }
+}
+
 /* A kind holds its rates and times per tick. Reading it again with a step of 1 gives them as they were given.
  */
 static sk_scenario *with_unit_step(const sk_scenario *scenario) {
@@ -213,6 +228,7 @@ cJSON *sk_scenario_expand(const sk_scenario *scenario) {
     drop(object, "migration");
     add_zones(object, scenario);
     add_barriers(object, scenario);
+    add_maps(object, source);
     for (const sk_kind *kind = scenario->kinds; kind < scenario->kinds + scenario->kind_count; kind++)
         if (sk_kind_thinks(kind)) add_measures(object, scenario->measures_json, kind);
     if (scenario->has_classic_kinds) sk_settings_write(&sk_classic_settings, &scenario->classic, object);

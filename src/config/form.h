@@ -7,7 +7,7 @@
 struct cJSON;
 
 enum {
-    SK_MOST_INPUTS = 256,
+    SK_MOST_INPUTS = 1000,
     SK_MOST_HIDDEN = 1000,
     SK_MOST_OUTPUTS = 24,
     SK_MOST_DIMENSIONS = 30000, /* of a vector, which is held as a network's outputs */

@@ -4,6 +4,7 @@
 
 #include "config/effects.h"
 #include "config/form.h"
+#include "config/map.h"
 
 enum { SK_MOST_KINDS = 8, SK_MOST_SENSES = 24, SK_MOST_PARTS = 4, SK_MOST_PER_KIND = 1 << 24 };
 
@@ -176,7 +177,7 @@ typedef struct {
 } sk_foe;
 
 typedef struct {
-    const char *kind_name;
+    const char *kind_name, *map_name;
     int sense, kind; /* its part's number; and a target, or SK_NONE for a sense that looks at none */
     bool corpses;
     bool lacks_walls; /* it was given as `walls`, and is a constant since the world is a torus */
@@ -213,6 +214,9 @@ typedef struct {
     sk_sense senses[SK_MOST_SENSES];
     sk_brain_part parts[SK_MOST_PARTS];
     int diet_count, attack_count, sense_count, part_count;
+    const struct cJSON *grazes_json;
+    sk_grazing grazings[SK_MOST_MAPS + SK_MOST_KINDS];
+    int grazing_count;
     const struct cJSON *measures_json;
     sk_measure measures[SK_MOST_MEASURES];
     int measure_count; /* 0 for a kind with no brain */

@@ -1,6 +1,7 @@
 #include "config/needs.h"
 
 #include "config/food_web.h"
+#include "config/maps.h"
 #include "config/optimiser.h"
 #include "config/part.h"
 #include "config/task.h"
@@ -107,8 +108,10 @@ const char *sk_mechanism_lacks(const sk_scenario *scenario, const sk_kind *kind,
         {" sensors ", has_sense(kind, "nearest"), "the sense nearest"},
         {" density_cap ", has_sense(kind, "density"), "the sense density"},
         {" signal_cost ", has_outputs_with(kind, "signals"), "a kind that has signals"},
-        {" mark_cells mark_spread mark_fade mark_cost ", has_outputs_with(kind, "marks"),
+        {" mark_map mark_cells mark_spread mark_fade mark_cost ", has_outputs_with(kind, "marks"),
          "a kind that marks"},
+        {" mark_cells mark_spread mark_fade ", !sk_marking_of(kind)->mark_map,
+         "a scent of its own: a mark_map has its own cells, spread and fade"},
         {" attack attack_cost ", kind->attack_count > 0, "a kind that has attacks"},
         {" health healing defence ", struck, "a kind that another attacks"},
         {" mate_trait mate_tolerance ", kind->spawning.mate_range > 0, "a mate_range"},

@@ -90,6 +90,7 @@ cJSON *sk_input_labels(const sk_scenario *scenario, const sk_kind *kind) {
             if (sense->kind != SK_NONE)
                 sk_buffer_printf(&text, "%s%s ", scenario->kinds[sense->kind % SK_CORPSES].name,
                                  sense->kind >= SK_CORPSES ? " corpse" : "");
+            if (sense->map_name) sk_buffer_printf(&text, "%s ", sense->map_name);
             const int group = ports.group ? ports.group : ports.width;
             if (i >= group) sk_buffer_printf(&text, "%d ", i / group + 1);
             sk_buffer_printf(&text, "%s",

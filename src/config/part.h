@@ -31,7 +31,8 @@ enum {
     SK_NEEDS_DISC = 8,  /* one that finds only things with a radius */
     SK_STEERS = 16,     /* a motion whose creatures sense directions from their heading */
     SK_TAKES_SUMS = 32, /* one whose outputs have no activation */
-    SK_CONSTANT = 64    /* a sense that tells nothing, and may stand in for any other of its width */
+    SK_CONSTANT = 64,   /* a sense that tells nothing, and may stand in for any other of its width */
+    SK_READS_MAP = 128  /* one that needs either a kind or a map */
 };
 
 /* The two usual values of a part's `bounds`. */
@@ -53,6 +54,7 @@ typedef struct {
     const void *own;    /* what the part's `settings` filled */
     const char *target; /* for a sense that looks at a kind: that kind's name, as Markdown */
     sk_buffer *text;
+    bool reads_map; /* `target` is then the name of that map */
 } sk_subject;
 
 /* The subject's range of sight and its top speed, as sk_figure gives them. */

@@ -6,6 +6,7 @@
 #include "config/descriptors.h"
 #include "config/dispersal.h"
 #include "config/dotted.h"
+#include "config/maps.h"
 #include "config/measures.h"
 #include "config/migrate.h"
 #include "config/migration.h"
@@ -134,6 +135,7 @@ static void read_kinds(const sk_reading *top, sk_scenario *scenario, int islands
                 sk_reading_fail(top, item, "kinds lists %s twice", name);
     }
     scenario->kind_count = count;
+    if (sk_scenario_has_world(scenario)) sk_maps_read(top, scenario);
     for (int k = 0; k < count; k++) {
         sk_kind *kind = &scenario->kinds[k];
         (sk_scenario_has_world(scenario) ? sk_kind_assemble : sk_bodiless_assemble)(top, &readings[k],
@@ -211,6 +213,7 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
     if (sk_scenario_has_world(scenario)) {
         sk_zones_read(&reading, scenario);
         sk_barriers_read(&reading, scenario);
+        sk_maps_settle(&reading, scenario);
     }
     sk_measures_check(&reading, scenario);
     return scenario;

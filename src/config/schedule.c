@@ -2,6 +2,7 @@
 
 #include "config/dispersal.h"
 #include "config/interventions.h"
+#include "config/maps.h"
 #include "config/measures.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
@@ -72,6 +73,12 @@ static const char *layout_misfit(const sk_scenario *a, const sk_scenario *b) {
     for (int k = 0; k < a->kind_count; k++)
         if (sk_kind_slots(&a->kinds[k]) != sk_kind_slots(&b->kinds[k]))
             return "count or max_count in a world that persists";
+    for (int m = 0; m < a->map_count; m++) { /* or it would go back to how it started */
+        const int same = sk_map_named(b, a->maps[m].name);
+        if (a->maps[m].scent_of == SK_NONE && same != SK_NONE && sk_map_changes(&a->maps[m]) &&
+            !sk_map_changes(&b->maps[same]))
+            return "a map into one that never changes, in a world that persists: leave it a tiny fade";
+    }
     return a->boundary_mode != b->boundary_mode ? "boundary_mode in a world that persists" : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "config/settings.h"
 
 #include "config/descriptors.h"
+#include "config/maps.h"
 #include "config/optimiser.h"
 #include "config/part.h"
 #include "config/task.h"
@@ -71,6 +72,7 @@ static const sk_setting world[] = {
     {LIST(migration), 0, "Migration settings for all kinds", NULL},
     {LIST(zones), 0, "Places that differ from the rest of the world: a list", NULL},
     {LIST(barriers), 0, "Line segments that nothing crosses: a list", NULL},
+    {LIST(maps), 0, "Named grids of levels over the world: a list", NULL},
     {LIST(measures), 0, "Numbers to take of each life, for every kind with a brain: a list", NULL},
 };
 #undef OWNER
@@ -219,6 +221,7 @@ static const sk_setting kind[] = {
     {KEY(founders), SK_TEXT, NULL, 0, 4000, 0, "A JSON file of saved genomes that its founders take in turn", NULL},
     {KEY(looks_like), SK_TEXT, NULL, 0, 60, 0, "Another kind. A sense that looks at either then sees both, and cannot tell them apart", NULL},
     {LIST(diet), 0, "What it eats: a list", NULL},
+    {LIST(grazes), 0, "The maps that it feeds on: a list", NULL},
     {LIST(attacks), 0, "What it strikes: a list", NULL},
     {LIST(senses), 0, "Its brain's inputs, in order: a list", NULL},
     {LIST(traits), 0, "The numbers that it inherits: a list", NULL},
@@ -294,6 +297,7 @@ static const sk_setting foe[] = {
 static const sk_setting sense[] = {
     {KEY(sense), SK_CHOICE, NULL, 0, 0, SK_REQUIRED, "What is sensed", sk_sense_names},
     {KIND, 0, "The kind that it looks at", NULL},
+    {"map", offsetof(sk_sense, map_name), SK_TEXT, NULL, 0, 60, 0, "In place of `kind`: the map that it reads", NULL},
     {KEY(corpses), SK_BOOL, "false", 0, 0, 0, "Whether that means its corpses, and not the living", NULL},
     {KEY(turn_reward), SK_REAL, "0", -100, 100, 0, "How strongly it learns to turn toward what this sense sees; negative is away", NULL},
     {KEY(move_reward), SK_REAL, "0", -100, 100, 0, "The same, for speeding up toward it", NULL},
@@ -394,11 +398,11 @@ const sk_section **sk_all_settings(void) {
     PUT(&list, &sk_run_settings, &sk_task_settings, &sk_world_settings, &sk_classic_settings,
         &sk_life_settings, &sk_neat_settings, &sk_migration_settings);
     put_own_sections(&list);
-    PUT(&list, &sk_meal_settings, &sk_foe_settings, &sk_sense_settings);
+    PUT(&list, &sk_meal_settings, &sk_grazing_settings, &sk_foe_settings, &sk_sense_settings);
     sk_part_sections(SK_SENSES, &list);
     PUT(&list, &sk_trait_settings, &sk_effect_settings, &sk_measure_settings, &sk_descriptor_settings,
-        &sk_brain_part_settings, &sk_zone_settings, &sk_barrier_settings, &sk_start_settings,
-        &sk_change_settings, NULL);
+        &sk_brain_part_settings, &sk_zone_settings, &sk_barrier_settings, &sk_map_settings,
+        &sk_start_settings, &sk_change_settings, NULL);
     return (const sk_section **)list.data;
 }
 

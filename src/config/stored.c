@@ -3,6 +3,7 @@
 #include "config/classic.h"
 #include "config/dotted.h"
 #include "config/expand.h"
+#include "config/map_files.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
 #include "config/schedule.h"
@@ -62,6 +63,7 @@ static cJSON *expand(const sk_config *config) {
 cJSON *sk_config_tree(const sk_config *config) {
     cJSON *tree = expand(config), *typed = sk_config_typed(config);
     respell(typed, tree);
+    sk_map_files_abridge(typed);
     char *text = cJSON_PrintUnformatted(typed);
     cJSON_AddStringToObject(tree, "typed", text);
     cJSON_free(text);
@@ -196,6 +198,7 @@ cJSON *sk_stored_reopen(const cJSON *tree) {
     sk_error_clear(&ignored);
     cJSON_Delete(ours);
     if (cJSON_IsObject(typed)) {
+        sk_map_files_restore(typed, tree);
         take_all_edits(sk_json_as_stored(typed), tree);
         return typed;
     }

@@ -18,6 +18,13 @@ SK_RULE uint64_t sk_hash(uint64_t hash, uint64_t word) {
     return z ^ (z >> 31);
 }
 
+/* Mixes 32 bits one to one, with MurmurHash3's finaliser. Unlike sk_hash, it vectorises. */
+SK_RULE uint32_t sk_scramble(uint32_t word) {
+    word = (word ^ word >> 16) * 0x85ebca6bu;
+    word = (word ^ word >> 13) * 0xc2b2ae35u;
+    return word ^ word >> 16;
+}
+
 static inline uint64_t sk_hash_real(uint64_t hash, double value) {
     uint64_t word;
     memcpy(&word, &value, sizeof word);

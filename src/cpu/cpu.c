@@ -8,7 +8,7 @@
 #include <omp.h>
 
 /* With fewer creatures than this, a thread spends more time at barriers than it saves. */
-enum { CREATURES_PER_THREAD = 1500 };
+enum { CREATURES_PER_THREAD = 1500, CELLS_LIKE_A_CREATURE = 100 };
 /* With fewer than this, an engine would take more memory than its world. */
 enum { CREATURES_FOR_OWN_ENGINE = 100 };
 
@@ -42,7 +42,8 @@ sk_isa sk_cpu_best_isa(void) {
 /* The threads that are worth giving to a group. */
 static int team_for(const cpu *self, int g) {
     const int *start = self->groups.starts + g;
-    const int worth = self->groups.worlds[*start]->setup.plan->creatures / CREATURES_PER_THREAD;
+    const sk_plan *plan = self->groups.worlds[*start]->setup.plan;
+    const int worth = (plan->creatures + plan->level_words / CELLS_LIKE_A_CREATURE) / CREATURES_PER_THREAD;
     return start[1] - *start > 1 ? 1 : SK_MAX(SK_MIN(self->host.threads, worth), 1);
 }
 

@@ -6,7 +6,6 @@
 #include "cpu/cpu.h"
 #include "world/control.h"
 #include "world/life.h"
-#include "world/scent.h"
 
 #include <omp.h>
 
@@ -61,16 +60,15 @@ static void prepare_searches(const member *me, int k) {
                                   target == k && me->plan->kinds[k].acts);
 }
 
-/* Does one step of the scents of each world that is running. */
-SK_RULE void step_scents(const member *me, void (*step)(const sk_tick *tick, int rank, int size)) {
+static void advance_maps(const member *me) {
     const sk_group *group = &me->engine->group;
-    for (int w = 0; me->plan->scent_words && w < group->count; w++) {
+    for (int w = 0; me->plan->map_words && w < group->count; w++) {
         sk_world *world = group->worlds[w];
         const sk_tick tick = {.plan = me->plan,
                               .keys = &world->setup.keys,
                               .status = &world->status,
-                              .scents = sk_scents_of(me->plan, world->state.x)};
-        if (!group->retired[w]) step(&tick, me->thread, me->threads);
+                              .maps = sk_maps_of(me->plan, world->state.x)};
+        if (!group->retired[w]) me->engine->kernels->advance_maps(&tick, me->thread, me->threads);
     }
 }
 
@@ -96,7 +94,7 @@ static void pack(member *me, unsigned kinds) {
 static void decide(member *me) {
     const sk_engine *engine = me->engine;
     bool touches = false;
-    step_scents(me, sk_scents_spread);
+    advance_maps(me);
     for (int turn = 0; turn < SK_MIN(me->threads, SHARES_TRIED); turn++)
         for (int k = 0; k < me->plan->kind_count; k++)
             if (me->plan->kinds[k].thinks)
@@ -120,7 +118,6 @@ static void act(member *me) {
     end_phase(me, SK_PHASE_EAT);
     for (int k = 0; k < me->plan->kind_count; k++)
         if (me->plan->kinds[k].acts) engine->kernels->act(engine, k, me->thread);
-    step_scents(me, sk_scents_settle);
     if (logged) flush(me, ALL_KINDS, false);
     barrier(me);
     end_phase(me, SK_PHASE_MOVE);

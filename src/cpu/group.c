@@ -72,7 +72,7 @@ static double brain_bytes(sk_world *const *worlds, int count, const sk_kind_plan
 static int best_size(sk_world *const *worlds, int count) {
     const sk_plan *plan = worlds[0]->setup.plan;
     double bytes =
-        ((double)plan->slots * (plan->rows + plan->scratch_rows) + plan->scent_words) * sizeof(uint32_t);
+        ((double)plan->slots * (plan->rows + plan->scratch_rows) + plan->map_words) * sizeof(uint32_t);
     int fewest = ENOUGH_LANES;
     for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
         if (kind->thinks) fewest = SK_MIN(fewest, kind->count);

@@ -2,6 +2,7 @@
 #include "cpu/brains.h"
 #include "cpu/engine.h"
 #include "cpu/layers.h"
+#include "cpu/maps.h"
 #include "cpu/nearest.h"
 #include "cpu/neighbours.h"
 #include "cpu/pairs.h"
@@ -352,4 +353,4 @@ static void sift(sk_index *index, int worlds, bool moved) {
     }
 }
 
-const sk_kernels SK_KERNELS = {SK_WIDTH, decide, sense, touch, act, regrow, sift};
+const sk_kernels SK_KERNELS = {SK_WIDTH, decide, sense, touch, act, regrow, sift, sk_maps_advance_rows};

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static char *name_of(const sk_scenario *world, const sk_sense *sense) {
+    if (sense->map_name) return sk_format("%s %s", sk_sense_names[sense->sense], sense->map_name);
     if (sense->kind == SK_NONE) return sk_copy_text(sk_sense_names[sense->sense]);
     return sk_format("%s %s%s", sk_sense_names[sense->sense], world->kinds[sense->kind % SK_CORPSES].name,
                      sense->kind >= SK_CORPSES ? " corpse" : "");

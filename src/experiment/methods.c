@@ -3,6 +3,7 @@
 #include "config/task.h"
 #include "experiment/methods_body.h"
 #include "experiment/methods_evolution.h"
+#include "experiment/methods_maps.h"
 #include "experiment/parameters.h"
 #include "io/digest.h"
 #include "io/metadata.h"
@@ -95,6 +96,7 @@ static void describe_entities(const model *m) {
     if (world->barrier_count)
         sk_prose(m->text, "The world has %s, whose ends the settings give.",
                  sk_counted(world->barrier_count, "straight barrier").text);
+    sk_describe_maps(world, m->text);
     if (world->time_step != 1)
         sk_prose(m->text,
                  "A tick stands for %g units of time. This text gives rates and durations in ticks, and the "
@@ -154,6 +156,12 @@ static void describe_placing(const sk_scenario *world, int k, sk_buffer *text) {
     int homes[SK_MOST_ZONES], count = 0;
     if (kind->start_json) {
         sk_buffer_printf(text, "at (%g, %g).", kind->start.x, kind->start.y);
+        return;
+    }
+    for (const sk_map *map = world->maps; map < world->maps + world->map_count; map++) {
+        if (!(map->grows >> k & 1)) continue;
+        sk_buffer_printf(text, "at random, with a density in proportion to the map %s.",
+                         sk_named(map->name).text);
         return;
     }
     for (int z = 0; z < world->zone_count; z++)

@@ -49,6 +49,7 @@ static void describe_part(const sk_part *part, const char *role, const char *nam
 }
 
 static sk_phrase target_of(const sk_sense *sense) {
+    if (sense->map_name) return sk_named(sense->map_name);
     return sense->kind_name ? sk_named_target(sense->kind_name, sense->corpses) : (sk_phrase){0};
 }
 
@@ -66,7 +67,7 @@ static void describe_senses(const sk_scenario *world, const sk_kind *kind, sk_bu
         int alike[SK_MOST_SENSES], count = 0;
         if (told[s]) continue;
         describe_part(sk_sense_part(sense), "sense", sk_sense_names[sense->sense],
-                      &(sk_subject){world, kind, sense->own, target.text, text});
+                      &(sk_subject){world, kind, sense->own, target.text, text, sense->map_name});
         for (int other = s + 1; other < kind->sense_count; other++)
             if (differ_only_in_target(sense, &kind->senses[other])) told[alike[count++] = other] = true;
         if (!count) continue;
@@ -161,7 +162,7 @@ static void describe_rules(const sk_scenario *world, const sk_kind *kind, sk_buf
     while (parts[count]) count++;
     while (count--)
         describe_part(parts[count], "rule", sk_body_part_names[count],
-                      &(sk_subject){world, kind, sk_part_settings(kind, parts[count]), "", text});
+                      &(sk_subject){world, kind, sk_part_settings(kind, parts[count]), "", text, false});
 }
 
 void sk_describe_body(const sk_scenario *world, const sk_kind *kind, sk_buffer *text) {
@@ -177,7 +178,7 @@ void sk_describe_body(const sk_scenario *world, const sk_kind *kind, sk_buffer *
         describe_senses(world, kind, text);
         sk_describe_network(kind, "Its brain is", text);
         describe_part(motion, "motion", sk_motion_names[kind->motion],
-                      &(sk_subject){world, kind, sk_part_settings(kind, motion), "", text});
+                      &(sk_subject){world, kind, sk_part_settings(kind, motion), "", text, false});
     }
     describe_rules(world, kind, text);
     if (sk_kind_thinks(kind)) describe_learning(kind, text);

@@ -6,8 +6,8 @@
 #include "world/backend.h"
 #include "world/probe.h"
 
-/* There are no zones or barriers, and the two neither eat, strike nor block each other, so that the first
- * always gets to move. */
+/* There are no zones or barriers, no map hinders, and the two neither eat, strike nor block each other, so
+ * that the first always gets to move. */
 static void plan_pair(sk_plan *plan, const sk_scenario *home, int k, int other) {
     sk_scenario *world = sk_copy(home, sizeof *home);
     for (sk_kind *kind = world->kinds; kind < world->kinds + world->kind_count; kind++) {
@@ -17,6 +17,7 @@ static void plan_pair(sk_plan *plan, const sk_scenario *home, int k, int other) 
         kind->body.solid = false;
     }
     world->zone_count = world->barrier_count = 0;
+    for (int m = 0; m < world->map_count; m++) world->maps[m].kinds = 0;
     sk_plan_make(plan, world);
     free(world);
 }

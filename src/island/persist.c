@@ -3,14 +3,29 @@
 #include "core/memory.h"
 #include "island/learning.h"
 #include "island/rounds.h"
+#include "world/ground.h"
+#include "world/maps.h"
+
+static bool maps_stand_still(const sk_island *island, const sk_world *world) {
+    const sk_plan *plan = &island->plan;
+    for (int m = 0; m < plan->map_count; m++) {
+        const sk_map_plan *map = &plan->maps[m];
+        const float *was = sk_map_levels(plan, sk_maps_of(plan, island->carried), map, 0),
+                    *is = sk_world_levels(world, m);
+        for (int cell = 0; map->changes && cell < map->cols * map->rows; cell++)
+            if (was[cell] != is[cell] ||
+                (map->sprouts &&
+                 is[cell] < sk_soil_row(plan, map->capacity, cell / map->cols)[cell % map->cols]))
+                return false;
+    }
+    return true;
+}
 
 /* Whether the next generation would repeat this one: nothing changed, and no clock is running. */
 static bool stands_still(const sk_island *island, const sk_world *world) {
     const sk_state was = sk_persist_state(island), is = world->state;
     const size_t bytes = (size_t)island->plan.slots * sizeof(uint32_t);
-    if (memcmp(sk_scents_of(&island->plan, was.x), sk_scents_of(&island->plan, is.x),
-               (size_t)island->plan.scent_words * sizeof(uint32_t)) != 0)
-        return false;
+    if (!maps_stand_still(island, world)) return false;
     for (int row = 0; row < island->plan.first_tally_row; row++)
         if (row != SK_AGE_ROW && (row < SK_FIXED_ROWS || row >= island->plan.first_part_row) &&
             memcmp(sk_state_ints(was, row), sk_state_ints(is, row), bytes) != 0)
@@ -38,6 +53,7 @@ static bool is_too_old(const sk_island *island, int k, const sk_species *species
 
 void sk_persist_begin(sk_island *island) {
     island->carried = sk_alloc(sk_carried_bytes(&island->plan), 1);
+    sk_maps_begin(&island->plan, island->carried);
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *kind = &island->plan.kinds[k];
         const int taken =
@@ -70,6 +86,7 @@ void sk_persist_keep(sk_island *island, const sk_world *world) {
     island->still = island->carried && stands_still(island, world);
     if (!island->carried) island->carried = sk_reserve_aligned(sk_carried_bytes(&island->plan), 1);
     memcpy(island->carried, world->state.x, sk_carried_bytes(&island->plan));
+    sk_maps_carry(&island->plan, island->carried, world->status.tick);
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *kind = &island->plan.kinds[k];
         const sk_state state = sk_state_from(sk_persist_state(island), kind->first);

@@ -1,18 +1,20 @@
 #include "island/saved_world.h"
 
+#include "config/maps.h"
 #include "core/memory.h"
 #include "island/persist.h"
-#include "world/scent.h"
+#include "world/ground.h"
+#include "world/maps.h"
 
-/* Each field follows: the length of its name, that name, and its row, in runs. Then comes each scent: its
- * header, and its levels. */
+/* Each field follows: the length of its name, that name, and its row, in runs. Then comes each map that
+ * changes: its header, its name unless it is a scent, and its levels. */
 typedef struct {
     int fields, walls, still, slots[SK_MOST_KINDS];
 } header;
 
 typedef struct {
-    int kind, cols, rows;
-} scent_header;
+    int scent_of, cols, rows;
+} map_header;
 
 /* Format 1 stored only the rows, and always these. */
 static const char *const format_1_fields[] = {
@@ -49,32 +51,37 @@ static header header_of(const sk_island *island) {
     return head;
 }
 
-static float *levels_of(const sk_island *island, const sk_scent *scent) {
-    return (float *)sk_scent_plane(sk_scents_of(&island->plan, island->carried), scent, SK_SCENT_LEVELS);
+static float *levels_of(const sk_island *island, const sk_map_plan *map) {
+    return sk_map_plane(&island->plan, sk_maps_of(&island->plan, island->carried), map, 0);
 }
 
-static void pack_scents(const sk_island *island, sk_buffer *bytes) {
-    for (int k = 0; k < island->plan.kind_count; k++) {
-        const sk_scent *scent = &island->plan.kinds[k].scent;
-        const scent_header head = {k, scent->cols, scent->rows};
-        if (!head.cols) continue;
+static void pack_maps(const sk_island *island, sk_buffer *bytes) {
+    for (int m = 0; m < island->plan.map_count; m++) {
+        const sk_map_plan *map = &island->plan.maps[m];
+        const map_header head = {island->scenario->maps[m].scent_of, map->cols, map->rows};
+        if (!map->changes) continue;
         SK_PUT(bytes, head);
-        sk_buffer_put(bytes, levels_of(island, scent), (size_t)head.cols * (size_t)head.rows * sizeof(float));
+        if (head.scent_of == SK_NONE) sk_buffer_put_text(bytes, island->scenario->maps[m].name);
+        sk_buffer_put(bytes, levels_of(island, map), (size_t)head.cols * (size_t)head.rows * sizeof(float));
     }
 }
 
-/* A scent whose grid has changed starts anew. */
-static void unpack_scents(const sk_island *island, sk_cursor *bytes) {
+/* A map whose grid has changed starts anew. */
+static void unpack_maps(const sk_island *island, sk_cursor *bytes) {
+    sk_maps_begin(&island->plan, island->carried);
     while (bytes->left && !bytes->failed) {
-        scent_header head;
+        map_header head;
         SK_GET(bytes, head);
-        bytes->failed |=
-            head.kind < 0 || head.kind >= island->plan.kind_count || head.cols < 1 || head.rows < 1;
+        bytes->failed |= head.scent_of < SK_NONE || head.scent_of >= island->plan.kind_count ||
+                         head.cols < 1 || head.rows < 1;
         if (bytes->failed) return;
-        const sk_scent *scent = &island->plan.kinds[head.kind].scent;
+        const char *name = head.scent_of == SK_NONE ? sk_cursor_take_text(bytes)
+                                                    : island->scenario->kinds[head.scent_of].name;
         const sk_cursor saved = sk_cursor_take(bytes, (size_t)head.cols * (size_t)head.rows * sizeof(float));
-        if (bytes->failed || head.cols != scent->cols || head.rows != scent->rows) continue;
-        const float *levels = memcpy(levels_of(island, scent), saved.data, saved.left);
+        const int m = bytes->failed ? SK_NONE : sk_map_named(island->scenario, name);
+        const sk_map_plan *map = &island->plan.maps[SK_MAX(m, 0)];
+        if (m == SK_NONE || !map->changes || head.cols != map->cols || head.rows != map->rows) continue;
+        const float *levels = memcpy(levels_of(island, map), saved.data, saved.left);
         for (int cell = 0; cell < head.cols * head.rows; cell++)
             bytes->failed |= signbit(levels[cell]) || !(levels[cell] <= SK_LARGE);
     }
@@ -96,7 +103,7 @@ void sk_saved_world_pack(const sk_island *island, sk_buffer *bytes) {
             pack_row((const uint32_t *)sk_state_ints(sk_persist_state(island), row) + kind->first,
                      kind->count, bytes);
     }
-    pack_scents(island, bytes);
+    pack_maps(island, bytes);
     size = bytes->size - start;
     memcpy(bytes->data + start - sizeof size, &size, sizeof size);
 }
@@ -192,6 +199,6 @@ void sk_saved_world_unpack(sk_island *island, int format, sk_cursor *bytes) {
     for (int number = 0; number < head.fields && !own.failed; number++)
         unpack_row(island, &head, format, next_row(plan, format, number, &own), &own);
     open_new_slots(island, &head);
-    unpack_scents(island, &own);
+    unpack_maps(island, &own);
     bytes->failed |= own.failed || !only_members_live(island);
 }

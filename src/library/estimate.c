@@ -163,12 +163,15 @@ static sk_estimate estimate(const sk_config *config, int first, int end, span ge
             sk_plan_make(&plan, planned = scenario);
         }
         const double bodies = (double)plan.words * (scenario->worlds + plan.persists) * sizeof(uint32_t);
-        sum.memory += sizeof(sk_island) + bodies + (double)scenario->worlds * sizeof(sk_world) +
+        const double ground = (double)plan.ground_words * sizeof(float),
+                     saved_maps = (double)plan.level_words * plan.persists * sizeof(float);
+        sum.memory += sizeof(sk_island) + bodies + ground + (double)scenario->worlds * sizeof(sk_world) +
                       (island == first ? (double)plan.slots * ENGINE_BYTES_PER_SLOT : 0);
         const double largest = sum.gpu_memory;
-        sum.gpu_memory = 2.5 * bodies;
-        sum.disk_per_generation += stored(SK_TIMING);
-        sum.first_disk_per_generation += stored(SK_TIMING);
+        sum.gpu_memory = 2.5 * bodies + ground;
+        sum.checkpoint += saved_maps;
+        sum.disk_per_generation += stored(SK_TIMING) + saved_maps / config->archive_interval;
+        sum.first_disk_per_generation += stored(SK_TIMING) + saved_maps / config->archive_interval;
         for (int k = 0; k < plan.kind_count; k++) add_kind(&sum, config, scenario, k, &plan, generations);
         sum.gpu_memory = SK_MAX(sum.gpu_memory, largest);
     }

@@ -8,8 +8,8 @@
 #include "island/dispersal.h"
 #include "view/legend.h"
 #include "view/reply.h"
+#include "world/maps.h"
 #include "world/probe.h"
-#include "world/scent.h"
 
 #include <string.h>
 
@@ -212,11 +212,10 @@ SK_ALSO_WITH_FMA static void note_headings(const sk_world *world, const sk_kind_
 }
 
 /* A digit for each cell, from 0 for no scent to 9. A fine grid is thinned, to keep frames small. */
-static void add_scent(const sk_world *world, int k, cJSON *item) {
+static void add_scent(const sk_world *world, int m, int k, cJSON *item) {
     enum { MOST_ACROSS = 128 };
-    const sk_scent *scent = &world->setup.plan->kinds[k].scent;
-    const float *levels = (const float *)sk_scent_plane(sk_scents_of(world->setup.plan, world->state.x),
-                                                        scent, SK_SCENT_LEVELS);
+    const sk_map_plan *scent = &world->setup.plan->maps[m];
+    const float *levels = sk_world_levels(world, m);
     const int cols = SK_MIN(scent->cols, MOST_ACROSS), rows = SK_MIN(scent->rows, MOST_ACROSS);
     char digits[MOST_ACROSS * MOST_ACROSS + 1] = "", *digit = digits;
     for (int row = 0; row < rows; row++)
@@ -282,9 +281,11 @@ void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_bu
     sk_reply_number(frame, "tick", world->status.tick);
     sk_reply_list(frame, "alive", &alive);
     add_crossings(playback, state, frame);
-    cJSON *scents = plan->scent_words ? cJSON_AddArrayToObject(frame, "scents") : NULL;
-    for (int k = 0; k < plan->kind_count; k++)
-        if (plan->kinds[k].scent.cols) add_scent(world, k, sk_reply_item(scents));
+    cJSON *scents = plan->map_words ? cJSON_AddArrayToObject(frame, "scents") : NULL;
+    for (int m = 0; m < plan->map_count; m++) {
+        const int k = playback->island.scenario->maps[m].scent_of;
+        if (k != SK_NONE) add_scent(world, m, k, sk_reply_item(scents));
+    }
     if (slot != SK_NONE) add_vitals(playback, slot, cJSON_AddObjectToObject(frame, "vitals"));
 }
 

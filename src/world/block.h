@@ -35,14 +35,14 @@ enum { SK_NO_EATING = 1, SK_NO_STRIKING = 2, SK_NO_GUARDING = 4 };
  * slots and keep them in scratch, but not in a field. */
 typedef struct {
     const sk_plan *plan;
-    const sk_keys *keys; /* rules ask for these two, and the scents, by lane: see sk_keys_of */
+    const sk_keys *keys; /* rules ask for these two, and the maps, by lane: see sk_keys_of */
     sk_world_status *status;
     uint32_t *rows, *scratch; /* of the first slot, or in SIMD lanes of the first lane */
     unsigned stride;          /* words from one row to the next */
     const int *lane_of;       /* (slots), in SIMD lanes; their blocks are `block_words` apart */
     size_t block_words;
     uint64_t *winners;       /* (slots): the least claim on each; SK_NO_CLAIM between ticks */
-    uint32_t *scents;        /* (plan->scent_words) */
+    uint32_t *maps;          /* (plan->map_words) */
     sk_world *const *worlds; /* in SIMD lanes */
     uint32_t *wakes; /* in SIMD lanes: for each vector with no brains, the next tick that may change it */
     int slot_bits;
@@ -184,7 +184,7 @@ SK_RULE bool sk_is_alive(sk_state self, ptrdiff_t i) {
     return self.status[i] == SK_ALIVE;
 }
 
-/* The keys, status and scents of lane i's world, and the lane's number within its kind there, for random
+/* The keys, status and maps of lane i's world, and the lane's number within its kind there, for random
  * draws.
  */
 #if SK_WIDTH > 1
@@ -206,8 +206,8 @@ SK_RULE const sk_keys *sk_keys_of(const sk_block *b, ptrdiff_t i) {
 SK_RULE sk_world_status *sk_status_of(const sk_block *b, ptrdiff_t i) {
     return SK_OF_WORLD(b, i, &sk_world_of(b, i)->status, sk_own_tick(b).status);
 }
-SK_RULE uint32_t *sk_scents_for(const sk_block *b, ptrdiff_t i) {
-    return SK_OF_WORLD(b, i, sk_scents_of(b->tick.plan, sk_world_of(b, i)->state.x), sk_own_tick(b).scents);
+SK_RULE uint32_t *sk_maps_for(const sk_block *b, ptrdiff_t i) {
+    return SK_OF_WORLD(b, i, sk_maps_of(b->tick.plan, sk_world_of(b, i)->state.x), sk_own_tick(b).maps);
 }
 SK_RULE int sk_place_in_kind(const sk_block *b, ptrdiff_t i) {
     return SK_OF_WORLD(b, i, b->slot[i] & (int)((1u << b->tick.slot_bits) - 1),

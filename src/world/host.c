@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "world/all_pairs.h"
 #include "world/births.h"
+#include "world/ground.h"
 #include "world/tick.h"
 
 enum { LINE_WORDS = 16, WORTH_THREADS = 10000 };
@@ -32,10 +33,12 @@ static void begin(void *context, int w) {
                           .rows = world->state.x,
                           .scratch = world->state.x,
                           .stride = (unsigned)plan->slots};
-    if (setup->carried)
+    if (setup->carried) {
         memcpy(world->state.x, setup->carried, sk_carried_bytes(plan));
-    else
-        memset(world->state.x, 0, sk_carried_bytes(plan));
+    } else {
+        memset(world->state.x, 0, (size_t)plan->slots * (size_t)plan->rows * sizeof(uint32_t));
+        sk_maps_begin(plan, world->state.x);
+    }
     for (int k = 0; k < plan->kind_count; k++) {
         const sk_kind_plan *kind = &plan->kinds[k];
         int alive = 0;

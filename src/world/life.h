@@ -2,7 +2,7 @@
 #ifndef SK_WORLD_LIFE_H
 #define SK_WORLD_LIFE_H
 
-#include "world/block.h"
+#include "world/maps.h"
 
 /* Draws that a thing has to find a place that its zones allow. It keeps the last, allowed or not. */
 enum { SK_PLACING_TRIES = 1000 };
@@ -33,6 +33,12 @@ SK_RULE void sk_appear(const sk_block *b, ptrdiff_t i, uint64_t key, int tick, u
             x = sk_extent_pick(home->across, draw.word[0]);
             y = sk_extent_pick(home->down, draw.word[1]);
             if (!sk_area_holds(home, &plan->space, x, y)) continue;
+        }
+        if (kind->home_map != SK_NONE) {
+            const sk_map_plan *map = &plan->maps[kind->home_map];
+            const int cell = sk_map_pick(plan, map, draw.word[2]);
+            x = sk_map_pick_along(cell % map->cols, map->cols, plan->space.walls, draw.word[0]);
+            y = sk_map_pick_along(cell / map->cols, map->rows, plan->space.walls, draw.word[1]);
         }
         if (!sk_zones_hold(plan, kind->barred, x, y)) break;
     }

@@ -4,6 +4,7 @@
 #include "core/hash.h"
 #include "core/memory.h"
 #include "world/compile.h"
+#include "world/ground.h"
 #include "world/planner.h"
 
 bool sk_plan_runs_genomes(const sk_kind_plan *kind) {
@@ -129,6 +130,7 @@ static uint64_t identity_of(const sk_plan *plan) {
     uint64_t hash = sk_hash_bytes(0, plan, offsetof(sk_plan, ops));
     hash = sk_hash_bytes(hash, plan->kinds, (size_t)plan->kind_count * sizeof *plan->kinds);
     hash = sk_hash_bytes(hash, plan->ops, (size_t)plan->op_count * sizeof *plan->ops);
+    hash = sk_hash_bytes(hash, plan->ground, (size_t)plan->ground_words * sizeof *plan->ground);
     return sk_hash_bytes(hash, plan->queries, (size_t)plan->query_count * sizeof *plan->queries);
 }
 
@@ -156,10 +158,11 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
     for (int z = 0; z < scenario->zone_count; z++) plan_zone(plan, &scenario->zones[z]);
     for (int k = 0; k < plan->kind_count; k++)
         if (scenario->kinds[k].start_json) plan_start(plan, k, &scenario->kinds[k].start);
+    sk_ground_plan(plan, scenario);
     if (sk_scenario_has_world(scenario)) sk_planner_run(plan, scenario);
     for (int k = 0; k < plan->kind_count; k++)
         plan->measures = SK_MAX(plan->measures, scenario->kinds[k].measure_count);
-    plan->words = (size_t)plan->slots * (size_t)plan->rows + (size_t)plan->scent_words;
+    plan->words = (size_t)plan->slots * (size_t)plan->rows + (size_t)plan->map_words;
     for (sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++) {
         kind->first_weight = plan->words;
         if (kind->learns) plan->words += (size_t)kind->count * (size_t)kind->layers.weights;
@@ -169,6 +172,7 @@ void sk_plan_make(sk_plan *plan, const sk_scenario *scenario) {
 
 void sk_plan_free(sk_plan *plan) {
     free(plan->ops);
+    free(plan->ground);
     free(plan->queries);
     free(plan->fields);
     free(plan->field_kinds);

@@ -120,13 +120,28 @@ typedef struct {
 /* A setting is wanted in at most two forms, and a sense may want any trait. */
 enum { SK_MOST_INHERITED = SK_MOST_TRAIT_EFFECTS + 2 + SK_MOST_TRAITS };
 
-/* The grid that a kind marks; see scent.h. With no cells it marks none. */
+typedef struct {
+    float stays,
+        spreads; /* the shares of a cell's level that stay there, and that go to each cell beside it */
+    float growth, regrowth, sprout, sprout_beside;
+} sk_map_rates;
+
+/* A value for each cell of a map, in the plan's ground. */
+typedef struct {
+    int first, stride; /* the second is from row to row: 0 where all are alike */
+} sk_soil;
+
+/* See maps.h. */
 typedef struct {
     int cols, rows;
-    int first; /* among the words of all scents */
-    float stays,
-        spreads; /* the shares of a cell's level that stay there, and that go to each of its neighbours */
-} sk_scent;
+    int first; /* its levels as it starts, in the ground; and the same within a world's planes */
+    int visits, visit_words; /* among a world's words for maps, and for each cell */
+    int shares;              /* in the ground, where things grow in it: each cell's and all before it */
+    int changes, grows, sprouts;
+    sk_map_rates rates;
+    sk_soil capacity, fertility; /* where it grows or sprouts */
+    float bite_unit;
+} sk_map_plan;
 
 typedef struct {
     int first, count;   /* its slots */
@@ -157,7 +172,7 @@ typedef struct {
     float lineage_decay; /* where it is not 0, the excess is also multiplied by exp(lineage_decay depth) */
     size_t first_weight; /* of a kind that learns, in the world's words: see sk_weights_of */
     sk_layers layers;
-    sk_scent scent;
+    int home_map; /* that it appears in, or SK_NONE */
 
     /* For compiling genomes. */
     bool silent[SK_MOST_INPUTS + 1]; /* inputs that are always 0; never the bias */
@@ -193,10 +208,15 @@ typedef struct {
     int signal_rows[SK_MOST_SIGNALS]; /* as far as any kind has signals */
     int zone_count;
     sk_area zones[SK_MOST_ZONES + SK_MOST_KINDS]; /* the config's, and then a point for each start */
-    size_t words; /* of a world: its rows, its scents, and then the weights of its learners */
-    int scent_words;
+    size_t words; /* of a world: its rows, its maps, and then the weights of its learners */
+    int map_count;
+    int level_words,
+        map_words; /* of a world: one plane of the maps that change, and all that its maps take */
+    int ground_words;
+    sk_map_plan maps[SK_MOST_MAPS + SK_MOST_KINDS];
     int op_count, query_count;
-    sk_op *ops; /* these four are owned */
+    sk_op *ops;    /* these five are owned */
+    float *ground; /* (ground_words): see ground.h */
     sk_query *queries;
     sk_field *fields;      /* (rows) */
     unsigned *field_kinds; /* (rows): a bit for each kind whose parts asked for the field */

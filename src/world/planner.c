@@ -81,9 +81,11 @@ bool sk_planner_has_temporary(const sk_planner *p, const char *name) {
     return find_row(p, name, p->k, 0) != SK_NONE;
 }
 
-void sk_planner_local_body(sk_planner *p) {
+bool sk_planner_local_body(sk_planner *p) {
+    if (p->plan->kinds[p->k].local_body_row) return false;
     p->plan->kinds[p->k].local_body_row = sk_planner_scratch(p, body_names[0]);
     for (int i = 1; i < SK_BODY_PARAMETERS; i++) sk_planner_scratch(p, body_names[i]);
+    return true;
 }
 
 void sk_planner_add(sk_planner *p, sk_phase phase, const sk_search *search, const void *constants,

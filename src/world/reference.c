@@ -18,7 +18,7 @@ static sk_tick tick_of(sk_world *world) {
                      .rows = world->state.x,
                      .scratch = SK_NEW(uint32_t, slots * (size_t)plan->scratch_rows),
                      .stride = (unsigned)slots,
-                     .scents = sk_scents_of(plan, world->state.x),
+                     .maps = sk_maps_of(plan, world->state.x),
                      .winners = memset(SK_NEW(uint64_t, slots), 0xff, slots * sizeof(uint64_t))};
 }
 
@@ -86,14 +86,13 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
         const sk_tick tick = tick_of(world);
         float *values = room_for_values(tick.plan);
         for (int t = 0; t < ticks && !world->status.over && !host->cancelled; t++) {
-            sk_scents_spread(&tick, 0, 1);
+            sk_maps_advance(&tick, 0, 1);
             for (int which = 0; which < STEPS; which++)
                 for (int slot = 0; slot < tick.plan->slots; slot++) {
                     sk_locals locals = {0};
                     sk_block b = sk_block_of(&tick, sk_plan_kind_of(tick.plan, slot), &slot, &locals);
                     step(world, &b, which, values);
                 }
-            sk_scents_settle(&tick, 0, 1);
             sk_world_log(world);
             sk_status_close(tick.plan, &world->status);
             sk_births_hold_rounds(world, 1, 1);

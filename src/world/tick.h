@@ -10,7 +10,7 @@
  *
  * A GPU puts the steps of sk_perceive and sk_touch together itself, since a warp may hold several kinds.
  *
- * It also spreads the scents while creatures decide, and settles them while they act (scent.h).
+ * It also advances the maps while creatures decide (maps.h).
  *
  * Senses are fixed before anything is eaten, so thinking before the meals are settled changes no meal. */
 #ifndef SK_WORLD_TICK_H

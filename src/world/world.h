@@ -95,11 +95,11 @@ bool sk_worlds_agree(const sk_world *a, const sk_world *b);
 
 /* What a world that persists takes into its next generation. */
 static inline size_t sk_carried_bytes(const sk_plan *plan) {
-    return ((size_t)plan->slots * (size_t)plan->rows + (size_t)plan->scent_words) * sizeof(uint32_t);
+    return ((size_t)plan->slots * (size_t)plan->rows + (size_t)plan->map_words) * sizeof(uint32_t);
 }
 
 /* `words` is a whole world's state, or what it carries. */
-SK_RULE uint32_t *sk_scents_of(const sk_plan *plan, uint32_t *words) {
+SK_RULE uint32_t *sk_maps_of(const sk_plan *plan, uint32_t *words) {
     return words + (size_t)plan->slots * (size_t)plan->rows;
 }
 

@@ -336,7 +336,11 @@ def test_a_composite_holds_a_saved_brain_frozen(tmp_path):
             'zones.grows is "fod", but there is no',
         ),
         ({"senses": {"sense": "rays", "kind": "food"}}, {}, "which no ray can hit: give it a radius"),
-        ({"senses": [{**EYE, "cells": 200}] * 2}, {}, "senses fill 400 inputs, but a brain has at most 256"),
+        (
+            {"senses": [{**EYE, "cells": 600}] * 2},
+            {},
+            "senses fill 1200 inputs, but a brain has at most 1000",
+        ),
         ({"traits": {"name": "x", "sets": "defence"}}, {}, "must lie between 0 and 1, as defence does"),
         (
             {"layers": [3, 2]},

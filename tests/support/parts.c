@@ -8,10 +8,10 @@
 typedef struct {
     sk_buffer *text;
     sk_rng *rng;
-    sk_rng measuring, landscape, heredity; /* apart, so that these change no other choice */
+    sk_rng measuring, landscape, heredity, mapping; /* apart, so that these change no other choice */
     int kinds, episodes;
     bool has_zones, spawns; /* the latter for the kind under way */
-    bool deals;
+    bool deals, has_maps;
     bool has_borders; /* some kind crosses them */
     double top_speed; /* of the kind under way */
     bool persists;    /* some kind does */
@@ -37,6 +37,50 @@ static bool inherit(maker *m, const char *prefix, const char *key, const char *v
 /* The value is drawn either way, so that inheritance changes no other choice. */
 static void add_or_inherit(maker *m, const char *prefix, const char *key, double value, const char *values) {
     if (!inherit(m, prefix, key, values)) add_number(m->text, key, value);
+}
+
+static void add_windows(maker *m) {
+    sk_rng *rng = &m->mapping;
+    if (m->has_maps && sk_rng_below(rng, 3)) {
+        sk_buffer_printf(m->text, "{'sense': 'window', 'beyond': -1, 'cells': %g, ", AMONG(1, 3, 5));
+        add_word(m->text, rng, "map", "soil grass");
+        sk_buffer_printf(m->text, "}, {'sense': 'smell', 'map': 'grass'}, ");
+    }
+    if (sk_rng_below(rng, 5)) return;
+    add_target(m, sk_rng_below(rng, m->kinds), false);
+    sk_buffer_printf(m->text, "'sense': 'window', 'cells': 3, 'cell_size': %g}, ", AMONG(0, 6, 40));
+}
+
+static void add_grazing(maker *m, int k) {
+    sk_rng *rng = &m->mapping;
+    if (m->marks[k] && sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'mark_map': 'grass', ");
+    if (!sk_rng_below(rng, 4)) return;
+    sk_buffer_printf(m->text, "'grazes': {'map': 'grass', 'bite': %g, ", AMONG(0.03, 1));
+    sk_buffer_printf(m->text, "'energy': %g}, ", AMONG(20, -5));
+}
+
+/* Some are wide enough for vectors. */
+static void add_maps(maker *m, bool may_house) {
+    sk_rng *rng = &m->mapping;
+    sk_buffer_printf(m->text, "'maps': [");
+    for (int changes = 0; changes < 2; changes++) {
+        sk_buffer_printf(m->text, "{'name': '%s', 'noise': 15, 'high': 1.5, ", changes ? "grass" : "soil");
+        add_number(m->text, "cells", AMONG(1, 7, 21));
+        add_number(m->text, "speed", AMONG(1, 1, 0.3));
+        add_number(m->text, "sight", AMONG(1, 1, 0.3));
+        add_number(m->text, "cost", AMONG(0, 2));
+        if (!sk_rng_below(rng, 3)) sk_buffer_printf(m->text, "'kinds': 'k0', ");
+        if (!changes) sk_buffer_printf(m->text, may_house ? "'grows': 'k%d'}, " : "}, ", m->kinds - 1);
+    }
+    add_number(m->text, "spread", AMONG(0, 0.3));
+    add_number(m->text, "fade", AMONG(0, 0.1));
+    add_number(m->text, "growth", AMONG(0, 0.2));
+    add_number(m->text, "regrowth", AMONG(0, 0, 0.05));
+    add_number(m->text, "sprout", AMONG(0, 0, 0.05));
+    add_number(m->text, "sprout_beside", AMONG(0, 0.3));
+    if (sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'capacity_map': 'soil', ");
+    if (sk_rng_below(rng, 2)) sk_buffer_printf(m->text, "'fertility_map': 'soil', ");
+    sk_buffer_printf(m->text, "}], ");
 }
 
 static void add_senses(maker *m, int count, bool learns) {
@@ -76,6 +120,7 @@ static void add_senses(maker *m, int count, bool learns) {
         if (m->thinks[k] && !sk_rng_below(&m->heredity, 4))
             sk_buffer_printf(m->text, "{'sense': 'trait', 'kind': 'k%d', 'trait': 'hue'}, ", k);
     if (!sk_rng_below(&m->heredity, 6)) sk_buffer_printf(m->text, "{'sense': 'trait', 'trait': 'hue'}, ");
+    add_windows(m);
     rng = &m->landscape;
     if (!sk_rng_below(rng, 3))
         sk_buffer_printf(m->text, "{'sense': 'rangefinders', 'cells': 3, 'range': 30, 'angle': %g}, ",
@@ -357,6 +402,7 @@ sk_config *random_parts(int seed) {
                .measuring = sk_rng_make((uint64_t)seed, 2, 0),
                .heredity = sk_rng_make((uint64_t)seed, 5, 0),
                .landscape = sk_rng_make((uint64_t)seed, 3, 0),
+               .mapping = sk_rng_make((uint64_t)seed, 7, 0),
                .kinds = 1 + sk_rng_below(rng, 4)};
     add_number(&text, "format", 2); /* under which a setting that does nothing is let be */
     add_number(&text, "seed", seed + 1);
@@ -382,6 +428,9 @@ sk_config *random_parts(int seed) {
     }
     m.has_zones = sk_rng_below(rng, 2);
     if (m.has_zones) add_zones(&m);
+    m.has_maps = !sk_rng_below(&m.mapping, 3);
+    const bool is_housed = m.has_maps && !m.has_zones; /* the last kind, by a map */
+    if (m.has_maps) add_maps(&m, is_housed);
     sk_buffer_printf(&text, "'migration': {'interval': 2}, 'diversity_interval': 3, 'kinds': [");
     for (int k = 0; k < m.kinds; k++) {
         sk_buffer_printf(&text, "{'name': 'k%d', ", k);
@@ -390,12 +439,13 @@ sk_config *random_parts(int seed) {
         add_number(&text, "radius", AMONG(1, 6));
         add_number(&text, "solid", AMONG(0, 1));
         if (k && !sk_rng_below(rng, 3)) sk_buffer_printf(&text, "'looks_like': 'k0', ");
-        if (!m.has_zones && !sk_rng_below(&m.landscape, 4))
+        if (!m.has_zones && !sk_rng_below(&m.landscape, 4) && !(is_housed && k == m.kinds - 1))
             sk_buffer_printf(&text, "'start': {'x': 20, 'y': 12%s}, ", m.thinks[k] ? ", 'heading': 90" : "");
         if (m.thinks[k]) {
             add_mind(&m, k);
             add_body(&m, k);
             add_appetites(&m);
+            if (m.has_maps) add_grazing(&m, k);
             const bool persists = add_breeding(&m, m.single || k);
             add_traits(&m);
             add_dispersal(&m, walls || ticks < 2 || is_scheduled ? 0 : SK_MIN(width, height));

@@ -229,6 +229,30 @@ START_TEST(a_crowd_that_fills_an_eye_agrees) {
             0, 1000);
 }
 
+/* There are enough for several threads, which then mark and graze the same cells. */
+START_TEST(a_crowd_on_few_cells_agrees) {
+    compare(
+        config_from(
+            "{'generation_ticks': 3, 'maps': {'name': 'a', 'cells': 20, 'noise': 200, 'high': 9, 'growth': "
+            "0.5},"
+            " 'kinds': {'name': 'k', 'count': 3100, 'speed': 30, 'layers': [3], 'marks': true, 'mark_map': "
+            "'a',"
+            " 'grazes': {'map': 'a', 'bite': 0.7, 'energy': 1}, 'senses': {'sense': 'smell', 'map': 'a'}}}"),
+        0, 1000);
+}
+
+START_TEST(three_wide_windows_agree) {
+    compare(
+        config_from(
+            "{'generation_ticks': 2, 'boundary_mode': '%s', 'maps': [{'name': 'a', 'noise': 90, 'fade': 0.1},"
+            " {'name': 'b', 'noise': 50, 'high': 2}], 'kinds': {'name': 'k', 'count': 20, 'speed': 30, %s"
+            " 'initial_weight_range': 0.05, 'senses': [{'sense': 'window', 'map': 'a', 'cells': 15, "
+            "'beyond': 1},"
+            " {'sense': 'window', 'map': 'b', 'cells': 15}, {'sense': 'window', 'kind': 'k', 'cells': 15}]}}",
+            _i ? "wrap" : "clamp", _i ? "'layers': [8, 2]," : ""),
+        0, 1000);
+}
+
 START_TEST(work_that_is_given_up_gives_no_worlds_and_leaves_the_backend_usable) {
     sk_config *config = config_from("{'generation_ticks': 5}");
     sk_island island;
@@ -264,6 +288,8 @@ void tests(TCase *all) {
     tcase_add_loop_test(all, a_whole_classic_episode_agrees, 0, 2);
     tcase_add_loop_test(all, networks_too_large_for_shared_memory_agree, 0, 2);
     tcase_add_loop_test(all, a_large_world_agrees, 0, 2);
+    tcase_add_test(all, a_crowd_on_few_cells_agrees);
+    tcase_add_loop_test(all, three_wide_windows_agree, 0, 2);
     tcase_add_loop_test(all, exact_ties_agree, 0, 4);
     tcase_add_loop_test(all, a_crowd_that_fills_an_eye_agrees, 0, 3);
     tcase_add_loop_test(all, things_on_the_edge_of_view_agree, 0, 24);

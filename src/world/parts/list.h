@@ -18,12 +18,14 @@
 #include "world/parts/vector.h"
 #include "world/parts/drift.h"
 #include "world/parts/regrowth.h"
+#include "world/parts/terrain.h"
 #include "world/parts/zones.h"
 #include "world/parts/barriers.h"
 #include "world/parts/handling.h"
 #include "world/parts/attempts.h"
 #include "world/parts/diet.h"
 #include "world/parts/packs.h"
+#include "world/parts/grazing.h"
 #include "world/parts/combat.h"
 #include "world/parts/heading.h"
 #include "world/parts/solid.h"
@@ -40,6 +42,7 @@
 #include "world/parts/rangefinders.h"
 #include "world/parts/trait.h"
 #include "world/parts/heredity.h"
+#include "world/parts/window.h"
 /* clang-format on */
 #ifdef SK_MORE_PARTS
 #include SK_MORE_PARTS

@@ -5,7 +5,6 @@
 #include "world/barrier.h"
 #include "world/life.h"
 #include "world/pairs.h"
-#include "world/scent.h"
 
 /* An offset with a unit vector as +x. It rounds otherwise than sk_turn_back, and results depend on which. */
 SK_RULE sk_vector sk_along(sk_vector v, sk_vector axis) {
@@ -44,6 +43,23 @@ SK_RULE sk_place sk_intended_place(const sk_block *b, int walls, ptrdiff_t i) {
 /* The phases in which the ground hinders a move: see sk_plan_hindering. */
 SK_RULE bool sk_hinders_moves(sk_phase phase) {
     return phase == SK_ON_INTENDING || phase == SK_BEFORE_MOVING;
+}
+
+/* Fills the local body (sk_planner_local_body) with the creature's own. */
+SK_RULE void sk_localise_body(const sk_block *b) {
+    for (int parameter = 0; parameter < SK_BODY_PARAMETERS; parameter++) {
+        const float *own = sk_body_row(b, parameter);
+        float *local = sk_scratch_floats(b, b->kind->local_body_row + parameter);
+        SK_EACH (i, b->n) local[i] = own[i];
+    }
+}
+
+/* Multiplies lane i's local range of sight. The floor keeps a tiny one from vanishing under many factors. */
+SK_RULE void sk_dim_sight(const sk_block *b, ptrdiff_t i, float factor) {
+    float *sight2 = sk_scratch_floats(b, b->kind->local_body_row + SK_SIGHT2) + i;
+    const float share = sk_pick(*sight2 > 1e-20f, factor, 1);
+    *sight2 *= share * share;
+    sk_scratch_floats(b, b->kind->local_body_row + SK_PER_SIGHT)[i] /= share;
 }
 
 /* Whether the nearest thing comes before the best so far, which is a slot plus 1, or 0 for none. */
@@ -131,6 +147,7 @@ SK_RULE void sk_fan_reward(const sk_block *b, const sk_op *op, const sk_fan *fan
 }
 
 #ifdef SK_PLANNING
+#include "config/maps.h"
 #include "world/planner.h"
 
 #include <stdio.h>

@@ -7,28 +7,17 @@ SK_PART(BODY, zones)
 /* A bit for each zone that does so to this kind. */
 typedef struct {
     unsigned dim, slow;
+    int is_first; /* of the operations that change the local body */
 } sk_zones;
 
 SK_RULE void sk_zones_dim(const sk_block *b, unsigned zones) {
     const sk_state self = sk_self(b);
     const sk_space space = b->tick.plan->space;
-    const int first = b->kind->local_body_row;
-    float *sight2 = sk_scratch_floats(b, first + SK_SIGHT2),
-          *per_sight = sk_scratch_floats(b, first + SK_PER_SIGHT);
-    for (int parameter = 0; parameter < SK_BODY_PARAMETERS; parameter++) {
-        const float *own = sk_body_row(b, parameter);
-        float *local = sk_scratch_floats(b, first + parameter);
-        SK_EACH (i, b->n) local[i] = own[i];
-    }
     for (int z = 0; zones >> z; z++) {
         if (!(zones >> z & 1)) continue;
         const sk_area area = b->tick.plan->zones[z];
-        SK_EACH (i, b->n) { /* the floor keeps a tiny sight from vanishing under many zones */
-            const float share = sk_pick(
-                sk_area_holds(&area, &space, self.x[i], self.y[i]) & (sight2[i] > 1e-20f), area.sight, 1);
-            sight2[i] *= share * share;
-            per_sight[i] /= share;
-        }
+        SK_EACH (i, b->n)
+            sk_dim_sight(b, i, sk_pick(sk_area_holds(&area, &space, self.x[i], self.y[i]), area.sight, 1));
     }
 }
 
@@ -61,6 +50,7 @@ SK_RULE void sk_zones_hinder(const sk_block *b, unsigned slow, unsigned barred) 
 
 SK_RULE void sk_zones_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
     const sk_zones c = SK_CONSTANTS(sk_zones, op);
+    if (phase == SK_ON_SENSING && c.is_first) sk_localise_body(b);
     if (phase == SK_ON_SENSING) sk_zones_dim(b, c.dim);
     if (sk_hinders_moves(phase)) sk_zones_hinder(b, c.slow, b->kind->barred);
 }
@@ -76,7 +66,7 @@ static void plan_zones(sk_planner *p, const void *own) {
         c.slow |= (zone->kinds >> p->k & (zone->speed < 1)) << z;
     }
     if (c.dim && sk_plans_creature(p)) {
-        sk_planner_local_body(p);
+        c.is_first = sk_planner_local_body(p);
         SK_ADD(p, SK_ON_SENSING, NULL, c);
     }
     if (c.slow || p->plan->kinds[p->k].barred) SK_ADD(p, sk_plan_hindering(p), NULL, c);
