@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shlex
 import subprocess
 from collections.abc import Callable, Iterable, Mapping
@@ -70,10 +71,22 @@ def change(differences: Any, decimals: int, comparisons: int) -> str:
     return starred(np.mean(differences), reach(differences, comparisons), decimals)
 
 
+def markdown_row(cells: Iterable[object]) -> str:
+    return "|" + "".join(f" {cell} |" if str(cell) else " |" for cell in cells)
+
+
 def show(title: str, header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
-    lines = [[str(cell) for cell in row] for row in (header, *rows)]
-    lines.insert(1, ["---"] * len(lines[0]))
-    print(f"{title}\n", *(f"| {' | '.join(line)} |" for line in lines), "", sep="\n")
+    names = list(header)
+    print(
+        f"{title}\n", markdown_row(names), "|---" * len(names) + "|", *map(markdown_row, rows), "", sep="\n"
+    )
+
+
+def published(header: Iterable[object]) -> list[str]:
+    """The rows of the manual's table that has this header. There are none if no page has such a table."""
+    pattern = re.compile(rf"^{re.escape(markdown_row(header))}\n\|---.*\n((?:\|.*\n)*)", re.M)
+    tables = (pattern.search(page.read_text("utf-8")) for page in sorted((ROOT / "docs").glob("*.md")))
+    return next((table[1].splitlines() for table in tables if table), [])
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

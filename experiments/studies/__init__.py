@@ -1,14 +1,18 @@
-"""What the studies share. A study is a module here, whose `run(study)` prints tables and returns a figure."""
+"""What the studies share. A study is a module here, whose `run(study)` returns a figure.
 
+On the way it gives its tables to `study.publish`, and the effects that it should show to `study.expect`.
+"""
+
+import difflib
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 import skerry
-from lab import ROOT, Lab, reach
+from lab import ROOT, Lab, markdown_row, published, reach, show
 from matplotlib.axes import Axes
 from skerry.figures.drawing import COLOURS, style
 
@@ -20,13 +24,42 @@ T = TypeVar("T")
 class Study(Lab):
     form: str
     first_seed: int
+    effects: dict[str, bool] = field(default_factory=dict)  # whether each was shown, by a line about it
+    tables: dict[tuple[object, ...], list[str]] = field(default_factory=dict)  # rows of Markdown, by header
+
+    def expect(self, claim: str, greater: Any, lesser: Any = 0) -> None:
+        """The claim is shown if the 95% interval of `greater - lesser` lies above 0.
+
+        Each is a number, or has a value for each seed. Two Series are paired by their index.
+        """
+        differences = pd.Series(greater - lesser, dtype=float).dropna()
+        if len(differences) < 2:
+            self.effects[f"{claim}: fewer than two runs have a value"] = False
+            return
+        mean, half = differences.mean(), reach(differences)
+        self.effects[f"{claim}: {mean:+.4g} ± {half:.4g}"] = bool(mean > half)
+
+    def publish(self, title: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+        """Prints a table that the manual has, under the same header, as the full form gives it."""
+        rows = list(rows)
+        show(title, header, rows)
+        self.tables[tuple(header)] = [markdown_row(row) for row in rows]
+
+    def departures(self) -> list[str]:
+        """The rows that only the manual has (-), and those that only this study's tables have (+)."""
+        return [
+            line
+            for header, rows in self.tables.items()
+            for line in difflib.ndiff(published(header), rows)
+            if line[0] in "+-"
+        ]
 
     def size(self, tiny: T, quick: T, full: T) -> T:
-        """The value for this form. An interval needs two seeds, even in the tiny one."""
+        """The value for this form."""
         return (tiny, quick, full)[FORMS.index(self.form)]
 
-    def seeds(self, quick: int, full: int) -> list[int]:
-        return list(range(self.first_seed, self.first_seed + self.size(2, quick, full)))
+    def seeds(self, tiny: int, quick: int, full: int) -> list[int]:
+        return list(range(self.first_seed, self.first_seed + self.size(tiny, quick, full)))
 
     def solve(self, task: str, seeds: list[int], **settings: object) -> pd.DataFrame:
         """A row for each seed, of a file in configs/tasks."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import skerry
-from lab import interval, show
+from lab import interval
 from matplotlib.figure import Figure
 from scipy import signal
 from skerry.figures.drawing import COLOURS, panels
@@ -11,6 +11,16 @@ from skerry.figures.drawing import COLOURS, panels
 from . import Study, dots, measured
 
 THEORY = 0.25  # of a period, for small swings
+# The tiny form: about a third of the area, at the same densities.
+SMALL = {
+    "grid_width": 600,
+    "grid_height": 600,
+    "kinds.grass.count": 540,
+    "kinds.hare.count": 110,
+    "kinds.hare.max_count": 1000,
+    "kinds.lynx.count": 15,
+    "kinds.lynx.max_count": 300,
+}
 
 
 def counts(run: skerry.Run) -> pd.DataFrame:
@@ -39,9 +49,9 @@ def run(study: Study) -> Figure:
         "runs",
         "studies/cycles",
         islands=1,
-        seeds=study.seeds(5, 20),
+        seeds=study.seeds(8, 5, 20),
         treatments={"control": {"kinds.lynx.diet.0.chance": 0}, "hunting": {}},
-        set={"max_generations": study.size(20, 3000, 3000)},
+        set={"max_generations": study.size(800, 3000, 3000), **study.size(SMALL, {}, {})},
     )
     control, hunting = measured(runs, rhythm).values()
     lasting = hunting[hunting.lynx > 0]
@@ -50,7 +60,12 @@ def run(study: Study) -> Figure:
         ["Lynx starve", str(len(control)), interval(control.swing, 3), "", ""],
         ["Lynx hunt, and last", f"{len(lasting)} of {len(hunting)}", *cycle],
     ]
-    show("Cycles", ["Treatment", "Runs", "Hares' swing", "Period, ticks", "Lynx's lag, periods"], rows)
+    study.expect("Hares swing more where lynx hunt", lasting.swing, control.swing)
+    study.expect("Lynx follow hares by more than an eighth of a period", lasting.lag, THEORY / 2)
+    study.expect("Lynx follow hares by less than three eighths of a period", 1.5 * THEORY, lasting.lag)
+    study.publish(
+        "Cycles", ["Treatment", "Runs", "Hares' swing", "Period, ticks", "Lynx's lag, periods"], rows
+    )
 
     figure, (left, middle, right) = panels([f"Seed {lasting.index[0]}", "Hares' swing", "Lynx's lag"], 3)
     starved, hunted = (

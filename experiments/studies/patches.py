@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import skerry
-from lab import ROOT, interval, show
+from lab import ROOT, interval
 from matplotlib.figure import Figure
 from skerry.figures.drawing import panels, style
 
@@ -14,7 +14,8 @@ from . import Study
 
 CONFIG = ROOT / "configs" / "studies" / "patches.json"
 RATES = 0, 0.001, 0.01, 0.1, 0.5
-ONE_WORLD = "one world"
+NUMBERS = 1, 4, 16, 64, 256
+ONE_WORLD = "One world"
 
 
 def settings_of(treatment: float | str, patches: int) -> dict[str, Any]:
@@ -52,8 +53,8 @@ def fate(seed: int, settings: dict[str, Any]) -> dict[str, float]:
 def fates(study: Study, treatment: float | str, patches: int) -> pd.DataFrame:
     path = study.folder / f"{treatment}-{patches}.json"
     if not path.exists():
-        settings = settings_of(treatment, patches) | {"max_generations": study.size(100, 400, 400)}
-        path.write_text(json.dumps([fate(seed, settings) for seed in study.seeds(5, 10)]))
+        settings = settings_of(treatment, patches) | {"max_generations": study.size(300, 400, 400)}
+        path.write_text(json.dumps([fate(seed, settings) for seed in study.seeds(5, 5, 10)]))
     return pd.DataFrame(json.loads(path.read_text()))
 
 
@@ -62,27 +63,34 @@ def cell(runs: pd.DataFrame) -> str:
 
 
 def run(study: Study) -> Figure:
-    numbers = study.size((1, 16), (1, 4, 16), (1, 4, 16, 64, 256))
+    numbers = study.size((1, 16), NUMBERS[:3], NUMBERS)
     rates = study.size((0, 0.01, 0.5), RATES, RATES)
-    ours = {(how, n): fates(study, how if n > 1 else 0, n) for how in (*rates, ONE_WORLD) for n in numbers}
+    treatments = (*rates, *study.size((), (ONE_WORLD,), (ONE_WORLD,)))
+    ours = {(how, n): fates(study, how if n > 1 else 0, n) for how in treatments for n in numbers}
+    best = ours[0.01, 16].ticks
+    study.expect("Lynx last longer on 16 linked islands than on one", best, ours[0, 1].ticks)
+    study.expect("Lynx last longer with a little dispersal than with none", best, ours[0, 16].ticks)
+    study.expect("Lynx last longer with a little dispersal than with much", best, ours[0.5, 16].ticks)
     rows = [
         [
             how,
-            *(cell(ours[how, n]) for n in numbers),
+            *(cell(ours[how, n]) if n in numbers and (n > 1 or how == 0) else "" for n in NUMBERS),
             interval(ours[how, 16].synchrony, 2) if how in rates else "",
         ]
-        for how in (*rates, ONE_WORLD)
+        for how in treatments
     ]
-    show(
+    study.publish(
         "Median ticks that lynx last (runs in which they last throughout)",
-        ["Rate", *numbers, "Synchrony of 16"],
+        ["Chance of leaving", "1 island", *NUMBERS[1:], "Synchrony"],
         rows,
     )
 
     figure, (left, right) = panels(["By the number of patches", "By the rate, on 16 patches"], 2)
-    for n, how in enumerate((*rates, ONE_WORLD)):
+    for n, how in enumerate(treatments):
         medians = [ours[how, patches].ticks.median() for patches in numbers]
-        left.plot(numbers, medians, marker="o", label=f"rate {how}" if how in rates else how, **style(n))
+        left.plot(
+            numbers, medians, marker="o", label=f"rate {how}" if how in rates else "one world", **style(n)
+        )
     left.set(xscale="log", xlabel="patches", ylabel="median ticks that lynx last")
     left.set_xticks(numbers, map(str, numbers), minor=False)
     left.minorticks_off()

@@ -2,7 +2,8 @@
 
 import json
 
-from lab import ROOT, interval, show
+import pandas as pd
+from lab import ROOT, interval
 from matplotlib.figure import Figure
 from skerry.figures.drawing import panels
 
@@ -10,31 +11,36 @@ from . import Study, dots
 
 TASK, PAPER = "double-pole-no-velocity", 33_184
 TREATMENTS = {
-    "no memory": (TASK, False),
-    "the paper's settings": (f"{TASK}-paper", True),
-    "ours": (TASK, True),
+    "Our settings": (TASK, True),
+    "Ours, without memory": (TASK, False),
+    "The paper's settings": (f"{TASK}-paper", True),
 }
 
 
-def run(study: Study) -> Figure:
-    budget, ours = study.size(1000, 40_000, 100_000), {}
-    for name, (task, recurrent) in TREATMENTS.items():
-        population = json.loads((ROOT / "configs" / "tasks" / f"{task}.json").read_text())["population"]
-        seeds = study.seeds(10, 100 if name == "ours" else 20)
-        ours[name] = study.solve(task, seeds, recurrent=recurrent, max_generations=budget // population)
-    rows = [
-        [
-            name,
-            f"{own.solved.sum()} of {len(own)}",
-            interval(own.evaluations, 0),
-            f"{own.evaluations.median():,.0f}",
-        ]
-        + [f"{own.starts[own.solved == 1].mean():.0f}" if own.solved.any() else ""]
-        for name, own in ours.items()
-    ]
-    show(f"Within {budget:,}", ["Networks", "Solved", "Evaluations", "Median", "Starts of 625"], rows)
+def cells(runs: pd.DataFrame) -> list[str]:
+    """A run that is cut off counts with the evaluations that it had, so the mean is then a lower bound."""
+    solved = f"{runs.solved.sum()} of {len(runs)}"
+    if not runs.solved.any():
+        return [solved, "", "", ""]
+    mean = "At least " * (not runs.solved.all()) + interval(runs.evaluations, 0)
+    return [solved, mean, f"{runs.evaluations.median():,.0f}", f"{runs.starts[runs.solved == 1].mean():.0f}"]
 
-    figure, (ax,) = panels([f"Two poles without velocities; runs are cut off at {budget:,}"])
+
+def run(study: Study) -> Figure:
+    budget, ours = study.size(10_000, 40_000, 100_000), {}
+    for name, (task, recurrent) in list(TREATMENTS.items())[: study.size(2, 3, 3)]:
+        population = json.loads((ROOT / "configs" / "tasks" / f"{task}.json").read_text())["population"]
+        seeds = study.seeds(8, 10, 100 if name == "Our settings" else 20)
+        ours[name] = study.solve(task, seeds, recurrent=recurrent, max_generations=budget // population)
+    study.expect(
+        "More runs are solved with memory", ours["Our settings"].solved, ours["Ours, without memory"].solved
+    )
+    header = ["Networks", "Solved", "Evaluations", "Median", "Starts of 625"]
+    study.publish(
+        f"Within {budget:,} evaluations", header, [[name, *cells(own)] for name, own in ours.items()]
+    )
+
+    figure, (ax,) = panels(["Two poles without velocities"])
     spent = {name: own.evaluations for name, own in ours.items()}
     dots(ax, "evaluations", spent, {name: PAPER for name, (_, recurrent) in TREATMENTS.items() if recurrent})
     ax.set_yscale("log")
