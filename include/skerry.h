@@ -271,6 +271,17 @@ typedef struct {
 /* From now on `outputs` stand in for the brains of that kind. */
 skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry_controls *controls);
 
+/* One of a world's maps. A kind's scent is the map that has the kind's name. */
+typedef struct {
+    const char *name;
+    int rows, columns;
+    const float *levels; /* (rows, columns), from the top left */
+} skerry_map;
+
+/* The map with this name as it now is, in world `index` of many, or else 0. Its levels last until the world
+ * is next stepped, reset or closed. */
+skerry_status skerry_world_map(skerry_world *world, int index, const char *name, skerry_map *map);
+
 /* Stored files. These functions involve no other rank. */
 
 /* Holds an island as a replay or a probe last reached it. A later call for that generation, or one after it,
@@ -298,6 +309,12 @@ typedef struct {
 /* As `skerry replay` does with the options of these names, it writes a record to the folder `output`. */
 skerry_status skerry_replay(const skerry_recorded *at, int count, int episode, int every, int food,
                             const char *output);
+/* maps: (count), which last until it returns. It must not call the library. */
+typedef void skerry_map_reader(void *context, int generation, int tick, const skerry_map *maps, int count);
+/* Plays the same generations, and gives `read` the maps after each tick that such a replay logs, or with an
+ * `every` of 0 as each generation ends. It gets the `context` of `at`. */
+skerry_status skerry_replay_maps(const skerry_recorded *at, int count, int episode, int every,
+                                 skerry_map_reader *read);
 /* As `skerry probe` does, it writes a champion's response to the CSV file `output`. */
 skerry_status skerry_probe(const skerry_recorded *at, const char *kind, const char *other, int cells,
                            const char *output);

@@ -172,4 +172,5 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         from .figures.camera import Camera
 
         self._camera = self._camera or Camera(self.world._scenario)
-        return np.asarray(self._camera.shoot(self._states))
+        maps = {name: self.world.map(name) for name in self.world._scenario.maps}
+        return np.asarray(self._camera.shoot(self._states, maps))

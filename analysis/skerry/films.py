@@ -20,6 +20,7 @@ from PIL import Image, ImageDraw, ImageFont
 from .figures.frames import Reel, living_in, reel_of, thinning
 from .figures.ground import Ground, ground_of
 from .figures.picture import Painter, draw_ground, draw_scale, keys
+from .figures.tints import Tints, tints_at
 from .figures.worlds import last_scene
 from .record.progress import shown
 from .record.tables import RecordError
@@ -97,6 +98,7 @@ def _write_title(image: Image.Image, start: tuple[float, float], title: str) -> 
 def _shoot(
     figure: Figure,
     reels: Sequence[Reel],
+    tints: Sequence[Tints],
     ground_in: Callable[[int], Ground],
     things: float,
     trail: int,
@@ -115,7 +117,9 @@ def _shoot(
             painters = [Painter(*each, things, trail) for each in zip(figure.axes, grounds, strict=True)]
             background, drawn = np.array(canvas.buffer_rgba()), looks
         pixels = background.copy()
-        for painter, reel, moment in zip(painters, reels, moments, strict=True):
+        for painter, reel, own, moment in zip(painters, reels, tints, moments, strict=True):
+            if own:
+                painter.tint(pixels, own[moment])
             painter.paint(pixels, reel[moment], moment[0])
         image = Image.fromarray(pixels)
         for ax, ground, (generation, tick) in zip(figure.axes, grounds, moments, strict=True):
@@ -169,6 +173,7 @@ def movie(
         return ground_of(run, island, generation) if run.config.get("schedule") else ground
 
     width = width or (LEAST_PIXELS if len(scenes) > 1 else 1080 if is_crowd or len(ground.tiles) > 1 else 720)
+    tints = [tints_at(run, ground, list(reel), episode, min(every, ground.first.ticks)) for reel in reels]
     stage = _stage(ground, len(scenes), width, thin)
-    _write(Path(output), _shoot(stage, reels, ground_in, sum(living.values()), trail // every), fps)
+    _write(Path(output), _shoot(stage, reels, tints, ground_in, sum(living.values()), trail // every), fps)
     return Path(output)

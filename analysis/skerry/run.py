@@ -8,7 +8,7 @@ import pandas as pd
 from .analysis import genetics, lineage, replay
 from .record import engine
 from .record.reader import Generations, Record, names
-from .record.tables import NothingToDraw, RecordError
+from .record.tables import Array, NothingToDraw, RecordError
 
 
 class Run(Record):
@@ -97,6 +97,16 @@ class Run(Record):
         With `food`, the kinds with no brain have rows too.
         """
         return replay.ticks(self, self.chosen(generations, 1), island, episode, every, food)
+
+    def map(
+        self, name: str, generation: int = -1, island: int = 0, episode: int = 0, every: int | None = None
+    ) -> Array:
+        """A map's levels as a generation ends, by playing it again: (rows, columns).
+
+        A kind's name gives its scent. With `every` the levels have a first axis, for the ticks of `replay`:
+        0, `every`, twice that, and so on.
+        """
+        return replay.levels(self, name, self.chosen(generation, 1)[0], island, episode, every)
 
     def response(
         self, kind: str, other: str, generation: int = -1, island: int = 0, cells: int = 40

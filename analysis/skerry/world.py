@@ -112,6 +112,15 @@ class World:
             table: library.Table = self._shown.states[self._number(kind)]
             return {name: values.reshape(*self.shape, -1) for name, values in table.views(self).items()}
 
+    def map(self, name: str) -> Array:
+        """A copy of a map's levels as they now are: (rows, columns). A kind's name gives its scent."""
+        found, each = library.Map(), []
+        with self._access.held():
+            for index in range(self._shown.episodes[0].rows):
+                self._library.skerry_world_map(self._handle, index, library.encoded(name), found)
+                each.append(found.view())
+            return np.stack(each).reshape(*self.shape, found.rows, found.columns)
+
     def control(self, kind: str) -> Controls:
         """From now on the kind does what the result's `outputs` say, and not what its brains do."""
         bounds = self._shown.inputs[self._number(kind)].views(self)

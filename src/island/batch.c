@@ -33,6 +33,28 @@ void sk_batch_load(sk_batch *batch) {
     batch->backend->load(batch->backend, (const sk_setup *)setups.data,
                          (int)(setups.size / sizeof(sk_setup)));
     sk_buffer_free(&setups);
+    batch->onlooker.played = batch->onlooker.seen = 0;
+}
+
+void sk_batch_advance(sk_batch *batch, int ticks, sk_cancel cancel) {
+    sk_onlooker *onlooker = &batch->onlooker;
+    const int length = batch->islands->plan.ticks;
+    if (!onlooker->see) batch->backend->advance(batch->backend, ticks, cancel);
+    for (int step; onlooker->see && ticks > 0 && onlooker->played < length; ticks -= step) {
+        step = SK_MIN(ticks, onlooker->every
+                                 ? SK_ROUND_UP(onlooker->played, onlooker->every) + 1 - onlooker->played
+                                 : length);
+        batch->backend->advance(batch->backend, step, cancel);
+        const sk_world *worlds = batch->backend->read(batch->backend, cancel);
+        if (!worlds) return;
+        const sk_world *world = &worlds[onlooker->episode];
+        const int tick = world->status.tick;
+        if (tick > onlooker->seen &&
+            (onlooker->every ? sk_tick_is_logged(tick - 1, onlooker->every) : world->status.over))
+            onlooker->see(onlooker->context, world);
+        onlooker->seen = tick;
+        onlooker->played += step;
+    }
 }
 
 /* A task that has no world needs no backend, and is played while the caller waits. */
@@ -62,7 +84,7 @@ static bool try_islands(const sk_batch *batch, sk_cancel cancel) {
 void sk_batch_start(sk_batch *batch, sk_cancel cancel) {
     if (!sk_scenario_has_world(batch->islands->scenario)) return;
     sk_batch_load(batch);
-    batch->backend->advance(batch->backend, SK_TO_THE_END, cancel);
+    sk_batch_advance(batch, SK_TO_THE_END, cancel);
 }
 
 bool sk_batch_wait(sk_batch *batch, sk_cancel cancel) {

@@ -5,6 +5,14 @@
 #include "island/island.h"
 #include "world/backend.h"
 
+/* Is shown one episode of a batch's first island, after each tick that would be logged at this interval. */
+typedef struct {
+    void (*see)(void *context, const sk_world *world); /* NULL for none */
+    void *context;
+    int episode, every; /* with an interval of 0, it is shown only the end */
+    int played, seen;   /* the batch's own: ticks since loading, and how far its world had come */
+} sk_onlooker;
+
 typedef struct {
     sk_backend *backend; /* borrowed, as are the islands */
     sk_island *islands;
@@ -13,6 +21,7 @@ typedef struct {
     int log_every; /* of episode `log_episode`; 0 logs none */
     int log_episode;
     sk_judge judge;          /* for the islands' rounds of births; zeroed for none */
+    sk_onlooker onlooker;    /* it needs `whole` */
     bool whole;              /* the state of every world will be read */
     const sk_world **worlds; /* (count): each island's worlds, once played. Owned; NULL at first */
 } sk_batch;
@@ -29,6 +38,8 @@ static inline int sk_batch_threads_over(const sk_batch *batch) {
 
 /* Compiles the islands' networks and loads all their episodes, at tick 0. */
 void sk_batch_load(sk_batch *batch);
+/* As the backend's `advance`, but it stops for any onlooker. */
+void sk_batch_advance(sk_batch *batch, int ticks, sk_cancel cancel);
 /* Loads and sets the backend going. A GPU is still at work when this returns. */
 void sk_batch_start(sk_batch *batch, sk_cancel cancel);
 /* Waits and sets `worlds`. False if the work was cancelled. The islands pack as before either way. */

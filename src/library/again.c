@@ -8,6 +8,7 @@
 #include "io/folder.h"
 #include "io/record_part.h"
 #include "library/bookmark.h"
+#include "library/maps.h"
 
 enum { MOST_CELLS = 1000, MOST_TICKS_BETWEEN_FRAMES = 1000000000 };
 
@@ -78,21 +79,27 @@ static bool reach(sk_again *a, int count) {
     return ok;
 }
 
-static bool check_ticks(const sk_again *a, int count, int episode, int every, sk_error *error) {
+static bool check_span(const sk_again *a, int count, int episode, int every, int least_every,
+                       sk_error *error) {
     const sk_config *config = a->metadata.config;
     const int left = a->metadata.end_generation - a->at.generation;
     if (count < 1 || count > left)
         sk_fail(error, SK_BAD_INPUT,
                 "--count is %d, but must be from 1 to %d, which reaches the record's end", count, left);
-    if (every < 1 || every > MOST_TICKS_BETWEEN_FRAMES)
-        return sk_fail(error, SK_BAD_INPUT, "--every is %d, but must be from 1 to %d", every,
+    if (every < least_every || every > MOST_TICKS_BETWEEN_FRAMES)
+        return sk_fail(error, SK_BAD_INPUT, "--every is %d, but must be from %d to %d", every, least_every,
                        MOST_TICKS_BETWEEN_FRAMES);
     sk_scheduled scheduled = {0};
     const int episodes = sk_schedule_at(config, a->at.island, a->at.generation, &scheduled)->worlds;
     sk_scheduled_free(&scheduled);
     if (episode < 0 || episode >= episodes)
         sk_fail(error, SK_BAD_INPUT, "--episode is %d, but the episodes are 0 to %d", episode, episodes - 1);
-    sk_config logged = *config;
+    return !error->count;
+}
+
+static bool check_ticks(const sk_again *a, int count, int episode, int every, sk_error *error) {
+    if (!check_span(a, count, episode, every, 1, error)) return false;
+    sk_config logged = *a->metadata.config;
     logged.tick_log_enabled = true;
     logged.tick_log_interval = every;
     logged.max_generations = logged.log_interval = logged.archive_interval = 1;
@@ -147,6 +154,38 @@ void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool f
     }
     if (ok) write_record(a, count, &rows, folder, error);
     sk_rows_free(&rows);
+}
+
+typedef struct {
+    const sk_again *again;
+    skerry_map_reader *read;
+} map_reading;
+
+static void show_maps(void *context, const sk_world *world) {
+    const map_reading *to = context;
+    const sk_island *island = &to->again->island;
+    skerry_map maps[SK_COUNT(island->scenario->maps)];
+    for (int m = 0; m < island->scenario->map_count; m++)
+        maps[m] = sk_map_publish(island->scenario, world, m);
+    to->read(to->again->at.context, island->generation, world->status.tick - 1, maps,
+             island->scenario->map_count);
+}
+
+void sk_again_read_maps(sk_again *a, int count, int episode, int every, skerry_map_reader *read) {
+    sk_error *error = a->record.error;
+    map_reading to = {a, read};
+    bool ok = sk_config_check_world(a->metadata.config, a->at.record, "a replay of maps", error) &&
+              check_place(a, error) && check_span(a, count, episode, every, 0, error) && reach(a, count);
+    a->batch.whole = true;
+    a->batch.onlooker = (sk_onlooker){.see = show_maps, .context = &to, .episode = episode, .every = every};
+    for (int done = 0; ok && done < count; done++) {
+        if (done) sk_replay_breed(&a->record, &a->driver);
+        ok = episode < a->island.scenario->worlds
+                 ? play(a)
+                 : sk_fail(error, SK_BAD_INPUT, "generation %d has no episode %d", a->island.generation,
+                           episode);
+    }
+    a->batch.onlooker = (sk_onlooker){0};
 }
 
 static int find_kind(const sk_scenario *world, const char *flag, const char *name, sk_error *error) {

@@ -26,8 +26,10 @@ bool sk_again_open(sk_again *again, const skerry_recorded *at, sk_error *error);
 /* False if anything failed. */
 bool sk_again_close(sk_again *again);
 
-/* Either of these may be called, once. They do the work of skerry_replay and skerry_probe. */
+/* One of these may be called, once. They do the work of skerry_replay, skerry_replay_maps and skerry_probe.
+ */
 void sk_again_write_ticks(sk_again *again, int count, int episode, int every, bool food, const char *folder);
+void sk_again_read_maps(sk_again *again, int count, int episode, int every, skerry_map_reader *read);
 void sk_again_write_response(sk_again *again, const char *kind, const char *other, int cells,
                              const char *file);
 

@@ -12,6 +12,7 @@ typedef struct {
     const skerry_recorded *at;
     const char *output, *kind, *other;
     int count, episode, every, food, cells;
+    skerry_map_reader *read;
 } request;
 
 static bool check_size(const skerry_recorded *at, sk_error *error) {
@@ -34,6 +35,21 @@ skerry_status skerry_replay(const skerry_recorded *at, int count, int episode, i
     request r = {
         .at = at, .output = output, .count = count, .episode = episode, .every = every, .food = food};
     return sk_call_exclusive(replay, &r);
+}
+
+static void replay_maps(void *argument, sk_error *error) {
+    const request *r = argument;
+    sk_again again;
+    if (!check_size(r->at, error)) return;
+    if (sk_again_open(&again, r->at, error))
+        sk_again_read_maps(&again, r->count, r->episode, r->every, r->read);
+    sk_again_close(&again);
+}
+
+skerry_status skerry_replay_maps(const skerry_recorded *at, int count, int episode, int every,
+                                 skerry_map_reader *read) {
+    request r = {.at = at, .count = count, .episode = episode, .every = every, .read = read};
+    return sk_call_exclusive(replay_maps, &r);
 }
 
 static void probe(void *argument, sk_error *error) {

@@ -1,10 +1,12 @@
 /* skerry.h: worlds that the caller plays. */
+#include "config/maps.h"
 #include "config/task.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "cpu/cpu.h"
 #include "library/bounds.h"
+#include "library/maps.h"
 #include "library/simulation.h"
 #include "library/stepper.h"
 
@@ -67,6 +69,7 @@ typedef struct {
     const int *episodes;
     const char *name;
     skerry_controls *controls;
+    skerry_map *map;
 } request;
 
 static void advance_place(void *argument, int place) {
@@ -285,4 +288,22 @@ static void control(void *argument, sk_error *error) {
 skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry_controls *controls) {
     return sk_call_concurrent(control,
                               &(request){.stepper = (sk_stepper *)world, .name = kind, .controls = controls});
+}
+
+static void find_map(void *argument, sk_error *error) {
+    const request *r = argument;
+    const sk_stepper *s = r->stepper;
+    const sk_scenario *scenario = s->worlds->island.scenario;
+    const int m = sk_map_named(scenario, r->name);
+    if (m == SK_NONE)
+        sk_fail(error, SK_BAD_INPUT, "there is no map or scent called %s", r->name ? r->name : "NULL");
+    else if (r->number < 0 || r->number >= s->count)
+        sk_fail(error, SK_BAD_INPUT, "index is %d, but must be from 0 to %d", r->number, s->count - 1);
+    else
+        *r->map = sk_map_publish(scenario, s->worlds[r->number].world, m);
+}
+
+skerry_status skerry_world_map(skerry_world *world, int index, const char *name, skerry_map *map) {
+    return sk_call_concurrent(
+        find_map, &(request){.stepper = (sk_stepper *)world, .number = index, .name = name, .map = map});
 }

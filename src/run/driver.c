@@ -81,13 +81,13 @@ static void start_in_legs(sk_driver *driver, sk_batch *batch) {
     sk_batch_load(batch);
     for (int tick = SK_LEG_TICKS; sk_dispersal_ends_leg(batch->islands->scenario, tick);
          tick += SK_LEG_TICKS) {
-        if (whole) backend->advance(backend, SK_LEG_TICKS, driver->cancel);
+        if (whole) sk_batch_advance(batch, SK_LEG_TICKS, driver->cancel);
         whole = whole && backend->read(backend, driver->cancel);
         charge(driver, &driver->spent.simulate);
         carry_travellers(driver);
     }
     driver->is_cancelled = !whole;
-    if (whole) backend->advance(backend, SK_TO_THE_END, driver->cancel);
+    if (whole) sk_batch_advance(batch, SK_TO_THE_END, driver->cancel);
 }
 
 static bool plays_in_legs(const sk_island *island) {

@@ -8,7 +8,7 @@
 #include "island/dispersal.h"
 #include "view/legend.h"
 #include "view/reply.h"
-#include "world/maps.h"
+#include "view/shades.h"
 #include "world/probe.h"
 
 #include <string.h>
@@ -211,23 +211,6 @@ SK_ALSO_WITH_FMA static void note_headings(const sk_world *world, const sk_kind_
     }
 }
 
-/* A digit for each cell, from 0 for no scent to 9. A fine grid is thinned, to keep frames small. */
-static void add_scent(const sk_world *world, int m, int k, cJSON *item) {
-    enum { MOST_ACROSS = 128 };
-    const sk_map_plan *scent = &world->setup.plan->maps[m];
-    const float *levels = sk_world_levels(world, m);
-    const int cols = SK_MIN(scent->cols, MOST_ACROSS), rows = SK_MIN(scent->rows, MOST_ACROSS);
-    char digits[MOST_ACROSS * MOST_ACROSS + 1] = "", *digit = digits;
-    for (int row = 0; row < rows; row++)
-        for (int col = 0; col < cols; col++) {
-            const float level = levels[row * scent->rows / rows * scent->cols + col * scent->cols / cols];
-            *digit++ = (char)('0' + lroundf(9 * level / (1 + level)));
-        }
-    sk_reply_number(item, "kind", k);
-    sk_reply_number(item, "cols", cols);
-    cJSON_AddStringToObject(item, "digits", digits);
-}
-
 /* What a picture of the whole landscape needs, if its borders are not to show: the things that have walked
  * off the tile, and the travellers that are missing this tick. */
 static void add_crossings(const sk_playback *playback, const uint8_t *states, cJSON *frame) {
@@ -281,11 +264,8 @@ void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_bu
     sk_reply_number(frame, "tick", world->status.tick);
     sk_reply_list(frame, "alive", &alive);
     add_crossings(playback, state, frame);
-    cJSON *scents = plan->map_words ? cJSON_AddArrayToObject(frame, "scents") : NULL;
-    for (int m = 0; m < plan->map_count; m++) {
-        const int k = playback->island.scenario->maps[m].scent_of;
-        if (k != SK_NONE) add_scent(world, m, k, sk_reply_item(scents));
-    }
+    if (plan->map_count)
+        sk_shades_add(playback->island.scenario, world, cJSON_AddArrayToObject(frame, "maps"));
     if (slot != SK_NONE) add_vitals(playback, slot, cJSON_AddObjectToObject(frame, "vitals"));
 }
 

@@ -14,7 +14,7 @@ from ..record import engine
 from ..record.progress import shown
 from ..record.reader import Record
 from ..record.scenario import check_world, scenario_of
-from ..record.tables import BLOCK, categories_of
+from ..record.tables import BLOCK, Array, RecordError, categories_of, check_among
 
 
 def stretches(generations: Iterable[int]) -> list[range]:
@@ -94,6 +94,22 @@ def by_generation(rows: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
     starts = np.flatnonzero(np.diff(generations, prepend=np.int32(-1)))
     for start, end in itertools.pairwise([*starts, len(rows)]):
         yield int(generations[start]), rows.iloc[start:end]
+
+
+def levels(run: Record, name: str, generation: int, island: int, episode: int, every: int | None) -> Array:
+    check_world(run)
+    known = list(scenario_of(run, island, generation).maps)
+    if not known:
+        raise RecordError(f"{run.path} has no maps and no scents")
+    check_among(name, known, "map")
+    frames: list[Array] = []
+    if every is not None and every < 1:
+        raise RecordError(f"every is {every}, but must be at least 1")
+    stretch = range(generation, generation + 1)
+    engine.replay_maps(
+        run, stretch, island, episode, every or 0, lambda _, __, maps: frames.append(maps[name].copy())
+    )
+    return frames[0] if every is None else np.stack(frames)
 
 
 def rows_per_generation(run: Record, island: int) -> int:

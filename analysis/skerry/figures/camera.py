@@ -10,6 +10,7 @@ from ..record.scenario import Scenario
 from ..record.tables import Array
 from .ground import Ground
 from .picture import Painter, draw_ground
+from .tints import tints_of
 
 LONGER_SIDE, DPI = 640, 100  # pixels
 DRAWN = {"x": "x", "y": "y", "heading": "heading", "signal.0": "signal_0"}
@@ -24,14 +25,17 @@ class Camera:
         draw_ground(ax, ground)
         ax.set_axis_off()
         canvas.draw()
+        self._looks = scenario.maps
         self._background = np.array(canvas.buffer_rgba())
         self._painter = Painter(ax, ground, sum(kind.slots for kind in scenario.kinds.values()))
 
-    def shoot(self, states: Mapping[str, Mapping[str, Array]]) -> Array:
-        """`states` has each kind's `World.state`. It gives (height, width, 3) bytes."""
+    def shoot(self, states: Mapping[str, Mapping[str, Array]], maps: Mapping[str, Array]) -> Array:
+        """It takes each kind's `World.state`, and each `World.map`. It gives (height, width, 3) bytes."""
         pixels, frame = self._background.copy(), {}
         for kind, own in states.items():
             alive = own["alive"] == 1
             frame[kind] = {to: own[name][alive] for name, to in DRAWN.items() if name in own}
+        if maps:
+            self._painter.tint(pixels, [tints_of(self._looks, maps)])
         self._painter.paint(pixels, frame)
         return pixels[..., :3]

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import Collection
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.transforms import AffineDeltaTransform, ScaledTranslation
+from PIL import Image, ImageChops
 
 from ..record.scenario import Scenario
 from ..record.tables import Array
@@ -16,6 +18,7 @@ from .brush import Stamp, Trails
 from .drawing import frame_world, literal
 from .frames import COLUMNS, Frame
 from .ground import Ground
+from .tints import joined, tint_keys
 
 DISC = np.exp(2j * np.pi * np.arange(12) / 12)
 TRIANGLE = np.array([1.6, -1 + 1j, -1 - 1j])
@@ -85,6 +88,13 @@ def draw_ground(ax: Axes, ground: Ground) -> None:
     frame_world(ax, ground.size, labelled=False)
 
 
+def draw_tints(ax: Axes, ground: Ground, tiles: list[Array]) -> None:
+    """For a still, beneath all else."""
+    rows, columns = np.max([tile.shape[:2] for tile in tiles], axis=0)
+    picture = joined(ground, tiles, columns * ground.grid[0], rows * ground.grid[1])
+    ax.imshow(picture, extent=(0, *ground.size, 0), interpolation="antialiased", zorder=-1)
+
+
 def _outlines(ground: Ground, things: float) -> dict[str, Array]:
     """Each kind's, in the order of drawing: plants, then prey, then hunters. A point gets a size that suits
     the number of things."""
@@ -130,6 +140,12 @@ class Painter:
                 self._trails[name] = Trails(trail, self._scale * ground.first.size.min() / 2)
         self._margin = 2 + max(stamp.reach for stamp in [*self._stamps.values(), *self._rims.values()])
 
+    def tint(self, pixels: Array, tiles: list[Array]) -> None:
+        """Lays the maps over what the axes show, before `paint`."""
+        window = pixels[self._box]
+        tints = joined(self._ground, tiles, window.shape[1], len(window)).convert("RGBA")
+        window[:] = np.asarray(ImageChops.multiply(Image.fromarray(window), tints))
+
     def paint(self, pixels: Array, frame: Frame, generation: int = 0) -> None:
         """pixels: (height, width, 4) bytes, of the whole figure."""
         window, margin, kinds = pixels[self._box], self._margin, self._ground.kinds
@@ -152,11 +168,11 @@ class Painter:
         window[:], self._generation = sheet[margin:-margin, margin:-margin], generation
 
 
-def keys(ground: Ground) -> list[Line2D]:
-    """A legend's entry for each kind."""
+def keys(ground: Ground) -> list[Artist]:
+    """A legend's entry for each kind and each map."""
     return [
         Line2D(
             [], [], color=kind.colour, marker=">" if kind.victims else "o", linestyle="", label=literal(name)
         )
         for name, kind in ground.kinds.items()
-    ]
+    ] + tint_keys(ground)

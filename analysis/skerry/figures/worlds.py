@@ -31,8 +31,9 @@ from .drawing import (
 )
 from .frames import living_in, reel_of, thinning
 from .ground import ground_of
-from .picture import draw_ground, draw_scale, draw_things, draw_zones, keys
+from .picture import draw_ground, draw_scale, draw_things, draw_tints, draw_zones, keys
 from .saving import CaptionedFigure
+from .tints import tints_at
 
 LEAST_TICKS = 200  # a world that persists is followed over enough generations to give this many
 
@@ -137,6 +138,8 @@ def world(
     frame = reel_of(run, ground, chosen, 0, tick or last + 1, thin).get((chosen[0], tick), {})
     figure, (ax,) = panels([""], height=world_height(ground.size))
     draw_ground(ax, ground)
+    for tiles in tints_at(run, ground, [(chosen[0], tick)], 0, tick or last + 1).values():
+        draw_tints(ax, ground, tiles)
     draw_things(ax, ground, frame, sum(living.values()))
     draw_scale(ax, ground.size)
     ax.legend(handles=keys(ground), **BESIDE)

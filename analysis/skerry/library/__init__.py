@@ -180,6 +180,17 @@ class World(ctypes.Structure):
     ]
 
 
+class Map(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("rows", c_int), ("columns", c_int), ("levels", c_void_p)]
+
+    def view(self) -> NDArray[Any]:
+        """The library's own memory, which soon changes."""
+        return view(self.levels, self.rows * self.columns, "float32").reshape(self.rows, self.columns)
+
+
+MapReader = ctypes.CFUNCTYPE(None, c_void_p, c_int, c_int, POINTER(Map), c_int)
+
+
 class Controls(ctypes.Structure):
     _fields_ = [
         ("slots", c_int),
@@ -221,11 +232,13 @@ CHECKED: dict[str, list[Any]] = {
     "worlds_open": [c_void_p, c_int, c_int, POINTER(POINTER(World))],
     "world_step": [POINTER(World), c_int],
     "world_control": [POINTER(World), c_char_p, POINTER(Controls)],
+    "world_map": [POINTER(World), c_int, c_char_p, POINTER(Map)],
     "pack": [c_void_p, POINTER(c_void_p), POINTER(c_size_t)],
     "unpack": [c_char_p, c_size_t, POINTER(Options), POINTER(c_void_p)],
     "world_pack": [POINTER(World), POINTER(c_void_p), POINTER(c_size_t)],
     "world_unpack": [c_char_p, c_size_t, POINTER(POINTER(World))],
     "replay": [POINTER(Recorded), c_int, c_int, c_int, c_int, c_char_p],
+    "replay_maps": [POINTER(Recorded), c_int, c_int, c_int, MapReader],
     "probe": [POINTER(Recorded), c_char_p, c_char_p, c_int, c_char_p],
     "neighbours": [*[POINTER(Places)] * 2, c_double, c_double, c_int, c_double, c_void_p, c_void_p],
     "settings": [c_char_p, c_int, c_int, POINTER(c_char_p)],

@@ -3,7 +3,7 @@
 import ctypes
 import json
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,6 +67,33 @@ def replay(
     with _reading() as skerry:
         ticks = len(generations), whole("episode", episode), whole("every", every), bool(food)
         _play_again(skerry.skerry_replay, record, generations.start, island, *ticks, encoded(output))
+
+
+def replay_maps(
+    record: Record,
+    generations: range,
+    island: int,
+    episode: int,
+    every: int,
+    read: Callable[[int, int, dict[str, Array]], None],
+) -> None:
+    """As skerry_replay_maps. `read` gets a generation, a tick and views of the maps that it must not keep."""
+    failures: list[Exception] = []
+
+    def relay(_: object, generation: int, tick: int, maps: Any, count: int) -> None:
+        try:
+            if not failures:
+                read(generation, tick, {each.name.decode(): each.view() for each in maps[:count]})
+        except Exception as failure:  # ctypes would only print it
+            failures.append(failure)
+
+    with _reading() as skerry:
+        ticks = len(generations), whole("episode", episode), whole("every", every)
+        _play_again(
+            skerry.skerry_replay_maps, record, generations.start, island, *ticks, library.MapReader(relay)
+        )
+    if failures:
+        raise failures[0]
 
 
 def probe(record: Record, generation: int, island: int, kind: str, other: str, cells: int) -> pd.DataFrame:

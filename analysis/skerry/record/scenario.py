@@ -1,8 +1,9 @@
 """What analysis needs to know of an island's world: its space, who lives on whom, and how kinds look."""
 
 import colorsys
+import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from .tables import Array, RecordError
 # The viewer's colours (colours.js). A test in the browser holds the two together.
 PLANTS = ["#2f9e44", "#8a9a2b", "#1f8a7a"]
 WARM, COOL = (-45, 105, 0), (160, 125, 190)  # in degrees of hue: an arc's start and width, and the first hue
+HINDRANCE, SOIL = "#0072b2", "#93a0b3"
 GOLDEN_RATIO = 0.618034
 ENDS = "x1", "y1", "x2", "y2"
 
@@ -46,6 +48,13 @@ class Zone:
 
 
 @dataclass(frozen=True)
+class Map:
+    colour: str
+    is_scent: bool  # it is marked, and so has no highest level
+    capacity: float = 1
+
+
+@dataclass(frozen=True)
 class Scenario:
     size: Array  # (2): width and height
     wraps: bool
@@ -53,6 +62,7 @@ class Scenario:
     kinds: dict[str, Kind]
     zones: tuple[Zone, ...] = ()
     barriers: tuple[tuple[float, ...], ...] = ()  # each x1, y1, x2, y2
+    maps: dict[str, Map] = field(default_factory=dict)
     has_world: bool = True  # without one it has no size and no ticks
 
     @property
@@ -88,6 +98,25 @@ def _zone(settings: Mapping[str, Any]) -> Zone:
     )
     effect = "blocks" if settings.get("blocked") else "grows" if settings.get("grows") else "hinders"
     return Zone((x, y), radius, (width, height), bool(settings.get("outside")), effect)
+
+
+def _maps(world: Mapping[str, Any], kinds: Mapping[str, Kind]) -> dict[str, Map]:
+    """Those that are listed and then the scents, with the viewer's colours."""
+    markers = [kind for kind in world["kinds"] if kind.get("marks")]
+    scents = {
+        kind.get("mark_map", kind["name"]): Map(kinds[kind["name"]].colour, True)
+        for kind in reversed(markers)
+    }
+    grazed = {item["map"] for kind in world["kinds"] for item in kind.get("grazes", [])}
+    maps, greens = {}, itertools.cycle(PLANTS)
+    for own in world.get("maps") or []:
+        name, hinders = own["name"], own["speed"] < 1 or own["sight"] < 1 or own["cost"] > 0
+        if name in scents:
+            maps[name] = scents[name]
+        else:
+            colour = next(greens) if name in grazed else HINDRANCE if hinders else SOIL
+            maps[name] = Map(colour, False, own["capacity"])
+    return maps | dict(reversed(scents.items()))
 
 
 def check_world(run: Record) -> None:
@@ -129,4 +158,4 @@ def scenario_of(run: Record, island: int = 0, generation: int | None = None) -> 
     wraps, ticks = world["boundary_mode"] == "wrap", int(world["generation_ticks"])
     zones = tuple(map(_zone, world.get("zones") or []))
     barriers = tuple(tuple(float(ends[key]) for key in ENDS) for ends in world.get("barriers") or [])
-    return Scenario(size, wraps, ticks, kinds, zones, barriers)
+    return Scenario(size, wraps, ticks, kinds, zones, barriers, _maps(world, kinds))

@@ -33,6 +33,7 @@ from ..record.tables import RecordError, frame_of, save_unsaved
 from ..run import Run
 from ..world import World
 from .fitness import Callback, Fitness
+from .images import with_images
 from .progress import SECONDS_BETWEEN_UPDATES, Display
 from .saving import Saver
 from .task import Caller, Task
@@ -55,8 +56,9 @@ def _plain(value: Any) -> Any:
     raise InputError(f"a config cannot hold {value!r}")
 
 
-def _text(value: Any) -> str:
+def _text(value: Any, key: str = "") -> str:
     """As it would be typed on the command line."""
+    value = with_images(value, key)
     if isinstance(value, str | PathLike):
         return os.fspath(value)
     return json.dumps(value, default=_plain, ensure_ascii=False, indent=1)
@@ -114,7 +116,9 @@ class Simulation(Run):
                 f"the config is {config!r}, but must be a path, a dict or a shipped config's name"
             )
         own = {key: value for key, value in (("seed", seed), ("islands", islands)) if value is not None}
-        changes = [encoded(f"{key}={_text(value)}") for key, value in {**(settings or {}), **own}.items()]
+        changes = [
+            encoded(f"{key}={_text(value, key)}") for key, value in {**(settings or {}), **own}.items()
+        ]
         resuming = library.RESUME if config is None and start_from is None else library.RESUME_IF_EXISTS
         self._machine = {"backend": encoded(backend), "threads": library.whole("threads", threads)}
         self._task = task

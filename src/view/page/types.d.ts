@@ -137,6 +137,16 @@ interface Vitals {
   values: number[];
 }
 
+/** A map or a scent. */
+interface Shades {
+  role: "scent" | "food" | "hindrance" | "soil";
+  /** The first that marks it, or -1. */
+  kind: number;
+  cols: number;
+  /** One for each cell, row by row, from 0 to 9; or none, where all would be 0. */
+  digits: string;
+}
+
 /** A scene after `tick` ticks. picture.h describes the arrays. */
 interface Frame {
   scene: Scene;
@@ -153,8 +163,7 @@ interface Frame {
   arriving: number[];
   /** The page adds this: the same moment on the landscape's other tiles, where it is shown whole. */
   others: Frame[];
-  /** A digit for each cell, row by row, from 0 for no scent to 9. */
-  scents?: { kind: number; cols: number; digits: string }[];
+  maps?: Shades[];
   /** Of the selected creature. */
   creature?: Creature;
   vitals?: Vitals;

@@ -3,12 +3,13 @@
 import { extentOf, lensOf } from "./camera.js";
 import * as colours from "./colours.js";
 import { circle, line, surfaceOf } from "./dom.js";
+import { drawMaps } from "./maps.js";
 import { CIRCLE, REACH, SmoothRenderer, StampRenderer } from "./renderers.js";
 import { drawSenses, drawVision } from "./senses.js";
 import { clamp, view } from "./state.js";
 import { ALIVE, CORPSE, DEAD, emblemOf, looksOf, xOf, yOf } from "./things.js";
 import { gridOf, straysOf, tileLens, tilesOf } from "./tiles.js";
-import { drawBarriers, drawScents, drawZones } from "./zones.js";
+import { drawBarriers, drawZones } from "./zones.js";
 
 const { css } = colours;
 /** With more things in sight than this, smooth paths are too slow for a browser with no GPU. */
@@ -156,7 +157,6 @@ function drawOverlays(context, tile, lens, showsVision) {
   const { scene } = tile,
     box = boxOf(context.canvas, [scene.width, scene.height], lens);
   within(context, box, () => {
-    drawScents(context, tile, lens);
     drawZones(context, scene, lens);
     drawBarriers(context, scene, lens);
     if (view.grid) drawGrid(context, scene, lens, box);
@@ -191,7 +191,10 @@ export function drawWorld(canvas, frame) {
       const renderer = crowded
         ? new StampRenderer(context, area, colours.GROUND)
         : new SmoothRenderer(context);
+      const tint = () => tiles.forEach((tile) => drawMaps(context, tile, tileLens(lens, tile.scene)));
+      if (!crowded) tint();
       drawThings(renderer, tiles, lens, box);
+      if (crowded) tint(); // stamps cover the ground
       for (const tile of tiles)
         drawOverlays(context, tile, tileLens(lens, tile.scene), view.vision && !creature);
       if (creature) drawSelection(context, frame, creature.slot, lens);

@@ -1,8 +1,7 @@
-// Draws the ground of a world: its zones, barriers and scents.
+// Draws the ground of a world: its zones and barriers.
 
 import { BRIGHT, css, PLANTS, POSITIVE, QUIET } from "./colours.js";
 import { line } from "./dom.js";
-import { emblemOf } from "./things.js";
 
 const TINTS = { blocks: `${css(QUIET)}70`, grows: `${css(PLANTS[0])}28`, hinders: `${css(POSITIVE)}38` };
 
@@ -42,19 +41,4 @@ export function drawBarriers(context, scene, { scale, left, top }) {
   for (const { x1, y1, x2, y2 } of scene.barriers)
     line(context, left + x1 * scale, top + y1 * scale, left + x2 * scale, top + y2 * scale);
   context.restore();
-}
-
-/** @type {(context: Ink, frame: Frame, lens: Lens) => void} */
-export function drawScents(context, { scene, scents = [] }, { scale, left, top }) {
-  for (const { kind, cols, digits } of scents) {
-    const width = (scene.width * scale) / cols,
-      height = (scene.height * scale * cols) / digits.length;
-    context.fillStyle = css(emblemOf(scene, scene.kinds[kind])[1]);
-    [...digits].forEach((digit, cell) => {
-      if (digit === "0") return;
-      context.globalAlpha = Number(digit) / 30;
-      context.fillRect(left + (cell % cols) * width, top + Math.floor(cell / cols) * height, width, height);
-    });
-  }
-  context.globalAlpha = 1;
 }
