@@ -127,15 +127,6 @@ static void write_record(sk_again *a, int count, const sk_rows *rows, const char
         sk_folder_put_config(folder, metadata->config, error);
 }
 
-/* Room that is taken at once comes in huge pages, and its faults would cost as much as the playing. */
-static void reserve_ticks(const sk_again *a, int count, int every, sk_buffer *ticks) {
-    const sk_plan *plan = &a->island.plan;
-    const int things = a->metadata.config->tick_log_food ? plan->slots : plan->creatures;
-    sk_buffer_reuse(ticks, (size_t)count * (size_t)sk_frames_within(plan->ticks, every) * (size_t)things *
-                               sizeof(sk_tick_row));
-    ticks->size = 0;
-}
-
 void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool food, const char *folder) {
     sk_error *error = a->record.error;
     sk_rows rows = {0};
@@ -144,7 +135,6 @@ void sk_again_write_ticks(sk_again *a, int count, int episode, int every, bool f
     bool ok = sk_config_check_world(a->metadata.config, a->at.record, "a replay of ticks", error) &&
               check_place(a, error) && check_ticks(a, count, episode, every, error) &&
               sk_folder_check_unused(folder, error) && reach(a, count);
-    if (ok) reserve_ticks(a, count, every, &rows.tables[SK_TICKS]);
     a->batch.log_every = every;
     a->batch.log_episode = episode;
     for (int done = 0; ok && done < count; done++) {
