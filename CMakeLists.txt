@@ -65,6 +65,8 @@ list(TRANSFORM command_sources REPLACE ".*/(.*)\\.c$" "COMMAND(\\1)\n" OUTPUT_VA
 list(JOIN commands "" commands)
 file(CONFIGURE OUTPUT generated/commands.inc CONTENT "${commands}")
 add_library(sk_cli OBJECT ${cli_sources} ${command_sources})
+file(GLOB shapes CONFIGURE_DEPENDS configs/shapes/*.json)
+skerry_embed(sk_cli sk_bench_shapes ${shapes})
 target_include_directories(sk_cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(sk_cli PUBLIC sk_library sk_forecast sk_experiment)
 target_sources(sk_cli INTERFACE $<TARGET_OBJECTS:sk_library>) # ahead of whichever cuda backend is linked

@@ -37,7 +37,7 @@ cJSON *sk_bench_row(const char *world, int scale, double creatures, const sk_spe
     return row;
 }
 
-#define SETTING_COLUMNS "%-12s %9s %7s %-8s %-9s %7s %5s"
+#define SETTING_COLUMNS "%-13s %9s %7s %-8s %-9s %7s %5s"
 
 void sk_bench_print_header(void) {
     sk_buffer line = {0};
@@ -46,7 +46,7 @@ void sk_bench_print_header(void) {
     for (int s = 0; s < SK_STEP_COUNT; s++) sk_buffer_printf(&line, " %5s", sk_step_names[s]);
     sk_buffer_printf(&line, " |");
     for (int p = 0; p < SK_PHASE_COUNT; p++) sk_buffer_printf(&line, " %6s", sk_phase_names[p]);
-    sk_say("%64s%-17s | %-23s | %s\n%s", "", "M agent-steps/s", "% of a generation", "% of play", line.data);
+    sk_say("%65s%-17s | %-23s | %s\n%s", "", "M agent-steps/s", "% of a generation", "% of play", line.data);
     sk_buffer_free(&line);
 }
 

@@ -16,7 +16,7 @@ enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 void sk_memory_setup(void) {
 #ifdef M_MMAP_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
 }
 

@@ -48,10 +48,13 @@ def test_it_plays_the_steps_of_a_run_on_any_backend_threads_and_ranks(tmp_path):
     )
 
 
-def test_it_covers_each_shipped_world_small_and_large():
+def test_it_covers_each_shipped_world_small_and_large_and_each_shape():
     lines = skerry("bench", "-g", 1, "--set", "generation_ticks=2").stdout.splitlines()
     rows = [line.split() for line in lines if line.count("|") == 2][2:]
-    assert {row[0] for row in rows} == {path.stem for path in (ROOT / "configs").glob("*.json")} - {
+    shapes = {path.stem for path in (ROOT / "configs" / "shapes").glob("*.json")}
+    assert shapes == {"duel", "forager", "wide-brains", "large-ecology"}
+    assert sorted(row[0] for row in rows if row[0] in shapes and row[3] == "young") == sorted(shapes)
+    assert {row[0] for row in rows} - shapes == {path.stem for path in (ROOT / "configs").glob("*.json")} - {
         "ecology",
         "gpu",
         "long-race",

@@ -12,6 +12,9 @@
 /* Unless told otherwise, a GPU gets as many islands as hold about this many creatures. */
 enum { CREATURES_PER_GPU = 1 << 20, MOST_LISTED = 16 };
 
+/* The files of configs/shapes. */
+extern const sk_embedded sk_bench_shapes[];
+
 typedef struct {
     int values[MOST_LISTED], count;
 } numbers;
@@ -24,7 +27,7 @@ typedef struct {
     numbers scales, threads;
     int islands, generations;
     double seconds;
-    bool json;
+    bool json, has_scales;
     cJSON *rows;
     sk_error *error;
 } bench;
@@ -105,11 +108,12 @@ static void measure(bench *b, const char *name, const sk_config *base, int scale
     cJSON_Delete(tree);
 }
 
-/* Takes the tree. */
-static void measure_world(bench *b, const char *name, cJSON *tree) {
+/* Takes the tree. A shape is made for its size, and so by default it is not scaled. */
+static void measure_world(bench *b, const char *name, cJSON *tree, bool is_shape) {
+    const int scales = is_shape && !b->has_scales ? 1 : b->scales.count;
     sk_config *base = tree ? sk_request_config(tree, name, &b->changes, 1, 1, b->error) : NULL;
     if (base) sk_config_check_world(base, name, "bench", b->error);
-    for (int s = 0; base && s < b->scales.count; s++)
+    for (int s = 0; base && s < scales; s++)
         for (int k = 0; k < SK_MAX(b->backends.count, 1); k++)
             for (int t = 0; t < SK_MAX(b->threads.count, 1) && !b->error->count; t++) {
                 const sk_machine_options options = {b->backends.count ? b->backends.words[k] : NULL,
@@ -125,13 +129,13 @@ static void measure_world(bench *b, const char *name, cJSON *tree) {
 }
 
 /* With no name, all but those that are sized for a machine, by a number of islands. */
-static bool measure_shipped(bench *b, const char *wanted) {
+static bool measure_among(bench *b, const sk_embedded *files, const char *wanted) {
     bool found = false;
-    for (const sk_embedded *file = sk_shipped_configs; file->name && !b->error->count; file++) {
+    for (const sk_embedded *file = files; file->name && !b->error->count; file++) {
         char *name = sk_format("%.*s", (int)strcspn(file->name, "."), file->name);
         cJSON *tree = sk_json_parse((const char *)file->bytes, file->size, file->name, b->error);
         const bool chosen = wanted ? !strcmp(wanted, name) : !sk_json_get(tree, "islands");
-        if (chosen) measure_world(b, name, cJSON_Duplicate(tree, true));
+        if (chosen) measure_world(b, name, cJSON_Duplicate(tree, true), files == sk_bench_shapes);
         found |= chosen;
         cJSON_Delete(tree);
         free(name);
@@ -139,11 +143,17 @@ static bool measure_shipped(bench *b, const char *wanted) {
     return found;
 }
 
+static bool measure_shipped(bench *b, const char *wanted) {
+    const bool found = measure_among(b, sk_shipped_configs, wanted);
+    return measure_among(b, sk_bench_shapes, wanted) || found;
+}
+
 static void measure_all(bench *b) {
     if (!b->worlds.count) measure_shipped(b, NULL);
     for (const char **name = b->worlds.words; name < b->worlds.words + b->worlds.count && !b->error->count;
          name++)
-        if (!measure_shipped(b, *name)) measure_world(b, *name, sk_request_load(b->ranks, *name, b->error));
+        if (!measure_shipped(b, *name))
+            measure_world(b, *name, sk_request_load(b->ranks, *name, b->error), false);
     char *text = sk_json_print(b->rows);
     if (b->json && !b->error->count) sk_say("%.*s", (int)strlen(text) - 1, text);
     free(text);
@@ -151,13 +161,14 @@ static void measure_all(bench *b) {
 
 static sk_status run(const sk_ranks *ranks, sk_arguments arguments, sk_error *error) {
     bench b = {.ranks = ranks, .seconds = 0.5, .rows = cJSON_CreateArray(), .error = error};
-    const char *scales = "1,10", *threads = NULL, *seconds = NULL;
+    const char *scales = NULL, *threads = NULL, *seconds = NULL;
     const sk_option options[] = {
         {"--world", NULL, "W",
-         "A shipped config's name, or a config file; may be repeated. By default the shipped ones that do "
-         "not fix their islands",
+         "A shipped config's name, a shape (duel, forager, wide-brains or large-ecology), or a config file; "
+         "may be repeated. By default the shapes, and the shipped configs that do not fix their islands",
          .list = &b.worlds},
-        {"--scale", NULL, "N,...", "Times the world's area and counts; 1,10 by default", .text = &scales},
+        {"--scale", NULL, "N,...", "Times the world's area and counts; by default 1,10, or 1 for a shape",
+         .text = &scales},
         {"--networks", NULL, "N", "young or grown; by default both, where they can grow",
          .text = &b.networks},
         {"--backend", NULL, "B", "auto (the default), cpu, cuda or reference; may be repeated",
@@ -184,7 +195,8 @@ static sk_status run(const sk_ranks *ranks, sk_arguments arguments, sk_error *er
         0,
         0};
     if (sk_options_parse(&syntax, arguments, error)) {
-        b.scales = numbers_of("--scale", scales, error);
+        b.has_scales = scales;
+        b.scales = numbers_of("--scale", scales ? scales : "1,10", error);
         if (threads) b.threads = numbers_of("--threads", threads, error);
         if (seconds && (!sk_parse_real(seconds, &b.seconds) || b.seconds < 0))
             sk_fail(error, SK_BAD_INPUT, "--seconds is %s, but must be a number, like 0.5", seconds);
