@@ -152,10 +152,10 @@ SK_DEVICE void think_together(const sk_job &job, member<form> me, thing<form> ow
         const uint32_t lanes = sk_lanes_where(thinks);
         waiting &= ~lanes;
         OWN_BLOCK(b, true, thinks ? own : any);
-        sk_think_wide(b.kind, &me.index.plan->brains.tilings[b.k], lanes, job.up,
-                      place_of(job.up + me.setup->networks, &b), b.values,
-                      me.values - lane_of(me) +
-                          (job.layout.value_rows - job.layout.wide_rows) * SK_VALUE_STRIDE);
+        sk_think_wide<sk_resident_warps(true, form) <= 16>(
+            b.kind, &me.index.plan->brains.tilings[b.k], lanes, job.up,
+            place_of(job.up + me.setup->networks, &b), b.values,
+            me.values - lane_of(me) + (job.layout.value_rows - job.layout.wide_rows) * SK_VALUE_STRIDE);
     }
 }
 

@@ -231,7 +231,7 @@ static void take_results(gpu *self, turn *t) {
         worlds[w].status = sk_device_statuses(self->host_down.data + t->down)[w].status;
         if (worlds[w].setup.births) worlds[w].setup.births->changed.size = 0;
     }
-    if (t->layout.round_words) take_log(self, t);
+    if (t->layout.round_warps) take_log(self, t);
     for (int w = 0; w < t->layout.worlds; w++) any |= sk_births_are_due(&worlds[w]);
     if (!any) return;
     sk_births_hold_rounds(worlds, t->layout.worlds, self->threads);
@@ -245,7 +245,7 @@ static void take_results(gpu *self, turn *t) {
 /* How many rounds of births the device is to hold in this advance. */
 static int rounds_to_hold(const gpu *self, const turn *t) {
     int64_t rounds = 0;
-    for (int w = 0; t->layout.round_words && w < t->layout.worlds; w++) {
+    for (int w = 0; t->layout.round_warps && w < t->layout.worlds; w++) {
         const sk_setup *setup = setups_of(self, t) + w;
         const sk_births *births = setup->births;
         if (!births) continue;
@@ -286,7 +286,7 @@ static void queue_round(gpu *self) {
     const sk_layout *layout = &self->job.layout;
     const sk_round_kernels kernels = sk_birth_kernels();
     const int64_t blocks =
-        ((int64_t)layout->worlds * layout->round_words + MARKING_WARPS - 1) / MARKING_WARPS;
+        ((int64_t)layout->worlds * layout->round_warps + MARKING_WARPS - 1) / MARKING_WARPS;
     if (layout->has_mates)
         SK_CUDA(
             cudaMemsetAsync(self->up.data + self->job.round_work, 0, layout->round_work_bytes, self->stream));

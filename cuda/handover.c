@@ -98,7 +98,7 @@ static sk_device_brood add_brood(packing *p, const sk_brood_view *view, int roun
     p->needs.log_bytes +=
         (size_t)children * (size_t)sk_child_bytes(plan, &p->brains, k, view->kind, brood.most_links);
     p->needs.slots += kind->count;
-    p->needs.words += words;
+    p->needs.warps = SK_MAX(p->needs.warps, view->held / 32 + 1);
     return brood;
 }
 

@@ -15,7 +15,8 @@ typedef struct {
     size_t kind_bytes, bytes; /* in `up`: those settings, and the rest */
     size_t work_bytes;
     size_t log_bytes; /* a first guess */
-    int slots, words; /* of the kinds that persist; the latter have 32 slots each */
+    int slots;        /* of the kinds that persist */
+    int warps;        /* that give a thread to each held slot of any one of them */
     int value_rows;
     bool has_mates;
 } sk_round_needs;

@@ -109,7 +109,7 @@ SK_RULE constexpr bool sk_is_bundled(sk_kernel_form form) {
 
 /* The warps of a kernel that a multiprocessor must be able to hold, which limits their registers. The full
  * kernels have some to spare, for parts that are yet to come. */
-static constexpr int sk_resident_warps(bool full, sk_kernel_form form) {
+static __host__ __device__ constexpr int sk_resident_warps(bool full, sk_kernel_form form) {
     return full ? (form == SK_IN_CELLS || form == SK_IN_BUNDLES ? 16 : 20) : form == SK_IN_CELLS ? 24 : 28;
 }
 

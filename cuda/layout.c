@@ -216,7 +216,7 @@ static void place_rounds(sk_layout *layout, const placing *p, int w) {
         shares_kinds ? at[-1].births.kinds : take(&layout->up_bytes, needs.kind_bytes, ALIGNMENT);
     at->births.rounds = take(&layout->up_bytes, needs.bytes, ALIGNMENT);
     at->births.work = take(&layout->round_work_bytes, needs.work_bytes, ALIGNMENT);
-    layout->round_words = SK_MAX(layout->round_words, needs.words);
+    layout->round_warps = SK_MAX(layout->round_warps, needs.warps);
     layout->has_mates |= needs.has_mates;
     layout->round_slots += (size_t)needs.slots;
     layout->log_bytes += needs.log_bytes;

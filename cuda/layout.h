@@ -97,7 +97,7 @@ typedef struct {
     bool full;                          /* some world has brains of layers, or a part that is not lean */
     /* These are 0 unless the device holds the rounds of births. The sizes are sums over the worlds. */
     bool has_mates;
-    int round_words;
+    int round_warps;
     size_t round_slots, round_work_bytes, log_bytes;
 } sk_layout;
 

@@ -136,10 +136,16 @@ template <sk_kernel_form form> SK_DEVICE void enter_world(const sk_job &job, mem
         ((uint64_t *)me.networks)[word] = ((const uint64_t *)(job.up + me.setup->networks))[word];
 }
 
-SK_DEVICE void copy_weights(const sk_kind_plan *kind, float *to, size_t to_stride, const float *from,
-                            size_t from_stride) {
+/* Copies one slot's word of each of `count` rows. */
+template <class T>
+SK_DEVICE void copy_column(T *to, size_t to_stride, const T *from, size_t from_stride, int count) {
 #pragma unroll 4
-    for (int left = kind->layers.weights; left; left--, to += to_stride, from += from_stride) *to = *from;
+    for (; count; count--, to += to_stride, from += from_stride) *to = *from;
+}
+
+SK_DEVICE void clear_column(uint32_t *to, size_t stride, int count) {
+#pragma unroll 2
+    for (; count; count--, to += stride) *to = 0;
 }
 
 /* NULL for a slot with no member. */
@@ -155,12 +161,11 @@ template <sk_kernel_form form> SK_DEVICE void enter_rows(const sk_job &job, memb
     const sk_plan *plan = me.tick.plan;
     const uint32_t *from = source_of(job, me);
     const size_t stride = me.tick.stride, own = (size_t)(slot - me.tick.first_slot);
-#pragma unroll 1
-    for (size_t row = 0; sk_is_bundled(form) && row < (size_t)plan->rows; row++)
-        me.tick.rows[row * stride + (size_t)slot] = from ? from[row * (size_t)plan->slots + own] : 0;
-    uint32_t *scratch = me.tick.scratch + slot;
-#pragma unroll 1
-    for (int left = plan->scratch_rows; left; left--, scratch += stride) *scratch = 0;
+    if (sk_is_bundled(form) && from)
+        copy_column(me.tick.rows + slot, stride, from + own, (size_t)plan->slots, plan->rows);
+    else if (sk_is_bundled(form))
+        clear_column(me.tick.rows + slot, stride, plan->rows);
+    clear_column(me.tick.scratch + slot, stride, plan->scratch_rows);
     me.tick.winners[slot] = SK_NO_CLAIM;
 }
 
@@ -172,7 +177,7 @@ SK_DEVICE void enter_weights(const sk_job &job, member<form> &me, const sk_block
                      present = sk_present_weights(b->kind, me.home, *b->slot - me.tick.first_slot, network),
                      from = me.world->begun ? present : inherited;
     const weight_rows to = rows_of(job, me, b);
-    copy_weights(b->kind, to.first, to.stride, from.first, from.stride);
+    copy_column(to.first, to.stride, from.first, from.stride, b->kind->layers.weights);
 }
 
 /* Brings the bundle into the team's memory. */
@@ -211,15 +216,14 @@ template <bool full, sk_kernel_form form> SK_DEVICE void leave(const sk_job &job
         EACH_THING (own, me, true) {
             turn_to(job, me, own.world());
             const int slot = own.slot(), at_home = slot - me.tick.first_slot;
-#pragma unroll 1
-            for (size_t row = 0; sk_is_bundled(form) && row < (size_t)plan->rows; row++)
-                me.home.x[row * (size_t)plan->slots + (size_t)at_home] =
-                    me.tick.rows[row * me.tick.stride + (size_t)slot];
+            if (sk_is_bundled(form))
+                copy_column(me.home.x + at_home, (size_t)plan->slots, me.tick.rows + slot, me.tick.stride,
+                            plan->rows);
             const sk_block b = block_at(me, own.k(), &slot, NULL);
             if (!full || !b.kind->learns || !network_of(job, me, &b)) continue;
             const weight_rows learnt = rows_of(job, me, &b);
-            copy_weights(b.kind, sk_weights_of(b.kind, me.home, at_home), sk_weight_stride(b.kind),
-                         learnt.first, learnt.stride);
+            copy_column(sk_weights_of(b.kind, me.home, at_home), sk_weight_stride(b.kind), learnt.first,
+                        learnt.stride, b.kind->layers.weights);
         }
     wait_for_team(job, me);
     look(job, me);

@@ -99,29 +99,20 @@ SK_DEVICE double fitness_in(const brood &b, int slot) {
                          {sk_genome_nodes(genome), b.holders[slot].links, genome->heritage});
 }
 
-/* Where a warp has each word of marks: finds this warp's, unless it has no held slots that are due a round.
- */
-SK_DEVICE bool find_word(const sk_job &job, brood *b, int *word) {
-    const int number = (int)(blockIdx.x * (blockDim.x / SK_WARP) + threadIdx.x / SK_WARP),
-              w = number / job.layout.round_words;
-    if (w >= job.layout.worlds || !is_due(job, w)) return false;
+/* Each world has `round_warps` warps. If it is due a round, they share out the words of its held slots. */
+template <class Step> SK_DEVICE void for_each_word(const sk_job &job, Step step) {
+    const unsigned number = blockIdx.x * (blockDim.x / SK_WARP) + threadIdx.x / SK_WARP;
+    const int warps = job.layout.round_warps, w = (int)(number / (unsigned)warps),
+              rank = (int)number - w * warps;
+    if (w >= job.layout.worlds || !is_due(job, w)) return;
     const brood world = brood_of(job, w, 0);
-    int k = 0;
-    for (*word = number % job.layout.round_words; k < world.plan->kind_count; k++) {
-        const int words = world.rounds->broods[k].holders ? words_for(world.plan->kinds[k].count) : 0;
-        if (*word < words) break;
-        *word -= words;
+    for (int k = 0; k < world.plan->kind_count; k++) {
+        const int words = world.rounds->broods[k].holders ? words_for(world.setup->held[k]) : 0;
+        for (int word = rank; word < words; word += warps) step(brood_of(job, w, k), word);
     }
-    if (k == world.plan->kind_count || *word * SK_WARP >= world.setup->held[k]) return false;
-    *b = brood_of(job, w, k);
-    return true;
 }
 
-static __global__ void mark_slots(const sk_job job) {
-    brood b;
-    int word;
-    if (!blockIdx.x && !threadIdx.x) launch_of(job)->children = 0;
-    if (!find_word(job, &b, &word)) return;
+SK_DEVICE void mark_word(const brood &b, int word) {
     const int k = b.k, slot = word * SK_WARP + sk_lane();
     const bool is_held = slot < b.setup->held[k],
                is_parent = is_held &&
@@ -143,6 +134,11 @@ static __global__ void mark_slots(const sk_job job) {
     if (!sk_lane()) b.marks[word] = {{parents, free}, {}};
 }
 
+static __global__ void mark_slots(const sk_job job) {
+    if (!blockIdx.x && !threadIdx.x) launch_of(job)->children = 0;
+    for_each_word(job, [](const brood &b, int word) { mark_word(b, word); });
+}
+
 SK_DEVICE int choose_mate(const brood &b, int slot) {
     const sk_suitor *mate = sk_suitors_choose(&b.grid, b.grid.suitors[slot]);
     return b.mates[slot] = mate ? mate->slot : SK_NONE;
@@ -150,13 +146,13 @@ SK_DEVICE int choose_mate(const brood &b, int slot) {
 
 /* Each suitor chooses as if all were single, and stays marked only if it finds a mate. */
 static __global__ void choose_mates(const sk_job job) {
-    brood b;
-    int word;
-    if (!find_word(job, &b, &word) || !b.pairs) return;
-    uint32_t *marked = &b.marks[word].bits[SK_PARENTS];
-    const uint32_t finders =
-        sk_lanes_where(*marked >> sk_lane() & 1 && choose_mate(b, word * SK_WARP + sk_lane()) != SK_NONE);
-    if (!sk_lane()) *marked = finders;
+    for_each_word(job, [](const brood &b, int word) {
+        if (!b.pairs) return;
+        uint32_t *marked = &b.marks[word].bits[SK_PARENTS];
+        const uint32_t finders =
+            sk_lanes_where(*marked >> sk_lane() & 1 && choose_mate(b, word * SK_WARP + sk_lane()) != SK_NONE);
+        if (!sk_lane()) *marked = finders;
+    });
 }
 
 /* Each lane has a word of marks, and they take turns. A suitor whose choice has been taken chooses again.

@@ -8,6 +8,7 @@
 
 /* One thread's view of its team and its world. */
 template <sk_kernel_form form> struct member {
+    unsigned team_number;
     int rank, size;
     sk_team_state *team;
     char *work, *far; /* its scratch lies in the first */
@@ -121,14 +122,14 @@ template <sk_kernel_form form> SK_DEVICE void wait_for_team(const sk_job &job, c
 }
 
 template <sk_kernel_form form>
-SK_DEVICE member<form> join(const sk_job &job, unsigned block, unsigned thread) {
+SK_DEVICE member<form> join_as(const sk_job &job, unsigned team_number, int rank, unsigned thread) {
     extern __shared__ __align__(16) char shared[];
     const sk_launch_shape &shape = job.shape;
     member<form> me = {};
-    const int blocks = form == SK_IN_CELLS ? shape.team_blocks : 1;
-    me.rank = (int)(block % blocks * shape.threads + thread);
-    me.size = blocks * shape.threads;
-    char *far = job.far + (size_t)(block / blocks) * shape.far_bytes,
+    me.team_number = team_number;
+    me.rank = rank;
+    me.size = (form == SK_IN_CELLS ? shape.team_blocks : 1) * shape.threads;
+    char *far = job.far + (size_t)team_number * shape.far_bytes,
          *near = form == SK_IN_CELLS && shape.path == SK_GPU_TEAMS ? far : shared;
     me.far = far;
     me.work = form == SK_WITH_STATE ? near : far;
@@ -158,6 +159,12 @@ SK_DEVICE member<form> join(const sk_job &job, unsigned block, unsigned thread) 
     return me;
 }
 
+template <sk_kernel_form form>
+SK_DEVICE member<form> join(const sk_job &job, unsigned block, unsigned thread) {
+    const int blocks = form == SK_IN_CELLS ? job.shape.team_blocks : 1;
+    return join_as<form>(job, block / blocks, (int)(block % blocks * job.shape.threads + thread), thread);
+}
+
 /* Turns the thread to one of the bundle's worlds. */
 template <sk_kernel_form form> SK_DEVICE void turn_to(const sk_job &job, member<form> &me, int w) {
     const sk_bundle_place bundle = me.team->bundle;
@@ -182,7 +189,9 @@ template <sk_kernel_form form> SK_DEVICE void turn_to(const sk_job &job, member<
 /* These two work out the thread's view afresh, so that no registers need hold it in between. In a team of
  * several blocks a thread's own place takes a division, and so is kept. */
 template <sk_kernel_form form> SK_DEVICE void rejoin(const sk_job &job, member<form> &me) {
-    if (form != SK_IN_CELLS) me = join<form>(job, sk_afresh(blockIdx.x), sk_afresh(threadIdx.x));
+    me = form == SK_IN_CELLS
+             ? join_as<form>(job, sk_afresh(me.team_number), sk_afresh(me.rank), sk_afresh(threadIdx.x))
+             : join<form>(job, sk_afresh(blockIdx.x), sk_afresh(threadIdx.x));
 }
 
 template <sk_kernel_form form> SK_DEVICE void look(const sk_job &job, member<form> &me, int w = 0) {

@@ -66,7 +66,9 @@ SK_DEVICE uint32_t sk_weight_starts(const sk_mutation &how, const sk_stretch &ow
 }
 
 /* Each lane makes one draw at a time. The last lane's only supplies the words that follow. */
-SK_DEVICE void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, sk_mutation how, sk_rng *rng) {
+template <bool all>
+SK_DEVICE void sk_mutate_as(sk_mutation how, float *weights, ptrdiff_t stride, int count, sk_rng *rng) {
+    how.all = all;
     __syncwarp();
     for (int done = 0; done < count;) {
         const uint32_t number = rng->at / 4 + sk_lane();
@@ -94,6 +96,13 @@ SK_DEVICE void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, sk
         done += sk_from_lane(through, SK_WARP - 1);
     }
     __syncwarp();
+}
+
+SK_DEVICE void sk_weights_mutate(float *weights, ptrdiff_t stride, int count, sk_mutation how, sk_rng *rng) {
+    if (how.all)
+        sk_mutate_as<true>(how, weights, stride, count, rng);
+    else
+        sk_mutate_as<false>(how, weights, stride, count, rng);
 }
 
 #endif

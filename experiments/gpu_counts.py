@@ -16,6 +16,7 @@ from lab import ROOT, show
 # The islands that give 32 worlds or a few more, which fill one multiprocessor as 4,224 fill an H100.
 ISLANDS = {"arms-race": 16, "swarm": 1, "long-race": 11}
 WORLDS = ["classic", "arms-race", "swarm", "long-race", "birds", "box", "cells", "food-chain"]
+TOTALS = ["warp_instructions", "shared_wavefronts", "global_sectors", "l2_sectors"]
 HEADER = [
     "World",
     "Path",
@@ -31,7 +32,7 @@ HEADER = [
 
 
 def play(world: str, options: argparse.Namespace) -> dict[str, Any]:
-    """The reporter's row, with the counts of the kernel that played."""
+    """The reporter's row, with the totals of all kernels and the other counts of the one that played."""
     config = world if Path(world).is_file() else ROOT / "configs" / f"{world}.json"
     islands = options.islands or ISLANDS.get(Path(world).stem, 32) * options.sms
     command = [options.reporter, "counts", config, options.scale, islands, *options.set]
@@ -45,7 +46,8 @@ def play(world: str, options: argparse.Namespace) -> dict[str, Any]:
             subprocess.check_output(list(map(str, command)), env=os.environ | settings)
         )
         kernels: list[dict[str, Any]] = json.load(counters)["kernels"]
-    return row | max(kernels, key=lambda kernel: kernel["warp_instructions"])
+    playing = next(kernel for kernel in kernels if "play" in kernel["name"])
+    return row | playing | {key: sum(kernel[key] for kernel in kernels) for key in TOTALS} | {"all": kernels}
 
 
 def summary(world: str, found: dict[str, Any]) -> list[object]:
@@ -66,13 +68,16 @@ def summary(world: str, found: dict[str, Any]) -> list[object]:
 
 def show_profile(world: str, found: dict[str, Any]) -> None:
     for key in "functions", "lines":
+        costliest = sorted(
+            (row for kernel in found["all"] for row in kernel[key]), key=lambda row: -row["warp_instructions"]
+        )
         rows = [
             [
                 f"{row['warp_instructions'] / found['agent_steps']:.1f}",
                 f"{row['active_lanes']:.0f}",
                 row["at"].removeprefix(f"{ROOT}/"),
             ]
-            for row in found[key]
+            for row in costliest[: len(found[key])]
         ]
         show(f"The costliest {key} of {world}", ["Instructions", "Lanes", "Where"], rows)
 

@@ -83,6 +83,11 @@ SK_RULE void sk_dense_run(const sk_layers *layers, int inputs, float slope, cons
 /* A lane with no push keeps its bits, so that the dead may share a vector with the living. */
 SK_RULE float *sk_dense_nudge(float *weights, size_t weight_stride, const float *push, const float *values,
                               ptrdiff_t stride, int terms, int n) {
+#ifdef __CUDA_ARCH__ /* one lane, which reads its push once */
+    const float own = *push;
+    if (own == 0) return weights + (size_t)terms * weight_stride;
+    push = &own;
+#endif
     for (; terms; terms--, weights += weight_stride, values += stride)
         SK_EACH (i, n)
             weights[i] = sk_pick(push[i] != 0, sk_clamp(fmaf(push[i], values[i], weights[i]), SK_MOST_WEIGHT),

@@ -61,6 +61,12 @@ def test_the_kernels_keep_the_bits_and_stay_in_registers(tmp_path):
     assert faults("cuda/play.cu", tmp_path, "--options-file=cuda/nvcc.flags") == {}
 
 
+def test_births_keep_the_bits(tmp_path):
+    """Settings and fitness are doubles, and a child's arrays need not fit in registers."""
+    found = faults("cuda/rounds.cu", tmp_path, "--options-file=cuda/nvcc.flags")
+    assert set(found) <= {"double", "local memory"}, found
+
+
 def test_each_fault_is_noticed(tmp_path):
     source = tmp_path / "careless.cu"
     source.write_text(

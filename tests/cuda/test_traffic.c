@@ -90,7 +90,7 @@ START_TEST(islands_that_do_not_fit_are_played_in_turns) {
 /* Islands have their rounds at different ticks, and one has none. */
 START_TEST(births_go_on_across_turns_and_launches_that_run_out_of_time) {
     sk_gpu_launch launch;
-    if (_i & 1) setenv("WARPSIM_MEMORY", "300000", true);
+    if (_i & 1) setenv("WARPSIM_MEMORY", "400000", true);
     if (_i & 2) setenv("WARPSIM_CLOCK_SCALE", FAST_CLOCK, true);
     traffic_of(config_from("{'generation_ticks': 9, 'birth_interval': 4, 'islands': %d, 'predator_count': 5,"
                            " 'prey_count': 15, 'attack_range': 90, 'add_node_rate': 1, 'kinds': {'prey': "

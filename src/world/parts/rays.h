@@ -20,6 +20,8 @@ typedef struct {
  * block's worth are tried at once. */
 SK_RULE void sk_rays_meet(const sk_block *b, const sk_op *op, const sk_fan *fan, const sk_neighbour *other,
                           const sk_discs *discs) {
+    /* A vector's lanes would have to gather their ranges, so there only the hits are checked. */
+    if (SK_LANES == 1 && discs->d2[0] > b->range2[sk_pair_of(b, other, 0).lane]) return;
     sk_vector ray = fan->first;
     for (int first = 0; first < fan->cells; first += SK_LANES / SK_WIDTH) {
         const int rays = SK_LANES > 1 ? SK_MIN(fan->cells - first, SK_LANES / SK_WIDTH) : 1;
@@ -33,7 +35,7 @@ SK_RULE void sk_rays_meet(const sk_block *b, const sk_op *op, const sk_fan *fan,
         SK_EACH_OF_WHERE (hit, rays * SK_WIDTH, (half_chord2[hit] >= 0) & (along[hit] >= 0)) {
             const int i = (int)hit % SK_WIDTH, lane = sk_pair_of(b, other, i).lane;
             float *gap = sk_input(b, op, first + (int)hit / SK_WIDTH) + lane;
-            if (discs->d2[i] <= b->range2[lane])
+            if (SK_LANES == 1 || discs->d2[i] <= b->range2[lane])
                 sk_lane_least(gap, along[hit] - sqrtf(fabsf(half_chord2[hit])));
         }
     }
