@@ -88,6 +88,16 @@ SK_RULE sk_ints sk_gather(const void *words, sk_ints at) {
 #endif
 }
 
+/* Among 32 words, by the low five bits of `at`. Only AVX-512 is quick at this. */
+SK_RULE sk_ints sk_look_up(const void *words, sk_ints at) {
+#if defined(SK_AVX512)
+    return (sk_ints)_mm512_permutex2var_epi32((__m512i)sk_load(words), (__m512i)at,
+                                              (__m512i)sk_load((const int *)words + 16));
+#else
+    return sk_gather(words, at & 31);
+#endif
+}
+
 /* The four bytes from each of `at` on. */
 SK_RULE sk_ints sk_gather_bytes(const uint8_t *bytes, sk_ints at) {
 #if defined(SK_AVX512)
@@ -139,6 +149,16 @@ SK_RULE sk_ints sk_if_equal(sk_ints a, sk_ints b, sk_ints yes, sk_ints no) {
     return (sk_ints)_mm256_blendv_ps((__m256)no, (__m256)yes, (__m256)(a == b));
 #else
     return (yes & (a == b)) | (no & ~(a == b));
+#endif
+}
+
+/* Lane by lane: a < b ? bits | more : bits, without sign. */
+SK_RULE sk_ints sk_or_if_below(sk_ints bits, sk_ints more, sk_words a, sk_words b) {
+#if defined(SK_AVX512)
+    return (sk_ints)_mm512_mask_or_epi32((__m512i)bits, _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b),
+                                         (__m512i)bits, (__m512i)more);
+#else
+    return bits | (more & (a < b));
 #endif
 }
 

@@ -55,7 +55,7 @@ static void prepare_searches(const member *me, int k) {
     sk_engine *engine = me->engine;
     sk_index_build_trees(engine->indexes, engine->kinds, k);
     for (int target = k; target < SK_MOST_TARGETS; target += SK_CORPSES)
-        if (engine->indexes[target].sifted)
+        if (engine->indexes[target].sifted || engine->indexes[target].striped)
             engine->kernels->sift(&engine->indexes[target], engine->group.count,
                                   target == k && me->plan->kinds[k].acts);
 }

@@ -26,8 +26,8 @@ typedef struct {
     void (*touch)(const sk_engine *engine, int kind, int thread);
     void (*act)(const sk_engine *engine, int kind, int thread);
     void (*regrow)(const sk_engine *engine, int kind, int thread); /* for a kind with no brain */
-    void (*sift)(sk_index *index, int worlds, bool moved);         /* brings its sieve up to date */
     void (*advance_maps)(const sk_tick *tick, int thread, int threads);
+    void (*sift)(sk_index *index, int worlds, bool moved); /* brings its sieve and stripes up to date */
 } sk_kernels;
 
 extern const sk_kernels sk_kernels_portable, sk_kernels_avx2, sk_kernels_avx512;

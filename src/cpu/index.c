@@ -9,6 +9,12 @@ enum { NEAREST_COST = 120, COUNTING_COST = 176 };
 /* The same for neighbours: for a search, for each lane of a vector, since lists gain more by width, and for
  * each found. */
 enum { NEIGHBOURS_COST = 128, LANE_COST = 24, NEIGHBOUR_COST = 24 };
+/* Stripes need a vector this wide, and this many things in each world. Making them costs as much as some
+ * lookers. */
+enum { STRIPES_WIDTH = 16, STRIPES_THINGS = 8, STRIPING_COST = 8 };
+/* What they cost for each thing, and for each that is in a looker's box. */
+#define STRIPED_COST 0.15
+#define BOXED_COST 3.5
 /* The same for ranks: for a listed thing, and for a search of the grid. */
 enum { LISTED_RANK_COST = 3, RANKING_COST = 240 };
 /* The same for a thing in a crowded cell, and for a tree: to search it, and to build it for one thing. */
@@ -27,14 +33,22 @@ static bool belongs(const sk_index *index, const sk_lanes *lanes, int lane) {
     return sk_target_of(lanes->group->plan, lanes->k, sk_lanes_state(lanes, lane), 0) == index->target;
 }
 
-static void note_place(const sk_lanes *lanes, uint32_t slot, int place) {
-    *sk_lanes_at(lanes, lanes->lane_of[slot] - lanes->first_lane, SK_PLACE_ROW) = (uint32_t)place;
+/* Moves `count` things of a list by one place. Only those that act are told their new places. */
+static void shift_list(sk_index *index, const sk_lanes *lanes, int from, int to, int count) {
+    uint32_t *rows[] = {index->x, index->y, index->slot};
+    for (int row = 0; count && row < SK_COUNT(rows); row++)
+        memmove(rows[row] + to, rows[row] + from, (size_t)count * sizeof **rows);
+    for (int place = to; lanes->kind->acts && place < to + count; place++)
+        *sk_lanes_at(lanes, lanes->lane_of[index->slot[place]] - lanes->first_lane, SK_PLACE_ROW) =
+            (uint32_t)place;
 }
 
-static void move_in_list(sk_index *index, const sk_lanes *lanes, int from, int to) {
-    index->x[to] = index->x[from];
-    index->y[to] = index->y[from];
-    note_place(lanes, index->slot[to] = index->slot[from], to);
+/* Where a slot is in a list, or would be. */
+static int place_in_list(const sk_index *index, int first, int count, int slot) {
+    if (!count || (int)index->slot[first + count - 1] < slot) return first + count;
+    for (; count > 1; count -= count / 2)
+        first += (int)index->slot[first + count / 2 - 1] < slot ? count / 2 : 0;
+    return first;
 }
 
 /* A list that is full only counts, and must then be built again. */
@@ -51,8 +65,9 @@ static void add(sk_index *index, const sk_lanes *lanes, int lane) {
     } else if (index->counts[world] > index->room) {
         index->overflowed = true;
     } else {
-        for (; place > first && (int)index->slot[place - 1] > slot; place--)
-            move_in_list(index, lanes, place - 1, place);
+        const int end = place;
+        place = place_in_list(index, first, end - first, slot);
+        shift_list(index, lanes, place, place + 1, end - place);
         index->x[place] = *self.x;
         index->y[place] = *self.y;
         index->slot[place] = (uint32_t)slot;
@@ -62,20 +77,25 @@ static void add(sk_index *index, const sk_lanes *lanes, int lane) {
 }
 
 static void take_out(sk_index *index, const sk_lanes *lanes, int lane, int cell) {
-    const int world = sk_group_world(lanes->group, sk_lanes_slot(lanes, lane));
-    const int end = world * index->room + --index->counts[world];
-    int place = (int)*sk_lanes_at(lanes, lane, SK_PLACE_ROW);
+    const int slot = sk_lanes_slot(lanes, lane), world = sk_group_world(lanes->group, slot);
+    const int first = world * index->room, count = index->counts[world]--;
     index->count--;
     index->changed[world] = true;
-    for (; index->listed && place < end; place++) move_in_list(index, lanes, place + 1, place);
-    const int moved = index->listed ? SK_NONE : sk_grid_remove(&index->grid, cell, place);
-    if (moved != SK_NONE) *sk_lanes_at(lanes, moved, SK_PLACE_ROW) = (uint32_t)place;
+    if (index->listed) {
+        const int place = place_in_list(index, first, count, slot);
+        shift_list(index, lanes, place + 1, place, first + count - 1 - place);
+        return;
+    }
+    const uint32_t place = *sk_lanes_at(lanes, lane, SK_PLACE_ROW);
+    const int moved = sk_grid_remove(&index->grid, cell, (int)place);
+    if (moved != SK_NONE) *sk_lanes_at(lanes, moved, SK_PLACE_ROW) = place;
 }
 
 /* What the searches for a target ask of its index, in one world. */
 typedef struct {
     double side, each;                  /* of a cell; and the area for each thing */
     double in_list, in_grid;            /* their cost for each thing listed, and in all */
+    double striping_saves;              /* of `in_list` */
     double for_nearest, for_neighbours; /* searches in a tick */
 } demand;
 
@@ -85,6 +105,14 @@ static double side_for_ranks(const sk_query *query, double each) {
     const double span =
         2 * sqrt((double)SK_MIN(query->range.longest2, sk_ranking_reach2((float)each, query->ranked)));
     return span / (SK_MAX(ceil(span / sqrt(MOST_PER_CELL * each)), 1) - 0.03);
+}
+
+/* For each listed thing. The worlds of a vector take turns. */
+static double striped_cost(const sk_space *space, const sk_query *query, double lookers) {
+    const double span = 2 * sqrt((double)query->nearest_range.longest2);
+    const double boxed =
+        SK_MIN(span / space->width + 1.0 / 32, 1) * SK_MIN(span / space->height + 1.0 / 32, 1);
+    return (lookers + STRIPES_WIDTH) * (STRIPED_COST + BOXED_COST * boxed);
 }
 
 /* A search for the nearest reads at least half a cell in every direction. That should usually settle it: by
@@ -105,6 +133,7 @@ static demand demand_on(const sk_index *index, const sk_lanes *kinds) {
             if (!sk_is_empty(query->nearest)) {
                 all.for_nearest += lookers;
                 all.in_list += lookers;
+                all.striping_saves += lookers - striped_cost(&plan->space, query, lookers);
                 all.in_grid += lookers * (query->enough ? COUNTING_COST : NEAREST_COST);
             }
             if (query->ranked) {
@@ -126,8 +155,12 @@ static void lay_out_lists(sk_index *index, int worlds) {
     sieve->pairs = SK_ROUND_UP(index->room / 2, 16);
     const size_t places = (size_t)worlds * (size_t)index->room + SLACK,
                  pairs = index->sifted ? (size_t)worlds * (size_t)sieve->pairs + SLACK : 0;
-    sieve->things = sk_buffer_reuse(&index->memory,
-                                    pairs * 2 * (sizeof(sk_packed) + sizeof(int)) + places * 3 * sizeof(int));
+    index->stripe_words = index->striped ? (index->room + 31) / 32 : 0;
+    const size_t words = (size_t)worlds * (size_t)index->stripe_words;
+    index->stripes = sk_buffer_reuse(&index->memory, words * sizeof(sk_stripes) +
+                                                         pairs * 2 * (sizeof(sk_packed) + sizeof(int)) +
+                                                         places * 3 * sizeof(int));
+    sieve->things = (sk_packed *)(index->stripes + words);
     sieve->x = (int *)(sieve->things + 2 * pairs);
     sieve->y = sieve->x + pairs;
     index->x = (uint32_t *)(sieve->y + pairs);
@@ -154,6 +187,8 @@ static void build(sk_index *index, const sk_lanes *kinds, int k) {
     const sk_lanes *lanes = &kinds[k];
     const sk_group *group = lanes->group;
     const demand asked = demand_on(index, kinds);
+    const bool stripes_pay = lanes->width >= STRIPES_WIDTH && asked.striping_saves > STRIPING_COST &&
+                             index->count >= STRIPES_THINGS * group->running;
     index->room = SK_ROUND_UP(SK_MIN(lanes->kind->count, SK_MOST_LISTED), 4);
     index->most_listed = asked.in_list * SK_MOST_LISTED > asked.in_grid ? (int)(asked.in_grid / asked.in_list)
                                                                         : SK_MOST_LISTED;
@@ -165,6 +200,8 @@ static void build(sk_index *index, const sk_lanes *kinds, int k) {
         index->changed[w] = true;
     }
     index->listed = are_few && !index->overflowed;
+    index->striped = index->listed && stripes_pay;
+    index->grid.shift = group->plan->space.walls;
     index->sifted = index->listed && asked.for_neighbours > 0;
     if (index->listed)
         lay_out_lists(index, group->count);
@@ -195,7 +232,7 @@ void sk_index_build(sk_index *indexes, const sk_lanes *kinds, int k) {
     for (int target = k; target < SK_MOST_TARGETS; target += SK_CORPSES) {
         sk_index *index = &indexes[target];
         index->target = target;
-        index->sought = index->sifted = false;
+        index->sought = index->sifted = index->striped = false;
         for (int q = 0; q < plan->query_count; q++) index->sought |= plan->queries[q].target == target;
         if (!index->sought) continue;
         count_things(index, &kinds[k]);

@@ -18,6 +18,11 @@ typedef struct {
     sk_packed *things; /* (worlds, 2 pairs) */
 } sk_sieve;
 
+/* For 32 things of a list, along each axis: see stripes.h. */
+typedef struct {
+    _Alignas(64) int before[2][32];
+} sk_stripes;
+
 /* Zeroed is empty. */
 typedef struct {
     _Alignas(64) uint32_t *x; /* these three are by place: in the lists, or in the grid's buckets */
@@ -25,6 +30,7 @@ typedef struct {
     int target, count;
     bool sought, listed;
     bool sifted;     /* it is listed, and has a sieve */
+    bool striped;    /* it is listed, and has stripes */
     bool overflowed; /* some world has too many to list */
     bool has_tree;
     int room;        /* places from one world's list to the next's */
@@ -32,8 +38,11 @@ typedef struct {
     int built_for;   /* the count that the cells were sized for */
     float area_each; /* square pixels for each of that count */
     int counts[SK_MOST_GROUPED];
-    bool changed[SK_MOST_GROUPED]; /* things have come or gone since the world's sieve was made */
+    bool
+        changed[SK_MOST_GROUPED]; /* things have come or gone since the world's sieve and stripes were made */
     sk_sieve sieve;
+    sk_stripes *stripes; /* (worlds, stripe_words) */
+    int stripe_words;
     sk_grid grid; /* a list counts as one cell */
     sk_tree tree;
     sk_buffer memory;

@@ -348,9 +348,11 @@ static void regrow(const sk_engine *engine, int k, int thread) {
 
 static void sift(sk_index *index, int worlds, bool moved) {
     for (int w = 0; w < worlds; w++) {
-        if (moved || index->changed[w]) sk_sieve_make(index, w);
+        if (!moved && !index->changed[w]) continue;
+        if (index->sifted) sk_sieve_make(index, w);
+        if (index->striped) sk_stripes_make(index, w, index->grid.shift);
         index->changed[w] = false;
     }
 }
 
-const sk_kernels SK_KERNELS = {SK_WIDTH, decide, sense, touch, act, regrow, sift, sk_maps_advance_rows};
+const sk_kernels SK_KERNELS = {SK_WIDTH, decide, sense, touch, act, regrow, sk_maps_advance_rows, sift};

@@ -6,7 +6,7 @@
 #ifndef SK_CPU_NEAREST_H
 #define SK_CPU_NEAREST_H
 
-#include "cpu/list_scan.h"
+#include "cpu/stripes.h"
 #include "cpu/tree_scan.h"
 
 /* The two cells, along one axis, whose shared edge is nearest to a coordinate. */
@@ -189,6 +189,10 @@ static void sk_search_grid(const sk_index *index, const sk_lookers *lookers, con
 static __attribute__((noinline)) void sk_search_nearest(const sk_index *index, const sk_lookers *lookers,
                                                         const float *range2, float *vacant,
                                                         sk_sighting *found) {
+    if (index->striped) {
+        SK_FOR_CASE(lookers, sk_scan_stripes, found, index, lookers, range2);
+        return;
+    }
     if (index->listed) {
         SK_FOR_CASE(lookers, sk_scan_lists, found, index, lookers, vacant);
         return;

@@ -126,10 +126,28 @@ START_TEST(the_few_nearest_agree) {
         count < 100 ? 9 : 1, 0, 1000);
 }
 
+/* Short sight in lists, with lists that change, and worlds that share a vector. */
+START_TEST(lists_in_stripes_agree) {
+    compare_copies(
+        config_from("{'generation_ticks': 12, 'seed': %d, 'grid_width': 500, 'grid_height': %d, "
+                    "'boundary_mode': '%s',"
+                    " 'vision_range': %d, 'kinds': [{'name': 'a', 'count': %d, 'speed': 25,"
+                    " 'diet': {'kind': 'food', 'reach': 20, 'energy': 1}, 'senses': [{'sense': 'nearest', "
+                    "'kind': 'a'},"
+                    " {'sense': 'density', 'kind': 'a'}, {'sense': 'nearest', 'kind': 'food'}]},"
+                    "{'name': 'b', 'count': 27, 'speed': 25, 'diet': {'kind': 'a', 'reach': 6, 'energy': 1},"
+                    " 'senses': {'sense': 'density', 'kind': 'a'}}, {'name': 'food', 'count': %d, "
+                    "'respawn_rate': 0.3}]}",
+                    _i + 1, _i % 3 ? 400 : 40, _i % 2 ? "clamp" : "wrap", 15 + 5 * _i, 40 + 9 * _i,
+                    32 * (1 + _i % 4) + _i % 3),
+        3, 0, 1000);
+}
+
 void tests(TCase *all) {
     tcase_add_loop_test(all, random_parts_agree_in_groups, 0, 40);
     tcase_add_loop_test(all, worlds_that_end_early_leave_their_group, 0, 6);
     tcase_add_loop_test(all, wide_and_shared_layers_agree, 0, 20);
     tcase_add_loop_test(all, a_crowd_in_one_spot_agrees, 0, 4);
     tcase_add_loop_test(all, the_few_nearest_agree, 0, 30);
+    tcase_add_loop_test(all, lists_in_stripes_agree, 0, 8);
 }
