@@ -271,7 +271,7 @@ static void add_traits(sk_rows *rows, const sk_island *island, int k, bool detai
                      variance = SK_MAX((double)squares / (double)n - mean * mean, 0);
         *(sk_trait_summary_row *)sk_rows_add(rows, SK_TRAITS, 1) =
             (sk_trait_summary_row){sk_row_key_of(island, k),
-                                   sk_scenario_trait_number(island->scenario, k, t),
+                                   trait->number,
                                    sk_trait_value(trait, mean),
                                    sk_trait_value(trait, sqrt(variance)) - trait->least,
                                    sk_trait_value(trait, (double)least),

@@ -18,8 +18,7 @@ void sk_rows_add_traits(sk_rows *rows, sk_table_id table, sk_row_key key, int64_
     for (int t = 0; t < genome->heritage.trait_count; t++) {
         const int level = genome->heritage.traits[t];
         *(sk_trait_row *)sk_rows_add(rows, table, 1) =
-            (sk_trait_row){key, sk_scenario_trait_number(scenario, key.kind, t), id,
-                           sk_trait_value(&traits[t], level), level};
+            (sk_trait_row){key, traits[t].number, id, sk_trait_value(&traits[t], level), level};
     }
 }
 

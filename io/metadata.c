@@ -78,7 +78,7 @@ cJSON *sk_metadata_attributes(const sk_metadata *metadata, const char *contents,
     for (int k = 0; k < scenario->kind_count; k++)
         for (int t = 0; t < scenario->kinds[k].neat.form.trait_count; t++) {
             if (!traits) traits = cJSON_AddArrayToObject(attributes, "trait_names");
-            if (sk_scenario_trait_number(scenario, k, t) == cJSON_GetArraySize(traits))
+            if (scenario->kinds[k].neat.form.traits[t].number == cJSON_GetArraySize(traits))
                 cJSON_AddItemToArray(traits, cJSON_CreateString(scenario->kinds[k].neat.form.traits[t].name));
         }
     return attributes;

@@ -170,9 +170,6 @@ static inline bool sk_config_has_target(const sk_config *config) {
     return false;
 }
 
-/* A trait's place among the different names that the traits of all kinds have, in order of first use. */
-int sk_scenario_trait_number(const sk_scenario *scenario, int kind, int trait);
-
 /* The format that a tree says it has, or else the present one. */
 int sk_config_format(const struct cJSON *tree);
 

@@ -44,6 +44,7 @@ typedef struct {
     double least, most, initial, cost, distance;
     bool blends;
     int first_level; /* the founders', or SK_NONE where they draw theirs */
+    int number;      /* among the different names that the traits of all kinds have, in order of first use */
 } sk_trait;
 
 SK_RULE double sk_trait_value(const sk_trait *trait, double level) {

@@ -188,6 +188,20 @@ static cJSON *copy_of_world(const cJSON *tree) {
     return copy;
 }
 
+static void number_traits(sk_scenario *scenario) {
+    const char *names[SK_MOST_KINDS * SK_MOST_TRAITS];
+    int count = 0;
+    for (int k = 0; k < scenario->kind_count; k++) {
+        sk_form *form = &scenario->kinds[k].neat.form;
+        for (sk_trait *trait = form->traits; trait < form->traits + form->trait_count; trait++) {
+            int number = 0;
+            while (number < count && strcmp(names[number], trait->name) != 0) number++;
+            if (number == count) names[count++] = trait->name;
+            trait->number = number;
+        }
+    }
+}
+
 sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands) {
     sk_scenario *scenario = SK_NEW(sk_scenario, 1);
     scenario->tree = tree;
@@ -216,6 +230,7 @@ sk_scenario *sk_scenario_read(const sk_reading *outer, cJSON *tree, int islands)
         sk_maps_settle(&reading, scenario);
     }
     sk_measures_check(&reading, scenario);
+    if (!reading.error->count) number_traits(scenario);
     return scenario;
 }
 
@@ -280,19 +295,6 @@ void sk_scenario_free(sk_scenario *scenario) {
     cJSON_Delete(scenario->tree);
     cJSON_Delete(scenario->given);
     free(scenario);
-}
-
-int sk_scenario_trait_number(const sk_scenario *scenario, int kind, int trait) {
-    const char *names[SK_MOST_KINDS * SK_MOST_TRAITS];
-    int count = 0, number = 0;
-    for (int k = 0; k <= kind; k++) {
-        const sk_form *form = &scenario->kinds[k].neat.form;
-        for (int t = 0; t < (k < kind ? form->trait_count : trait + 1); t++) {
-            for (number = 0; number < count && strcmp(names[number], form->traits[t].name) != 0;) number++;
-            if (number == count) names[count++] = form->traits[t].name;
-        }
-    }
-    return number;
 }
 
 static const char *form_misfit(const sk_form *a, const sk_form *b) {
