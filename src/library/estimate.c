@@ -23,12 +23,13 @@ static int frames_of(const sk_config *config, const sk_plan *plan) {
     return config->tick_log_enabled ? sk_frames_within(plan->ticks, config->tick_log_interval) : 0;
 }
 
-/* A saved world has every slot, held or not. */
+/* In a saved world, empty slots take next to no room. */
 static double packed_bytes(const sk_plan *plan, int k, double members, double links) {
     const sk_kind_plan *kind = &plan->kinds[k];
+    const double held = kind->thinks ? SK_MIN(members, kind->count) : kind->count;
     return (members * (PACKED_INDIVIDUAL_BYTES +
                        links * (kind->layers.count ? (int)sizeof(float) : PACKED_LINK_BYTES)) +
-            (double)kind->count * plan->persists * plan->rows * sizeof(uint32_t)) *
+            held * plan->persists * plan->rows * sizeof(uint32_t)) *
            stored(SK_ARCHIVE) / sizeof(uint64_t);
 }
 
