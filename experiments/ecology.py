@@ -49,6 +49,16 @@ def lasting(lab: Lab) -> None:
     show("A tenth of the ecology, after 20,000 ticks", ["Both kinds last", *header], [row])
 
 
+def grassland(lab: Lab) -> None:
+    runs = lab.sweep_of(
+        "grassland", "grassland", islands=1, seeds=10, treatments={"short": {"max_generations": 30}}
+    )
+    alive = pd.DataFrame([read(run, "generations").alive for run in runs.folder]).fillna(0)
+    lasted = alive[alive.iloc[:, -1] > 0]
+    row = [f"{len(lasted)} of {len(alive)}", interval(lasted.iloc[:, -10:].mean(axis="columns"), 0)]
+    show("The grassland, after 30,000 ticks", ["Grazers last", "Alive in the last third"], [row])
+
+
 def census(config: Path, seed: int, settings: dict[str, Any], ticks: int) -> dict[str, list[float]]:
     """Each kind's mean number alive in each band beside the tiles' borders, after a fifth of the ticks."""
     settings = settings | {"generation_ticks": 20, "max_generations": ticks // 20, "log_lives": "ancestors"}
@@ -91,7 +101,7 @@ def seam(lab: Lab) -> None:
     show("Mean counts, and the excess of density beside a border", header, rows)
 
 
-PARTS: dict[str, Callable[[Lab], None]] = {"seam": seam, "lasting": lasting}
+PARTS: dict[str, Callable[[Lab], None]] = {"seam": seam, "lasting": lasting, "grassland": grassland}
 
 if __name__ == "__main__":
     main(__doc__, PARTS)
