@@ -119,7 +119,7 @@ class World:
             for index in range(self._shown.episodes[0].rows):
                 self._library.skerry_world_map(self._handle, index, library.encoded(name), found)
                 each.append(found.view())
-            return np.stack(each).reshape(*self.shape, found.rows, found.columns)
+            return np.reshape(np.array(each), (*self.shape, found.rows, found.columns))
 
     def control(self, kind: str) -> Controls:
         """From now on the kind does what the result's `outputs` say, and not what its brains do."""

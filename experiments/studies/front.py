@@ -3,6 +3,7 @@
 import json
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from lab import ROOT, change, interval
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 from scipy import spatial
 from skerry.figures.drawing import panels
 
@@ -37,10 +39,9 @@ def census(folder: Path) -> pd.DataFrame:
     return living.assign(radius=np.hypot(living.x, living.y))[["x", "y", "radius", "dispersal", "markers"]]
 
 
-def alleles(living: pd.DataFrame) -> np.ndarray:
-    return (living.markers.to_numpy(np.uint64)[:, None] >> np.arange(MARKERS, dtype=np.uint64) & 1).astype(
-        bool
-    )
+def alleles(living: pd.DataFrame) -> NDArray[np.bool_]:
+    bits = living.markers.to_numpy(np.uint64)[:, None] >> np.arange(MARKERS, dtype=np.uint64)
+    return np.asarray(bits & 1, bool)
 
 
 def sectoring(living: pd.DataFrame) -> float:
@@ -64,12 +65,10 @@ def measures(living: pd.DataFrame, spread: pd.DataFrame) -> dict[str, float]:
     return {"core": core, "front": front, "rise": front - core, "sectors": sectors, "reach": outer}
 
 
-def draw(
-    ax: Axes, living: pd.DataFrame, reach: float, values: np.ndarray, **colours: object
-) -> PathCollection:
+def draw(ax: Axes, living: pd.DataFrame, reach: float, values: Any, **colours: Any) -> PathCollection:
     ax.set(xlim=(-reach, reach), ylim=(reach, -reach), aspect="equal", xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
-    return ax.scatter(living.x, living.y, c=values, s=2.5, linewidths=0, **colours)  # type: ignore[arg-type]
+    return ax.scatter(living.x, living.y, c=values, s=2.5, linewidths=0, **colours)
 
 
 def census_of(study: Study, name: str, seed: int, settings: dict[str, object]) -> pd.DataFrame:

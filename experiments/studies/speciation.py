@@ -71,10 +71,11 @@ def run(study: Study) -> Figure:
     }
     ends = {name: pd.DataFrame([one.iloc[-1] for one in runs]) for name, runs in ours.items()}
     lesser = {name: np.minimum(end.low, end.high) for name, end in ends.items()}
+    is_split = {name: (lesser[name] >= EACH_SIDE) & (end.middle < MIDDLE) for name, end in ends.items()}
     rows = [
         [
             name.capitalize(),
-            f"{((lesser[name] >= EACH_SIDE) & (end.middle < MIDDLE)).sum()} of {len(end)}",
+            f"{is_split[name].sum()} of {len(end)}",
             interval(lesser[name], 2),
             interval(end.middle, 2),
             interval(end.tolerance, 2),
@@ -92,11 +93,10 @@ def run(study: Study) -> Figure:
     )
 
     figure, axes = panels([*(name.capitalize() for name in ours), "All seeds"], 3)
+    shown = int(np.argmax(is_split["choice"]))  # the first seed that splits
     for ax, runs in zip(axes, ours.values(), strict=False):
-        extent = 0, runs[0].tick.iloc[-1] / 1000, 0, 1
-        ax.imshow(
-            runs[0].filter(like="bin").T, cmap="Greys", vmax=100, origin="lower", aspect="auto", extent=extent
-        )
+        counts, extent = runs[shown].filter(like="bin").T, (0, runs[shown].tick.iloc[-1] / 1000, 0, 1)
+        ax.imshow(counts, cmap="Greys", vmax=100, origin="lower", aspect="auto", extent=extent)
         ax.set(xlabel="thousands of ticks", ylabel="beak")
     dots(axes[-1], "share in the lesser outer third", lesser)
     labels = ["choice", "random", "one food", "neutral", "may evolve"]

@@ -100,7 +100,7 @@ def captioned(figure: CaptionedFigure, *sentences: str) -> CaptionedFigure:
 
 def islands_caption(rows: pd.DataFrame) -> str:
     islands = rows["island"].nunique()
-    return f"Lines are means of {islands} islands, and bands are their range." * (islands > 1)
+    return f"Lines are means of {islands} islands, and bands are their range." if islands > 1 else ""
 
 
 def png_of(figure: Figure) -> bytes:

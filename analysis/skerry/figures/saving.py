@@ -15,7 +15,7 @@ CAPTION_FIELDS = {"png": "Description", "svg": "Description", "pdf": "Subject"}
 BELOW_LINES = 1.5  # a zorder
 
 
-class CaptionedFigure(Figure):
+class CaptionedFigure(Figure):  # type: ignore[misc,unused-ignore]
     """Its `caption` says how to read it. That is not drawn, and goes into a saved file's metadata."""
 
     caption = ""

@@ -108,7 +108,8 @@ def _numbers(name: str, given: Any, brains: Brains) -> NDArray[np.float64]:
     if isinstance(given, pd.Series):
         given = _in_order(given, brains)
     try:
-        given = np.ma.filled(given.astype(float), np.nan) if isinstance(given, np.ma.MaskedArray) else given
+        if isinstance(given, np.ma.MaskedArray):
+            given = np.where(given.mask, np.nan, given.data)
         values: NDArray[np.float64] = np.asarray(given, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"the task gave something other than numbers as {name}: {error}") from None
