@@ -28,7 +28,6 @@ nav:
       - worlds.md
       - behaviour.md
       - landscapes.md
-      - traits.md
       - ecology.md
       - experiments.md
       - analysis.md
@@ -36,7 +35,6 @@ nav:
       - viewer.md
       - library.md
       - tasks.md
-      - optimisers.md
       - cluster.md
       - contributing.md
   - Reference:
@@ -46,11 +44,8 @@ nav:
       - record.md
       - api.md
       - forecast.md
-      - limits.md
   - Explanation:
       - results.md
-      - arms-race.md
       - islands.md
       - performance.md
       - architecture.md
-      - sources.md

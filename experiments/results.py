@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the experiments of docs/arms-race.md and prints its tables. What is done already is not run again."""
+"""Runs the arms race's experiments of docs/results.md, and prints their tables. Finished runs are kept."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path

@@ -46,8 +46,6 @@ def run(study: Study) -> Figure:
         seeds=study.seeds(8, 3, 10),
         treatments={"control": {"kinds.predator.diet.0.confusion_range": 0}, **views},
         set={
-            "boundary_mode": "wrap",
-            "episodes": 1,
             "generation_ticks": study.size(400, 1000, 2000),
             "max_generations": study.size(60, 70, 80),
             "tick_log_enabled": True,

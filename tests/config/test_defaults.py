@@ -261,7 +261,8 @@ SHIPPED = [path for folder in ("", "studies") for path in sorted((ROOT / "config
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_check_has_no_note_but_for_the_classic_world(path):
-    assert ("note:" in skerry("check", path, "--islands", 1).stderr) == (path.stem == "classic")
+    islands = [] if '"overrides"' in path.read_text() else ["--islands", 1]
+    assert ("note:" in skerry("check", path, *islands).stderr) == (path.stem == "classic")
 
 
 def test_a_rate_of_0_sends_no_migrants(tmp_path):

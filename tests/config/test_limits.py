@@ -1,5 +1,4 @@
-"""Past a limit, or past the memory at hand, the answer is a refusal, under a cap of 1 GB.
-docs/limits.md says how long that takes."""
+"""Past a limit, or past the memory at hand, the answer is a refusal, under a cap of 1 GB."""
 
 import json
 import resource

@@ -39,7 +39,7 @@ def test_it_compares_every_world_and_tells_skipped_from_failed(tmp_path):
     assert result == "passed" and steps["device"]["rows"][0]["name"] == "emulated card 0"
     assert {step["result"] for name, step in steps.items() if "sanitizer" in name} == {"skipped"}
     swarm = first(steps, "agreement configs/swarm.json")["rows"]
-    assert [(row["worlds"], row["agrees"]) for row in swarm] == [(64, True)] * 4  # 32 in each of two episodes
+    assert [(row["worlds"], row["agrees"]) for row in swarm] == [(32, True)] * 4
     assert {row["path"] for row in first(steps, "agreement tests/bare/scents.json")["rows"]} == {
         "phases", "blocks", "state", "shared",
     }  # fmt: skip
