@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Holds Skerry's optimisers to published numbers, and to pycma, pyribs and EvoJAX run beside them.
+"""Holds Skerry's optimisers to published numbers, and to other programs that run beside them.
 
-The parts `cma` and `map` need `pip install cma ribs`. `waterworld` and `islands-to-a-score` need a library
-that was built with examples/parts, which SKERRY_LIBRARY names. For `waterworld`, EVOJAX_PYTHON names a Python
-that can run peers/with_evojax.py. Times are CPU seconds on one thread. Finished runs are not repeated.
+The parts `xor`, `cma` and `map` need `pip install neat-python cma ribs`. `waterworld` and
+`islands-to-a-score` need a library that was built with examples/parts, which SKERRY_LIBRARY names. For
+`waterworld`, EVOJAX_PYTHON names a Python that can run peers/with_evojax.py. Times are CPU seconds on one
+thread. Finished runs are not repeated.
 """
 
 import json
@@ -80,6 +81,42 @@ def poles(lab: Lab) -> None:
     rows = solve_poles(lab, 100)
     figures = [solved(rows), interval(rows.evaluations, 0), rows.evaluations.median(), rows.starts.mean()]
     show("Two poles without velocities", ["Solved", "Evaluations", "Median", "Starts of 625"], [figures])
+
+
+XOR, XOR_GENERATIONS = [((a, b), float(a != b)) for a in (0, 1) for b in (0, 1)], 100
+
+
+def our_xor(seed: int) -> Result:
+    def task(brains: Any) -> Any:
+        return 4 - sum((brains(inputs)[:, 0] - answer) ** 2 for inputs, answer in XOR)
+
+    kind = {"name": "x", "population": 150, "inputs": 2, "outputs": 1}
+    evolve({"kinds": [kind], "max_generations": XOR_GENERATIONS}, seed, task=task).close()
+    return {}
+
+
+def neat_python(seed: int) -> Result:
+    import neat
+
+    def task(genomes: Any, config: Any) -> None:
+        for _, genome in genomes:
+            network = neat.nn.FeedForwardNetwork.create(genome, config)
+            genome.fitness = 4 - sum((network.activate(inputs)[0] - answer) ** 2 for inputs, answer in XOR)
+
+    parts = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
+    config = neat.Config(*parts, str(ROOT / "experiments" / "peers" / "neat.ini"))
+    vars(config.genome_config).update(num_inputs=2, input_keys=[-1, -2], num_outputs=1, output_keys=[0])
+    neat.Population(config, seed=seed).run(task, XOR_GENERATIONS)
+    return {}
+
+
+def xor(lab: Lab) -> None:
+    """Both have 150 genomes, like rates of mutation, and a fitness function in Python."""
+    neat_python(0)  # its imports are not timed
+    for count in range(1, 6):  # in turns, so that both meet the same machine
+        ours, theirs = (runs(lab, one.__name__, count, one).seconds for one in (our_xor, neat_python))
+    figures = f"{ours.median():.3f}", f"{theirs.median():.3f}", f"{(theirs / ours).median():.0f}"
+    show(f"{XOR_GENERATIONS} generations of XOR", ["Seconds", "neat-python's", "Ratio"], [figures])
 
 
 DIMENSIONS, STEP, TOLERANCE = 20, 0.5, 1e-8
@@ -336,6 +373,7 @@ if __name__ == "__main__":
         __doc__,
         {
             "poles": poles,
+            "xor": xor,
             "cma": cma_es,
             "map": map_elites,
             "maze": maze,
