@@ -8,14 +8,14 @@
 /* clang-format off */
 static const sk_setting descriptor[] = {
     {"measure", offsetof(sk_descriptor, name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "One of the kind's measures. For novelty, the item may be just this name", NULL},
-    {SK_KEY(sk_descriptor, least), SK_REAL, NULL, -SK_BIG, SK_BIG, SK_OPTIONAL, "Where its first cell starts. A value beyond the range counts in the nearest cell", NULL},
-    {SK_KEY(sk_descriptor, most), SK_REAL, NULL, -SK_BIG, SK_BIG, SK_OPTIONAL, "Where its last cell ends. Novelty needs no range, and divides distances by one that is given", NULL},
-    {SK_KEY(sk_descriptor, cells), SK_INT, "20", 1, SK_MOST_NICHES, 0, "Equal steps of that range, in a map", NULL},
+    {SK_KEY(sk_descriptor, least), SK_REAL, NULL, -SK_BIG, SK_BIG, SK_OPTIONAL, "Where the measure's first cell starts. A value beyond the range counts in the nearest cell", NULL},
+    {SK_KEY(sk_descriptor, most), SK_REAL, NULL, -SK_BIG, SK_BIG, SK_OPTIONAL, "Where the measure's last cell ends. Novelty needs no range, but divides distances by the range if given", NULL},
+    {SK_KEY(sk_descriptor, cells), SK_INT, "20", 1, SK_MOST_NICHES, 0, "Equal steps from `least` to `most`, in a map of elites", NULL},
 };
 static const sk_setting novelty[] = {
-    {SK_KEY(sk_novelty, novelty_neighbours), SK_INT, "15", 1, SK_MOST_NEIGHBOURS, 0, "Novelty is the mean distance to this many nearest, among the other members and the archive", NULL},
+    {SK_KEY(sk_novelty, novelty_neighbours), SK_INT, "15", 1, SK_MOST_NEIGHBOURS, 0, "Novelty is the mean distance to this many nearest neighbours, among the other members and the archive", NULL},
     {SK_KEY(sk_novelty, novelty_archive_rate), SK_REAL, "0.02", 0, 1, 0, "Chance that a member enters the archive. A generation's fittest and its migrants always do", NULL},
-    {SK_KEY(sk_novelty, novelty_archive), SK_INT, "2500", 0, SK_MOST_NICHES, 0, "The most that the archive holds; the oldest gives way", NULL},
+    {SK_KEY(sk_novelty, novelty_archive), SK_INT, "2500", 0, SK_MOST_NICHES, 0, "The most entries that the archive holds; the oldest gives way", NULL},
 };
 /* clang-format on */
 

@@ -13,15 +13,15 @@ static const sk_setting task_keys[] = {
     {SK_KEY(sk_scenario, task), SK_CHOICE, NULL, 0, 0, 0, "What the members are scored on. By default `function` where a kind has `inputs`, `outputs` or `dimensions`, and otherwise `world`", sk_task_names},
     {"task_settings", offsetof(sk_scenario, task_settings_json), SK_NESTED, NULL, 0, 0, 0, "An object of the task's own settings, where it has any", NULL},
     {SK_KEY(sk_scenario, population), SK_INT, "150", 1, SK_MOST_PER_KIND, 0, "Genomes on an island, for each kind that states no `population`", NULL},
-    {SK_KEY(sk_scenario, restart_interval), SK_INT, "0", 0, SK_BIG, 0, "Generations after which new founders take over; 0 never", NULL},
+    {SK_KEY(sk_scenario, restart_interval), SK_INT, "0", 0, SK_BIG, 0, "Generations after which new founders take over; 0 means never", NULL},
     {SK_KEY(sk_scenario, runs), SK_INT, "100", 1, 1e5, SK_HARMLESS, "Independent runs that `skerry solve` makes, each with the next seed", NULL},
 };
 
 static const sk_setting bodiless_keys[] = {
-    {SK_KEY(sk_kind, inputs), SK_INT, NULL, 1, SK_MOST_INPUTS, 0, "Of its brain; by default the task's", NULL},
-    {SK_KEY(sk_kind, outputs), SK_INT, NULL, 1, SK_MOST_OUTPUTS, 0, "The same", NULL},
-    {SK_KEY(sk_kind, linear_outputs), SK_BOOL, "false", 0, 0, 0, "Whether its outputs are left as sums, with no activation", NULL},
-    {SK_KEY(sk_kind, dimensions), SK_INT, NULL, 1, SK_MOST_DIMENSIONS, 0, "In place of a brain it has a vector of this many numbers, each between -1024 and 1024", NULL},
+    {SK_KEY(sk_kind, inputs), SK_INT, NULL, 1, SK_MOST_INPUTS, 0, "Inputs of the brain; by default the task's", NULL},
+    {SK_KEY(sk_kind, outputs), SK_INT, NULL, 1, SK_MOST_OUTPUTS, 0, "Outputs of the brain; by default the task's", NULL},
+    {SK_KEY(sk_kind, linear_outputs), SK_BOOL, "false", 0, 0, 0, "Whether the outputs are left as sums, with no activation", NULL},
+    {SK_KEY(sk_kind, dimensions), SK_INT, NULL, 1, SK_MOST_DIMENSIONS, 0, "In place of a brain, each member is a vector of this many numbers, each between -1024 and 1024", NULL},
 };
 /* clang-format on */
 

@@ -19,7 +19,7 @@ static const sk_setting model[] = {
     OPTIONAL(output_dir, SK_TEXT, "output", 0, 4000, "Where a folder is made when `--output` is not given"),
     PART(patches, SK_REQUIRED, "A list of patches"),
     PART(species, SK_REQUIRED, "A list of species"),
-    PART(evolution, 0, "How evolving traits are tried"),
+    PART(evolution, 0, "An object that says how evolving traits are tried"),
 };
 #undef OWNER
 
@@ -34,42 +34,42 @@ static const sk_setting evolution[] = {
 
 #define OWNER sk_fc_patch
 static const sk_setting patch[] = {
-    WORD(name, "Its own name, with no dot"),
-    NEEDED(volume, 1e-12, 1e21, "V, in m³"),
-    OPTIONAL(light, SK_REAL, "0", 0, 1e30, "What plants share, in J per step"),
-    PART(food, 0, "Motionless prey that is reset every step"),
-    PART(camouflage, 0, "Per sense, added to every prey's: `{\"smell\": 1}`"),
-    PART(populations, 0, "Starting populations that differ here: `{\"predator\": 0}`"),
+    WORD(name, "The patch's name, with no dot"),
+    NEEDED(volume, 1e-12, 1e21, "V, the patch's volume, in m³"),
+    OPTIONAL(light, SK_REAL, "0", 0, 1e30, "The light that plants share, in J per step"),
+    PART(food, 0, "An object that describes motionless prey, which is reset every step"),
+    PART(camouflage, 0, "An object of camouflage by sense, added to every prey's: `{\"smell\": 1}`"),
+    PART(populations, 0, "An object of starting populations that differ in this patch: `{\"predator\": 0}`"),
 };
 #undef OWNER
 
 #define OWNER sk_fc_food
 static const sk_setting food[] = {
     NEEDED(count, 0, 1e30, "Items per step"),
-    NEEDED(radius, 1e-9, 1e3, "Of an item, in m"),
-    NEEDED(energy, SK_FC_TINY, 1e12, "Of an item, in J"),
+    NEEDED(radius, 1e-9, 1e3, "Radius of an item, in m"),
+    NEEDED(energy, SK_FC_TINY, 1e12, "Energy of an item, in J"),
 };
 #undef OWNER
 
 #define OWNER sk_fc_species
 static const sk_setting species[] = {
-    WORD(name, "Its own name, with no dot, and not `food`"),
-    NEEDED(population, 0, 1e30, "N at the start, in every patch"),
-    PART(tissues, SK_REQUIRED, "Up to 16 tissues by name: `{\"muscle\": {...}}`"),
-    PART(diet, 0, "Priorities q that sum to 1: `{\"plant\": 0.7, \"food\": 0.3}`. A plant has none"),
-    PART(senses, 0, "Senses by name: `{\"smell\": {...}}`. A diet needs one"),
-    PART(camouflage, 0, "Per sense: `{\"smell\": 1}`"),
+    WORD(name, "The species' name, with no dot, and not `food`"),
+    NEEDED(population, 0, 1e30, "N, the population at the start, in every patch"),
+    PART(tissues, SK_REQUIRED, "An object of up to 16 tissues by name: `{\"muscle\": {...}}`"),
+    PART(diet, 0, "An object of priorities q that sum to 1: `{\"plant\": 0.7, \"food\": 0.3}`. A plant has none"),
+    PART(senses, 0, "An object of senses by name: `{\"smell\": {...}}`. A species with a diet needs at least one"),
+    PART(camouflage, 0, "An object of camouflage by sense: `{\"smell\": 1}`"),
     PART(evolve, 0, "A list of the traits that evolve"),
 };
 #undef OWNER
 
 #define OWNER sk_fc_traits
 static const sk_setting traits[] = {
-    {"shape", offsetof(OWNER, shape), SK_CHOICE, "spheroid", 0, 0, 0, "Of its body, whose axis lies along its way", (const char *const[]){"spheroid", "cylinder", "cone", NULL}},
-    NEEDED(radius, 1e-9, 1e3, "r, at its widest, in m"),
-    OPTIONAL(elongation, SK_REAL, "1", 1e-2, 1e2, "e, its length over its width; a spheroid with 1 is a sphere"),
-    NEEDED(energy_density, 1e-3, 1e9, "Of its body, in J/kg"),
-    NEEDED(endurance, 0, 1e9, "E, how long it can chase or flee, in s"),
+    {"shape", offsetof(OWNER, shape), SK_CHOICE, "spheroid", 0, 0, 0, "The shape of the body, whose axis lies along the direction of travel", (const char *const[]){"spheroid", "cylinder", "cone", NULL}},
+    NEEDED(radius, 1e-9, 1e3, "r, the body's radius at its widest, in m"),
+    OPTIONAL(elongation, SK_REAL, "1", 1e-2, 1e2, "e, the body's length over its width; a spheroid with 1 is a sphere"),
+    NEEDED(energy_density, 1e-3, 1e9, "Energy per mass of the body, in J/kg"),
+    NEEDED(endurance, 0, 1e9, "E, how long an individual can chase or flee, in s"),
     NEEDED(mating_frequency, 0, 1e9, "b, in offspring per step"),
     NEEDED(lifespan, 1, 1e5, "L, in steps"),
     OPTIONAL(starvation_penalty, SK_REAL, "1", 0, 1, "The share of the unfed that die"),
@@ -80,10 +80,10 @@ static const sk_setting traits[] = {
 
 #define OWNER sk_fc_tissue
 static const sk_setting tissue[] = {
-    NEEDED(fraction, 0, 1, "Of the body's volume; a species' fractions sum to 1"),
-    NEEDED(density, 1e-3, 1e5, "In kg/m³"),
-    NEEDED(metabolism, 1e-6, 1e15, "In J/m³ per step"),
-    NEEDED(strength, 0, 1e12, "In N/m²"),
+    NEEDED(fraction, 0, 1, "The tissue's share of the body's volume; a species' fractions sum to 1"),
+    NEEDED(density, 1e-3, 1e5, "The tissue's density, in kg/m³"),
+    NEEDED(metabolism, 1e-6, 1e15, "The energy that the tissue uses, in J/m³ per step"),
+    NEEDED(strength, 0, 1e12, "The tissue's strength, in N/m²"),
 };
 #undef OWNER
 
@@ -91,15 +91,15 @@ static const sk_setting tissue[] = {
 static const sk_setting sense[] = {
     NEEDED(perception, 0, 1e12, "P, on the scale of camouflage"),
     NEEDED(range, 0, 1e6, "R, in m"),
-    OPTIONAL(coverage, SK_REAL, "1", 0, 1, "The share of the sphere that it covers"),
+    OPTIONAL(coverage, SK_REAL, "1", 0, 1, "The share of the sphere that the sense covers"),
 };
 #undef OWNER
 
 #define OWNER sk_fc_gene
 static const sk_setting gene[] = {
     WORD(trait, "Like `radius`, `tissues.muscle.strength`, `tissues.muscle.fraction`, `senses.smell.range` or `camouflage.sight`"),
-    NEEDED(least, SK_FC_TINY, 1e21, "Its lower bound"),
-    NEEDED(most, SK_FC_TINY, 1e21, "Its upper bound"),
+    NEEDED(least, SK_FC_TINY, 1e21, "The trait's lower bound"),
+    NEEDED(most, SK_FC_TINY, 1e21, "The trait's upper bound"),
 };
 #undef OWNER
 
