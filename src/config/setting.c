@@ -81,7 +81,8 @@ static bool store(const sk_setting *setting, const char *text, void *field) {
     return false;
 }
 
-void sk_setting_describe(const sk_setting *setting, sk_buffer *text) {
+/* Appends what is allowed, such as "between 0 and 1", to end an error message. */
+static void describe_allowed(const sk_setting *setting, sk_buffer *text) {
     switch (setting->type) {
     case SK_INT:
         sk_buffer_printf(text, "a whole number from %.0f to %.0f", setting->least, setting->most);
@@ -135,7 +136,7 @@ static void read_one(const sk_reading *reading, const sk_setting *setting, const
     } else if (!text || !store(setting, text, field)) {
         sk_buffer allowed = {0};
         char *value = cJSON_PrintUnformatted(item);
-        sk_setting_describe(setting, &allowed);
+        describe_allowed(setting, &allowed);
         sk_reading_fail(reading, item, "%s is %.60s, but must be %s", setting->name, value, allowed.data);
         cJSON_free(value);
         sk_buffer_free(&allowed);
@@ -209,13 +210,69 @@ void sk_settings_write(const sk_section *section, const void *source, cJSON *obj
     }
 }
 
+static void put_superscript(int exponent, sk_buffer *text) {
+    static const char *const digits[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    const sk_word plain = sk_word_real(exponent);
+    for (const char *c = plain.text; *c; c++)
+        sk_buffer_printf(text, "%s", *c == '-' ? "⁻" : digits[*c - '0']);
+}
+
+/* Appends a bound, as a power where that is shorter to read: 10⁹, 2×10⁹, 10⁻⁶ or 2²⁴. */
+static void put_bound(double bound, sk_buffer *text) {
+    const double size = fabs(bound);
+    const bool is_long = size >= 1e5 || (size > 0 && size < 1e-3);
+    char rounded[16]; /* to one digit, like "2e+09" */
+    snprintf(rounded, sizeof rounded, "%.0e", size);
+    int exponent;
+    if (bound < 0) sk_buffer_printf(text, "-");
+    if (is_long && strtod(rounded, NULL) == size) {
+        if (*rounded != '1') sk_buffer_printf(text, "%c×", *rounded);
+        sk_buffer_printf(text, "10");
+        put_superscript((int)strtol(rounded + 2, NULL, 10), text);
+    } else if (is_long && frexp(size, &exponent) == 0.5) {
+        sk_buffer_printf(text, "2");
+        put_superscript(exponent - 1, text);
+    } else {
+        sk_buffer_printf(text, "%s", sk_word_real(size).text);
+    }
+}
+
+/* Appends what is allowed, in the short form of a table's cell. */
+static void put_allowed(const sk_setting *setting, sk_buffer *text) {
+    const bool is_open = setting->flags & SK_ABOVE_LEAST;
+    switch (setting->type) {
+    case SK_INT:
+    case SK_REAL:
+        if (is_open) sk_buffer_printf(text, "above ");
+        put_bound(setting->least, text);
+        sk_buffer_printf(text, is_open ? ", up to " : " to ");
+        put_bound(setting->most, text);
+        if (setting->type == SK_INT) sk_buffer_printf(text, ", whole");
+        break;
+    case SK_SEED: sk_buffer_printf(text, "0 to 2⁶⁴ - 1, whole"); break;
+    case SK_TEXT:
+        sk_buffer_printf(text, "text, up to ");
+        put_bound(setting->most, text);
+        sk_buffer_printf(text, " bytes");
+        break;
+    case SK_BOOL:
+    case SK_CHOICE: describe_allowed(setting, text); break;
+    case SK_NESTED:
+    case SK_VALUES: {
+        const char *help = setting->help ? setting->help : "";
+        if (!strcasestr(help, "a list") && !strcasestr(help, "an object")) describe_allowed(setting, text);
+        break;
+    }
+    }
+}
+
 void sk_settings_document(const sk_section *section, sk_buffer *text) {
     sk_buffer_printf(text, "### %s\n\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n",
                      section->title);
     for (const sk_setting *s = section->settings; s < section->settings + section->count; s++) {
         const char *fallback = s->flags & SK_REQUIRED ? "required" : s->fallback ? s->fallback : "";
         sk_buffer_printf(text, "| `%s` | %s | ", s->name, fallback);
-        sk_setting_describe(s, text);
+        put_allowed(s, text);
         sk_buffer_printf(text, " | %s%s%s |\n", s->help,
                          s->flags & SK_HERITABLE ? ". A trait can set it" : "",
                          s->flags & SK_HARMLESS ? ". Changes no result"

@@ -91,8 +91,6 @@ void sk_settings_load(const sk_reading *reading, const sk_section *section, cons
 void sk_settings_write(const sk_section *section, const void *source, cJSON *object);
 
 const sk_setting *sk_setting_find(const sk_section *section, const char *name);
-/* Appends what is allowed, such as "between 0 and 1". */
-void sk_setting_describe(const sk_setting *setting, sk_buffer *text);
 /* Appends the section as a Markdown table. */
 void sk_settings_document(const sk_section *section, sk_buffer *text);
 
