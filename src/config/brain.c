@@ -3,8 +3,6 @@
 #include "config/part.h"
 #include "core/text.h"
 
-#include <strings.h>
-
 /* A network's layers as a config lists them. The last is its outputs. */
 typedef struct {
     int count, sizes[SK_MOST_LAYERS], activations[SK_MOST_LAYERS];
@@ -14,10 +12,8 @@ static bool read_activations(const sk_reading *reading, const cJSON *list, stack
     const char *const *names = sk_setting_find(&sk_life_settings, "activation_function")->choices;
     int count = 0;
     for (const cJSON *item = sk_json_first(list); item; item = sk_json_next(list, item), count++) {
-        int choice = 0;
-        while (names[choice] && !(item->valuestring && !strcasecmp(names[choice], item->valuestring)))
-            choice++;
-        if (!names[choice])
+        const int choice = item->valuestring ? sk_choice_find(names, item->valuestring) : SK_NONE;
+        if (choice == SK_NONE)
             return sk_reading_fail(reading, item, "activations must list sigmoid, tanh or relu");
         if (count < s->count) s->activations[count] = choice;
     }

@@ -33,7 +33,7 @@ bool sk_reading_fail(const sk_reading *reading, const cJSON *item, const char *f
     return false;
 }
 
-static int choice_of(const char *const *choices, const char *text) {
+int sk_choice_find(const char *const *choices, const char *text) {
     for (int i = 0; choices[i]; i++)
         if (!strcasecmp(choices[i], text)) return i;
     return SK_NONE;
@@ -64,11 +64,11 @@ static bool store(const sk_setting *setting, const char *text, void *field) {
         *(uint64_t *)field = whole;
         return true;
     case SK_BOOL:
-        if ((choice = choice_of(truths, text)) == SK_NONE) return false;
+        if ((choice = sk_choice_find(truths, text)) == SK_NONE) return false;
         *(bool *)field = choice % 2;
         return true;
     case SK_CHOICE:
-        if ((choice = choice_of(setting->choices, text)) == SK_NONE) return false;
+        if ((choice = sk_choice_find(setting->choices, text)) == SK_NONE) return false;
         *(int *)field = choice;
         return true;
     case SK_TEXT:

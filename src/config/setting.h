@@ -91,6 +91,8 @@ void sk_settings_load(const sk_reading *reading, const sk_section *section, cons
 void sk_settings_write(const sk_section *section, const void *source, cJSON *object);
 
 const sk_setting *sk_setting_find(const sk_section *section, const char *name);
+/* The place of `text` among `choices`, which NULL ends, without regard to case; or SK_NONE. */
+int sk_choice_find(const char *const *choices, const char *text);
 /* Appends the section as a Markdown table. */
 void sk_settings_document(const sk_section *section, sk_buffer *text);
 

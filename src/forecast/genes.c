@@ -84,7 +84,7 @@ void sk_fc_read_genes(const sk_reading *outer, sk_fc_model *model, sk_fc_species
     const sk_reading reading = sk_reading_within(outer, "evolve");
     const cJSON *list = species->evolve_json;
     species->first_gene = (int)(genes->size / sizeof(sk_fc_gene));
-    for (const cJSON *item = sk_json_first(list); item && outer->error->count < SK_FC_MOST_ERRORS;
+    for (const cJSON *item = sk_json_first(list); item && !sk_error_is_full(outer->error);
          item = sk_json_next(list, item)) {
         sk_fc_gene gene = {0};
         sk_settings_load(&reading, &sk_fc_gene_settings, item, &gene);

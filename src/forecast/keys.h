@@ -5,9 +5,6 @@
 
 #include "forecast/settings.h"
 
-/* Errors past these are not shown, and finding the nearest name is slow. */
-enum { SK_FC_MOST_ERRORS = 200 };
-
 /* Adds what the settings' tables cannot say, and writes the defaults into the model's tree. */
 void sk_fc_read_keys(const sk_reading *reading, const sk_section *section, const cJSON *object, void *target);
 /* A member of an object that holds one section. Absent, it leaves `target` alone. */

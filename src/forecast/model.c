@@ -11,7 +11,7 @@
 static int find_prey(const sk_reading *reading, const sk_fc_model *model, const cJSON *object,
                      const cJSON *member, int count) {
     const char *nearest = NULL;
-    if (reading->error->count > SK_FC_MOST_ERRORS || !model->species_count) return SK_NONE;
+    if (sk_error_is_full(reading->error) || !model->species_count) return SK_NONE;
     for (int prey = 0; prey < count; prey++)
         if (!strcmp(sk_fc_prey_name(model, prey), member->string)) return prey;
     for (int prey = 0; prey < count; prey++)

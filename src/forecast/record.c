@@ -131,7 +131,7 @@ static const sk_column energy[] = {
 };
 #undef ROW
 
-const sk_table sk_fc_tables[] = {
+static const sk_table tables[SK_FC_TABLE_COUNT] = {
     SK_TABLE("populations", "One row per species and recorded step", population_row, populations),
     SK_TABLE("stages", "One row per hunter, prey and recorded step", stage_row, stages),
     SK_TABLE("traits", "One row per species, at the start and after each round of evolution", trait_row, traits),
@@ -221,8 +221,7 @@ bool sk_fc_record_write(const sk_ranks *ranks, const char *folder, const sk_fc_m
                         const sk_buffer *rows, sk_error *error) {
     char *config = sk_json_print(model->tree);
     cJSON *attributes = attributes_of(model, config);
-    const sk_outline outline = {
-        .tables = sk_fc_tables, .table_count = SK_FC_TABLE_COUNT, .attributes = attributes};
+    const sk_outline outline = {.tables = tables, .table_count = SK_FC_TABLE_COUNT, .attributes = attributes};
     if (sk_writer_write(ranks, sk_path_in(folder, "run.h5").text, NULL, outline, rows, 0, model->patch_count,
                         NULL, error) &&
         !ranks->rank)
@@ -238,5 +237,5 @@ void sk_fc_document(sk_buffer *text) {
         &sk_fc_species_settings, &sk_fc_traits_settings, &sk_fc_tissue_settings,
         &sk_fc_sense_settings,   &sk_fc_gene_settings,   &sk_fc_evolution_settings};
     for (int i = 0; i < SK_COUNT(sections); i++) sk_settings_document(sections[i], text);
-    for (int t = 0; t < SK_FC_TABLE_COUNT; t++) sk_table_document(&sk_fc_tables[t], text);
+    for (int t = 0; t < SK_FC_TABLE_COUNT; t++) sk_table_document(&tables[t], text);
 }

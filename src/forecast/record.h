@@ -7,16 +7,7 @@
 #include "io/table.h"
 #include "mpi/ranks.h"
 
-typedef enum {
-    SK_FC_POPULATIONS,
-    SK_FC_STAGES,
-    SK_FC_TRAITS,
-    SK_FC_TRIALS,
-    SK_FC_ENERGY,
-    SK_FC_TABLE_COUNT
-} sk_fc_table_id;
-
-extern const sk_table sk_fc_tables[SK_FC_TABLE_COUNT];
+enum { SK_FC_POPULATIONS, SK_FC_STAGES, SK_FC_TRAITS, SK_FC_TRIALS, SK_FC_ENERGY, SK_FC_TABLE_COUNT };
 
 typedef struct {
     int32_t patch, step;

@@ -89,11 +89,16 @@ static void gather_sweep(const command_options *given, study *s, sk_error *error
     }
 }
 
-/* That of the baseline's first run, which must exist. It names the kinds, their traits and their measures. */
-static const sk_scenario *world_of(const study *s) {
+/* The place of the baseline's first run among the runs, or their count if it has none. */
+static int first_baseline_run(const study *s) {
     int first = 0;
-    while (s->samples[first].treatment != s->baseline) first++;
-    return s->runs[first].metadata.config->scenarios[0];
+    while (first < s->count && s->samples[first].treatment != s->baseline) first++;
+    return first;
+}
+
+/* The scenario of the baseline's first run, which must exist. It names the kinds, traits and measures. */
+static const sk_scenario *world_of(const study *s) {
+    return s->runs[first_baseline_run(s)].metadata.config->scenarios[0];
 }
 
 /* All play in the baseline's world, against the same rivals, in the same episodes. */
@@ -171,8 +176,7 @@ static uint64_t usual_measures(const command_options *given, const study *s, int
 }
 
 static bool measure(const command_options *given, study *s, sk_error *error) {
-    int first = 0;
-    while (first < s->count && s->samples[first].treatment != s->baseline) first++;
+    const int first = first_baseline_run(s);
     if (first == s->count)
         return sk_fail(error, SK_BAD_INPUT, "the baseline, %s, has no finished run", name_of(s, s->baseline));
     for (int i = 0; i < s->count && !error->count; i++) {
