@@ -6,7 +6,7 @@
 #include "experiment/speed.h"
 #include "library/machine.h"
 
-/* A new object. `creatures` is the most that one of its worlds can hold. */
+/* A new object. `creatures` is the most creatures that one world of the trial can hold. */
 cJSON *sk_bench_row(const char *world, int scale, double creatures, const sk_speed_trial *trial,
                     const sk_machine *machine, int ranks, const sk_speed *speed);
 void sk_bench_print_header(void);

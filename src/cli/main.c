@@ -41,7 +41,7 @@ static void die(const char *message) {
     sk_ranks_abort(SK_FAILED);
 }
 
-/* `run` is the default, so the first word may be a flag or a config. NULL if it is a slip of the keys. */
+/* `run` is the default, so the first word may be a flag or a config. NULL for a mistyped command. */
 static const sk_command *choose(sk_arguments *arguments, sk_error *error) {
     const char *word = arguments->count ? arguments->words[0] : "-", *nearest = NULL;
     const sk_command *command = sk_command_find(word);

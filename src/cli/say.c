@@ -10,10 +10,10 @@
 
 static bool silent, terminal, line_is_open;
 static int terminal_width = 200;
-static double next_count; /* when one may be shown, by sk_clock */
+static double next_count; /* when sk_say_count may next print, by sk_clock */
 static int first_failure; /* the errno of a write to standard output */
 
-/* The stream forgets the text that it could not write, and keeps only the fact. */
+/* Keeps the errno of the first failed write, since the stream remembers only that one failed. */
 static void flush_output(void) {
     fflush(stdout);
     if (ferror(stdout) && !first_failure) first_failure = errno ? errno : EIO;

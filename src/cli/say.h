@@ -20,7 +20,7 @@ void sk_say_for_now(const char *line);
 /* Call it as work goes on. After two seconds it shows "WHAT 3/10": on a terminal as sk_say_for_now does, and
  * otherwise on standard error, every ten seconds. */
 void sk_say_count(const char *what, size_t done, size_t count);
-/* The same, as the `progress` of a reader or of skerry_recorded. */
+/* sk_say_count, as the `progress` callback of a reader or of skerry_recorded. */
 void sk_say_progress(void *unused, const char *what, int64_t done, int64_t count);
 /* A line on standard error. */
 void sk_warn(const char *format, ...) SK_PRINTF(1, 2);

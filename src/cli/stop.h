@@ -4,8 +4,8 @@
 
 #include <signal.h>
 
-/* The signal's number, once a request has come: SIGALRM for the clock's. It serves as a backend's sk_cancel.
- */
+/* 0 until a stop is requested, and then the signal's number: SIGALRM for sk_stop_after. It serves as a
+ * backend's sk_cancel. */
 extern volatile sig_atomic_t sk_stop_requested;
 
 /* From now on SIGTERM, SIGINT, SIGUSR1 and SIGHUP make a request and do not kill. */

@@ -98,7 +98,7 @@ void sk_watch_start(sk_watch *watch, const char *folder) {
         sk_warn("warning: cannot start the viewer: %s", strerror(cause));
         return;
     }
-    /* It gives way to the run, and is not tied to the core that rank 0 may be bound to. */
+    /* The viewer gives way to the run, and is not tied to the core that rank 0 may be bound to. */
     cpu_set_t anywhere;
     memset(&anywhere, 0xff, sizeof anywhere);
     sched_setaffinity(watch->viewer, sizeof anywhere, &anywhere);

@@ -20,7 +20,8 @@ typedef struct {
     int lifeline; /* the viewer ends when this closes, even if the run is killed */
 } sk_watch;
 
-/* Collective, before the run writes anything. All three do nothing without `view`. */
+/* Collective: opens the viewer's port, before the run writes anything. Without `view`, this and the next two
+ * functions do nothing. */
 bool sk_watch_prepare(sk_watch *watch, const sk_ranks *ranks, bool view, const char *port, sk_error *error);
 /* A viewer that cannot start is only a warning. */
 void sk_watch_start(sk_watch *watch, const char *folder);

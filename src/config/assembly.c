@@ -17,7 +17,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Goes through a list of a function that has a `reading`, while errors are still being listed. */
+/* Loops over a JSON list until the error is full. The calling function must have a `reading`. */
 #define EACH_ITEM(item, list)                                                                            \
     for (const cJSON *item = sk_json_first(list); item && !sk_error_is_full(reading.error); /* NOLINT */ \
          item = sk_json_next(list, item))                                                   /* NOLINT */
@@ -79,14 +79,15 @@ static void section_only_with(const sk_reading *reading, const cJSON *object, co
         only_with(reading, object, section->settings[i].name, allowed, needs);
 }
 
-/* Old formats took 0 for these, or had a default that decided the result. */
+/* Refuses an object that lacks `key`, except in the old formats, which had a default for it. */
 static void require(const sk_reading *reading, const sk_scenario *scenario, const cJSON *object,
                     const char *key, const char *hint) {
     if (scenario->format >= SK_EXPANDED_FORMAT && cJSON_IsObject(object) && !sk_json_get(object, key))
         sk_reading_fail(reading, object, "%s is missing: %s", key, hint);
 }
 
-/* `fields` is where the kind is to hold the item. */
+/* Refuses the item's keys that a trait sets, and a missing reach that no trait sets. `fields` is where the
+ * kind is to hold the item. */
 static void check_inherited(const sk_reading *reading, const cJSON *item, const sk_section *section,
                             const sk_kind *kind, const void *fields) {
     for (const sk_setting *s = section->settings; s < section->settings + section->count; s++) {
@@ -304,7 +305,8 @@ static void check_thinker(const sk_reading *reading, const sk_scenario *scenario
         sk_reading_fail(reading, item, "learning_rate needs a sense with a turn_reward or a move_reward");
 }
 
-/* Otherwise those that share would get energy that the nearest of the others has had too. */
+/* Eaters of one food must all share it, or none. Otherwise the sharers would split energy that the nearest
+ * other eater has also had in full. */
 void sk_kind_check_sharing(const sk_reading *reading, const sk_scenario *scenario, int k) {
     const sk_kind *kind = &scenario->kinds[k];
     for (const sk_meal *meal = kind->diet; meal < kind->diet + kind->diet_count; meal++)

@@ -4,8 +4,8 @@
 
 #include "config/settings.h"
 
-/* After every kind's traits. `item` is the kind's object, and `reading` lies within it. `top` is
- * the reading of the whole config. */
+/* Call it once every kind's traits are read. `item` is the kind's object, and `reading` lies within it. `top`
+ * is the reading of the whole config. */
 void sk_kind_assemble(const sk_reading *top, const sk_reading *reading, const sk_scenario *scenario,
                       const cJSON *item, sk_kind *kind);
 /* Once all kinds are assembled. */

@@ -87,8 +87,9 @@ static bool read_parts(const sk_reading *outer, const cJSON *owner, sk_kind *kin
     return kind->part_count || sk_reading_fail(outer, owner, "parts is missing: a composite brain needs one");
 }
 
-/* The parts' last hidden layers come after all their others, so that they lie side by side. Returns what
- * the first layer above them reads: those, and the inputs that no part took. */
+/* Adds the parts' hidden layers. The last of each part comes after all the others, so that the last ones lie
+ * side by side. Returns what the first layer above the parts reads: those last layers, and the inputs that no
+ * part took. */
 static sk_layer add_parts(sk_kind *kind, const stack *stacks) {
     sk_form *form = &kind->neat.form;
     sk_layer above = {0};

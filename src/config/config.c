@@ -45,7 +45,7 @@ static int derive_scenario(sk_config *config, const sk_reading *reading, int bas
     return index;
 }
 
-/* Each scenario holds a copy of the config. `values` counts those of all the copies so far. */
+/* Each scenario holds a copy of the config. `values` counts the JSON values in all the copies so far. */
 static bool has_room(const sk_config *config, const sk_reading *reading, const cJSON *override, int values) {
     if (config->scenario_count > SK_MOST_SCENARIOS)
         return sk_reading_fail(reading, override, "overrides make more than %d groups of islands",

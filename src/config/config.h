@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     double x1, y1, x2, y2;
     const struct cJSON *kinds_json;
-    unsigned kinds; /* a bit for each that it stops */
+    unsigned kinds; /* a bit for each kind that it stops */
 } sk_barrier;
 
 /* MoonAI's shorthand for the three classic kinds. */
@@ -65,12 +65,12 @@ typedef struct {
         sk_neat neat;
         sk_migration migration;
     } top;                  /* what kinds inherit */
-    bool has_implied_kinds; /* it lists none, and has the classic ones or a task's one */
+    bool has_implied_kinds; /* no kinds are listed: they are the classic ones, or a task's one */
     bool has_classic_kinds;
     sk_classic classic;
-    int format;          /* whose defaults it was read under */
+    int format;          /* the format whose defaults the scenario was read under */
     struct cJSON *given; /* the settings that were stated, which overrides and schedules change; owned */
-    struct cJSON *tree;  /* the same with its kinds listed, which the fields borrow text from; owned */
+    struct cJSON *tree;  /* `given` with its kinds listed, which the fields borrow text from; owned */
 } sk_scenario;
 
 enum { SK_MOST_CHANGES = 64 };
@@ -79,7 +79,7 @@ enum { SK_MOST_CHANGES = 64 };
 typedef struct {
     int generation;
     const struct cJSON *value;
-    double number; /* the same, in a ramp */
+    double number; /* `value` as a number, in a ramp */
 } sk_waypoint;
 
 /* An item of a schedule: how one setting changes, or else an intervention. */
@@ -129,11 +129,11 @@ typedef struct {
  * Where the config leaves `islands` or `seed` at 0, the given values stand in. NULL on error. */
 sk_config *sk_config_read(const struct cJSON *tree, const char *file, int islands, uint64_t seed,
                           sk_error *error);
-/* The same, from JSON text that leaves neither open. */
+/* As sk_config_read, from JSON text that states its `islands` and its `seed`. */
 sk_config *sk_config_parse(const char *text, const char *file, sk_error *error);
 void sk_config_free(sk_config *config);
 
-/* Apart from the schedule, which changes no brain; see schedule.h. */
+/* An island's scenario before the schedule is applied, which changes no brain; see schedule.h. */
 static inline const sk_scenario *sk_config_island(const sk_config *config, int island) {
     return config->scenarios[config->scenario_of[island]];
 }
@@ -173,7 +173,8 @@ static inline bool sk_config_has_target(const sk_config *config) {
 /* The format that a tree says it has, or else the present one. */
 int sk_config_format(const struct cJSON *tree);
 
-/* A new tree of the settings that were stated, but for the run's own numbers. */
+/* A new tree of the settings that were stated. Of the run's own settings, it has only `schedule` and
+ * `overrides`. */
 struct cJSON *sk_config_typed(const sk_config *config);
 /* What overrides come to, as JSON text (see expand.h) that the config makes once, and owns. */
 const char *sk_config_island_settings(sk_config *config);

@@ -11,7 +11,7 @@ extern const sk_section sk_novelty_settings;    /* sk_novelty */
 
 /* The kind's measures and fitness must have been read. */
 void sk_descriptors_read(const sk_reading *reading, const cJSON *item, sk_kind *kind);
-/* Puts them into the kind's expanded config. */
+/* Writes the descriptors and novelty's settings into the kind's expanded config. */
 void sk_descriptors_write(const sk_kind *kind, cJSON *object);
 /* The same number for two kinds whose niches mean the same, and 0 for a kind that has none. */
 uint64_t sk_descriptors_hash(const sk_kind *kind);

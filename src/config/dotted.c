@@ -78,7 +78,7 @@ static void forget_lines(cJSON *item) {
     for (cJSON *child = item->child; child; child = child->next) forget_lines(child);
 }
 
-/* What is set is saved with the run, and must be read back. */
+/* Whether text survives being written as JSON and read back, as it must once a run has saved it. */
 static bool can_be_saved(const char *text) {
     sk_error ignored = {0};
     cJSON *string = cJSON_CreateString(text);

@@ -44,7 +44,8 @@ typedef struct {
     sk_curve curve;
 } sk_trait_effect;
 
-/* A kind's own field holds the highest value of each of these, so that searches and checks allow for it. */
+/* The kind's field for each of these settings holds its highest value, so that searches and checks allow for
+ * it. */
 typedef struct {
     int count;
     sk_trait_effect list[SK_MOST_TRAIT_EFFECTS];

@@ -82,7 +82,8 @@ static void add_measures(cJSON *object, const cJSON *list, const sk_kind *kind) 
             if (item == measure->item) add_item(object, "measures", &sk_measure_settings, measure);
 }
 
-/* `fields` is the part of the kind that the section fills. */
+/* Adds an item without the settings that a trait sets. `fields` is the part of the kind that the section
+ * fills. */
 static cJSON *add_uninherited(cJSON *owner, const char *list, const sk_section *section, const sk_kind *kind,
                               const void *fields) {
     cJSON *item = add_item(owner, list, section, fields);

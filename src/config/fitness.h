@@ -1,4 +1,4 @@
-/* Reads a kind's `fitness`, or gives a kind with a body MoonAI's. */
+/* Reads a kind's `fitness`. A kind with a body that has none gets MoonAI's formula. */
 #ifndef SK_CONFIG_FITNESS_H
 #define SK_CONFIG_FITNESS_H
 

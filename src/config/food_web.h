@@ -37,7 +37,7 @@ static inline bool sk_meals_compete(const sk_meal *a, const sk_meal *b) {
     return a->kind == b->kind && a->used_up == b->used_up;
 }
 
-/* Whether it matters how many go for one thing. */
+/* Whether it matters how many eaters go for one thing. */
 static inline bool sk_meal_is_joint(const sk_scenario *world, const sk_meal *meal) {
     for (const sk_kind *kind = world->kinds; kind < world->kinds + world->kind_count; kind++)
         for (const sk_meal *other = kind->diet; other < kind->diet + kind->diet_count; other++)

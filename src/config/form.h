@@ -53,9 +53,10 @@ SK_RULE double sk_trait_value(const sk_trait *trait, double level) {
 
 typedef struct {
     int inputs, outputs;
-    /* The values that a recurrent brain carries from tick to tick, which its network has as its last inputs.
-     * For layers they are among `inputs`, and come from the values that start at `first_remembered`. For NEAT
-     * they are not: they are its outputs, and then as many hidden nodes as it may have. */
+    /* `memory` counts the values that a recurrent brain carries from tick to tick, which are its network's
+     * last inputs. With layers, `inputs` counts them too, and they are copied from the values that start at
+     * `first_remembered`. With NEAT, `inputs` does not, and they are the outputs and then `max_hidden_nodes`
+     * hidden nodes. */
     int memory, first_remembered;
     sk_layers layers;
     bool counts_depth; /* something fades with the length of a lineage */

@@ -15,7 +15,8 @@ typedef struct {
     const sk_scenario *scenario;
 } survey;
 
-/* What a run stored was accepted once, and so stays accepted. So does all of a file of an old format. */
+/* Only a newly typed setting is refused as idle. A setting that a run stored, or that stands in a file of an
+ * old format, was accepted once and stays accepted. */
 static bool is_newly_typed(const survey *s, const cJSON *item) {
     return sk_json_line(item) != SK_STORED_LINE &&
            (s->scenario->format >= SK_EXPANDED_FORMAT || !sk_json_line(item));
@@ -32,7 +33,7 @@ static void note(const survey *s, const sk_kind *kind, const char *key, const cJ
     free(path);
 }
 
-/* To state a default asks for nothing. */
+/* Whether an item only states its default, which is never refused as idle. */
 static bool is_default(const cJSON *item) {
     const sk_section **sections = sk_settings_of_a_kind();
     const sk_setting *setting = sk_setting_find(&sk_world_settings, item->string);

@@ -7,7 +7,7 @@
 /* Zeroed is empty. Both are objects by dotted key. */
 typedef struct {
     cJSON *idle; /* why a setting did nothing in some scenario, with its line */
-    cJSON *used; /* those that did something in one */
+    cJSON *used; /* the settings that did something in some scenario */
 } sk_idle;
 
 /* Takes in one of the config's scenarios, which was read without error. */

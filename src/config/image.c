@@ -34,7 +34,8 @@ static int take_number(source *s, int digits) {
     return number;
 }
 
-/* One blank ends the header of an image in bytes. Windows' two are told from a first pixel by the size. */
+/* Moves to the first pixel of a binary image of `size` bytes. One blank ends the header, or CR LF if the file
+ * has a byte to spare. */
 static bool reach_bytes(source *s, size_t size) {
     if (s->at < s->end && *s->at == '#') pass_comment(s);
     if ((size_t)(s->end - s->at) <= size || !isspace(*s->at)) return false;
@@ -58,7 +59,7 @@ static const char *read_floats(source *s, sk_image *image) {
     return NULL;
 }
 
-/* In these 1 is black. */
+/* Reads a PBM image, in which 1 is black. */
 static const char *read_bits(source *s, bool in_bytes, sk_image *image) {
     const int row_bytes = (image->cols + 7) / 8;
     image->white = 1;

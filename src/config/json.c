@@ -94,7 +94,8 @@ static bool take(source *s, char mark) {
     return found;
 }
 
-/* True and false in any case. Python writes the other three, which as text pass only where none is read. */
+/* Reads true and false in any case, and Python's NaN, Infinity and -Infinity. Those three become text, so a
+ * setting that needs a number refuses them. */
 static cJSON *read_word(source *s) {
     static const char *const words[] = {"false", "true", "NaN", "Infinity", "-Infinity"};
     for (int i = 0; i < SK_COUNT(words); i++) {

@@ -36,7 +36,7 @@ static inline int sk_json_line(const cJSON *item) {
 }
 /* Stands for the line of a value that a run stored, or that the program wrote, and so no user just typed. */
 enum { SK_STORED_LINE = -1 };
-/* Gives that line to an item and all within it, and returns the item. */
+/* Gives SK_STORED_LINE to an item and all within it, and returns the item. */
 cJSON *sk_json_as_stored(cJSON *item);
 
 static inline cJSON *sk_json_get(const cJSON *object, const char *key) {
@@ -56,7 +56,7 @@ void sk_json_put(cJSON *object, const char *key, cJSON *value);
 /* Whether both exist and say the same, however their numbers are spelt and their members ordered. */
 bool sk_json_same(const cJSON *a, const cJSON *b);
 
-/* The item and all within it. */
+/* Counts the item and all the values within it. */
 int sk_json_values(const cJSON *item);
 
 cJSON *sk_json_real(double value);

@@ -43,8 +43,7 @@ typedef struct {
     double initial_weight_range, add_node_rate, add_connection_rate, toggle_rate;
     double delete_connection_rate, delete_node_rate;
     int add_connection_tries, max_hidden_nodes;
-    double crossover_rate, disable_inherit_rate, interspecies_rate,
-        survival_fraction; /* the second may be NaN */
+    double crossover_rate, disable_inherit_rate /* may be NaN */, interspecies_rate, survival_fraction;
     int tournament_size, elites, elite_min_species_size;
     double compatibility_threshold, c1_excess, c2_disjoint, c3_weight;
     bool normalise_distance;
@@ -74,7 +73,7 @@ enum {
     SK_STANDARD_MEASURES
 };
 
-/* A kind with no body has this one next. */
+/* A kind with no body has `score` after the standard measures. */
 enum { SK_MEASURE_SCORE = SK_STANDARD_MEASURES };
 
 /* The different names that a scenario may declare, and so the measures that a kind may have. */
@@ -84,7 +83,7 @@ enum { SK_TAKE_SUM, SK_TAKE_MEAN, SK_TAKE_LEAST, SK_TAKE_MOST, SK_TAKE_FIRST, SK
 
 /* A number that is taken of each life. */
 typedef struct {
-    const char *name, *of; /* the second is NULL for one that a task gives */
+    const char *name, *of; /* `of` is NULL for a measure that a task gives */
     int take;
     const struct cJSON *item; /* where the config declares it; NULL for a standard one or a part's */
 } sk_measure;
@@ -118,7 +117,7 @@ typedef struct {
 } sk_body;
 
 typedef struct {
-    double x, y, heading; /* the last in degrees, or NaN for any */
+    double x, y, heading; /* heading is in degrees, or NaN for any */
 } sk_start;
 
 typedef struct {
@@ -165,7 +164,7 @@ typedef struct {
     bool corpses, refill, used_up, shared;
 } sk_meal;
 
-/* Whether an eater goes through all in range to choose one, where otherwise the nearest will do. */
+/* Whether an eater must go through all prey in range to choose one, and cannot simply take the nearest. */
 static inline bool sk_meal_is_aimed(const sk_meal *meal) {
     return meal->confusion_range > 0 || meal->angle < 360;
 }
@@ -200,7 +199,7 @@ typedef struct {
     const char *looks_like; /* a kind's name, or NULL */
     int appearance;         /* the kind that it looks like, or else itself */
     int count, brain, motion, breeding;
-    int population, team, credit;    /* once read, the first is never 0 */
+    int population, team, credit;    /* once read, population is never 0 */
     bool is_bodiless;                /* its task has no world. Its `count` is then its population */
     int inputs, outputs, dimensions; /* of a kind with no body; task.c describes them */
     bool linear_outputs;
@@ -277,7 +276,7 @@ static inline bool sk_kind_spawns(const sk_kind *kind) {
     return kind->breeding_flags & SK_SPAWNS;
 }
 
-/* Whether its migrants leave their islands, where otherwise copies of them do. */
+/* Whether the kind's migrants themselves leave their islands, and not copies. */
 static inline bool sk_kind_moves(const sk_kind *kind) {
     return sk_kind_thinks(kind) && kind->migration.move;
 }
@@ -302,7 +301,7 @@ static inline bool sk_kind_is_dealt(const sk_kind *kind) {
     return kind->population != kind->count || kind->team > 1 || kind->credit == SK_CREDIT_GROUP;
 }
 
-/* The most that there can be at once. */
+/* The most things of the kind that a world can hold at once. */
 static inline int sk_kind_slots(const sk_kind *kind) {
     return SK_MAX(kind->count, kind->spawning.max_count);
 }

@@ -68,7 +68,7 @@ void sk_levels_resample(const float *from, int from_cols, int from_rows, float *
 /* Where a cell's middle lies between two of the points of a lattice, which wraps. */
 typedef struct {
     int before, after;
-    float weight; /* of the second */
+    float weight; /* of `after` */
 } between;
 
 /* With a point for each cell, every cell has a height of its own. */
@@ -109,7 +109,7 @@ static void add_octave(const sk_scenario *world, const sk_map *map, int octave, 
     free(columns);
 }
 
-/* The highest height that `wanted` of them reach. The bits of heights order as they do. */
+/* The greatest height that at least `wanted` of the heights reach. Their bits order as their values do. */
 static float height_reached_by(const float *heights, int count, int wanted) {
     uint32_t bits = 0;
     for (uint32_t bit = 1u << 30; bit; bit >>= 1) {

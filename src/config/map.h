@@ -14,7 +14,7 @@ typedef struct {
     const char *file; /* once a config is read, the image itself: see image.h */
     const struct cJSON *initial_json, *kinds_json, *grows_json;
     int cells, noise_octaves, noise_seed;
-    double noise, cover, low, high; /* the first is 0 without noise, and the second NaN */
+    double noise, cover, low, high; /* without noise, `noise` is 0; without patches, `cover` is NaN */
     double growth, regrowth, capacity, sprout, sprout_beside, spread, fade;
     const char *capacity_map, *fertility_map;
     double speed, sight, cost;

@@ -16,7 +16,7 @@ void sk_maps_settle(const sk_reading *reading, sk_scenario *scenario);
 
 /* The map with this name, which may be NULL; or SK_NONE. */
 int sk_map_named(const sk_scenario *scenario, const char *name);
-/* The same, but with an error about `item`, the value of `key`, if a name is given that no map has. */
+/* As sk_map_named, but a name that no map has is an error about `item`, the value of `key`. */
 int sk_map_find(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, const char *key,
                 const char *name);
 const sk_marking *sk_marking_of(const sk_kind *kind);

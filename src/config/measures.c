@@ -17,7 +17,7 @@ static const sk_measure standard[SK_STANDARD_MEASURES] = {
     [SK_MEASURE_DISTANCE] = {.name = "distance", .of = "distance", .take = SK_TAKE_LAST},
     [SK_MEASURE_ALIVE] = {.name = "alive", .of = "alive", .take = SK_TAKE_LAST}};
 
-/* The columns that a measure's would stand beside: those of /population, of a tournament's table, of a
+/* Names that a measure cannot have: the other columns of /population, of a tournament's table, of a
  * comparison, and of a sweep. Readers take a column named `trait` for an index. */
 static const char *const taken[] = {"generation",      "island",       "kind",       "id",
                                     "parent_a",        "parent_b",     "born",       "birth",

@@ -26,7 +26,8 @@ const sk_preset *sk_migrate_defaults(int format) {
     return format < SK_EXPANDED_FORMAT ? format_2 : NULL;
 }
 
-/* Those formats marked no config, but wrote every setting of the top. No person types all of these. */
+/* Formats 1 and 2 had no `format` key, but wrote every setting of the top. No person types all of these keys.
+ */
 bool sk_migrate_is_old(const cJSON *tree) {
     static const char *const always[] = {"archive_interval", "diversity_interval",     "tick_log_enabled",
                                          "hall_interval",    "mutation_floor",         "add_connection_tries",
@@ -36,7 +37,8 @@ bool sk_migrate_is_old(const cJSON *tree) {
     return !sk_json_get(tree, "format") && !sk_json_get(tree, "typed");
 }
 
-/* Overrides and schedules were laid over a complete `migration`, so that a `rate` in them brought nothing. */
+/* Writes `migration` out in full. The old formats laid overrides and schedules over a complete one, so a
+ * `rate` in them changed no other default. */
 void sk_migrate_config(const sk_reading *reading, cJSON *tree) {
     const int errors_before = reading->error->count;
     const cJSON *given = sk_json_get(tree, "migration");

@@ -8,7 +8,7 @@
 /* The first format whose configs are complete, and say which format they have. */
 enum { SK_EXPANDED_FORMAT = 3 };
 
-/* Stands between a folder and the file that it was asked to go on under. */
+/* The middle of a message: a run's folder comes before it, and the config given for the resume after it. */
 #define SK_OLD_DEFAULTS_HINT \
     "began under the defaults of an earlier release; to go on under those, add \"format\": 2 to"
 

@@ -16,7 +16,8 @@ static bool read_edge(const cJSON *pair, int islands, int edge[2]) {
     return edge[0] != edge[1];
 }
 
-/* Those with one destination keep their order, on which results depend. */
+/* Sorts the edges by destination. Edges with the same destination keep their order, on which results depend.
+ */
 static void sort_edges(sk_migration *migration, int islands) {
     int(*sorted)[2] = sk_alloc((size_t)migration->edge_count, sizeof *sorted),
     *next = SK_NEW(int, islands + 1);

@@ -8,7 +8,7 @@
  * This goes by what the kind is made of, and not by whether a rate is 0, so that a control may switch a
  * mechanism off and leave its other settings standing. */
 const char *sk_setting_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key);
-/* The same, but NULL too for a setting that applies through a trait. */
+/* As sk_setting_lacks, but NULL too for a setting that a trait sets. */
 const char *sk_mechanism_lacks(const sk_scenario *scenario, const sk_kind *kind, const char *key);
 /* Whether a kind with no brain can have this key. */
 bool sk_suits_no_brain(const char *key);

@@ -20,7 +20,7 @@ static bool has_key(const sk_optimiser *optimiser, const char *key) {
     return optimiser->settings && sk_setting_find(optimiser->settings, key);
 }
 
-/* Those that have any of the flags, or the key if that is not NULL. */
+/* Names the optimisers that have `key`, or if it is NULL, any of the flags. */
 static sk_optimiser_list list_of(int flags, const char *key) {
     sk_buffer names = {0};
     const char *last = NULL;

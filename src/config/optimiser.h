@@ -14,7 +14,7 @@ struct sk_rng;
 /* Only `breed` is needed, or with SK_PERSISTS `give_birth`. */
 typedef struct sk_optimiser {
     const char *help;
-    const char *migrant; /* a sentence on what becomes of one, unless it simply competes as a member */
+    const char *migrant; /* a sentence on a migrant's fate; NULL if it competes like any member */
     int flags;           /* SK_MUTATES and so on, from kind.h. They decide which shared settings it takes */
 
     /* Its own keys, which stand in the kind, or NULL. They fill a struct of `settings_size` bytes. If other
@@ -55,12 +55,12 @@ static inline const sk_optimiser *sk_optimiser_of(const sk_kind *kind) {
 
 /* What the settings of the kind's optimiser filled. */
 void *sk_optimiser_settings(const sk_kind *kind);
-/* Reads them, once the kind's `breeding` is known, and refuses the keys of other optimisers. */
+/* Reads the optimiser's settings once the kind's `breeding` is known, and refuses other optimisers' keys. */
 void sk_optimiser_read(const sk_reading *reading, const cJSON *item, double time_step, sk_kind *kind);
 /* Appends a `const sk_section *` for each optimiser that has one. */
 void sk_optimiser_sections(sk_buffer *sections);
 
-/* Those that have any of some flags, as in "the breedings neat and replace". */
+/* Names the optimisers that have any of some flags, as in "the breedings neat and replace". */
 typedef struct {
     char text[200];
 } sk_optimiser_list;

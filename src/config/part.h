@@ -14,8 +14,8 @@ typedef struct {
     const char *const *labels;  /* (width); with NULL they go by the part's name */
     const char *const *symbols; /* shorter ones for the viewer, or NULL */
     sk_drawing drawing;
-    double first, step; /* of the last three: degrees from the heading to the first, and on to the next */
-    double range;       /* of those, in pixels; 0 for its sight */
+    double first, step; /* of wedges, beams or ranges: degrees from the heading to the first, and between */
+    double range;       /* of that drawing, in pixels; 0 for the range of sight */
     int group;          /* where it is not 0, there are only this many labels, which repeat with a number */
 } sk_ports;
 
@@ -26,13 +26,13 @@ typedef struct {
 
 enum {
     SK_LOOKS = 1,       /* a sense that may be given a kind */
-    SK_NEEDS_KIND = 2,  /* one that must */
-    SK_REWARDS = 4,     /* one that gives a direction to learn from */
-    SK_NEEDS_DISC = 8,  /* one that finds only things with a radius */
+    SK_NEEDS_KIND = 2,  /* a sense that must be given a kind */
+    SK_REWARDS = 4,     /* a sense that gives a direction to learn from */
+    SK_NEEDS_DISC = 8,  /* a sense that finds only things with a radius */
     SK_STEERS = 16,     /* a motion whose creatures sense directions from their heading */
-    SK_TAKES_SUMS = 32, /* one whose outputs have no activation */
+    SK_TAKES_SUMS = 32, /* a motion whose outputs have no activation */
     SK_CONSTANT = 64,   /* a sense that tells nothing, and may stand in for any other of its width */
-    SK_READS_MAP = 128  /* one that needs either a kind or a map */
+    SK_READS_MAP = 128  /* a sense that needs either a kind or a map */
 };
 
 /* The two usual values of a part's `bounds`. */
@@ -83,7 +83,7 @@ typedef struct sk_part {
     /* `own` is what `settings` filled. Without this function a sense has one input, and a part of the body no
      * output. */
     sk_ports (*ports)(const sk_kind *kind, const void *own);
-    /* For a sense; NULL if it has none. */
+    /* The range of a sense's inputs; NULL if they are unbounded. */
     sk_bounds (*bounds)(const void *own);
     /* Adds its fields and operations for one kind. A part of the body is asked for every kind. */
     void (*plan)(struct sk_planner *planner, const void *own);
@@ -119,7 +119,7 @@ static inline bool sk_sense_can_teach(const sk_kind *kind, const sk_sense *sense
     return sk_sense_part(sense)->flags & SK_REWARDS && sense->kind_name && kind->brain != SK_BRAIN_NEAT;
 }
 sk_ports sk_sense_ports(const sk_kind *kind, const sk_sense *sense);
-/* Of a motion or a part of the body. */
+/* The outputs that a motion or a part of the body takes. */
 sk_ports sk_output_ports(const sk_kind *kind, const sk_part *part);
 /* The inputs that its senses fill, or its task. */
 int sk_input_count(const sk_kind *kind);

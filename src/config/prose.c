@@ -8,7 +8,7 @@ static bool is_within_paragraph(sk_buffer *text) {
     return text->size && sk_buffer_text(text)[text->size - 1] != '\n';
 }
 
-/* Lengths are too many, and too often a trait's name, for each sentence to choose between the two forms. */
+/* Turns "1 pixels" into "1 pixel" from `from` on, so that no sentence about a length has to choose. */
 static void make_one_pixel_singular(sk_buffer *text, size_t from) {
     for (char *found; (found = strstr(sk_buffer_text(text) + from, " 1 pixels")); text->size--) {
         char *plural = found + strlen(" 1 pixel");

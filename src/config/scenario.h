@@ -4,18 +4,19 @@
 
 #include "config/settings.h"
 
-/* Reports the keys that do not belong at the top, and takes out those of a kind. True if it is an object. */
+/* Reports the keys that do not belong at the top, and removes any that belong in a kind. True if `tree` is an
+ * object. */
 bool sk_scenario_check_keys(const sk_reading *reading, cJSON *tree);
 /* Takes `tree`, a whole config. Gives a scenario even where it reports errors. */
 sk_scenario *sk_scenario_read(const sk_reading *reading, cJSON *tree, int islands);
-/* The same, from `changes` laid over another: an object whose keys are dotted. `refusal` ends the message
- * about a setting of the whole run. */
+/* Reads the scenario that results from laying `changes`, an object with dotted keys, over `base`. `refusal`
+ * ends the message about a setting of the whole run. */
 sk_scenario *sk_scenario_derive(const sk_reading *reading, const sk_scenario *base, const cJSON *changes,
                                 int islands, const char *refusal);
 void sk_scenario_free(sk_scenario *scenario);
 
-/* Gives kind k of a shallow copy of a scenario another population, and the copy the worlds that it then
- * takes. False if those are too many. */
+/* Sets kind k's population in a shallow copy of a scenario, and counts its worlds again. False if the
+ * population needs too many worlds. */
 bool sk_scenario_repopulate(sk_scenario *scenario, int k, int population);
 
 /* Marks the islands that `list`, the key `islands` of `owner`, names. marked: (islands). */

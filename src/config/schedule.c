@@ -54,7 +54,7 @@ bool sk_change_is_due(const sk_change *change, int island, int generation) {
            (!change->islands || change->islands[island]);
 }
 
-/* 0 where no change has begun. */
+/* A hash of what the schedule sets for an island in a generation; 0 where no change has begun. */
 static uint64_t stamp_at(const sk_config *config, int island, int generation) {
     uint64_t stamp = 0;
     for (int c = 0; c < config->schedule.count; c++) {
@@ -82,7 +82,7 @@ static const char *layout_misfit(const sk_scenario *a, const sk_scenario *b) {
     return a->boundary_mode != b->boundary_mode ? "boundary_mode in a world that persists" : NULL;
 }
 
-/* Ranks must know these without looking at the generation. */
+/* A setting that differs though ranks must know it without looking at the generation; or NULL. */
 static const char *timing_misfit(const sk_scenario *a, const sk_scenario *b) {
     for (int k = 0; k < a->kind_count; k++)
         if (a->kinds[k].migration.delay != b->kinds[k].migration.delay) return "migration.delay";
@@ -154,7 +154,8 @@ void sk_scheduled_free(sk_scheduled *held) {
     *held = (sk_scheduled){0};
 }
 
-/* By the last word of its key, unless that is the user's own name for a food or a trait. */
+/* Whether a setting takes whole numbers, going by the last word of its key. Within `fitness` that word is the
+ * user's own name for a food or a trait, and the weight is never whole. */
 static bool is_whole(const char *key) {
     if (strstr(key, ".fitness.")) return false;
     const sk_section **sections = sk_all_settings();

@@ -19,7 +19,7 @@ const sk_scenario *sk_schedule_at(const sk_config *config, int island, int gener
 int sk_schedule_end_of_alike(const sk_config *config, int island);
 /* Whether an item lists that generation, for that island. */
 bool sk_change_is_due(const sk_change *change, int island, int generation);
-/* Whether it lists that generation or a later one. */
+/* Whether an item lists that generation or a later one. */
 static inline bool sk_change_comes_from(const sk_change *change, int generation) {
     return change->period || change->waypoints[change->count - 1].generation >= generation;
 }

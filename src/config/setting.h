@@ -24,7 +24,7 @@ enum {
     SK_HARMLESS = 4,  /* changes no result, so a resume may change it */
 
     SK_HERITABLE = 32,   /* a trait may set it, so whatever uses it asks for each creature's own value */
-    SK_ZERO_IS_OFF = 64, /* 0 is not the least of it but none, and so is no value for a trait */
+    SK_ZERO_IS_OFF = 64, /* 0 turns the setting off, and so is no value for a trait */
 
     /* How a kind's setting follows `time_step`. */
     SK_RATE = 1 << 8,
@@ -77,7 +77,7 @@ sk_reading sk_reading_within(const sk_reading *outer, const char *name);
 bool sk_reading_fail(const sk_reading *reading, const cJSON *item, const char *format, ...) SK_PRINTF(3, 4);
 
 void sk_settings_default(const sk_section *section, void *target);
-/* The same, under the reading's presets. */
+/* As sk_settings_default, with the reading's presets laid over the defaults. */
 void sk_settings_assume(const sk_reading *reading, const sk_section *section, void *target);
 /* Reads the section's keys that `object` has. A bad value is reported and leaves its field alone. */
 void sk_settings_read(const sk_reading *reading, const sk_section *section, const cJSON *object,

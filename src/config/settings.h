@@ -28,7 +28,7 @@ extern const sk_section sk_effect_settings;      /* sk_stated_effect */
 extern const sk_section sk_measure_settings;     /* sk_measure */
 extern const sk_section sk_brain_part_settings;  /* sk_brain_part */
 
-/* Those whose keys stand at the top of a config. NULL ends them. */
+/* The sections whose keys stand at the top of a config. NULL ends them. */
 extern const sk_section *const sk_top_settings[];
 
 /* New lists, which NULL ends. They include the sections of all parts. */

@@ -92,7 +92,9 @@ static cJSON *resolve(const cJSON *typed) {
     return resolved;
 }
 
-/* Changes `typed` wherever `stored` has a value that neither `was` nor `is` has, or lacks one of `was`. */
+/* Carries edits by hand from `stored` into `typed`. `was` is what `typed` resolved to at first, and `is`,
+ * which may be NULL, what it resolves to after the edits at the top. An edit is a value that neither has, or
+ * a missing key that `was` has. */
 static void take_edits(cJSON *typed, const cJSON *stored, const cJSON *was, const cJSON *is) {
     for (const cJSON *item = stored->child; item; item = item->next) {
         const cJSON *before = sk_json_get(was, item->string), *now = sk_json_get(is, item->string);
@@ -124,7 +126,7 @@ static bool have_same_names(const cJSON *kinds, const cJSON *others) {
     return !kind && !other;
 }
 
-/* Where `typed` has its classic kind, which this makes if need be. */
+/* The object in `typed` that adjusts a classic kind, which this makes if need be. */
 static cJSON *classic_kind(cJSON *typed, const char *name) {
     if (!cJSON_IsObject(sk_json_get(typed, "kinds"))) sk_json_put(typed, "kinds", cJSON_CreateObject());
     cJSON *kinds = sk_json_get(typed, "kinds");
@@ -220,7 +222,7 @@ static const char *first_unmatched(const cJSON *flat, const cJSON *other) {
     return NULL;
 }
 
-/* Takes both trees. */
+/* A new string with the first dotted key that differs and changes results, or NULL. Frees both trees. */
 static char *first_difference(cJSON *before, cJSON *after) {
     cJSON *a = sk_dotted_flatten(before), *b = sk_dotted_flatten(after);
     const char *path = first_unmatched(b, a);

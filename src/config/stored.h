@@ -8,8 +8,8 @@
 #include "config/config.h"
 #include "config/json.h"
 
-/* A new tree that gives the same config as `tree`, and is ready for changes by dotted key. Of a stored config
- * that is what was typed, with whatever its settings say otherwise, as after an edit by hand. */
+/* A new tree that gives the same config as `tree`, and is ready for changes by dotted key. For a stored
+ * config this is its `typed` text, with any edits by hand to the written-out settings carried over. */
 cJSON *sk_stored_reopen(const cJSON *tree);
 
 #endif

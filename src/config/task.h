@@ -61,8 +61,8 @@ void sk_bodiless_assemble(const sk_reading *top, const sk_reading *reading, cons
 bool sk_key_needs_world(const char *key);
 /* Turns the written-out settings of a scenario that has no world into those that apply to its task. */
 void sk_task_expand(const sk_scenario *scenario, cJSON *object);
-/* Fails unless the config's task is a world. `name` is the config's or its run's, and `use` needs the world.
- */
+/* Fails unless the config's task is a world. In the message, `name` is the config or its run, and `use` is
+ * what needs the world. */
 bool sk_config_check_world(const sk_config *config, const char *name, const char *use, sk_error *error);
 /* Appends a Markdown table of the tasks. */
 void sk_tasks_document(sk_buffer *text);

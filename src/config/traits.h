@@ -4,7 +4,7 @@
 
 #include "config/settings.h"
 
-/* Once the kind's own settings are read. It needs no other kind. `reading` lies within this one. */
+/* Call it once the kind's own settings are read; it needs no other kind. `reading` lies within the kind. */
 void sk_traits_read(const sk_reading *reading, const sk_scenario *scenario, sk_kind *kind);
 /* Gives each setting that a trait sets its highest value. */
 void sk_traits_fill(sk_kind *kind);

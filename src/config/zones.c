@@ -41,7 +41,8 @@ typedef struct {
     double first, length;
 } stretch;
 
-/* What the box around a home covers of one side of the world. `half` is 0 for all of it. */
+/* The part of one axis that a zone's bounding box covers. `half` is half the box's side, or 0 for the whole
+ * axis. */
 static stretch stretch_of(const sk_scenario *world, double centre, double half, double side) {
     if (half == 0) return (stretch){0, side};
     if (world->boundary_mode == SK_WRAP) return (stretch){centre - half, SK_MIN(2 * half, side)};
@@ -49,7 +50,8 @@ static stretch stretch_of(const sk_scenario *world, double centre, double half, 
     return (stretch){first, SK_MIN(centre + half, side) - first};
 }
 
-/* Adds the area of the box around a home to `all`, and what is allowed of it to `room`. NULL is the world. */
+/* `home` is a zone that kind k grows in, or NULL for the whole world. Adds the area of its bounding box to
+ * `all`, and the area in which the kind may appear to `room`. */
 static void measure_home(const sk_scenario *world, int k, const sk_zone *home, double *all, double *room) {
     const sk_zone box = home && !home->outside ? *home : (sk_zone){0};
     const stretch across = stretch_of(world, box.x, box.radius + box.width / 2, world->grid_width),

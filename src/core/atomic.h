@@ -28,7 +28,8 @@ SK_RULE bool sk_atomic_take(uint64_t *least, uint32_t low) {
 SK_RULE int sk_atomic_add(int *total, int more) {
     return __atomic_fetch_add(total, more, __ATOMIC_RELAXED);
 }
-/* Adds 1, and returns the new count. A caller that comes later may overwrite what this one has read. */
+/* Adds 1, and returns the new count. It orders memory: a thread that counts off later may safely overwrite
+ * what this thread read before its call. */
 SK_RULE int sk_atomic_count_off(int *count) {
     return __atomic_add_fetch(count, 1, __ATOMIC_ACQ_REL);
 }
@@ -41,8 +42,8 @@ SK_RULE void sk_atomic_least(uint64_t *least, uint64_t value) {
            !__atomic_compare_exchange_n(least, &held, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
 }
-/* Whether the least value has this low word, which only one caller can have. It then goes back to UINT64_MAX.
- */
+/* Whether the low 32 bits of *least are `low`, which must be unique to the caller. If so, *least goes back to
+ * UINT64_MAX. */
 SK_RULE bool sk_atomic_take(uint64_t *least, uint32_t low) {
     if ((uint32_t)__atomic_load_n(least, __ATOMIC_RELAXED) != low) return false;
     __atomic_store_n(least, UINT64_MAX, __ATOMIC_RELAXED);

@@ -53,8 +53,8 @@
 #define SK_UNROLL_ON_GPU(times)
 #endif
 
-/* The same integer, but a GPU's compiler cannot know that. It then works out again what follows from the
- * integer, where it would otherwise work all that out before a loop, and keep it in registers throughout. */
+/* Returns its integer, but hides that from a GPU's compiler. Values derived from it are then recomputed where
+ * they are used, and not hoisted out of a loop to hold registers throughout. */
 #ifdef __CUDA_ARCH__
 template <class T> SK_RULE T sk_afresh(T value) {
     if constexpr (sizeof value == 8)

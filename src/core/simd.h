@@ -57,7 +57,7 @@ SK_RULE void sk_prefetch(const void *base, size_t offset, size_t bytes) {
             (const void *)((uintptr_t)base + offset + line)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Vector v of the words that some runs of eight make. */
+/* Vector v of the sequence that some runs of eight words make, laid end to end. */
 SK_RULE sk_ints sk_load_runs(const uint32_t *const *runs, int v) {
 #if defined(SK_AVX512)
     return (sk_ints)_mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)runs[2 * v])),
@@ -71,7 +71,7 @@ SK_RULE sk_ints sk_load_runs(const uint32_t *const *runs, int v) {
 #endif
 }
 
-/* The same for SK_WIDTH runs, which start at these places among `words`. */
+/* As sk_load_runs, for SK_WIDTH runs that start at these places among `words`. */
 SK_RULE sk_ints sk_load_runs_at(const uint32_t *words, const uint32_t *starts, int v) {
     const uint32_t *runs[2] = {words + starts[v * SK_WIDTH / 8],
                                words + starts[(v * SK_WIDTH + SK_WIDTH - 1) / 8]};
@@ -88,7 +88,7 @@ SK_RULE sk_ints sk_gather(const void *words, sk_ints at) {
 #endif
 }
 
-/* Among 32 words, by the low five bits of `at`. Only AVX-512 is quick at this. */
+/* Lane i gets words[at[i] & 31]. Only AVX-512 is quick at this. */
 SK_RULE sk_ints sk_look_up(const void *words, sk_ints at) {
 #if defined(SK_AVX512)
     return (sk_ints)_mm512_permutex2var_epi32((__m512i)sk_load(words), (__m512i)at,
@@ -253,7 +253,7 @@ SK_RULE uint32_t sk_bits_above(const sk_ints a[SK_VECTORS_OF_32], sk_ints most) 
 #endif
 }
 
-/* For a number or a vector of them. */
+/* The word that a bit of sk_bits_above stands for. `bit` is a number or a vector of them. */
 #if defined(SK_AVX2)
 #define sk_word_of_bit(bit) (((bit)&3) | ((bit) >> 2 & 4) | ((bit) << 1 & 24))
 #else

@@ -22,7 +22,8 @@ static double intake_of(const sk_fc_claim *claim, double wanted, easing ease) {
     return claim->got < claim->cap ? SK_MIN(wanted, claim->got * (1 + ease.supply)) : wanted;
 }
 
-/* The species' step again under less pressure. What was short stays short, however much it wants. */
+/* Works out the species' latest step again under less pressure. A claim that fell short gains only from an
+ * eased supply, however much more the species wants. */
 static prospect replay(const sk_fc_web *web, int s, easing ease) {
     const sk_fc_species *species = &web->model->species[s];
     const sk_fc_fate *fate = &web->fates[s];

@@ -26,7 +26,7 @@ extern const char *const sk_fc_limit_names[SK_FC_LIMIT_COUNT],
 /* The pressure whose easing would have gained the species the most. */
 sk_fc_limit sk_fc_limit_of(const sk_fc_web *web, int species);
 
-/* Successes are shares of those that reach the stage. Times are in s, and -1 for never. */
+/* A stage's success is a share of the hunts that reach it. Times are in s, and -1 for never. */
 typedef struct {
     double search_success, search_time, gap, sprint_share, chase_success, chase_time;
     double combat_success, within_success, between_success, success, kill_time;

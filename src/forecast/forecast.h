@@ -11,7 +11,7 @@
 /* How a species fared. */
 typedef struct {
     double least, most; /* of its population, in the second half of the steps */
-    int last_step;      /* the last that it began alive, or 0 */
+    int last_step;      /* the last step that the species began alive, or 0 */
     sk_fc_limit limit;  /* in that step */
 } sk_fc_course;
 

@@ -5,15 +5,16 @@
 
 #include "forecast/settings.h"
 
-/* Adds what the settings' tables cannot say, and writes the defaults into the model's tree. */
+/* As sk_settings_read, but it also refuses values between 0 and SK_FC_TINY, and writes the defaults into the
+ * model's tree. */
 void sk_fc_read_keys(const sk_reading *reading, const sk_section *section, const cJSON *object, void *target);
-/* A member of an object that holds one section. Absent, it leaves `target` alone. */
+/* Reads `part`, an object that holds one section. If it is NULL, `target` is left alone. */
 void sk_fc_read_part(const sk_reading *outer, const sk_section *section, const cJSON *part, void *target);
 /* The first member of an object whose keys the user chooses. MATLAB writes an empty one as []. */
 const cJSON *sk_fc_first_member(const sk_reading *reading, const cJSON *object, const char *like);
-/* Such a member's number, or NaN after reporting it. */
+/* The number that `member` of such an object holds, or NaN after reporting a bad one. */
 double sk_fc_read_member(const sk_reading *outer, const cJSON *object, const cJSON *member, double most);
-/* A sum that holds NaN has had a bad part reported already. */
+/* Refuses parts that do not sum to 1. A NaN sum passes, since its bad part has been reported already. */
 void sk_fc_check_sum(const sk_reading *reading, const cJSON *object, const char *parts, double sum);
 const char *sk_fc_name_of(const cJSON *item);
 /* Where an item of a list is, for messages. */

@@ -56,7 +56,7 @@ static inline double sk_fc_rivalry(const sk_fc_traits *traits, double density) {
     return SK_MIN(0.9999, traits->intraspecific_rate * density * (1 + traits->clustering));
 }
 
-/* Seconds, given detections per second. Those and the chase's success must be above 0. */
+/* Seconds per kill. `detections` is per second, and it and the chase's success must be above 0. */
 static inline double sk_fc_kill_time(double detections, const sk_fc_chase *chase, double rivalry) {
     return (1 / detections + chase->duration) / (chase->success * (1 - rivalry));
 }

@@ -19,7 +19,7 @@ static double score(sk_fc_web *web, int s, const double *start) {
     return sum / evolution->scored_steps;
 }
 
-/* The other tissues share the rest of the body as they did. */
+/* Scales the tissues other than `fixed` to fill the rest of the body, in their old proportions. */
 static void rescale_tissues(sk_fc_traits *traits, const double *fixed) {
     double others = 0;
     for (const sk_fc_tissue *t = traits->tissues; t < traits->tissues + SK_FC_MOST_TISSUES; t++)
@@ -28,7 +28,8 @@ static void rescale_tissues(sk_fc_traits *traits, const double *fixed) {
         if (&t->fraction != fixed && others > 0) t->fraction = t->fraction / others * (1 - *fixed);
 }
 
-/* Multiplies a trait, within its bounds. False if that changes nothing, or pushes another past its own. */
+/* Multiplies a trait, within its bounds. False if that changes nothing, or pushes another trait out of its
+ * bounds. */
 static bool vary(const sk_fc_gene *genes, int count, int g, double factor, sk_fc_traits *traits) {
     double *value = sk_fc_gene_value(&genes[g], traits);
     const double before = *value;

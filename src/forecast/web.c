@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 
-/* Of a living population, in one step. */
+/* The share of a living population that hunters can take in one step. */
 static const double available = 0.25;
 
 sk_fc_web sk_fc_web_make(const sk_fc_model *model, int patch) {

@@ -16,7 +16,7 @@ typedef enum {
     SK_FC_OUTCOME_COUNT
 } sk_fc_outcome;
 
-/* A link. The last five are of the latest step. */
+/* One hunter's hunt of one prey. The fields from `outcome` on are of the latest step. */
 typedef struct {
     sk_fc_search search;
     sk_fc_chase chase;

@@ -22,9 +22,9 @@ void sk_poles_push(sk_poles *poles, double force);
 /* Whether the cart is on its track, and both poles within 36 degrees of upright. */
 bool sk_poles_stand(const sk_poles *poles);
 /* The steps, up to `most_steps`, for which a brain keeps the poles up from a start, with a blank memory at
- * first. With SK_POLE_PLACES inputs it senses no speeds. unrest: (SK_CALM_STEPS) or NULL, takes for each of
- * the last steps, in no order, the sum of the sizes of the place and speed of the cart and of the long pole.
- */
+ * first. With SK_POLE_PLACES inputs it senses no speeds. unrest: (SK_CALM_STEPS) or NULL. It gets an entry
+ * for each of the last steps, in no order: the absolute places and speeds of the cart and the long pole,
+ * summed. */
 int sk_poles_balance(sk_player *player, sk_poles poles, int most_steps, double *unrest);
 /* Says what both tasks have in common, for a paper's methods. */
 void sk_poles_describe(sk_buffer *text);

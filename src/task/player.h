@@ -18,12 +18,12 @@ typedef struct sk_player {
 
 /* The outputs (kind->outputs) for the inputs. They last until the next answer. */
 const float *sk_player_answer(sk_player *player);
-/* An output as a share of its range, from 0 to 1. That of a sum is taken to be -1 to 1. */
+/* An output as a share of its range, from 0 to 1. A linear output's range is taken to be -1 to 1. */
 double sk_player_share(const sk_player *player, float output);
 /* Blanks a recurrent brain's memory, as it is at first. */
 void sk_player_forget(sk_player *player);
 
-/* The member of a kind with `dimensions`: (kind->dimensions). */
+/* The member's numbers, in a task that is done with vectors: (kind->dimensions). */
 static inline const float *sk_player_vector(const sk_player *player) {
     return sk_network_weights(player->network);
 }

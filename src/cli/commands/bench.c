@@ -108,7 +108,7 @@ static void measure(bench *b, const char *name, const sk_config *base, int scale
     cJSON_Delete(tree);
 }
 
-/* Takes the tree. A shape is made for its size, and so by default it is not scaled. */
+/* Frees `tree`. A shape is made for its size, and so by default it is not scaled. */
 static void measure_world(bench *b, const char *name, cJSON *tree, bool is_shape) {
     const int scales = is_shape && !b->has_scales ? 1 : b->scales.count;
     sk_config *base = tree ? sk_request_config(tree, name, &b->changes, 1, 1, b->error) : NULL;
@@ -128,7 +128,8 @@ static void measure_world(bench *b, const char *name, cJSON *tree, bool is_shape
     cJSON_Delete(tree);
 }
 
-/* With no name, all but those that are sized for a machine, by a number of islands. */
+/* Measures the file named `wanted`, or with NULL every file that does not set `islands`, since those are
+ * sized for a machine. False if no file was chosen. */
 static bool measure_among(bench *b, const sk_embedded *files, const char *wanted) {
     bool found = false;
     for (const sk_embedded *file = files; file->name && !b->error->count; file++) {

@@ -30,7 +30,7 @@ static void list_islands(const sk_config *config, int scenario, sk_buffer *text)
     }
 }
 
-/* Each group of like islands, with what sets it apart once all overrides are applied. */
+/* Prints each group of like islands, with the settings that its overrides change. */
 static void describe_islands(const sk_config *config) {
     cJSON *base = sk_dotted_flatten(config->scenarios[0]->given);
     for (int s = 0; s < config->scenario_count && config->scenario_count > 1; s++) {

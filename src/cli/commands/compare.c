@@ -101,7 +101,7 @@ static const sk_scenario *world_of(const study *s) {
     return s->runs[first_baseline_run(s)].metadata.config->scenarios[0];
 }
 
-/* All play in the baseline's world, against the same rivals, in the same episodes. */
+/* Every run plays in the baseline's world, against the same rivals, in the same episodes. */
 static void play(const command_options *given, study *s, int world, sk_error *error) {
     const sk_against against =
         strcmp(given->against, "scripted") ? SK_AGAINST_UNEVOLVED : SK_AGAINST_SCRIPTED;
@@ -157,8 +157,9 @@ static void choose_measure(const command_options *given, const study *s, const c
     sk_buffer_free(&taken);
 }
 
-/* All, but counts only where the population's size is an outcome, and extinction only where some run met with
- * it. Where a kind persists, its recorded fitness and meals are lifetime totals, which age alone raises. */
+/* A bit for each measure of kind k that is compared by default. Counts are included only where the
+ * population's size is an outcome, and extinction only where some run had one. Where a kind persists, its
+ * recorded fitness and meals are left out: they are lifetime totals, which age alone raises. */
 static uint64_t usual_measures(const command_options *given, const study *s, int k) {
     const uint64_t counts = bit_of(SK_MEMBERS) | bit_of(SK_LIVING);
     uint64_t usual = ~(bit_of(SK_EXTINCT) | counts);
@@ -204,7 +205,8 @@ static sk_meals_name measure_name(const study *s, const sk_effect *effect) {
     return sk_statistic_name(world_of(s), effect->kind, effect->measure);
 }
 
-/* Of the baseline's runs and a treatment's. An effect has fewer where its measure is undefined in some. */
+/* The pairs of a baseline run and a treatment's run that share a seed. An effect has fewer pairs where its
+ * measure is undefined in some runs. */
 static int count_pairs(const study *s, int treatment) {
     int pairs = 0;
     for (const sk_sample *own = s->samples; own < s->samples + s->count; own++)

@@ -128,7 +128,7 @@ static void put_config(const command_options *given, const sk_export *export, sk
         sk_file_write(sk_path_in(given->output, "config.json").text, text, true, error);
 }
 
-/* True if it failed because of a record in parts, which its run may have merged in the meantime. */
+/* Exports once. True if that failed on a record in parts, which its run may have merged in the meantime. */
 static bool attempt(const command_options *given, sk_error *error) {
     sk_reader record;
     sk_metadata metadata = {0};

@@ -10,7 +10,7 @@
 
 enum { GENERATIONS, EVALUATIONS, HIDDEN_NODES, LINKS, MARK, FIGURES };
 
-/* NULL after the last that the task has. */
+/* A figure's name, or NULL after the last figure that the task has. */
 static const char *name_of(const sk_config *config, int figure) {
     const char *const names[FIGURES + 1] = {"generations", "evaluations", "hidden_nodes", "links",
                                             sk_scenario_task(config->scenarios[0])->exam.name};
@@ -23,7 +23,7 @@ static double figure_of(const sk_attempt *attempt, int figure) {
     return all[figure];
 }
 
-/* Runs that failed count with all that they spent. */
+/* Unsolved runs enter the means too, with all the generations and evaluations that they spent. */
 static void report(const sk_config *config, const sk_attempt *attempts) {
     const int runs = config->scenarios[0]->runs;
     double *values = SK_NEW(double, runs);

@@ -33,8 +33,8 @@ static void set_text(cJSON *status, const char *name, const char *value) {
     cJSON_ReplaceItemInObjectCaseSensitive(status, name, cJSON_CreateString(value));
 }
 
-/* A writer that is suspended has no heartbeat. One that waits for a hung rank has, but ends no generation.
- * Nothing tells how long the first should take. */
+/* Marks a run as stalled if it has no heartbeat, as when it is suspended, or if it has long ended no
+ * generation, as when it waits for a hung rank. The first generation has no pace to be judged by. */
 static void notice_stall(cJSON *status, sk_lock_state lock) {
     const double pace = number(status, "seconds_per_generation"),
                  still = (double)time(NULL) - number(status, "updated");

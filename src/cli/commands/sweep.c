@@ -80,7 +80,8 @@ static sk_buffer list_due(const command_options *given, const sk_sweep *sweep, c
     return due;
 }
 
-/* Ranks take tasks in turn. Each round starts a rank later, or one might get all of the slowest treatment. */
+/* Ranks take tasks in turn. Each round starts a rank later, or one rank might get every run of the slowest
+ * treatment. */
 static void work(const command_options *given, const sk_sweep *sweep, const sk_ranks *ranks,
                  const sk_machine *machine, sk_error *error) {
     sk_buffer due = list_due(given, sweep, ranks);

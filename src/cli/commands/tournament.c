@@ -76,7 +76,8 @@ static void add_operand(command_options *given, const char *path, sk_error *erro
     sk_sweep_free(&sweep);
 }
 
-/* Ranks read the records for themselves, and a run that is still going may have moved on between them. */
+/* Each rank reads the records for itself, and a run that is still going may have moved on between those
+ * reads. */
 static bool check_same_view(const sk_tournament *t, const sk_ranks *ranks, sk_error *error) {
     const uint64_t mine = sk_hash_bytes(0, t->lineups, t->lineup_count * sizeof(sk_lineup));
     uint64_t first = mine;
