@@ -84,15 +84,15 @@ static bool fill_slots(host *h, stage *s, const sk_scenario *world, int k, const
 
 static const stage *set_stage(host *h, const sk_lineup *lineup, int episode) {
     const sk_saved *runs = h->arena->runs;
-    sk_scenario world = *sk_config_island(runs[lineup->world_run].metadata.config, lineup->world);
+    const sk_scenario *home = sk_saved_scenario(&runs[lineup->world_run], lineup->world);
+    sk_scenario world = *home;
     sk_genome *scripts[SK_MOST_KINDS] = {0};
     for (int k = 0; k < world.kind_count; k++) {
         const sk_side side = lineup->sides[k];
         if (!sk_kind_thinks(&world.kinds[k])) continue;
         if (side.sort == SK_SIDE_SCRIPTED) scripts[k] = sk_scripted_make(&world, k);
         if (sk_side_is_saved(side))
-            bring_senses(&world.kinds[k],
-                         &sk_config_island(runs[side.run].metadata.config, side.island)->kinds[k]);
+            bring_senses(&world.kinds[k], &sk_saved_scenario(&runs[side.run], side.island)->kinds[k]);
     }
     stage *s = SK_NEW(stage, 1);
     sk_buffer_put(&h->stages, &s, sizeof(stage *));
@@ -101,7 +101,7 @@ static const stage *set_stage(host *h, const sk_lineup *lineup, int episode) {
         s->plan.ticks = h->arena->ticks;
         s->plan.identity = sk_hash(s->plan.identity, (uint64_t)s->plan.ticks);
     }
-    s->scenario = sk_config_island(runs[lineup->world_run].metadata.config, lineup->world);
+    s->scenario = home;
     s->anatomies = SK_NEW(sk_anatomy, s->plan.creatures);
     s->networks = SK_NEW(sk_network *, s->plan.creatures);
     bool ok = true;
@@ -200,7 +200,7 @@ static void finish_round(host *h, sk_buffer *scores) {
 static bool changes_by_episode(const sk_arena *arena, const sk_lineup *lineup) {
     for (int k = 0; k < SK_MOST_KINDS; k++)
         if (lineup->sides[k].sort == SK_SIDE_UNEVOLVED) return true;
-    return sk_config_island(arena->runs[lineup->world_run].metadata.config, lineup->world)->deals;
+    return sk_saved_scenario(&arena->runs[lineup->world_run], lineup->world)->deals;
 }
 
 static bool round_is_full(const host *h) {

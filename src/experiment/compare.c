@@ -122,7 +122,7 @@ static void take_traits(sk_sample *sample, const sk_config *config, const sk_sce
             for (int n = 0; n < named->trait_count; n++)
                 if (!strcmp(form->traits[t].name, named->traits[n].name))
                     sample->values[k][SK_TRAIT + n] =
-                        trait_mean(config, sample, window, k, own->kinds[k].neat.form.traits[t].number);
+                        trait_mean(config, sample, window, k, form->traits[t].number);
     }
     sk_buffer_free(&window);
 }

@@ -120,7 +120,7 @@ static void add_knock_outs(drawing *d, entry e) {
     const sk_side me = e.trial.entrant;
     e.lineup.knocked_kind = e.trial.kind;
     for (size_t i = 0; i < d->knock_outs->size / sizeof(char *); i++) {
-        const sk_scenario *home = sk_config_island(d->rules->runs[me.run].metadata.config, me.island);
+        const sk_scenario *home = sk_saved_scenario(&d->rules->runs[me.run], me.island);
         e.lineup.knock_out = (int)i + 1;
         if (sk_knock_out_find(&(sk_knock_out){0}, home, e.trial.kind, ((char **)d->knock_outs->data)[i]))
             add_entry(d, e);

@@ -30,12 +30,19 @@ static const char *text_of(const cJSON *object, const char *key) {
     return item && item->valuestring ? item->valuestring : "";
 }
 
+/* NULL for a file that is missing or is not JSON. */
+static cJSON *load_if_sound(const char *path) {
+    sk_error ignored = {0};
+    cJSON *tree = sk_json_load(path, &ignored);
+    sk_error_clear(&ignored);
+    return tree;
+}
+
 sk_task_state sk_task_look(const sk_sweep *sweep, const char *folder, int task) {
     const sk_path run = sk_task_folder(sweep, folder, task);
     sk_task_state state = {SK_TASK_PENDING, 0, "", ""};
     if (!sk_file_exists(run.text)) return state;
-    sk_error ignored = {0};
-    cJSON *outcome = sk_json_load(sk_path_in(run.text, OUTCOME).text, &ignored);
+    cJSON *outcome = load_if_sound(sk_path_in(run.text, OUTCOME).text);
     uint64_t generations;
     if (sk_parse_whole(text_of(outcome, "generations"), &generations) && generations <= INT32_MAX)
         state.generations = (int)generations;
@@ -54,7 +61,6 @@ sk_task_state sk_task_look(const sk_sweep *sweep, const char *folder, int task) 
         state.status = SK_TASK_STOPPED;
     }
     cJSON_Delete(outcome);
-    sk_error_clear(&ignored);
     return state;
 }
 
@@ -127,22 +133,18 @@ static bool is_same_file(const char *one, const char *other) {
 }
 
 static bool holds_tree(const char *path, const cJSON *tree) {
-    sk_error ignored = {0};
-    cJSON *saved = sk_json_load(path, &ignored);
+    cJSON *saved = load_if_sound(path);
     const bool same = cJSON_Compare(saved, tree, true);
     cJSON_Delete(saved);
-    sk_error_clear(&ignored);
     return same;
 }
 
 static void check_origin(const sk_sweep *sweep, const char *path, sk_error *error) {
-    sk_error ignored = {0};
-    cJSON *saved = sk_json_load(path, &ignored);
+    cJSON *saved = load_if_sound(path);
     const char *from = cJSON_GetStringValue(sk_json_get(saved, "from"));
     if (saved && strcmp(from ? from : "", sweep->from ? sweep->from : "") != 0)
         sk_fail(error, SK_BAD_INPUT, "%s has another from; give the sweep a new --output", path);
     cJSON_Delete(saved);
-    sk_error_clear(&ignored);
 }
 
 /* A sweep's folder has both files. Another job may be between writing the one and the other, so they are

@@ -26,4 +26,9 @@ static inline int sk_saved_last(const sk_saved *saved) {
     return saved->metadata.end_generation - 1;
 }
 
+/* An island's settings with its overrides, but without the schedule. */
+static inline const sk_scenario *sk_saved_scenario(const sk_saved *saved, int island) {
+    return sk_config_island(saved->metadata.config, island);
+}
+
 #endif

@@ -31,7 +31,7 @@ sk_score sk_tournament_score(const sk_tournament *t, const sk_trial *trial, int 
 }
 
 static const sk_scenario *world_of(const sk_tournament *t, const sk_lineup *lineup) {
-    return sk_config_island(t->rules.runs[lineup->world_run].metadata.config, lineup->world);
+    return sk_saved_scenario(&t->rules.runs[lineup->world_run], lineup->world);
 }
 
 float sk_tournament_measure(const sk_tournament *t, const sk_trial *trial, int episode, const char *name) {
