@@ -125,8 +125,7 @@ bool sk_machine_check_room(const sk_machine *machine, const sk_estimate *need, s
     if (machine->backend == SK_CUDA && need->gpu_memory * machine->sharers > machine->gpu.memory)
         return sk_fail(error, SK_BAD_INPUT,
                        "rank %d's largest island needs about %s of GPU memory, but its share of its card is "
-                       "%s; use more "
-                       "islands, each with fewer creatures, episodes or logged ticks",
+                       "%s; use more islands, each with fewer creatures, episodes or logged ticks",
                        machine->rank, sk_word_bytes(need->gpu_memory).text,
                        sk_word_bytes(machine->gpu.memory / machine->sharers).text);
     return need->memory <= memory ||

@@ -130,12 +130,8 @@ const skerry_info *skerry_describe(const skerry_simulation *simulation) {
     return &simulation->progress.info;
 }
 
-static bool has_failed(const sk_run *run) {
-    return run->outcome != SK_OK && run->outcome != SK_STOPPED;
-}
-
 static bool check_sound(const sk_run *run, sk_error *error) {
-    return !has_failed(run) ||
+    return !sk_run_has_failed(run) ||
            sk_fail(error, SK_FAILED,
                    "the simulation could not be saved; close it, and resume from its folder");
 }
@@ -185,7 +181,7 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
     run->outcome = sk_loop_run(&run->loop, until, error);
     sk_mutex_hold(true);
     sk_progress_pause(run);
-    if (!has_failed(run)) sk_recording_prune(&run->recording);
+    if (!sk_run_has_failed(run)) sk_recording_prune(&run->recording);
     sk_run_share_rows(run);
     if (run->loop.stop == SK_STOP_CALLBACK) {
         *error = run->fitness.error;
@@ -193,7 +189,7 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
     }
     run->fitness.error = (sk_error){0};
     if (run->loop.stop == SK_STOP_FILE) drop_stop_file(run); /* or it could not go on */
-    if (!run->loop.stop || run->loop.stop == SK_STOP_CALLBACK || has_failed(run)) return;
+    if (!run->loop.stop || run->loop.stop == SK_STOP_CALLBACK || sk_run_has_failed(run)) return;
     /* A stop in the call's last generation counts too, or a loop of short calls would never stop. */
     if (more != SKERRY_TO_THE_END && (until != most || run->loop.stop == SK_STOP_DISK))
         run->outcome = SK_STOPPED;
@@ -233,10 +229,10 @@ static void finish(sk_run *run, void *unused, sk_error *error) {
     sk_progress_resume(run, run->progress.info.last_generation);
     const bool is_cut_short =
         run->outcome == SK_STOPPED && (!sk_loop_is_finished(&run->loop) || run->loop.stop == SK_STOP_DISK);
-    if (!has_failed(run) &&
+    if (!sk_run_has_failed(run) &&
         !sk_loop_save(&run->loop, is_cut_short ? SK_SAVE_QUICKLY : SK_SAVE_FINALLY, error))
         run->outcome = error->status;
-    if (!has_failed(run)) drop_stop_file(run);
+    if (!sk_run_has_failed(run)) drop_stop_file(run);
     sk_progress_end(run);
 }
 

@@ -66,6 +66,10 @@ static inline bool sk_run_has_folder(const sk_run *run) {
     return *run->folder.text;
 }
 
+static inline bool sk_run_has_failed(const sk_run *run) {
+    return run->outcome != SK_OK && run->outcome != SK_STOPPED;
+}
+
 /* The `message` of the run's options; on ranks other than 0, nobody. */
 static inline sk_messages sk_run_messages(const sk_run *run) {
     return (sk_messages){run->ranks->rank ? NULL : run->options.message, run->options.context};

@@ -212,7 +212,7 @@ void sk_progress_end(sk_run *run) {
     const sk_progress *p = &run->progress;
     const sk_messages to = sk_run_messages(run);
     const char *ending = ending_of(&run->loop);
-    const bool failed = run->outcome != SK_OK && run->outcome != SK_STOPPED;
+    const bool failed = sk_run_has_failed(run);
     file_status(run, failed ? "failed" : p->info.is_finished ? "finished" : "stopped", failed ? "" : ending);
     if (failed || !sk_run_has_folder(run)) return;
     if (!p->info.is_finished) {

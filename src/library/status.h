@@ -24,9 +24,9 @@ typedef struct {
 } sk_progress;
 
 /* Once the run has started. */
-/* After the run's config has changed. */
-void sk_progress_show_config(struct skerry_simulation *run);
 void sk_progress_begin(skerry_simulation *run);
+/* After the run's config has changed. */
+void sk_progress_show_config(skerry_simulation *run);
 sk_observer sk_progress_observer(skerry_simulation *run);
 /* What the caller's `stop` asks of this rank. */
 sk_stop sk_progress_stop_asked(const skerry_simulation *run);

@@ -192,8 +192,8 @@ static void enter_results(sk_island *island, int k, const turn *t, sk_error *err
         if (!find_given(t, kind->measures[m].name))
             sk_fail(error, SK_BAD_INPUT,
                     "the task gave no measure %s for %s of island %d, generation %d. It must give each that "
-                    "the kind's "
-                    "fitness, descriptors or measures name, and each that it gave in the first generation",
+                    "the kind's fitness, descriptors or measures name, and each that it gave in the first "
+                    "generation",
                     kind->measures[m].name, kind->name, island->index, island->generation);
     for (const given_measure *given = t->measures; given < t->measures + t->measure_count && !error->count;
          given++) {
