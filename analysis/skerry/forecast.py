@@ -6,17 +6,7 @@ from typing import Any
 
 from matplotlib.lines import Line2D
 
-from .figures.drawing import (
-    BESIDE,
-    COLOURS,
-    PANELS_PER_ROW,
-    captioned,
-    literal,
-    need,
-    panels,
-    style,
-    whole_ticks,
-)
+from .figures.drawing import BESIDE, COLOURS, captioned, literal, need, panels, style, top_right, whole_ticks
 from .figures.saving import CaptionedFigure
 from .record.tables import RecordError
 from .run import Run
@@ -64,7 +54,7 @@ def populations(
         ax.set_ylim(lowest / 2, max(peaks.max(), lowest) * 5)
         ax.set_xlim(-0.02 * rows["step"].max(), 1.02 * rows["step"].max())
     handles = [Line2D([], [], label=literal(name), **look) for name, look in styles.items()]
-    axes[min(len(axes), PANELS_PER_ROW) - 1].legend(handles=handles, **BESIDE)
+    top_right(figure).legend(handles=handles, **BESIDE)
     if len(peaks) > len(named):
         notes.add(f"Pale grey lines are the {len(peaks) - len(named)} species with the lowest peaks.")
     if patches is None and len(every_patch) > len(axes):

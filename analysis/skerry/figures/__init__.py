@@ -15,8 +15,7 @@ from matplotlib.axes import Axes
 from ..record.scenario import check_world, scenario_of
 from ..record.tables import check_among
 from ..run import Run
-from ..sheets import read_csv
-from .brains import intact, results_of
+from .brains import intact, results_of, tournament_rows
 from .brains import knock_outs as knock_outs
 from .brains import response as response
 from .drawing import (
@@ -289,12 +288,8 @@ def timing(run: Run, **choice: Any) -> CaptionedFigure:
 
 def ciao(source: pd.DataFrame | str | PathLike[str], kinds: str | list[str] | None = None) -> CaptionedFigure:
     """Current individuals against ancestral opponents of their own island, pooled over a tournament."""
-    needed = ["kind", "opponent_generation", "captures", "prey_ticks"]
-    rows = source if isinstance(source, pd.DataFrame) else read_csv(source, needed)
-    rows = intact(rows)
+    rows = intact(tournament_rows(source, ["kind", "opponent_generation", "captures", "prey_ticks"], kinds))
     rows = rows[(rows["opponent_run"] == rows["run"]) & (rows["opponent_island"] == rows["island"])]
-    if kinds is not None:
-        rows = rows[rows["kind"].isin(np.atleast_1d(kinds))]
     figure, groups = by_kind(
         need(rows, "no match is between generations; the tournament needs --against generations"), height=4
     )
@@ -318,15 +313,10 @@ def progress(
     kinds: str | list[str] | None = None,
 ) -> CaptionedFigure:
     """A column of a tournament against fixed rivals, by generation. Unlike fitness, it shows learning."""
-    rows = (
-        source if isinstance(source, pd.DataFrame) else read_csv(source, ["kind", "opponent", "prey_ticks"])
-    )
-    rows = intact(rows)
+    rows = intact(tournament_rows(source, ["kind", "opponent", "prey_ticks"], kinds))
     columns = results_of(rows)
     check_among(column, list(dict.fromkeys(["capture_rate", *columns])), "column to draw")
     rows = rows[(rows["opponent"] != "evolved") & (rows["entrant"] != "scripted")]
-    if kinds is not None:
-        rows = rows[rows["kind"].isin(np.atleast_1d(kinds))]
     need(rows, "no match is against fixed rivals; the tournament needs --against unevolved or scripted")
     keys = ["kind", "opponent", "generation", "run"]
     runs = rows.groupby(keys)[columns].mean().reset_index()

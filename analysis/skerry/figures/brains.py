@@ -73,6 +73,14 @@ def response(
     )
 
 
+def tournament_rows(
+    source: pd.DataFrame | str | PathLike[str], needs: list[str], kinds: str | list[str] | None
+) -> pd.DataFrame:
+    """The rows of some kinds, from a tournament's table or its CSV, which must have the columns `needs`."""
+    rows = source if isinstance(source, pd.DataFrame) else read_csv(source, needs)
+    return rows if kinds is None else rows[rows["kind"].isin(np.atleast_1d(kinds))]
+
+
 def intact(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows of a tournament that have no knock-out."""
     return rows[rows["knocked_out"].isna()] if "knocked_out" in rows else rows
@@ -88,9 +96,8 @@ def knock_outs(
     source: pd.DataFrame | str | PathLike[str], column: str = "fitness", kinds: str | list[str] | None = None
 ) -> CaptionedFigure:
     """What each knock-out of a tournament changes, against the intact entrant in the same episodes."""
-    rows = source if isinstance(source, pd.DataFrame) else read_csv(source, ["kind", "fitness"])
+    rows = tournament_rows(source, ["kind", "fitness"], kinds)
     check_among(column, results_of(rows), "column to draw")
-    rows = rows if kinds is None else rows[rows["kind"].isin(np.atleast_1d(kinds))]
     match, whole = list(rows)[: list(rows).index("episode") + 1], intact(rows)
     cut = need(rows.drop(whole.index), "nothing is knocked out; the tournament needs --knock-out")
     pairs = cut.merge(whole[[*match, column]], on=match, suffixes=("", "_intact"))

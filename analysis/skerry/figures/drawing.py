@@ -39,12 +39,17 @@ def kind_style(kinds: Mapping[str, Kind], name: str) -> dict[str, Any]:
     return style(list(kinds).index(name)) | {"color": kinds[name].colour}
 
 
+def top_right(figure: Figure) -> Axes:
+    """The last panel of the top row, beside which a legend goes."""
+    return figure.axes[min(len(figure.axes), PANELS_PER_ROW) - 1]
+
+
 def legend_of_all(figure: Figure) -> None:
     """One legend, beside the top row, for all that the panels label."""
     entries = {
         label: mark for ax in figure.axes for mark, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
-    figure.axes[min(len(figure.axes), PANELS_PER_ROW) - 1].legend(entries.values(), entries, **BESIDE)
+    top_right(figure).legend(entries.values(), entries, **BESIDE)
 
 
 def island_or_first(run: Run, island: int | None) -> int:
@@ -124,14 +129,20 @@ def world_height(size: Array) -> float:
     return min(max(4.1 * float(size[1] / size[0]), 1.5), 6) + 1.1
 
 
+def draw_mean_and_range(ax: Axes, rows: pd.DataFrame, column: str, **look: Any) -> None:
+    """A column against the generation: a line for the mean over islands, and a band for their range."""
+    over = rows.groupby("generation")[column].agg(["mean", "min", "max"])
+    ax.plot(over.index, over["mean"], **look)
+    ax.fill_between(over.index, over["min"], over["max"], color=look["color"], alpha=0.18, linewidth=0)
+
+
 def curves(rows: pd.DataFrame, columns: Mapping[str, str], label: str, caption: str) -> CaptionedFigure:
-    """Each column against the generation: the mean over islands, and a band for their range."""
+    """A panel for each kind, with the mean and range of each column. `columns` gives their labels."""
     figure, kinds = by_kind(rows)
     for ax, own in kinds:
         for n, (column, name) in enumerate(columns.items()):
-            over = own.groupby("generation")[column].agg(["mean", "min", "max"])
-            ax.plot(over.index, over["mean"], label=name, marker="o" if len(over) < 15 else "", **style(n))
-            ax.fill_between(over.index, over["min"], over["max"], color=COLOURS[n], alpha=0.18, linewidth=0)
+            marker = "o" if own["generation"].nunique() < 15 else ""
+            draw_mean_and_range(ax, own, column, label=name, marker=marker, **style(n))
         ax.set(xlabel="generation", ylabel=label)
         ax.update_datalim([(rows["generation"].max(), 0)], updatey=False)  # a line that ends early shows so
         ax.autoscale_view()

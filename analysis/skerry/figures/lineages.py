@@ -17,7 +17,7 @@ from ..record.reader import Generations, names
 from ..record.scenario import scenario_of
 from ..record.tables import Array, NothingToDraw
 from ..run import Run
-from .drawing import BESIDE, COLOURS, PANELS_PER_ROW, captioned, need, panels, whole_ticks
+from .drawing import BESIDE, COLOURS, captioned, need, panels, top_right, whole_ticks
 from .saving import CaptionedFigure
 
 MOST_NAMED = 6  # islands with a colour and a name of their own; more go along a scale
@@ -36,7 +36,7 @@ def _name_islands(figure: Figure, run: Run, more: Iterable[Line2D] = ()) -> None
     shown = np.linspace(0, count - 1, min(count, MOST_NAMED)).round().astype(int) if count > 1 else []
     marks = [*(Line2D([], [], color=palette[i], linewidth=4, label=f"island {i}") for i in shown), *more]
     if marks:
-        figure.axes[min(len(figure.axes), PANELS_PER_ROW) - 1].legend(handles=marks, **BESIDE)
+        top_right(figure).legend(handles=marks, **BESIDE)
 
 
 def _kinds(run: Run, kinds: str | list[str] | None, generations: Generations) -> list[str]:

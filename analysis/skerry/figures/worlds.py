@@ -18,6 +18,7 @@ from .drawing import (
     SCALE,
     by_kind,
     captioned,
+    draw_mean_and_range,
     frame_world,
     island_or_first,
     islands_caption,
@@ -222,12 +223,7 @@ def behaviour(run: Run, **choice: Any) -> CaptionedFigure:
     figure, axes = panels([name.replace("_", " ") for name in measures], height=2.6)
     for ax, name in zip(axes, measures, strict=True):
         for kind, own in rows.dropna(subset=[name]).groupby("kind", observed=True):
-            over = own.groupby("generation")[name].agg(["mean", "min", "max"])
-            look = kind_style(kinds, kind)
-            ax.plot(over.index, over["mean"], marker=".", label=literal(kind), **look)
-            ax.fill_between(
-                over.index, over["min"], over["max"], color=look["color"], alpha=0.18, linewidth=0
-            )
+            draw_mean_and_range(ax, own, name, marker=".", label=literal(kind), **kind_style(kinds, kind))
         ax.set(xlabel="generation", ylabel=units[name], ylim=(0, None))
         whole_ticks(ax.xaxis)
     legend_of_all(figure)
