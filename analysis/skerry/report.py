@@ -42,7 +42,7 @@ th, td {{ padding: .2em .8em; border-bottom: 1px solid #ddd; text-align: left; }
 </html>
 """
 MOST_REPLAYED_ROWS = 2_000_000
-EXTINCT = " Extinct is the share of islands on which a kind has died out. Its means leave those out."
+EXTINCT = " Extinct is the share of islands on which a kind has died out. Means leave those islands out."
 SWEEP_COLUMNS = ["mean_fitness", "best_fitness", "alive", "mean_complexity", "species"]
 # Where members live on, fitness is a lifetime's total that age alone raises, so these come before it.
 LEADING_FIGURES = ["counts", "traits", "phase"]
@@ -85,7 +85,7 @@ def _suited(run: Run) -> list[Callable[..., CaptionedFigure]]:
 
 
 def _figures(run: Run) -> list[str]:
-    """Those that would be empty are left out. Those that cannot be had, or would take long, are listed."""
+    """A section for each figure. Empty figures are left out, and those that fail or are slow are named."""
     if not run.span:
         return []
     island = island_or_first(run, None)
@@ -173,7 +173,9 @@ def _extinctions(rows: pd.DataFrame) -> list[str]:
     ]
     dead = last.assign(extinct=last["count"] == 0).groupby(["kind", "treatment"], observed=True)
     table = dead.agg(seeds=("seed", "nunique"), extinct=("extinct", "mean")).reset_index()
-    return [f"<h2>Extinction</h2><p>At the end.{EXTINCT}</p>{_table(table)}"] * bool(table["extinct"].any())
+    return [
+        f"<h2>Extinction</h2><p>These are the last generations of the runs.{EXTINCT}</p>{_table(table)}"
+    ] * bool(table["extinct"].any())
 
 
 def _by_treatment(rows: pd.DataFrame, column: str, title: str) -> list[str]:
