@@ -24,7 +24,7 @@ typedef enum {
     SKERRY_OK = 0,
     SKERRY_FAILED = 1,
     SKERRY_BAD_INPUT = 2,
-    SKERRY_STOPPED = 75 /* on request, between two generations. It can go on */
+    SKERRY_STOPPED = 75 /* on request, between two generations; the run can go on */
 } skerry_status;
 
 /* Why this thread's last call failed or refused its input: a line for each cause. */
@@ -106,15 +106,15 @@ typedef struct {
 } skerry_brains;
 
 /* Called in each generation for each population of this rank's islands. If it returns other than 0,
- * skerry_run fails, and stands where it did before that generation. */
+ * skerry_run fails, and the simulation stands where it did before that generation. */
 typedef int skerry_task(void *context, skerry_brains *brains);
 
 /* One step of each brain. inputs: (count, input_count). outputs: (count, output_count). */
 skerry_status skerry_brains_step(skerry_brains *brains, const float *inputs, float *outputs);
 /* Blanks the memory of recurrent brains, as it is when the task is called. */
 void skerry_brains_reset(skerry_brains *brains);
-/* Gives the members a measure. values: (count). Those that a run's first generation gives join the config,
- * and must then be given in every generation. */
+/* Gives the members a measure. values: (count). The measures that a run's first generation gives join the
+ * config, and must then be given in every generation. */
 skerry_status skerry_brains_measure(skerry_brains *brains, const char *name, const double *values);
 
 enum {
@@ -156,14 +156,14 @@ skerry_status skerry_open(const skerry_options *options, skerry_simulation **sim
 /* Saves, and frees the simulation whatever it returns, unless it is running. NULL is allowed. */
 skerry_status skerry_close(skerry_simulation *simulation);
 
-/* It stays current, and lasts until skerry_close. */
+/* The result is kept up to date, and lasts until skerry_close. */
 const skerry_info *skerry_describe(const skerry_simulation *simulation);
 
 /* Called for each population of this rank's islands once it has played. `rows` has a row for each member,
  * with the columns of the table "population" but for species. fitness (rows) holds the config's values, and
- * may be changed. If it returns other than 0, skerry_run fails, and stands where it did before that
- * generation. For a kind that breeds by replace it is also called in each round of births, with the living.
- */
+ * may be changed. If it returns other than 0, skerry_run fails, and the simulation stands where it did before
+ * that generation. For a kind that breeds by replace, the function is also called in each round of births,
+ * with the living. */
 typedef int skerry_fitness(void *context, const skerry_table *rows, double *fitness);
 /* For all later generations. NULL goes back to the config's fitness. */
 skerry_status skerry_set_fitness(skerry_simulation *simulation, skerry_fitness *fitness, void *context);
@@ -177,7 +177,8 @@ skerry_status skerry_run(skerry_simulation *simulation, int generations);
 skerry_status skerry_save(skerry_simulation *simulation);
 
 /* Interventions. They change the islands between two generations, and are recorded. `island` is one, or all.
- * The last argument, which may be NULL, gets how many individuals they came to in all. */
+ * The last argument, which may be NULL, gets the number of individuals removed or introduced on all
+ * islands. */
 enum { SKERRY_ALL_ISLANDS = -1 };
 
 /* Removes that share of each island's living creatures, drawn at random. The kind must persist. */
@@ -212,10 +213,10 @@ skerry_status skerry_read_weights(skerry_simulation *simulation, const char *kin
 /* The same for the elites of the island's map, in the order of their niches. */
 skerry_status skerry_read_elites(skerry_simulation *simulation, const char *kind, int island,
                                  skerry_weights *weights);
-/* Plays the next generation with these as the kind's members, and changes nothing. `seed` decides the worlds'
- * draws, and the run's own gives the generation's. All ranks give the same arguments, and share the worlds.
- * The table has a row for each, with `fitness` and the kind's measures, and lasts as that of skerry_read
- * does. Its columns are doubles, which lie one after another in one array. */
+/* Plays the next generation with these weights as the kind's members, and changes nothing. `seed` decides the
+ * worlds' draws, and the run's own gives the generation's. All ranks give the same arguments, and share the
+ * worlds. The table has a row for each row of weights, with `fitness` and the kind's measures, and lasts as
+ * that of skerry_read does. Its columns are doubles, which lie one after another in one array. */
 skerry_status skerry_evaluate(skerry_simulation *simulation, const char *kind, int island, uint64_t seed,
                               const skerry_weights *weights, skerry_table *table);
 
@@ -229,8 +230,9 @@ skerry_status skerry_unpack(const void *bytes, size_t size, const skerry_options
 
 /* Worlds */
 
-/* A copy of one island's next generation, to be played by hand. It needs its simulation no further, and only
- * opening it involves other ranks. All that it points to stays current and in place until it is closed. */
+/* A copy of one island's next generation, to be played by hand. A world may outlive its simulation, and only
+ * opening it involves other ranks. All that it points to stays up to date and in place until the world is
+ * closed. */
 typedef struct {
     int tick, is_over;
     double width, height;       /* pixels */
@@ -285,7 +287,7 @@ skerry_status skerry_world_map(skerry_world *world, int index, const char *name,
 /* Stored files. These functions involve no other rank. */
 
 /* Holds an island as a replay or a probe last reached it. A later call for that generation, or one after it,
- * goes on from there, where it would start from the last archived state. It changes no result. */
+ * goes on from there instead of from the last archived state. A bookmark changes no result. */
 typedef struct skerry_bookmark skerry_bookmark;
 skerry_bookmark *skerry_bookmark_open(void);
 /* NULL is allowed. */
@@ -309,10 +311,10 @@ typedef struct {
 /* As `skerry replay` does with the options of these names, it writes a record to the folder `output`. */
 skerry_status skerry_replay(const skerry_recorded *at, int count, int episode, int every, int food,
                             const char *output);
-/* maps: (count), which last until it returns. It must not call the library. */
+/* maps: (count), which last until the reader returns. The reader must not call the library. */
 typedef void skerry_map_reader(void *context, int generation, int tick, const skerry_map *maps, int count);
 /* Plays the same generations, and gives `read` the maps after each tick that such a replay logs, or with an
- * `every` of 0 as each generation ends. It gets the `context` of `at`. */
+ * `every` of 0 as each generation ends. `read` gets the `context` of `at`. */
 skerry_status skerry_replay_maps(const skerry_recorded *at, int count, int episode, int every,
                                  skerry_map_reader *read);
 /* As `skerry probe` does, it writes a champion's response to the CSV file `output`. */

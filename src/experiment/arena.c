@@ -14,10 +14,10 @@ enum { CREATURES_PER_GPU = 1 << 18, CREATURES_PER_THREAD = 1 << 12, LEAST_WORLDS
 
 /* One lineup's plan and brains, for one or more episodes. */
 typedef struct {
-    sk_plan plan;                /* first, so that a setup leads back here */
+    sk_plan plan;                /* first, so that a setup's plan can be cast to its stage */
     const sk_scenario *scenario; /* the world as its run has it */
     sk_network **networks;       /* (plan.creatures) */
-    sk_anatomy *anatomies;       /* the same */
+    sk_anatomy *anatomies;       /* (plan.creatures) */
     double links_cut[SK_MOST_KINDS];
 } stage;
 
@@ -40,8 +40,8 @@ static void bring_senses(sk_kind *kind, const sk_kind *home) {
     kind->neat.form = home->neat.form;
 }
 
-/* Where the world has more or fewer teams than the population, members are taken at even steps. Those of a
- * kind that is dealt move on in each episode. */
+/* Where the world has more or fewer teams than the population, members are taken at even steps. For a kind
+ * that is dealt, the choice moves on by one member in each episode. */
 static const sk_genome *member_for(const sk_island *island, int k, const sk_kind *kind, sk_side side,
                                    int team, int episode) {
     const sk_population *population = &island->populations[k];
@@ -121,7 +121,8 @@ static void add_prey(const sk_world *world, int k, sk_score *score) {
     }
 }
 
-/* A kind with one food has no field for it. */
+/* The mean number of meals that kind k made of `target`. A kind with one food has no field for that food, so
+ * its total is read. */
 static float mean_meals_of(const sk_world *world, int k, int target, int count) {
     const stage *s = (const stage *)world->setup.plan;
     const sk_kind_plan *kind = &s->plan.kinds[k];
@@ -134,7 +135,7 @@ static float mean_meals_of(const sk_world *world, int k, int target, int count) 
     return count ? (float)(sum / count) : 0;
 }
 
-/* Of a kind's measure m, over its first `count` slots. */
+/* The mean of a kind's measure m, over its first `count` slots. */
 static double mean_of(const sk_world *world, int k, int m, int count) {
     const sk_plan *plan = world->setup.plan;
     double sum = 0;

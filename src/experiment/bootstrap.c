@@ -28,8 +28,8 @@ sk_interval sk_bootstrap_mean(const double *values, int count, int comparisons) 
     if (all.deviation == 0) return (sk_interval){all.mean, 0, all.mean, all.mean};
     double *drawn = SK_NEW(double, count), *errors = SK_NEW(double, resamples);
     sk_rng rng = sk_rng_make(sk_random_key(0, 0, 0, SK_FOR_TRIALS, 0), 0, 0);
-    /* Without the blur, resamples that repeat one value would make the far tail many times too wide. Its
-     * width is Silverman's. */
+    /* Without the blur, resamples that repeat one value would make the far tail many times too wide. The
+     * blur's width follows Silverman's rule. */
     const double blur = 1.06 * all.deviation * sk_exp(-0.2f * sk_log((float)count));
     for (int r = 0; r < resamples; r++) {
         for (int i = 0; i < count; i++) {
@@ -60,7 +60,7 @@ static double normal_reach(double risk) {
 sk_interval sk_paired_shares(const double *differences, int count, int comparisons) {
     sk_interval all = sk_describe(differences, count);
     if (count < LEAST_VALUES) return all;
-    const double pairs = count + 2; /* one is added that differs each way */
+    const double pairs = count + 2; /* the adjustment adds a pair that differs in each direction */
     double up = 1, down = 1;
     for (int i = 0; i < count; i++) {
         up += SK_MAX(differences[i], 0);

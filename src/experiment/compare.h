@@ -8,8 +8,8 @@
 
 typedef enum {
     SK_EXTINCT, /* the share of islands on which the kind has died out by the end */
-    SK_MEMBERS, /* with those born within a generation */
-    SK_LIVING,  /* at its end */
+    SK_MEMBERS, /* in a generation, including those born within it */
+    SK_LIVING,  /* at a generation's end */
     SK_TRAIT,   /* the first of one for each of a kind's traits */
     SK_FITNESS = SK_TRAIT + SK_MOST_TRAITS,
     SK_MEALS,
@@ -39,8 +39,8 @@ typedef struct {
  * numbered as those of the same names are in `world`. */
 bool sk_sample_record(sk_sample *sample, const sk_saved *run, const sk_scenario *world, int last,
                       sk_error *error);
-/* samples: (runs), from a tournament against a fixed rival that has been played. They have been taken
- * from the records, of which they keep only SK_EXTINCT and the traits. */
+/* Takes the statistics from a played tournament against a fixed rival. samples: (runs), already filled by
+ * sk_sample_record; only their SK_EXTINCT and traits are kept. */
 void sk_sample_tournament(sk_sample *samples, const sk_tournament *tournament, const sk_scenario *world);
 
 typedef struct {
@@ -52,7 +52,7 @@ typedef struct {
 } sk_effect;
 
 /* Appends an sk_effect for each other treatment, kind and measure that has a pair of runs. Their intervals
- * all hold together. measures: (SK_MOST_KINDS), with a bit for each that is wanted. */
+ * all hold together. measures: (SK_MOST_KINDS), with a bit for each sk_statistic that is wanted. */
 void sk_compare(const sk_sample *samples, int count, int baseline, const uint64_t *measures,
                 sk_buffer *effects);
 

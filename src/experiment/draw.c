@@ -24,7 +24,7 @@ typedef struct {
     sk_trial trial;
     sk_lineup lineup;
     size_t place;
-    sk_side last; /* of its saved sides. Sorting by that brings a state's matches together */
+    sk_side last; /* the last saved side. Sorting by it brings a saved island's matches together */
 } entry;
 
 typedef struct {
@@ -61,7 +61,7 @@ static bool read_numbers(const char *text, int first, int last, numbers *list) {
     return true;
 }
 
-/* In a chain, a run stands only for the generations before the next one left it. */
+/* In a chain, a run gives only the generations before the next run branched from it. */
 static void choose_in_chain(drawing *d, int r) {
     const sk_saved *run = &d->rules->runs[r];
     const int end = r + 1 < d->rules->run_count ? run[1].metadata.first_generation : INT32_MAX;
@@ -201,8 +201,8 @@ static int by_trial_then_place(const void *left, const void *right) {
     return by_trial(a, b) ? by_trial(a, b) : SK_ORDER(a->place, b->place);
 }
 
-/* A match that serves several trials is played once, and a trial that is listed twice is kept once. Sorted
- * lineups also keep the islands that a rank must replay, and hold at one time, few. */
+/* A match that serves several trials is played once, and a trial that is listed twice is kept once. Sorting
+ * the lineups also means that a rank replays few islands, and holds few at one time. */
 static void merge(sk_tournament *t, entry *entries, size_t count) {
     t->trials = SK_NEW(sk_trial, count);
     t->lineups = SK_NEW(sk_lineup, count);
@@ -238,7 +238,7 @@ static void check_rules(const sk_tournament_rules *rules, sk_error *error) {
         sk_fail(error, SK_BAD_INPUT, "--knock-out does not go with --entrant scripted");
 }
 
-/* Of the kinds with a brain in all the runs that enter. */
+/* Appends the name of each sense that any kind has in any run that enters. */
 static void list_senses(const sk_tournament_rules *rules, sk_buffer *names) {
     for (const sk_saved *run = rules->runs; run < rules->runs + rules->run_count; run++)
         for (int k = 0; k < run->metadata.config->scenarios[0]->kind_count; k++)

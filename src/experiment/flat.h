@@ -6,7 +6,7 @@
 #include "config/json.h"
 
 typedef struct {
-    cJSON *settings; /* without those of a kind that only repeat the top's */
+    cJSON *settings; /* without a kind's settings that only repeat the top level's */
     cJSON *all;
 } sk_flat;
 

@@ -13,7 +13,7 @@ static char *name_of(const sk_scenario *world, const sk_sense *sense) {
                      sense->kind >= SK_CORPSES ? " corpse" : "");
 }
 
-/* Takes the name. */
+/* Appends `name` unless it is listed already. The list owns it, or else it is freed. */
 static void list_once(char *name, sk_buffer *names) {
     for (size_t i = 0; i < names->size / sizeof name; i++)
         if (!strcmp(((char **)names->data)[i], name)) {

@@ -147,8 +147,8 @@ static void check_origin(const sk_sweep *sweep, const char *path, sk_error *erro
     cJSON_Delete(saved);
 }
 
-/* A sweep's folder has both files. Another job may be between writing the one and the other, so they are
- * asked for in the opposite order. */
+/* A sweep's folder has both sweep.json and manifest.csv. Another job may have written sweep.json but not yet
+ * manifest.csv, so the manifest is looked for first. */
 bool sk_manifest_begin(const sk_sweep *sweep, const char *source, const char *folder, sk_error *error) {
     const sk_path file = sk_path_in(folder, SK_SWEEP_FILE);
     const bool listed = sk_file_exists(sk_path_in(folder, "manifest.csv").text),
@@ -219,7 +219,8 @@ static bool write_rows(const sk_sweep *sweep, const char *folder, const sk_task_
     return sk_csv_close(&csv, error);
 }
 
-/* A slow writer may rename an old view over a newer one, so each looks again until it finds nothing new. */
+/* A slow writer may rename an old view over a newer one, so each writer reads the runs' states again until
+ * none has changed. */
 bool sk_manifest_write(const sk_sweep *sweep, const char *folder, sk_error *error) {
     sk_task_state *states = SK_NEW(sk_task_state, sk_sweep_tasks(sweep));
     bool ok = true, changed = true;

@@ -26,8 +26,8 @@ static void begin_paragraph(const model *m, const char *heading) {
     sk_prose(m->text, "**%s.**", heading);
 }
 
-/* Gives what `describe` says of each kind with a brain, under a heading. Kinds of which it says the same
- * share a paragraph, and they are named only where the paragraphs are several. */
+/* Gives what `describe` says of each kind with a brain, under a heading. Kinds with the same text share a
+ * paragraph, and kinds are named only if there are several paragraphs. */
 static void describe_creatures(const model *m, const char *heading, sk_kind_describer describe) {
     const sk_kind *kinds = m->world->kinds;
     const int count = m->world->kind_count;

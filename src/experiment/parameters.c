@@ -54,8 +54,8 @@ static void begin_row(const char *key, sk_buffer *text) {
     if (!is_plain) sk_markdown_text(text, key);
 }
 
-/* columns: (count) objects of values by key. A key that only a later column has goes after its predecessor
- * there. */
+/* columns: (count) objects of values by key. A key that only a later column has goes after the key that
+ * precedes it in that column. */
 static void add_table(cJSON *const *columns, int count, sk_buffer *text) {
     sk_buffer order = {0};
     for (int c = 0; c < count; c++) {

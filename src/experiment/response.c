@@ -6,8 +6,8 @@
 #include "world/backend.h"
 #include "world/probe.h"
 
-/* There are no zones or barriers, no map hinders, and the two neither eat, strike nor block each other, so
- * that the first always gets to move. */
+/* Plans a world for one creature of kind k and one thing of kind `other`. It has no zones or barriers, no map
+ * hinders, and the two neither eat, strike nor block each other, so that the creature always gets to move. */
 static void plan_pair(sk_plan *plan, const sk_scenario *home, int k, int other) {
     sk_scenario *world = sk_copy(home, sizeof *home);
     for (sk_kind *kind = world->kinds; kind < world->kinds + world->kind_count; kind++) {

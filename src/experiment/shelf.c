@@ -12,7 +12,7 @@ typedef struct {
 } use;
 
 typedef struct {
-    const use *next; /* its first use that may still lie ahead, or NULL after its last */
+    const use *next; /* the island's first use that may still lie ahead, or NULL after its last */
     sk_island *island;
     size_t bytes;
 } kept;

@@ -19,7 +19,8 @@ static inline bool sk_side_is_saved(sk_side side) {
 sk_shelf sk_shelf_make(const sk_arena *arena, const sk_lineup *lineups, size_t count);
 /* A saved side's island, which lasts until the next tidying. NULL on error. */
 const sk_island *sk_shelf_island(sk_shelf *shelf, sk_side side, sk_error *error);
-/* Frees the islands that no lineup from `next` on needs, and while room lacks, those that are needed last. */
+/* Frees the islands that no lineup from `next` on needs, and then, while too much memory is held, the islands
+ * that are needed last. */
 void sk_shelf_tidy(sk_shelf *shelf, size_t next);
 void sk_shelf_free(sk_shelf *shelf);
 

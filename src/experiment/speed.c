@@ -34,7 +34,8 @@ cJSON *sk_speed_scale(const sk_config *config, int scale, int islands) {
     return sk_json_as_stored(tree);
 }
 
-/* Each grows by itself, so they differ more than the members of an evolved population do. */
+/* Adds nodes and links to a kind's genomes. Each genome grows by itself, so they differ more than the members
+ * of an evolved population do. */
 static void grow(sk_island *island, int k, int threads) {
     const sk_population *population = &island->populations[k];
     sk_neat neat = island->scenario->kinds[k].neat;

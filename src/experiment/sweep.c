@@ -89,7 +89,8 @@ void sk_sweep_explain_failure(const sk_sweep *sweep, const char *path, const cha
         sk_fail(error, SK_BAD_INPUT, "%s " SK_OLD_DEFAULTS_HINT " %s", folder, path);
 }
 
-/* Formats 1 and 2 left the copy in a sweep's folder unmarked, so its runs must tell. True if they did. */
+/* Adds `format` to a sweep that has none. Formats 1 and 2 left it out of the copy in a sweep's folder, so
+ * there it is told from the runs' configs. Returns true if those show an old format. */
 static bool write_format_in(cJSON *tree, const char *path) {
     if (!cJSON_IsObject(tree) || sk_json_get(tree, "format")) return false;
     const sk_path folder = sk_path_in(sk_path_folder(path).text, ".");

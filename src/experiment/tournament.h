@@ -56,7 +56,7 @@ typedef struct {
 
 /* Checks the rules and lists the trials. Free it either way. */
 bool sk_tournament_draw(sk_tournament *tournament, sk_tournament_rules rules, sk_error *error);
-/* Collective. */
+/* Collective: shares the lineups out among the ranks, and gathers the scores on rank 0. */
 bool sk_tournament_play(sk_tournament *tournament, const sk_ranks *ranks, sk_venue venue, sk_error *error);
 /* A trial's score in one episode. */
 sk_score sk_tournament_score(const sk_tournament *tournament, const sk_trial *trial, int episode);

@@ -18,7 +18,7 @@ typedef struct {
     sk_batch batch;
     sk_replay_source source;
     sk_driver driver;
-    int first, end; /* the generations that are played in all */
+    int first, end; /* all the generations to play, including those on the way */
 } sk_again;
 
 /* Close it whatever this returns. Later failures go to the same `error`. */

@@ -9,7 +9,7 @@
 
 /* Keeps a run's island, as it stands before a generation, in place of what the bookmark held. */
 void sk_bookmark_set(skerry_bookmark *bookmark, const sk_metadata *run, const sk_island *island);
-/* Sets `island` if the bookmark holds that one of the run, at a generation from `least` to `most`. */
+/* Sets `island` if the bookmark holds island `index` of this run, at a generation from `least` to `most`. */
 bool sk_bookmark_take(const skerry_bookmark *bookmark, const sk_metadata *run, int index, int least, int most,
                       sk_island *island);
 

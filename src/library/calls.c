@@ -41,7 +41,8 @@ bool sk_mutex_hold(bool wanted) {
     return held;
 }
 
-/* A child has no thread but the one that forked. It would wait for OpenMP's, or for the mutex's holder. */
+/* A child has no thread but the one that forked, so it would wait for ever for OpenMP's threads, or for the
+ * mutex's holder. */
 static void before_fork(void) {
     omp_pause_resource_all(omp_pause_soft);
     if (!users_acquire) held_before_fork = sk_mutex_hold(true);

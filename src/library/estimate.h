@@ -6,13 +6,13 @@
 
 typedef struct {
     double creatures;                 /* over all episodes */
-    double memory, gpu_memory;        /* bytes; the latter of the largest island, since they can take turns */
+    double memory, gpu_memory;        /* bytes; on a GPU the largest island's, as islands can take turns */
     double disk_per_generation;       /* bytes, with every kind at its max_count */
     double first_disk_per_generation; /* the same, at the founders' counts */
     double lives_per_generation;      /* bytes of the rows of lives, at max_count, written or only pruned */
     double ancestors;  /* bytes of /ancestors, after the generations asked for or else a part's */
     double checkpoint; /* bytes, without the ancestors */
-    double part;       /* bytes of rows at which they are written */
+    double part;       /* bytes of rows that make a part due to be written */
 } sk_estimate;
 
 /* A part holds at most this much of a rank's rows. As genomes grow it holds fewer generations, so that

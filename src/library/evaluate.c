@@ -19,7 +19,8 @@ typedef struct {
     bool of_elites;
 } request;
 
-/* Collective: any of the run's islands, until the run plays on. NULL on error. */
+/* Collective: gives any of the run's islands, fetched from its rank if need be. The result lasts until the
+ * run plays on. NULL on error. */
 static const sk_island *island_of(sk_run *run, int index, sk_error *error) {
     const sk_config *config = run->metadata.config;
     if (run->ranks->size == 1 && index >= 0 && index < config->islands) return &run->islands[index];
@@ -156,7 +157,7 @@ static bool play(sk_run *run, sk_island *island) {
                       .count = 1,
                       .threads = run->machine.threads};
     const sk_cancel cancel = run->ranks->size == 1 ? run->options.stop : NULL;
-    run->loop.driver.started[0] = false; /* the backend no longer holds what the run had it start on */
+    run->loop.driver.started[0] = false; /* this displaces any generation that the backend had begun */
     sk_mutex_hold(false);
     sk_batch_start(&batch, cancel);
     const bool whole = sk_batch_wait(&batch, cancel);

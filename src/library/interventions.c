@@ -63,7 +63,7 @@ typedef struct {
     int64_t *done;
 } request;
 
-/* The kind, or SK_NONE after a failure. */
+/* Collective: checks an intervention's arguments. Returns its kind, or SK_NONE after a failure. */
 static int begin(sk_run *run, const request *r, bool removes, sk_error *error) {
     const sk_config *config = run->metadata.config;
     if (!sk_run_may_change(run, error) ||
@@ -88,7 +88,8 @@ static bool is_meant(const request *r, const sk_island *island) {
     return r->island == SKERRY_ALL_ISLANDS || r->island == island->index;
 }
 
-/* The checkpoint is now out of date, and a world that had come to nothing may live again. */
+/* Collective: ends an intervention that affected `own` individuals on this rank. If it affected any, the
+ * checkpoint is out of date, and a world that had come to nothing may live again. */
 static void end(sk_run *run, const request *r, int64_t own) {
     int64_t before, total;
     sk_ranks_sums(run->ranks, &own, &before, &total, 1);

@@ -29,7 +29,7 @@ typedef struct {
     sk_gpu gpu;
     sk_gpu_path gpu_path;
     sk_node_place place;
-    const char *why;  /* the backend was chosen */
+    const char *why;  /* the reason for this choice of backend */
     int sharers;      /* ranks that use its GPU, itself included */
     int most_sharers; /* of one GPU, anywhere in the job */
     bool mixed;       /* some ranks have a GPU and some have none */

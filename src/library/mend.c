@@ -51,7 +51,7 @@ static bool load_island(const mending *m, sk_reader *earlier, int i) {
                                run->batches[0].backend, run->machine.threads, &m->islands[i]);
 }
 
-/* Collective: whether that holds on every rank. */
+/* Collective: whether `holds` is true on every rank. */
 static bool on_all_ranks(const sk_ranks *ranks, bool holds) {
     double fails = !holds;
     sk_ranks_most(ranks, &fails, 1);
@@ -78,7 +78,7 @@ static bool load_islands(const mending *m, sk_error *error) {
     return loaded || refuse(m->gap, "no saved state leads to them", error);
 }
 
-/* Each gets a second name in the run's folder, which nothing removes. */
+/* Gives each damaged file a second name in the run's folder, which nothing removes. */
 static bool keep_damaged(const mending *m, sk_error *error) {
     for (int d = 0; d < m->gap->damaged_count && !m->run->ranks->rank; d++) {
         const char *path = m->gap->damaged[d].text, *name = basename(path);

@@ -102,7 +102,8 @@ static finding search(const grid *g, point at, double reach, double radius) {
     return f;
 }
 
-/* A place that is among the others finds itself first. */
+/* Fills in the results for row i. Where `from` is `among`, the nearest point is the row itself, so the second
+ * nearest is taken. */
 static void answer(const grid *g, const request *r, int64_t i) {
     const bool is_among = r->from == r->among;
     for (double reach = 1.000001 * SK_MAX(r->radius, g->spacing);; reach *= 2) {

@@ -8,7 +8,7 @@
 /* Zeroed, and then begun by sk_room_plan. All of this is for rank 0 alone. */
 typedef struct {
     double per_generation, checkpoint, ancestors; /* bytes, of all islands */
-    double free, asked;                           /* the disk's bytes, and when that was, by sk_clock */
+    double free, asked;                           /* the disk's free bytes, and the sk_clock of asking */
     int written;                                  /* the generations that were in files then */
 } sk_room;
 
@@ -16,8 +16,8 @@ typedef struct {
  * unless it may end early at a target. */
 bool sk_room_plan(sk_room *room, const sk_metadata *metadata, const char *folder, bool is_new, sk_messages to,
                   sk_error *error);
-/* Whether the run must stop now, if it is to be saved and merged. Otherwise it plays `ahead` generations more
- * before it can. */
+/* Whether the run must stop now, if it is to be saved and merged. If it does not stop now, its next chance is
+ * `ahead` generations later. */
 bool sk_room_is_short(sk_room *room, const sk_recording *recording, int ahead);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
     sk_run *run;
     sk_call *call;
     void *argument;
-    bool is_under_way; /* and so, afterwards, that sk_fatal cut it short */
+    bool is_under_way; /* if still set afterwards, sk_fatal cut the call short */
 } attempt;
 
 static void make_attempt(void *context, sk_error *error) {
@@ -74,7 +74,8 @@ bool sk_run_pack_island(const sk_run *run, int island, sk_buffer *bytes, sk_erro
     return true;
 }
 
-/* It follows the checkpoint, since a resume takes up measures that only the checkpoint has. */
+/* config.json is written after the checkpoint, since a resume takes up measures that only the checkpoint
+ * has. */
 static bool save_new_config(sk_run *run, sk_error *error) {
     if (!run->has_new_config || !sk_run_has_folder(run)) return true;
     run->has_new_config = false;
@@ -140,7 +141,7 @@ bool sk_run_may_change(const sk_run *run, sk_error *error) {
     return sk_run_check_own(run, error) && check_sound(run, error);
 }
 
-/* As a resume with more generations does. */
+/* Raises max_generations, as a resume with more generations does. */
 static bool extend(sk_run *run, int generations, sk_error *error) {
     sk_config *config = run->metadata.config;
     sk_record *record = &run->recording.record;
@@ -188,7 +189,7 @@ static void run_generations(sk_run *run, void *argument, sk_error *error) {
         sk_ranks_agree(run->ranks, error);
     }
     run->fitness.error = (sk_error){0};
-    if (run->loop.stop == SK_STOP_FILE) drop_stop_file(run); /* or it could not go on */
+    if (run->loop.stop == SK_STOP_FILE) drop_stop_file(run); /* or the next call would stop too */
     if (!run->loop.stop || run->loop.stop == SK_STOP_CALLBACK || sk_run_has_failed(run)) return;
     /* A stop in the call's last generation counts too, or a loop of short calls would never stop. */
     if (more != SKERRY_TO_THE_END && (until != most || run->loop.stop == SK_STOP_DISK))
@@ -247,7 +248,7 @@ skerry_status skerry_close(skerry_simulation *simulation) {
     const bool held = sk_mutex_hold(true);
     const skerry_status status = sk_run_call(simulation, finish, NULL);
     skerry_status freed = SKERRY_OK;
-    if (simulation->is_lost) { /* what it points to may be half made, and is left */
+    if (simulation->is_lost) { /* its parts may be half made, so they are not freed */
         sk_lock_release(simulation->recording.lock);
         free(simulation);
     } else if (!simulation->is_busy) {

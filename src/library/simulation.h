@@ -46,7 +46,7 @@ struct skerry_simulation {
 
     sk_status outcome;         /* of the last skerry_run. After SK_FAILED it can only be closed */
     bool is_busy;              /* a call is under way, or sk_fatal cut one short */
-    bool is_lost;              /* the latter: nothing in it can be trusted */
+    bool is_lost;              /* sk_fatal cut a call short, so nothing here can be trusted */
     sk_buffer columns, values; /* of the table last read */
     sk_schema schema;          /* which that table's descriptions point into */
 };
@@ -85,8 +85,8 @@ bool sk_run_pack_island(const sk_run *run, int island, sk_buffer *bytes, sk_erro
 
 /* Fails unless the options have a task exactly where the config needs one. */
 bool sk_run_check_task(const sk_run *run, sk_error *error);
-/* Collective: has the task try this rank's islands, which are compiled. False if the generation must be
- * dropped. */
+/* Collective: calls the task for each population of this rank's islands, which must be compiled. False if the
+ * generation must be dropped. */
 bool sk_run_call_task(sk_run *run, sk_error *error);
 /* Has the driver call the task and the fitness function, as far as the run has them. */
 void sk_run_connect_callbacks(sk_run *run);

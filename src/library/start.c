@@ -99,8 +99,8 @@ static bool find_resumable(sk_run *run, const cJSON *saved, const char *file, or
     return (config && config->seed) || sk_fail(error, SK_BAD_INPUT, "%s holds no run to resume", folder);
 }
 
-/* The measures that a function gave joined the run's config, and the caller's config need not list them. It
- * takes `config`. */
+/* The measures that a function gave joined the run's config, and the caller's config need not list them. This
+ * adds them, and takes ownership of `config`. */
 static sk_config *with_earlier_measures(sk_config *config, const sk_config *earlier, sk_error *error) {
     const sk_scenario *was = earlier->scenarios[0];
     if (!config || was->task != SK_TASK_FUNCTION || sk_scenario_misfit(was, config->scenarios[0]))
@@ -359,8 +359,7 @@ static void make_folder(sk_run *run, sk_error *error) {
                                        : sk_folder_make_dated(run->metadata.config, &run->folder, error)))
         return;
     run->recording.lock = sk_lock_take(run->folder.text, error);
-    if (!error->count)
-        sk_folder_check_unused(run->folder.text, error); /* another may have just finished there */
+    if (!error->count) sk_folder_check_unused(run->folder.text, error); /* a run may have just ended there */
 }
 
 /* A branch saves its state before its config: a config alone would start again from founders. */

@@ -19,8 +19,8 @@ typedef struct {
 
 /* Makes room for the kind's slots in each of `worlds`. The columns and their values stay where they are. */
 skerry_table sk_state_table_make(sk_state_table *table, const sk_island *island, int kind, int worlds);
-/* Fills the rows of the world at `place`, which is the island's of that `number`, and not brief. An episode's
- * first filling must be at tick 0. Different places may be filled at the same time. */
+/* Fills the table's rows for the world at `place`. `world` is the island's world `number`, and must not be
+ * brief. An episode's first filling must be at tick 0. Different places may be filled at the same time. */
 void sk_state_table_fill(sk_state_table *table, int place, const sk_island *island, int number,
                          const sk_world *world);
 void sk_state_table_free(sk_state_table *table);

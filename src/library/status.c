@@ -33,7 +33,7 @@ static double checkpoint_time(const sk_run *run) {
     return stat(sk_path_in(run->folder.text, SK_CHECKPOINT).text, &found) ? 0 : (double)found.st_mtime;
 }
 
-/* Only a report: a failure to write it stops nothing. */
+/* Writes status.json. That is only a report, so a failure to write it stops nothing. */
 static void file_status(sk_run *run, const char *state, const char *reason) {
     sk_progress *p = &run->progress;
     const bool measured = p->metrics.mean_busy > 0;

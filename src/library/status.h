@@ -19,8 +19,8 @@ typedef struct {
     int first_generation, filed_checkpoint;
     bool is_filed_as_running;
     double began;                 /* by sk_clock, but moved on by the time between calls of skerry_run */
-    double paused;                /* when the last of those returned */
-    double measured, told, filed; /* when each last happened */
+    double paused;                /* when skerry_run last returned */
+    double measured, told, filed; /* when metrics came, `progress` was called and status.json written */
 } sk_progress;
 
 /* Once the run has started. */

@@ -76,7 +76,8 @@ void sk_run_share_rows(sk_run *run) {
     run->shared_end = run->metadata.end_generation;
 }
 
-/* A forked child's parent may have written more since. */
+/* Appends the table's rows that are in files, up to this process's generation: a forked child's parent may
+ * have written more since. */
 static void add_saved(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_error *error) {
     const sk_record *record = &run->recording.record;
     const int end = record->merged ? run->metadata.end_generation : sk_record_written(record);

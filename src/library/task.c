@@ -162,12 +162,13 @@ static void change_config(sk_run *run, sk_config *changed) {
     }
     free(packed);
     sk_progress_show_config(run);
-    run->recording.checkpoint = SK_NONE; /* any that there is has the old config */
+    run->recording.checkpoint = SK_NONE; /* an existing checkpoint has the old config */
     run->has_new_config = true;
 }
 
 /* Collective: adds to the config the measures that any rank's calls gave and the config lacks. Ranks hold
- * islands in order, so the order of the new columns does not depend on the ranks. False if any has failed. */
+ * islands in order, so the order of the new columns does not depend on the ranks. False if any rank has
+ * failed. */
 static bool declare_measures(sk_run *run, const turn *turns, sk_error *error) {
     const sk_scenario *scenario = run->metadata.config->scenarios[0];
     double failed = error->count;

@@ -16,7 +16,8 @@
 
 enum { OK = 200, UNDER_WAY = 202, BAD_REQUEST = 400, NOT_FOUND = 404, FAILED = 500 };
 enum { MOST_FRAMES = 64, MOST_FRAME_BYTES = 8 << 20 };
-/* Beyond the record, the map's islands must all be played. With more than this, it shows those that were. */
+/* Beyond the record, the map's islands must all be played. With more islands than this, the map shows only
+ * those that have been played already. */
 enum { MOST_ISLANDS_PLAYED_FOR_MAP = 16 };
 
 struct sk_api {
@@ -39,7 +40,8 @@ static bool is_given(const exchange *e, const char *name) {
     return e->question->argument(e->question->context, name) != NULL;
 }
 
-/* A whole number from `least` to `most`. One outside them gets the status `otherwise`. */
+/* Reads an argument that must be a whole number from `least` to `most`. A number outside that range gets the
+ * HTTP status `otherwise`. */
 static bool take(exchange *e, const char *name, int least, int most, int otherwise, int *value) {
     const char *text = e->question->argument(e->question->context, name);
     uint64_t whole;

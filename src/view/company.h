@@ -1,5 +1,6 @@
-/* All of a run's islands, played together beyond the record. Where creatures move, only that tells who comes
- * to an island. Each island can then be played again alone, as it is from a record. */
+/* All of a run's islands, played together beyond the record. Where creatures move between islands, that is
+ * the only way to know which of them arrive on an island. Each island can then be played again alone, as it
+ * is from a record. */
 #ifndef SK_VIEW_COMPANY_H
 #define SK_VIEW_COMPANY_H
 
@@ -9,7 +10,7 @@
 /* Zeroed is empty. */
 typedef struct {
     sk_island *islands; /* (the config's islands), which the caller allocates and fills */
-    int count;          /* that are filled, all at one generation */
+    int count;          /* of the islands that are filled, all at one generation */
     sk_batch batch;
     sk_driver driver;
 } sk_company;

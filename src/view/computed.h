@@ -16,7 +16,8 @@ typedef struct {
     double worst, mean, best;
 } sk_fitness_range;
 
-/* `island` is where it is bound, and `part` its place among the generation's routes. */
+/* One migrant. The key's `island` is its destination, and `part` its place among the generation's routes to
+ * that island. */
 typedef struct {
     sk_computed_key key;
     sk_migrant migrant;
@@ -36,7 +37,8 @@ typedef struct {
 /* Notes a scored island's fitness, and the migrants that leave it. migrants: (count), a driver's. */
 void sk_computed_note(sk_computed *computed, const sk_island *island, const sk_migrant *migrants, int count);
 bool sk_computed_knows(const sk_computed *computed, int generation, int island);
-/* An island that must be noted at this one's generation before this one can breed, or SK_NONE. */
+/* An island that sends migrants to `island` in this generation and has not been noted yet, or SK_NONE.
+ * `island` cannot breed until there is none. */
 int sk_computed_awaits(const sk_computed *computed, const sk_island *island);
 /* An sk_peers exchange for one island. */
 void sk_computed_arrivals(const sk_computed *computed, int generation, int island, sk_migrant *migrants,
@@ -45,7 +47,7 @@ void sk_computed_arrivals(const sk_computed *computed, int generation, int islan
 void sk_computed_admit(sk_computed *computed, int generation, const sk_migrant *migrant);
 /* Notes the travellers of an island that is about to breed. */
 void sk_computed_note_travellers(sk_computed *computed, const sk_island *island);
-/* Gives them to the same island before it is played again. */
+/* Gives the noted travellers to the same island before it is played again. */
 void sk_computed_give_travellers(const sk_computed *computed, sk_island *island);
 
 /* The entries of the generations from `first` up to `end`, valid until `computed` next changes. */

@@ -1,5 +1,5 @@
-/* Packed islands that have been recomputed, so that the next need not start from the archive. Those
- * longest unused make room. */
+/* Packed islands that have been recomputed, so that the next replay need not start from the archive. The
+ * least recently used are dropped to make room. */
 #ifndef SK_VIEW_ISLAND_CACHE_H
 #define SK_VIEW_ISLAND_CACHE_H
 

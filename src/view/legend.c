@@ -4,7 +4,7 @@
 #include "config/part.h"
 #include "view/reply.h"
 
-/* Returns their width. */
+/* Describes one sense's inputs, and returns how many they are. */
 static int describe_inputs(const char *name, int target, int input, sk_ports ports, cJSON *sense) {
     static const char *const drawings[] = {[SK_UNDRAWN] = "none",
                                            [SK_ARROW] = "arrow",

@@ -71,7 +71,7 @@ static void append_body_of(const sk_island *island, int k, int i, sk_buffer *rad
     append_body(body, radii, sights);
 }
 
-/* For each slot or, where all bodies are alike, once. */
+/* Adds a radius and a range of sight for each slot or, where all bodies are alike, once. */
 static void add_bodies(const sk_island *island, const sk_world *world, int k, cJSON *kind) {
     const sk_kind_plan *plan = &island->plan.kinds[k];
     const int members = sk_island_lives(island, 0, k)->first_count;
@@ -82,7 +82,7 @@ static void add_bodies(const sk_island *island, const sk_world *world, int k, cJ
             body[p] = plan->varies ? sk_body_of(&island->plan, plan, world->state, plan->first + i, p)
                                    : plan->body[p];
         if (!plan->thinks) body[SK_SIGHT2] = 0;
-        if (i < members) /* another may have the slot by now */
+        if (i < members) /* a newborn may have taken the slot by now */
             append_body_of(island, k, i, &radii, &sights);
         else
             append_body(body, &radii, &sights);

@@ -57,8 +57,8 @@ static bool load(sk_playback *playback, sk_replayer *replayer, sk_moment where, 
     return true;
 }
 
-/* Lower is sooner given up for an island. One of its own that has ended goes before an empty one, so that
- * playing on through the generations takes no more memory. */
+/* The playback of least worth is reused for `island`. A playback of that island that has ended goes before an
+ * unused one, so that playing on through the generations takes no more memory. */
 static uint64_t worth(const sk_playback *playback, int island) {
     const bool is_spent = playback->world ? playback->world->status.over && playback->island.index == island
                                           : playback->backend != NULL;

@@ -87,7 +87,7 @@ void sk_replayer_give(sk_replayer *replayer, sk_island *island) {
         sk_computed_give_travellers(&replayer->computed, island);
 }
 
-/* The batch can hold one island, so this ends any other's turn. */
+/* Loads an island to be played. The batch holds only one, so any other that is staged is dropped. */
 static void begin(sk_replayer *replayer, sk_island *island) {
     if (island != &replayer->staged && replayer->staged_ticks) drop_staged(replayer);
     replayer->batch.islands = island;
@@ -122,7 +122,7 @@ static int awaited_by(const sk_replayer *replayer, const sk_island *island) {
     return is_recorded(replayer, island) ? SK_NONE : sk_computed_awaits(&replayer->computed, island);
 }
 
-/* The island that was last played. */
+/* Breeds the island that was last played. */
 static bool breed(sk_replayer *replayer, sk_error *error) {
     sk_driver_breed(&replayer->driver);
     return sk_source_intervene(replayer->source, replayer->batch.islands, error) &&
@@ -168,7 +168,7 @@ static bool reach_alone(sk_replayer *replayer, sk_moment goal, sk_island *island
     *island = (sk_island){0};
     for (sk_moment next = goal, awaited;;) {
         const bool there = walk(replayer, next, island, &awaited, error);
-        if (there && next.generation == goal.generation) return true; /* the awaited are all earlier */
+        if (there && next.generation == goal.generation) return true; /* awaited moments are all earlier */
         if (there ? !play(replayer, island) : awaited.island == SK_NONE) return false;
         if (there)
             leave(replayer, island, error);

@@ -25,7 +25,7 @@ typedef struct {
     sk_island staged; /* see sk_replayer_stage */
     int staged_ticks; /* that it has played, or 0 if it is not under way */
     bool staged_is_recorded;
-    int first_guess; /* the record's end when it first went beyond it, or SK_NONE */
+    int first_guess; /* the record's end when the replayer first went beyond it, or SK_NONE */
     double deadline; /* by sk_clock */
     bool has_played; /* since the deadline was set */
     sk_moment last;  /* that was played */
@@ -47,7 +47,8 @@ void sk_replayer_give(sk_replayer *replayer, sk_island *island);
 /* Plays and scores a generation in `staged`, also in parts if it is long. It returns as sk_replayer_reach
  * does, and fails if the island differs from the record. */
 bool sk_replayer_stage(sk_replayer *replayer, sk_moment goal, sk_error *error);
-/* Frees the island that has been staged, having kept its next generation if that needs no other played. */
+/* Frees the staged island. Its next generation is cached first, unless that awaits migrants from an island
+ * not yet played. */
 void sk_replayer_unstage(sk_replayer *replayer, sk_error *error);
 /* Beyond the record the viewer cannot know what a caller did, such as an intervention. If the record has
  * grown since such a guess, this forgets all that may rest on it, and returns true. */

@@ -17,11 +17,11 @@ enum { MOST_ADDRESS_BYTES = 1024, MOST_CONNECTIONS = 256, IDLE_SECONDS = 120, WA
 typedef struct {
     const sk_server *server;
     sk_api *api;
-    double asked; /* when the page last did */
+    double asked; /* when the page last sent a request */
     bool quits;
 } service;
 
-/* All that is kept about a request between libmicrohttpd's calls: an address within this. */
+/* A request's state between libmicrohttpd's calls is only a pointer to one of these marks. */
 static char marks[3];
 enum { FRESH, TOO_LONG, BEGUN };
 
@@ -43,7 +43,7 @@ static bool has_body(struct MHD_Connection *connection) {
     return (length && strcmp(length, "0") != 0) || header(connection, MHD_HTTP_HEADER_TRANSFER_ENCODING);
 }
 
-/* Its status is 0 for a request that may go on. */
+/* Returns a refusal, or an answer with status 0 for a request that may go on. */
 static sk_answer screen(const service *s, struct MHD_Connection *connection, const char *path,
                         bool too_long) {
     if (!sk_listener_knows_host(header(connection, MHD_HTTP_HEADER_HOST)))

@@ -1,4 +1,4 @@
-// Who has each slot, in a generation with births within it.
+// Tracks which member has each slot, where there are births within a generation.
 
 import { dress } from "./things.js";
 

@@ -1,11 +1,11 @@
-// From a world to a canvas, and the mouse's hold on that.
+// Maps a world onto a canvas, and pans and zooms with the mouse.
 
 import { clamp, view } from "./state.js";
 import { gridOf } from "./tiles.js";
 
 const LEAST_ZOOM = 0.1;
 const MOST_ZOOM = 10;
-/** Of the canvas, that the world fills at a zoom of 1. */
+/** The share of the canvas that the world fills at a zoom of 1. */
 const FILL = 0.97;
 /** A press that moves fewer pixels than this is a click. */
 const SLACK = 4;

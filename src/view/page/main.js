@@ -45,7 +45,7 @@ function onAnimationFrame(now) {
 }
 
 /**
- * It also notices a lost tunnel, and takes up again when that is back.
+ * Asks how far the run has got. It also notices a lost tunnel, and resumes when the tunnel is back.
  * @param {boolean} wasLost
  */
 async function poll(wasLost) {

@@ -4,7 +4,7 @@ import { BACKDROP, BRIGHT, css, MEAN, mix, QUIET, RULE } from "./colours.js";
 import { circle, figure, line, sketchOn } from "./dom.js";
 import { view } from "./state.js";
 
-/** More than this stand in rows, and only the shown island's migrants get arrows. A landscape has none. */
+/** More islands stand in rows, with arrows only for the shown one's migrants. A landscape has no arrows. */
 const MOST_IN_RING = 24;
 const LOWEST = 0x27508f;
 const ARROWHEAD = 6;

@@ -1,4 +1,4 @@
-// Keeps a little of one island's future at hand, and runs on from each generation into the next.
+// Fetches one island's frames a little ahead, and plays on from each generation into the next.
 
 import { windTo } from "./births.js";
 import { messageOf } from "./dom.js";
@@ -88,7 +88,7 @@ export class Player {
 
   /**
    * @param {number} id Or -1, for none.
-   * @param {number} island That it is on.
+   * @param {number} island The island that the individual is on.
    */
   choose(id, island = this.at.island) {
     this.chosen = id;

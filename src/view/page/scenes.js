@@ -11,7 +11,7 @@ const SLOTS_PER_REQUEST = 2e6;
 const MOST_SLOTS_WHOLE = 1e6;
 
 /**
- * The island's own comes first. Any that are among `held` are not asked for again.
+ * The island's own scene comes first. Scenes that are among `held` are not asked for again.
  * @type {(island: number, generation: number, held: Scene[], care: Care) => Promise<Scene[]>}
  */
 export async function fetchScenes(island, generation, held, care) {

@@ -6,7 +6,7 @@ import { TURN } from "./renderers.js";
 import { view } from "./state.js";
 import { ALIVE, emblemOf, looksOf, xOf, yOf } from "./things.js";
 
-/** Of each kind. More circles would only hide the world. */
+/** Circles of sight for each kind. More would only hide the world. */
 const MOST_CIRCLES = 200;
 
 /** @type {(context: Ink, x: number, y: number, radius: number, style: string) => void} */
@@ -61,7 +61,7 @@ export function readingsOf(frame, { drawing, input, width, first, step }) {
 }
 
 /**
- * The selected creature's, around a point of the canvas.
+ * Draws the selected creature's senses, around a point of the canvas.
  * @type {(context: Ink, frame: Frame, x: number, y: number, scale: number) => void}
  */
 export function drawSenses(context, frame, x, y, scale) {

@@ -76,7 +76,7 @@ interface Kind {
   ids: number[];
   species: number[];
   fitness: number[];
-  /** Of those born within the generation, with whom the lists of members end. A place counts from `first`. */
+  /** The members born within the generation, who come last in the lists. A place counts from `first`. */
   births?: Births;
 }
 
@@ -140,7 +140,7 @@ interface Vitals {
 /** A map or a scent. */
 interface Shades {
   role: "scent" | "food" | "hindrance" | "soil";
-  /** The first that marks it, or -1. */
+  /** The first kind that marks the map, or -1. */
   kind: number;
   cols: number;
   /** One for each cell, row by row, from 0 to 9; or none, where all would be 0. */
