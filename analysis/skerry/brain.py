@@ -37,7 +37,7 @@ def _stack(owner: Mapping[str, Any], usual: str) -> list[list[str]]:
 
 
 def _activations(settings: Mapping[str, Any], nodes: int) -> list[str]:
-    """Of the hidden nodes in the order of their ids, and then of the outputs."""
+    """The activation of each hidden node, in the order of their ids, and then of each output."""
     usual = settings.get("activation_function", "sigmoid").lower()
     if "layers" not in settings:
         return [usual] * nodes

@@ -62,7 +62,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         )
 
     def _attach(self) -> None:
-        """These lie in the world's own memory, so a copy must look them up again."""
+        """Finds the controls and states. They lie in the world's own memory, so a copy needs its own."""
         self._controls = {kind: self.world.control(kind) for kind in self._kinds}
         self._states = {kind: self.world.state(kind) for kind in self.world.kinds}
         self._camera: Any = None
@@ -88,14 +88,14 @@ class Environment(ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def _column(self, name: str) -> Array:
-        """For each agent."""
+        """One column of the state, with a value for each agent."""
         return np.concatenate([self._states[kind][name][slots] for kind, slots in self._living.items()])
 
     def _by_agent(self, values: Iterable[Any]) -> dict[str, Any]:
         return dict(zip(self.agents, values, strict=True))
 
     def _observations(self) -> dict[str, Array]:
-        """Rounding may take an input just beyond its bound."""
+        """Inputs are clipped, since rounding may take one just beyond its bound."""
         inputs = (
             own.inputs[self._living[kind]].clip(own.least_inputs, own.most_inputs)
             for kind, own in self._controls.items()

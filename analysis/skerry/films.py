@@ -65,7 +65,7 @@ def _write(output: Path, images: Iterator[Image.Image], fps: float) -> None:
 
 
 def _stage(ground: Ground, count: int, pixels: int, thin: int) -> Figure:
-    """Laid out in whole and even pixels, which video needs."""
+    """A figure with axes for `count` scenes, laid out in whole and even pixels, which video needs."""
     across, wide = min(count, MOST_ACROSS), pixels // 2 * 2
     high = 2 * round(min(max(ground.size[1] / ground.size[0], 0.05), 1) * wide / 2)
     width, height = across * (wide + MARGIN) + MARGIN, -(-count // across) * (high + HEADING) + FOOTING
@@ -80,7 +80,7 @@ def _stage(ground: Ground, count: int, pixels: int, thin: int) -> Figure:
 
 @functools.cache
 def _letter(letter: str) -> tuple[Image.Image, float]:
-    """Its shape, about the middle of a square, and its width."""
+    """A letter's image, which starts at the middle of a square, and its width."""
     font = ImageFont.truetype(findfont(FontProperties()), TITLE_PIXELS)
     shape = Image.new("L", (2 * TITLE_PIXELS,) * 2)
     ImageDraw.Draw(shape).text((TITLE_PIXELS,) * 2, letter, 255, font, "ls")
@@ -88,7 +88,7 @@ def _letter(letter: str) -> tuple[Image.Image, float]:
 
 
 def _write_title(image: Image.Image, start: tuple[float, float], title: str) -> None:
-    """Setting its letters afresh would take longer than the rest of a frame."""
+    """Pastes cached letters, since to typeset a title would take longer than the rest of a frame."""
     x, y = start
     for shape, width in map(_letter, title):
         image.paste((0, 0, 0, 255), (round(x) - TITLE_PIXELS, round(y) - TITLE_PIXELS), shape)

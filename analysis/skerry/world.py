@@ -66,7 +66,7 @@ class World:
 
     @property
     def tick(self) -> Any:
-        """How many have been played."""
+        """How many ticks have been played."""
         return self._each("tick", int)
 
     @property
@@ -75,13 +75,13 @@ class World:
 
     @property
     def extinct(self) -> Any:
-        """Whether it is over because a kind has died out."""
+        """Whether the episode is over because a kind has died out."""
         return self._each("is_extinct", bool)
 
     def reset(self, episode: int = 0, where: ArrayLike = True) -> None:
         """Back to tick 0. Each episode has its own draws.
 
-        Of many worlds, those `where` it is true start again, with the episodes from this one on.
+        Of many worlds, those for which `where` is true start again, with the episodes from `episode` on.
         """
         chosen = np.ravel(where)
         if chosen.dtype != bool or np.shape(where) not in ((), self.shape):
@@ -94,7 +94,7 @@ class World:
             self._library.skerry_worlds_reset(self._handle, episodes.ctypes.data)
 
     def step(self, ticks: int = 1) -> None:
-        """Plays that many, or up to the episode's end."""
+        """Plays that many ticks, or up to the episode's end."""
         with self._access.held():
             left = library.whole("ticks", ticks)
             while left > 0 and not self._shown.is_over:

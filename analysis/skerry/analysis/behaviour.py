@@ -38,7 +38,7 @@ class Crowd:
         return np.add.reduceat(np.where(known, values, 0), self.starts), counts
 
     def _tick_mean(self, values: Array) -> Array:
-        """For each tick, the mean of the values that are known. It needs two."""
+        """For each tick, the mean of the values that are known, or NaN with fewer than two."""
         sums, counts = self.sums(values)
         return np.where(counts > 1, sums / np.maximum(counts, 1), np.nan)
 
@@ -82,7 +82,7 @@ class Crowd:
         return _unit(self._steps)
 
     def _centres(self, places: Array, side: float) -> Array:
-        """Along one axis, for each row. On a torus it is the circular mean."""
+        """For each row, the crowd's centre along one axis. On a torus it is the circular mean."""
         if not self.scenario.wraps:
             return self._tick_mean(places).repeat(self.sizes)
         turns = places * (2 * np.pi / side)
@@ -137,12 +137,12 @@ class Crowd:
 
 
 def _lengths(vectors: Array) -> Array:
-    """`abs` guards against overflow, which takes several times as long."""
+    """As `abs`, but without its guard against overflow, which takes several times as long."""
     return np.asarray(np.sqrt(vectors.real**2 + vectors.imag**2))
 
 
 def _unit(vectors: Array) -> Array:
-    """Of length 1, or NaN for those with no direction."""
+    """The vectors scaled to length 1, or NaN for those with no direction."""
     lengths = _lengths(vectors)
     return np.asarray(vectors * (1 / np.where(lengths > 0, lengths, np.nan)))
 
@@ -160,7 +160,7 @@ MEASURES: dict[str, Measure] = {
 
 
 def measures_of(scenario: Scenario) -> dict[str, Measure]:
-    """Those of every world, and three for each signal that any kind has."""
+    """The measures of every world, and three for each signal that any kind has."""
     ways = {"": Crowd.signal, "_threatened": Crowd.signal_threatened, "_feeding": Crowd.signal_feeding}
     channels = range(max(kind.signals for kind in scenario.kinds.values()))
     return MEASURES | {

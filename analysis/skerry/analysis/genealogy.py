@@ -137,7 +137,7 @@ def events_of(rows: pd.DataFrame, members: pd.DataFrame) -> pd.DataFrame:
     lives = np.concatenate([np.arange(count), forks % count, index.get_indexer(members["id"])])
     times = np.concatenate([born, forks // count, members["generation"] + 1])
     sort = np.repeat([BIRTH, FORK, TIP], [count, len(forks), len(members)])
-    # Within a generation ids are in order of birth, and a fork of one born then follows that birth.
+    # Within a generation ids are in order of birth, and a newborn's fork comes right after its birth.
     is_early, ranks = (sort == FORK) & (times == born[lives]), _places_in(index.argsort(kind="stable"))
     order = np.argsort(((3 * times + sort + is_early) * count + ranks[lives]) * 2 + is_early, kind="stable")
     by_life, above = order[np.argsort(lives[order], kind="stable")], np.full(len(order), -1)

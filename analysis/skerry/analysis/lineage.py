@@ -34,7 +34,7 @@ def _first_pruned(history: History) -> Record | None:
 
 
 def only_ancestors(run: Record) -> str:
-    """The start of a refusal."""
+    """The start of an error message for a run that keeps only ancestors."""
     return f"{run.path} has log_lives ancestors, so it keeps only the living and their fitter parents' lines"
 
 
@@ -61,7 +61,7 @@ def _parent_run(run: Record) -> Record | None:
 def history_of(run: Record) -> History:
     """The records that hold the run's generations, with the generations that each gives, newest first.
 
-    A run that keeps only ancestors has copied those of a parent that does, which so gives none.
+    If a run and its parent both keep only ancestors, the run has copied them, so the parent gives none.
     """
     history = [(run, run.span)]
     while (end := history[-1][1].start) and (parent := _parent_run(history[-1][0])):
@@ -158,7 +158,7 @@ def trace(blocks: Iterable[pd.DataFrame], ids: ArrayLike, both_parents: bool) ->
     for rows in blocks:
         index, parents = pd.Index(rows["id"]), rows[_parents(both_parents)].to_numpy()
         places, found = index.get_indexer(parents.ravel()).reshape(parents.shape), index.get_indexer(wanted)
-        keep = np.append(np.zeros(len(rows), bool), True)  # the last is the place of all who are not here
+        keep = np.append(np.zeros(len(rows), bool), True)  # the last entry stands for ids in other blocks
         front = found
         while len(front := np.unique(front[~keep[front]])):
             keep[front] = True

@@ -17,7 +17,7 @@ CELLS, ARROW_STEP = 39, 3
 
 
 def _usual_other(run: Run, scenario: Scenario, kind: str) -> str | None:
-    """The first that threatens a kind and that it senses, or else the first that it senses."""
+    """The kind to set around a champion: one that it senses, by preference a threat or a victim."""
     labels = run.labels(kind)["inputs"]
     each = [*scenario.threats(kind), *scenario.kinds]
     seen = [name for name in each if any(label.startswith(f"{name} ") for label in labels)]

@@ -13,7 +13,7 @@ TRAIL_OPACITY = 0.6  # at its newest end
 
 
 def blend(pixels: Array, places: Array, opacities: Array, colour: str) -> None:
-    """pixels: (height, width, 4) bytes. `places` count them row by row. Of repeats, the last holds."""
+    """pixels: (height, width, 4) bytes. `places` count them row by row. A repeated place takes its last."""
     words = pixels.view(np.uint32).ravel()
     own = np.uint32(int.from_bytes(bytes(round(255 * part) for part in to_rgb(colour)), "little"))
     under, mask, shares = words[places], np.uint32(0x00FF00FF), (opacities * 256).astype(np.uint32)
@@ -56,7 +56,7 @@ class Stamp:
 
 
 class Trails:
-    """Those of one kind, over the last `frames` frames. A step of `longest` pixels or more is a jump."""
+    """One kind's trails, over the last `frames` frames. A step of `longest` pixels or more is a jump."""
 
     def __init__(self, frames: int, longest: float) -> None:
         self._frames, self._longest = frames, longest

@@ -30,7 +30,7 @@ class Camera:
         self._painter = Painter(ax, ground, sum(kind.slots for kind in scenario.kinds.values()))
 
     def shoot(self, states: Mapping[str, Mapping[str, Array]], maps: Mapping[str, Array]) -> Array:
-        """It takes each kind's `World.state`, and each `World.map`. It gives (height, width, 3) bytes."""
+        """Draws each kind's `World.state` and each `World.map`, as (height, width, 3) bytes."""
         pixels, frame = self._background.copy(), {}
         for kind, own in states.items():
             alive = own["alive"] == 1

@@ -53,7 +53,7 @@ def legend_of_all(figure: Figure) -> None:
 
 
 def island_or_first(run: Run, island: int | None) -> int:
-    """An export or a replay may lack island 0."""
+    """The given island, or else the record's first: an export or a replay may lack island 0."""
     if island is not None:
         return island
     return int(need(run.table("generations", -1), "no generation has been written")["island"].min())
@@ -98,7 +98,7 @@ def by_kind(
 
 
 def captioned(figure: CaptionedFigure, *sentences: str) -> CaptionedFigure:
-    """Gives it a caption of those sentences that are not empty, each once."""
+    """Gives the figure a caption of those sentences that are not empty, each once."""
     figure.caption = " ".join(dict.fromkeys(filter(None, sentences)))
     return figure
 
@@ -115,7 +115,7 @@ def png_of(figure: Figure) -> bytes:
 
 
 def frame_world(ax: Axes, size: Array, labelled: bool = True) -> None:
-    """As the viewer has it, with y going down."""
+    """Sets the axes to the world's size, with y going down as in the viewer."""
     ax.set(xlim=(0, size[0]), ylim=(size[1], 0), aspect="equal")
     if labelled:
         ax.set(xlabel="x (pixels)", ylabel="y (pixels)")

@@ -18,7 +18,7 @@ class Ground:
 
     @cached_property
     def first(self) -> Scenario:
-        """All tiles have its size, its ticks and the names of its kinds."""
+        """The first tile. All tiles share its size, its ticks and the names of its kinds."""
         return next(iter(self.tiles.values()))
 
     @property
@@ -43,7 +43,7 @@ class Ground:
 
     @cached_property
     def looks(self) -> list[object]:
-        """All that is drawn of it and that a schedule may change."""
+        """Whatever is drawn of the ground and may be changed by a schedule."""
         radii = [kind.radius for kind in self.kinds.values()]
         return [*self.size, *radii, *((tile.zones, tile.barriers) for tile in self.tiles.values())]
 

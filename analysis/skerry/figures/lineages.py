@@ -40,7 +40,7 @@ def _name_islands(figure: Figure, run: Run, more: Iterable[Line2D] = ()) -> None
 
 
 def _kinds(run: Run, kinds: str | list[str] | None, generations: Generations) -> list[str]:
-    """By default those that have members."""
+    """The kinds to draw: by default those that have members."""
     rows = run.table("generations", run.chosen(generations, 2), columns=["kind", "count"])
     living = set(need(rows[rows["count"] > 0], "nothing lives in those generations")["kind"])
     return names(kinds) or [kind for kind in scenario_of(run).creatures if kind in living]
@@ -167,7 +167,7 @@ def ancestor(
     palette = np.vstack([_palette(run)[:-1], to_rgb("black")])
     for ax, rows in zip(axes, tables.values(), strict=True):
         lines = rows.pivot(index="island", columns="generation", values="generations_back")
-        lines = lines.iloc[np.argsort(lines.index < 0, kind="stable")]  # that of all islands goes on top
+        lines = lines.iloc[np.argsort(lines.index < 0, kind="stable")]  # all islands' line goes on top
         points = np.stack(np.broadcast_arrays(lines.columns.to_numpy(), lines.to_numpy()), axis=-1)
         colours, dashes = palette[lines.index], np.where(lines.index < 0, "--", "-").tolist()
         ax.add_collection(LineCollection(points, colors=colours, linestyles=dashes, linewidths=1.2))

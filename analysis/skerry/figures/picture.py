@@ -35,7 +35,7 @@ NOBODY = {name: np.empty(0) for name in COLUMNS}
 def draw_zones(
     ax: Axes, scenario: Scenario, filled: bool = True, corner: Any = (0, 0), cells: int = ZONE_CELLS
 ) -> None:
-    """With the barriers. A zone is the contour of how far a place is within it, which allows for a torus."""
+    """Draws zones and barriers. A zone is a contour of the depth within it, which allows for a torus."""
     for ends in scenario.barriers:
         x, y = (np.reshape(ends, (2, 2)) + corner).T
         ax.plot(x, y, color="black", linewidth=1.5, solid_capstyle="round")
@@ -89,15 +89,15 @@ def draw_ground(ax: Axes, ground: Ground) -> None:
 
 
 def draw_tints(ax: Axes, ground: Ground, tiles: list[Array]) -> None:
-    """For a still, beneath all else."""
+    """Draws the maps' tints for a still, beneath all else."""
     rows, columns = np.max([tile.shape[:2] for tile in tiles], axis=0)
     picture = joined(ground, tiles, columns * ground.grid[0], rows * ground.grid[1])
     ax.imshow(picture, extent=(0, *ground.size, 0), interpolation="antialiased", zorder=-1)
 
 
 def _outlines(ground: Ground, things: float) -> dict[str, Array]:
-    """Each kind's, in the order of drawing: plants, then prey, then hunters. A point gets a size that suits
-    the number of things."""
+    """Each kind's outline, in the order of drawing: plants, then prey, then hunters. A point gets a size
+    that suits the number of things."""
     size, outlines = ground.size, {}
     spacing = max(np.sqrt(size.prod() / max(things, 200)), size.max() / MOST_ACROSS)
     for name, kind in sorted(ground.kinds.items(), key=lambda pair: pair[1].thinks + bool(pair[1].victims)):
@@ -107,7 +107,7 @@ def _outlines(ground: Ground, things: float) -> dict[str, Array]:
 
 
 def draw_things(ax: Axes, ground: Ground, frame: Frame, things: float) -> None:
-    """For a still, as shapes. A signal is an outline."""
+    """Draws the things of a still, as shapes. A signal is an outline."""
     for name, outline in _outlines(ground, things).items():
         if (own := frame.get(name)) and len(own["x"]):
             kind = ground.kinds[name]
@@ -119,7 +119,7 @@ def draw_things(ax: Axes, ground: Ground, frame: Frame, things: float) -> None:
 class Painter:
     """Paints a film's frames, one after another, within some axes that have been drawn.
 
-    There are about so many `things`, and a `trail` lasts so many frames.
+    `things` is roughly how many are drawn, and `trail` is a trail's length in frames.
     """
 
     def __init__(self, ax: Axes, ground: Ground, things: float, trail: int = 0) -> None:

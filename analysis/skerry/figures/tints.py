@@ -59,7 +59,7 @@ def _replayed(
 
 
 def tints_at(run: Run, ground: Ground, moments: list[tuple[int, int]], episode: int, every: int) -> Tints:
-    """The moments are in order, and their ticks are multiples of `every`. It is empty without maps."""
+    """The moments are in order, and their ticks are multiples of `every`. Without maps it gives {}."""
     if not any(tile.maps for tile in ground.tiles.values()):
         return {}
     most = max(MOST_ACROSS // ground.grid[0], 32)

@@ -253,14 +253,14 @@ os.register_at_fork(
 
 
 def whole(name: str, value: Any, least: int = 0, bits: int = 31) -> int:
-    """ctypes would wrap a large number round without a word."""
+    """Checks a whole number for C, since ctypes would wrap a large one round without a word."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value < 2**bits:
         raise InputError(f"{name} is {value!r}, but must be a whole number from {least} to {2**bits - 1}")
     return int(value)
 
 
 def encoded(text: str | os.PathLike[str] | None) -> bytes | None:
-    """C would take a null character for the end."""
+    """Text or a path as bytes. A null character is refused, since C would take it for the end."""
     if text is not None and b"\0" in os.fsencode(text):
         raise InputError(f"{text!r} holds a null character")
     return None if text is None else os.fsencode(text)

@@ -15,7 +15,7 @@ class Access:
 
     @contextmanager
     def held(self, to_run: bool = False) -> Iterator[None]:
-        """Waits for another thread's short call. During a run it raises, since that may never end."""
+        """Waits for another thread's short call, but raises during a run, which may never end."""
         if self.is_running:
             raise InputError(f"the {self._what} is running: its callback or another thread cannot use it")
         if not self._lock.acquire(blocking=os.getpid() == self._process):  # the holder may be the parent's

@@ -56,7 +56,7 @@ _guarded: dict[Interrupts, Callable[[], bool]] = {}
 
 
 def _replace_handlers(old: Any, new: Any) -> None:
-    """Only the main thread can."""
+    """Does nothing outside the main thread, which alone can set handlers."""
     for number in GUARDED if threading.current_thread() is threading.main_thread() else ():
         if signal.getsignal(number) is old:
             signal.signal(number, new)
@@ -124,7 +124,7 @@ class _Watch:
                 self._failure, self._interrupts.stop.value = failure, number
 
     def _still_handled(self, numbers: Iterable[int]) -> list[int]:
-        """A callback may have set another handler."""
+        """The signals that still have this watch's handler: a callback may have set another."""
         return [number for number in numbers if _signal.getsignal(number) == self._handle]
 
     def restore_handlers(self) -> None:

@@ -20,7 +20,7 @@ from .progress import counting
 from .reader import Record
 from .tables import Array, RecordError
 
-# Each record's, for as long as it lives. A copy of the record starts without one.
+# Each record's bookmark, for as long as the record lives. A copy of the record starts without one.
 BOOKMARKS: weakref.WeakKeyDictionary[Record, int] = weakref.WeakKeyDictionary()
 
 

@@ -165,7 +165,7 @@ def _numbers(wanted: Any, names: list[str] | None, column: str) -> Array:
 
 
 def categories_of(codes: Array, names: Sequence[str]) -> pd.Categorical:
-    """With only the names that occur. Pandas would sort all rows to find those."""
+    """A categorical with only the names that occur. Pandas would sort all rows to find those."""
     if len(codes) and not 0 <= codes.min() <= codes.max() < len(names):
         return pd.Categorical.from_codes(codes, names).remove_unused_categories()
     used = np.bincount(codes, minlength=len(names)) > 0

@@ -65,7 +65,7 @@ def _text(value: Any, key: str = "") -> str:
 
 
 def _folder(path: FilePath | None) -> bytes | None:
-    """The library would follow a later change of directory."""
+    """An absolute path, since the library would follow a later change of directory."""
     return None if path is None else encoded(Path(path).expanduser().absolute())
 
 
@@ -220,7 +220,7 @@ class Simulation(Run):
         `fitness` takes one population's rows and gives a number for each, or None to keep the config's.
         A dict gives kinds their own functions.
 
-        After Ctrl-C, SIGUSR1 or any exception, it stands between two generations and can go on.
+        After Ctrl-C, SIGUSR1 or any exception, the run stands between two generations and can go on.
         """
         skerry, most = library.load(), self.config["max_generations"]
         more = library.TO_THE_END if generations is None else library.whole("generations", generations)
@@ -413,7 +413,7 @@ class Simulation(Run):
 
     @contextlib.contextmanager
     def _table(self, name: str) -> Iterator[library.Table]:
-        """It lasts only until the library's next read."""
+        """A table in the library's memory, which lasts only until the next read."""
         table = library.Table()
         if self.output and self._access.is_running:
             raise RecordError(f"{self.output} has no tables until the run first saves, within about a minute")
@@ -458,9 +458,11 @@ def _close(handle: ctypes.c_void_p, saver: Saver) -> None:
 def _drop(
     handle: ctypes.c_void_p, callbacks: object, access: Access, interrupts: Interrupts, saver: Saver
 ) -> None:
-    """Ranks cannot close at a time that the garbage collector picks, but each `run` has saved.
+    """Closes a simulation that was never closed, unless ranks share it.
 
-    At the interpreter's exit, a daemon thread may still be running it. That is stopped, since the library
+    Ranks cannot close at a time that the garbage collector picks, but each `run` has saved.
+
+    At the interpreter's exit, a daemon thread may still be in a run. That run is stopped, since the library
     must not call into an interpreter that has ended.
     """
     interrupts.release()

@@ -20,12 +20,12 @@ Fitness = Function | Mapping[str, Function]
 
 @functools.lru_cache
 def _labels_of(rows: int) -> pd.Index:
-    """No fresh index has these labels. They start at 0, since functions ask for rows.kind[0]."""
+    """Row labels that differ from a reset index. They start at 0, since functions ask for rows.kind[0]."""
     return pd.RangeIndex(0, rows**2, rows)
 
 
 def _aligned(given: pd.Series, labels: pd.Index, ids: Array) -> pd.Series:
-    """In the order of the rows, which have these labels and ids. Its position never says whose a value is."""
+    """Puts a Series in the order of the rows with these labels and ids, by its index and not by position."""
     index = given.index
     if index.name is None and index.equals(labels):
         return given
@@ -44,7 +44,7 @@ def _aligned(given: pd.Series, labels: pd.Index, ids: Array) -> pd.Series:
 
 
 def _is_in_order(rows: pd.DataFrame, labels: pd.Index, ids: Array) -> bool:
-    """Whether rows that a function has had still stand as they were given."""
+    """Whether the user's function has left its rows in the order in which it got them."""
     return bool(
         rows.index.equals(labels)
         or np.array_equal(rows.index, ids)
@@ -69,7 +69,7 @@ class Callback(Guarded):
         super().__init__(interrupts)
 
     def _frame(self, table: library.Table, columns: dict[str, Any], labels: pd.Index) -> pd.DataFrame:
-        """It is made twice a generation or more, so what does not change is worked out once."""
+        """The rows for the user's function. This is called often, so what never changes is cached."""
         if not self._about:
             self._about = table.about()
             self._names = {name: names_of(name, own, self._attributes) for name, own in self._about.items()}

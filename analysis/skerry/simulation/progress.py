@@ -29,7 +29,7 @@ class Display:
             logging.getLogger("skerry").info("%s", os.fsdecode(line))
 
     def warn(self) -> None:
-        """Not from within `message`: a filter may turn a warning into an exception."""
+        """Issues the warnings so far. `message` cannot, since a filter may turn one into an exception."""
         while self._warnings:
             warnings.warn(self._warnings.pop(0), stacklevel=3)
 
@@ -48,7 +48,7 @@ class Display:
 
     @contextmanager
     def bar(self, info: Info, generations: int | None, wanted: bool | None) -> Iterator[None]:
-        """By default there is one on a terminal and in a notebook."""
+        """A progress bar, which by default is shown on a terminal and in a notebook."""
         if (is_watched() if wanted is None else wanted) and not info.rank:
             self._first_generation = info.generation
             self._bar = tqdm(total=generations, unit="generation", mininterval=0)

@@ -49,7 +49,7 @@ class Saver:
         return not self._timer or self.now()
 
     def _when_due(self) -> None:
-        """A run that is just returning found the save not yet due. Any later run makes it."""
+        """Tries twice, since a run may be just returning without having saved. A later run saves anyway."""
         if not self.catch_up():
             time.sleep(1)
             self.catch_up()

@@ -92,7 +92,7 @@ Task = Callable[[Brains], ArrayLike | pd.DataFrame | Mapping[str, ArrayLike]]
 
 
 def _in_order(given: pd.Series | pd.DataFrame, brains: Brains) -> pd.Series | pd.DataFrame:
-    """A task may have sorted its rows, so their index says whose each is."""
+    """A task may have sorted its rows, so this puts them back in the brains' order by their index."""
     labels = pd.Index(brains.ids) if given.index.name == "id" else pd.RangeIndex(len(brains))
     if given.index.equals(labels):
         return given
