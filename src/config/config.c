@@ -88,6 +88,7 @@ static void check_migration(const sk_config *config, const sk_reading *reading) 
     for (int s = 1; s < config->scenario_count && !misfit; s++)
         misfit = sk_dispersal_misfit(config->scenarios[0], config->scenarios[s]);
     if (misfit) sk_reading_fail(reading, NULL, "islands cannot differ in %s", misfit);
+    if (!reading->error->count) sk_dispersal_check_barriers(reading, config);
 }
 
 int sk_config_format(const cJSON *tree) {

@@ -33,6 +33,8 @@ static const char *read_initial(const cJSON *initial, sk_image *grid) {
 
 static const char *read_file(const sk_map *map, sk_image *grid) {
     const char *fault = sk_image_from_url(map->file, grid);
+    if (!fault && !grid->white && (map->low != 0 || map->high != 1))
+        return "holds the levels themselves, and so goes with neither low nor high";
     for (int i = 0; !fault && i < grid->cols * grid->rows; i++) {
         const double level = map->low + (map->high - map->low) * grid->samples[i] / SK_MAX(grid->white, 1);
         if (!(level >= 0 && level <= SK_MOST_LEVEL)) return "must give levels between 0 and 1e+06";

@@ -90,6 +90,15 @@ static const char *start_lacked(const sk_map *map, const char *key) {
     return !strncmp(key, "noise", strlen("noise")) || !strcmp(key, "cover") ? "noise" : NULL;
 }
 
+bool sk_maps_start_alike(const sk_map *a, const sk_map *b) {
+    if (a->low != b->low || a->high != b->high || a->noise != b->noise) return false;
+    if (a->noise > 0)
+        return a->noise_octaves == b->noise_octaves && a->noise_seed == b->noise_seed &&
+               (a->cover == b->cover || (isnan(a->cover) && isnan(b->cover)));
+    if (a->file || b->file) return a->file && b->file && !strcmp(a->file, b->file);
+    return a->initial_json ? sk_json_same(a->initial_json, b->initial_json) : !b->initial_json;
+}
+
 void sk_map_write(const sk_map *map, cJSON *object) {
     sk_settings_write(&sk_map_settings, map, object);
     for (const sk_setting *key = map_keys; key < map_keys + SK_COUNT(map_keys); key++)
@@ -227,5 +236,9 @@ void sk_maps_settle(const sk_reading *top, sk_scenario *scenario) {
         map->capacity_from = find_soil(&reading, scenario, item, "capacity_map", map->capacity_map);
         map->fertility_from = find_soil(&reading, scenario, item, "fertility_map", map->fertility_map);
         if (map->grows) check_grows(&reading, scenario, map);
+        if (map->growth > 0 && !map->is_marked && map->regrowth + map->sprout == 0 && !map->initial_json &&
+            !map->file && map->noise == 0)
+            sk_reading_fail(&reading, sk_json_get(item, "growth"),
+                            "growth has nothing to grow from; give the map an initial level");
     }
 }

@@ -23,6 +23,8 @@ const sk_marking *sk_marking_of(const sk_kind *kind);
 /* The map that a kind marks, or SK_NONE. */
 int sk_marked_map(const sk_scenario *scenario, int kind);
 
+bool sk_maps_start_alike(const sk_map *a, const sk_map *b);
+
 /* Adds a map's settings to `object`, but for those that its way of starting does not use. */
 void sk_map_write(const sk_map *map, cJSON *object);
 

@@ -343,6 +343,12 @@ static bool is_new_file(const char *before, const char *after) {
 }
 
 const char *sk_scenario_founding_change(const sk_scenario *a, const sk_scenario *b) {
+    for (const sk_map *map = b->maps; map < b->maps + b->map_count; map++) {
+        const int same = sk_map_named(a, map->name);
+        if (same != SK_NONE && sk_scenario_persists(a) && sk_scenario_persists(b) && sk_map_changes(map) &&
+            sk_map_changes(&a->maps[same]) && !sk_maps_start_alike(&a->maps[same], map))
+            return "how a changing map starts in a world that persists";
+    }
     for (int k = 0; k < a->kind_count; k++) {
         const sk_kind *one = &a->kinds[k], *other = &b->kinds[k];
         if (sk_kind_spawns(other) && one->count != other->count) return "the count of a kind that spawns";

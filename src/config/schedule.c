@@ -96,6 +96,7 @@ static sk_scenario *make_scenario(const sk_reading *reading, const sk_config *co
     const sk_scenario *base = sk_config_island(config, island);
     const int errors_before = reading->error->count;
     cJSON *changes = cJSON_CreateObject();
+    bool moves_own_barriers = false;
     for (const sk_change *change = config->schedule.changes;
          change < config->schedule.changes + config->schedule.count; change++) {
         const sk_waypoint now = value_at(change, island, generation);
@@ -103,6 +104,7 @@ static sk_scenario *make_scenario(const sk_reading *reading, const sk_config *co
         cJSON *value = change->ramp ? sk_json_real(now.number) : cJSON_Duplicate(now.value, true);
         value->valueint = sk_json_line(now.value);
         cJSON_AddItemToObject(changes, change->setting, value);
+        moves_own_barriers |= change->islands && !strncmp(change->setting, "barriers", strlen("barriers"));
     }
     sk_scenario *scenario =
         sk_scenario_derive(reading, base, changes, config->islands, "a schedule cannot change it");
@@ -112,6 +114,9 @@ static sk_scenario *make_scenario(const sk_reading *reading, const sk_config *co
     if (!misfit && reading->error->count == errors_before) misfit = timing_misfit(base, scenario);
     if (!misfit && reading->error->count == errors_before && !sk_measures_match(base, scenario))
         misfit = "the names of the measures";
+    if (!misfit && reading->error->count == errors_before && moves_own_barriers &&
+        !sk_dispersal_keeps_barriers(base, scenario))
+        misfit = "the barriers near a border on only some tiles, since creatures could then cross them";
     if (misfit) sk_reading_fail(reading, config->schedule_json, "a schedule cannot change %s", misfit);
     if (reading->error->count == errors_before && base->format >= SK_EXPANDED_FORMAT &&
         (misfit = sk_scenario_founding_change(base, scenario)))

@@ -217,7 +217,7 @@ static const sk_traveller *seek(const sk_island *island, int k, int tick, size_t
         const sk_traveller *one = (const sk_traveller *)(island->incoming.data + *at);
         if (one->tick >= tick) break;
         *at += (size_t)one->size;
-        if (one->kind == k) return one;
+        if (one->kind == k && !one->is_removed) return one;
     }
     return NULL;
 }
@@ -236,11 +236,33 @@ void sk_dispersal_list_arrivals(const sk_island *island, sk_birth_round *round, 
     round->kept_free += count;
 }
 
+/* A removed traveller lands as a culled member, so that the record has its life. False if no slot is free. */
+static bool land_removed(sk_island *island, const sk_traveller *one) {
+    if (!sk_persist_add_member(island, one->kind)) return false;
+    const sk_population *population = &island->populations[one->kind];
+    const sk_state state = state_of(island, one->kind, sk_persist_state(island));
+    const sk_birth birth = sk_traveller_arrive(one, island->scenario, island->generation);
+    population->members[population->count - 1] = birth.child;
+    sk_birth_place(&birth, &island->plan, state, population->count - 1);
+    state.status[population->count - 1] = SK_CULLED;
+    free(birth.learnt);
+    island->still = false;
+    return true;
+}
+
+int sk_dispersal_count_removed(const sk_island *island, int k) {
+    int count = 0;
+    SK_EACH_TRAVELLER (one, &island->incoming) count += one->kind == k && one->is_removed;
+    return count;
+}
+
 void sk_dispersal_keep_waiting(sk_island *island) {
     sk_buffer waiting = {0};
     SK_EACH_TRAVELLER (one, &island->incoming) {
         one->tick = 0;
-        if ((size_t)((char *)one - island->incoming.data) >= island->rounds->kinds[one->kind].next_incoming)
+        const size_t at = (size_t)((char *)one - island->incoming.data);
+        if (one->is_removed ? !land_removed(island, one)
+                            : at >= island->rounds->kinds[one->kind].next_incoming)
             sk_buffer_put(&waiting, one, (size_t)one->size);
     }
     sk_buffer_free(&island->incoming);

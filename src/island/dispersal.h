@@ -9,9 +9,8 @@
 #ifndef SK_ISLAND_DISPERSAL_H
 #define SK_ISLAND_DISPERSAL_H
 
+#include "config/dispersal.h"
 #include "island/rounds.h"
-
-enum { SK_LEG_TICKS = 10 };
 
 /* Whether travellers leave after this tick. They arrive after the next, which must not be the last. */
 static inline bool sk_dispersal_ends_leg(const sk_scenario *scenario, int tick) {
@@ -39,7 +38,9 @@ void sk_dispersal_take(sk_island *island, sk_buffer *travellers);
 /* Appends a birth for each traveller that has come before `tick`, as far as the round has room. `next` is
  * where the kind has got to in the island's `incoming`. */
 void sk_dispersal_list_arrivals(const sk_island *island, sk_birth_round *round, int tick, size_t *next);
-/* After the last round: keeps only the travellers that still wait. */
+/* The removed travellers of a kind, for which the last round must leave room. */
+int sk_dispersal_count_removed(const sk_island *island, int kind);
+/* After the last round: lands the removed travellers, and keeps only the travellers that still wait. */
 void sk_dispersal_keep_waiting(sk_island *island);
 /* How much of `incoming` came before the generation under way. Only that is part of the island's state. */
 size_t sk_dispersal_waiting_bytes(const sk_island *island);

@@ -30,44 +30,68 @@ static bool is_living(const sk_island *island, int k, int member) {
            sk_persist_state(island).status[island->plan.kinds[k].first + member] != SK_CULLED;
 }
 
-/* The member stays for one more generation, as a creature that is culled, so that the record has its life. */
-static void remove_member(sk_island *island, int k, int member) {
-    if (!island->carried) sk_persist_begin(island);
-    sk_persist_state(island).status[island->plan.kinds[k].first + member] = SK_CULLED;
-    note(island, (sk_intervention){0, k, SK_REMOVED, member, island->populations[k].members[member].id},
-         NULL);
+/* A creature that can be removed: a member, or a traveller that waits for a slot. */
+typedef struct {
+    int64_t id;
+    int member;
+    sk_traveller *traveller;
+} creature;
+
+/* A new list. A founder that waits has no body, and is not yet alive. */
+static creature *list_the_living(const sk_island *island, int k, int *count) {
+    sk_buffer list = {0};
+    for (int member = 0; member < island->populations[k].count; member++)
+        if (is_living(island, k, member))
+            SK_PUT(&list, ((creature){island->populations[k].members[member].id, member, NULL}));
+    SK_EACH_TRAVELLER (one, &island->incoming)
+        if (one->kind == k && one->field_count && !one->is_removed)
+            SK_PUT(&list, ((creature){one->id, SK_NONE, one}));
+    *count = (int)(list.size / sizeof(creature));
+    return (creature *)list.data;
 }
 
-static const int64_t *find(const sk_island *island, int k, int member, const int64_t *ids, int count) {
-    return count && is_living(island, k, member) ? bsearch(&island->populations[k].members[member].id, ids,
-                                                           (size_t)count, sizeof *ids, sk_ids_compare)
-                                                 : NULL;
+/* The creature stays for one more generation, as a member that is culled, so that the record has its life. */
+static void remove_creature(sk_island *island, int k, creature one) {
+    if (!island->carried) sk_persist_begin(island);
+    if (one.traveller)
+        one.traveller->is_removed = true;
+    else
+        sk_persist_state(island).status[island->plan.kinds[k].first + one.member] = SK_CULLED;
+    note(island, (sk_intervention){0, k, SK_REMOVED, one.member, one.id}, NULL);
+}
+
+static const int64_t *find(int64_t id, const int64_t *ids, int count) {
+    return count ? bsearch(&id, ids, (size_t)count, sizeof *ids, sk_ids_compare) : NULL;
 }
 
 void sk_interventions_find(const sk_island *island, int k, const int64_t *ids, int count, double *found) {
-    for (int member = 0; member < island->populations[k].count; member++) {
-        const int64_t *id = find(island, k, member, ids, count);
+    int living;
+    creature *all = list_the_living(island, k, &living);
+    for (int i = 0; i < living; i++) {
+        const int64_t *id = find(all[i].id, ids, count);
         if (id) found[id - ids] = 1;
     }
+    free(all);
 }
 
 int sk_interventions_remove_ids(sk_island *island, int k, const int64_t *ids, int count) {
-    int removed = 0;
-    for (int member = 0; member < island->populations[k].count; member++)
-        if (find(island, k, member, ids, count)) remove_member(island, k, member), removed++;
+    int living, removed = 0;
+    creature *all = list_the_living(island, k, &living);
+    for (int i = 0; i < living; i++)
+        if (find(all[i].id, ids, count)) remove_creature(island, k, all[i]), removed++;
+    free(all);
     return removed;
 }
 
 int sk_interventions_remove_share(sk_island *island, int k, double fraction) {
-    int living = 0;
-    for (int member = 0; member < island->populations[k].count; member++)
-        living += is_living(island, k, member);
+    int living;
+    creature *all = list_the_living(island, k, &living);
     const int count = (int)(fraction * living + 0.5);
     sk_rng rng = sk_rng_make(sk_random_key(island->config->seed, island->index, k, SK_FOR_REMOVING, living),
                              island->generation, 0);
-    for (int member = 0, left = count; left; member++)
-        if (is_living(island, k, member) && sk_rng_below(&rng, living--) < left)
-            remove_member(island, k, member), left--;
+    for (int i = 0, left = count; left && i < living; i++)
+        if (sk_rng_below(&rng, living - i) < left) remove_creature(island, k, all[i]), left--;
+    free(all);
     return count;
 }
 
@@ -126,7 +150,8 @@ static void repeat(sk_island *island, const sk_intervention *act) {
     const bool persists = sk_kind_persists(&island->scenario->kinds[k]),
                has_member = act->member >= 0 && act->member < island->populations[k].count;
     if (act->action == SK_REMOVED) {
-        if (persists && has_member) remove_member(island, k, act->member);
+        if (persists && has_member) remove_creature(island, k, (creature){act->id, act->member, NULL});
+        if (persists && act->member == SK_NONE) sk_interventions_remove_ids(island, k, &act->id, 1);
         return;
     }
     sk_cursor rest = {.data = (const char *)(act + 1), .left = (size_t)act->size - sizeof *act};

@@ -21,7 +21,7 @@ typedef struct {
 const sk_intervention *sk_interventions_next(const sk_buffer *interventions, size_t *at);
 
 /* These three are for a kind that persists. The first sets found (count) to 1 for those of the ascending ids
- * that are of its living members. The others return how many they removed. */
+ * that are of its living members or waiting travellers. The others return how many they removed. */
 void sk_interventions_find(const sk_island *island, int kind, const int64_t *ids, int count, double *found);
 int sk_interventions_remove_ids(sk_island *island, int kind, const int64_t *ids, int count);
 /* That share of the living, to the nearest creature, drawn at random. */

@@ -324,6 +324,7 @@ void sk_rounds_hold_last(sk_island *island, const sk_breeding *breeding, sk_buff
     held_round s = {.round = round_of(island->rounds, breeding, &island->populations[breeding->kind],
                                       sk_persist_state(island), births),
                     .rounds = island->rounds};
+    s.round.kept_free = sk_dispersal_count_removed(island, breeding->kind);
     sk_dispersal_list_arrivals(island, &s.round, INT32_MAX,
                                &island->rounds->kinds[breeding->kind].next_incoming);
     if (has_died_out(&s.round)) {

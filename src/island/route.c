@@ -13,18 +13,6 @@ static int add_once(int *sources, int count, int source, int destination) {
     return count + (source != destination);
 }
 
-int sk_torus_columns(int islands) {
-    int rows = 1;
-    for (int r = 2; r * r <= islands; r++)
-        if (islands % r == 0) rows = r;
-    return islands / rows;
-}
-
-int sk_torus_step(int islands, int island, int across, int down) {
-    const int cols = sk_torus_columns(islands), rows = islands / cols;
-    return (island / cols + down % rows + rows) % rows * cols + (island % cols + across % cols + cols) % cols;
-}
-
 /* Left, right, above and below. */
 static int torus_sources(int islands, int destination, int *sources) {
     static const int steps[][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};

@@ -2,7 +2,7 @@
 #ifndef SK_ISLAND_ROUTE_H
 #define SK_ISLAND_ROUTE_H
 
-#include "config/config.h"
+#include "config/dispersal.h"
 #include "core/random.h"
 
 enum { SK_DIVERSITY_SAMPLES = 8 };
@@ -38,9 +38,5 @@ sk_neighbours sk_routes_takers(const sk_migration *migration, int islands, int s
 /* Which of so many neighbours the nth of a generation's `migrants` has. It is drawn, or they take turns. */
 int sk_routes_turn(const sk_migration *migration, int generation, int nth, int migrants, int neighbours,
                    sk_rng *rng);
-/* The island that lies so many steps across and down from one, on the squarest torus that the islands fill.
- */
-int sk_torus_step(int islands, int island, int across, int down);
-int sk_torus_columns(int islands);
 
 #endif

@@ -7,8 +7,9 @@
 
 /* The creature follows this header. The layout is stored. */
 typedef struct {
-    int size; /* in bytes, with the header; a multiple of 8 */
-    int kind, source, destination;
+    int size;                 /* in bytes, with the header; a multiple of 8 */
+    int16_t kind, is_removed; /* an intervention removed it while it waited for a slot */
+    int source, destination;
     int tick; /* after which it left; 0 if that was before this generation */
     int age;
     float energy;

@@ -31,6 +31,10 @@ static void find_mate_trait(const sk_reading *reading, const cJSON *item, sk_kin
         sk_reading_fail(reading, sk_json_get(item, "mate_tolerance"),
                         "mate_tolerance goes only with a mate_trait");
     if (!spawning->mate_trait) return;
+    if (!sk_json_get(item, "mate_tolerance") && !sk_kind_effect(kind, &spawning->mate_tolerance))
+        sk_reading_fail(reading, sk_json_get(item, "mate_trait"),
+                        "mate_tolerance is missing: give the most by which mates may differ in %s",
+                        spawning->mate_trait);
     spawning->compared_trait = sk_trait_find(kind, spawning->mate_trait);
     if (spawning->compared_trait != SK_NONE) return;
     sk_reading_fail(reading, sk_json_get(item, "mate_trait"),

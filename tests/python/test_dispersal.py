@@ -56,6 +56,7 @@ def test_a_rate_is_each_creatures_chance_of_leaving():
     end, moves = living(sim, 8), sim.moves
     assert len(end) == 240 and (end.age == 6 * 35).all() and (end.energy == 100 - 6 * 35 / 8).all()
     assert abs(len(moves) - 360) < 3 * np.sqrt(360 * 0.75) and (moves.island == (moves.source + 1) % 8).all()
+    assert np.nansum(skerry.figures.migration(sim).axes[0].images[0].get_array()) == len(moves)
 
 
 def test_a_traveller_waits_for_a_free_slot_even_over_a_resume(tmp_path):
@@ -68,9 +69,49 @@ def test_a_traveller_waits_for_a_free_slot_even_over_a_resume(tmp_path):
     }
     with skerry.Simulation(output=program.run(tmp_path / "run", full), resume=True) as sim:
         assert list(living(sim, 2).groupby("island").size()) == [22, 32]
-        sim.remove("a", fraction=0.5, island=1)
+        sim.remove("a", ids=living(sim, 2).query("island == 1").index[:16])
         sim.run(1)
         assert list(living(sim, 2).groupby("island").size()) == [18, 16 + 6 + 4]
+
+
+def test_a_removal_reaches_the_travellers_that_wait_and_the_record_has_each_life(tmp_path):
+    moving = {"move": True, "interval": 1, "count": 4, "edges": [[0, 1]]}
+    cull = {"remove": "a", "fraction": 1, "generations": 2}
+    full = FIELD | {"islands": 2, "migration": moving, "kinds": [WALKERS | {"max_count": 32}]}
+    other = WALKERS | {"name": "b", "max_count": 30, "migration": {"topology": "none"}}
+    full |= {"kinds": [*full["kinds"], other], "schedule": [cull]}
+    whole = program.run(tmp_path / "whole", full)
+    run = skerry.open_run(whole)
+    assert not run.generations.query("kind == 'a' and generation >= 2").alive.any()
+    culled = run.population.query("kind == 'a' and death == 'culled'").id
+    assert sorted(culled) == sorted(run.interventions.id) == sorted(run.births.query("kind == 'a'").id)
+    assert len(culled) == 60
+    for last in 2, 3, 6:
+        program.run(tmp_path / "cut", full, "--resume-if-exists", "--generations", last, ranks=2)
+    assert digest(tmp_path / "cut") == digest(whole)
+    program.skerry("replay", whole, "-g", 1, "--count", 4, "--island", 1, "--output", tmp_path / "again")
+
+
+def pen(gap):
+    corners = [(gap, gap), (SIDE - gap, gap), (SIDE - gap, SIDE - gap), (gap, SIDE - gap)]
+    return [dict(x1=a, y1=b, x2=c, y2=d) for (a, b), (c, d) in zip(corners, corners[1:] + corners[:1], strict=False)]
+
+
+def test_no_creature_enters_a_pen_or_passes_a_fence_that_only_some_tiles_have():
+    fence = {"x1": 50, "y1": 0, "x2": 50, "y2": SIDE}
+    empty = {"kinds.a.count": 0}
+    land = FIELD | {"migration": {"select": "border"}, "kinds": [WALKERS | {"max_count": 200}]}
+    sim = skerry.Simulation(
+        land | {"overrides": {"islands": 1, "set": empty | {"barriers": pen(31)}}}, islands=2
+    )
+    sim.run()
+    guests = living(sim, 2).query("island == 1")
+    assert len(guests) > 5 and not (guests.x.between(31, 69) & guests.y.between(31, 69)).any()
+    columns = [{"islands": "1,2,4,5", "set": empty | {"barriers": [fence]}}]
+    sim = skerry.Simulation(land | {"overrides": columns}, islands=6)
+    sim.run()
+    end = living(sim, 6)
+    assert (end.island % 3 > 0).any() and not (end.island % 3 + end.x / SIDE).between(1.5, 2.5).any()
 
 
 LEARNERS = {
@@ -143,6 +184,16 @@ def test_children_with_brains_of_many_shapes_take_the_slots_of_those_that_leave(
         (
             {"schedule": [{"setting": "migration.select", "generations": 2, "values": "best"}]},
             "cannot change",
+        ),
+        (
+            {"kinds.a": {"mate_range": 9, "mate_trait": "hue", "traits": {"name": "hue"}}},
+            "mate_tolerance is missing",
+        ),
+        ({"overrides": [{"islands": 1, "set": {"barriers": pen(29)}}]}, "keep those over 30 pixels"),
+        ({"overrides": [{"islands": 1, "set": {"barriers": pen(0)}}]}, "differ in their barriers"),
+        (
+            {"schedule": [{"setting": "barriers", "generations": 2, "values": [pen(9)], "islands": 1}]},
+            "on only some tiles",
         ),
         (
             {"kinds": [{"name": "a", "count": 3, "speed": 1, "senses": {"sense": "age"}}]},

@@ -105,6 +105,7 @@ def test_founders_beyond_the_room_wait_for_it():
         (lambda sim: sim.remove("newt", ids=[0, 10**6]), "has the id 1000000, so none was removed"),
         (lambda sim: sim.introduce("grass", count=1), "must be a kind with a brain"),
         (lambda sim: sim.introduce("newt"), "give genomes"),
+        (lambda sim: sim.introduce("newt", 5), "pass count="),
         (lambda sim: sim.introduce("newt", "no-such.json"), "no-such.json"),
     ],
 )

@@ -87,3 +87,23 @@ def test_a_still_and_a_film_tint_only_where_the_map_is(tmp_path):
     rows, columns = np.nonzero(green > red + 30)
     assert len(rows) > green.size / 10
     assert np.median(rows) < len(green) / 2 and np.median(columns) < green.shape[1] / 2
+
+
+SPAWNS = {"breeding": "spawn", "max_count": 20}
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        (world({"file": LEVELS, "high": 10}), "neither low nor high"),
+        (world({"growth": 0.1}), "nothing to grow from"),
+        (
+            world({"initial": 1}, **GRAZES, **SPAWNS)
+            | {"schedule": {"setting": "maps.moss.initial", "generations": 2, "values": 0}},
+            "only founding reads",
+        ),
+    ],
+)
+def test_a_setting_that_would_mislead_is_refused(config, cause):
+    with pytest.raises(skerry.InputError, match=cause):
+        skerry.Simulation(config)

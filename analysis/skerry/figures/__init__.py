@@ -174,7 +174,8 @@ def species(run: Run, island: int | None = None, **choice: Any) -> CaptionedFigu
 
 def migration(run: Run, **choice: Any) -> CaptionedFigure:
     """How many migrants went from each island to each other."""
-    rows = run.table("migrations", columns=["kind", "source", "island"], **choice)
+    tables = [name for name in ("migrations", "moves") if name in run.tables]
+    rows = pd.concat([run.table(name, columns=["kind", "source", "island"], **choice) for name in tables])
     figure, kinds = by_kind(need(rows, "no migrant has arrived"), height=4)
     for ax, own in kinds:
         flows = np.zeros((run.config["islands"],) * 2)

@@ -88,8 +88,11 @@ def intact(rows: pd.DataFrame) -> pd.DataFrame:
 
 def results_of(rows: pd.DataFrame) -> list[str]:
     """The columns of a tournament that tell how the entrant did."""
-    usual = ["capture_rate", "meals", "age", "alive", "captures", "prey_ticks", "fitness", "energy"]
-    return [column for column in rows if column in usual or column.startswith("meals_")]
+    others = (
+        "run generation island kind entrant world_run world episode ticks count knocked_out links_cut".split()
+    )
+    others += ["opponent", "opponent_run", "opponent_generation", "opponent_island"]
+    return [column for column in rows.select_dtypes("number") if column not in others]
 
 
 def knock_outs(

@@ -304,6 +304,10 @@ class Simulation(Run):
         `genomes` are graphs or a file of them, which are used in turn. Without a `count` there is one
         founder for each, and without `genomes` the founders are random.
         """
+        if isinstance(genomes, numbers.Number):
+            raise InputError(
+                f"genomes is {genomes}, but must be graphs or a file; for random ones, pass count="
+            )
         amount = 0 if count is None else library.whole("count", count, 1)
         with tempfile.NamedTemporaryFile(suffix=".json") as file:
             if not isinstance(genomes, str | PathLike | None):
