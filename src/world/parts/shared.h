@@ -22,9 +22,10 @@ SK_RULE sk_vector sk_along(sk_vector v, sk_vector axis) {
     })
 #endif
 
-/* A slot's number within its own world. */
+/* A slot's number within its own world. A GPU numbers the slots of a bundle one world after another, and a
+ * pair may be of another world than the thread's. */
 SK_RULE int sk_slot_in_world(const sk_block *b, int slot) {
-    return SK_LANES > 1 ? slot & (int)((1u << b->tick.slot_bits) - 1) : slot;
+    return SK_LANES > 1 ? slot & (int)((1u << b->tick.slot_bits) - 1) : slot % b->tick.plan->slots;
 }
 
 typedef struct {
