@@ -38,12 +38,6 @@ static inline int sk_network_values(const sk_network *network) {
     return network->inputs + 1 + network->hidden + network->outputs;
 }
 
-struct sk_genome;
-
-/* sk_compile_feedforward (compile.h), for the host. `silent` may be NULL. With a NULL `network`, the caller
- * frees the result. */
-sk_network *sk_network_compile(const struct sk_genome *genome, const bool *silent, sk_network *network);
-
 /* values: (sk_network_values, stride), with the inputs filled in. Returns the outputs, within it. */
 SK_RULE float *sk_network_run(const sk_network *network, sk_activation activation, float *values,
                               int stride) {

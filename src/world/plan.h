@@ -8,6 +8,8 @@
 
 SK_BEGIN_C
 
+struct sk_genome;
+
 /* When an operation runs, in the order of a tick. */
 typedef enum {
     SK_AT_BIRTH,      /* for a newborn, before its first tick */

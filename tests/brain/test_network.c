@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "cpu/bundle.h"
 #include "evolve/vary.h"
+#include "support/networks.h"
 #include "support/support.h"
 
 /* Two inputs (0, 1), the bias (2) and one output (3). */
@@ -31,7 +32,7 @@ START_TEST(a_hand_worked_network_gives_its_value) {
                              {3, 2, 6, 0, true},      {90, 0, 9, 0, true}};
     const char *fault;
     sk_genome *genome = genome_of(links, SK_COUNT(links), &fault);
-    sk_network *network = sk_network_compile(genome, NULL, NULL);
+    sk_network *network = compile_network(genome, NULL);
     ck_assert_int_eq(genome->hidden, 3);
     ck_assert_int_eq(network->hidden, 2); /* node 90 leads nowhere */
     float values[8] = {0.25f, 2};         /* node 70 = 3 * 2 - 1 = 5; node 50 = 2.5; output = 0.25 + 6 - 5 */
@@ -60,10 +61,9 @@ START_TEST(compiled_and_bundled_networks_compute_their_genomes) {
         sk_genome *genome = grown(_i * 8 + lane, lane * 6);
         float values[60] = {0.5f, -1, (float)lane / 9, 0, 0.125f, 1};
         for (int input = 0; input <= 5; input++) together[input][lane] = values[input];
-        memcpy(
-            alone[lane],
-            sk_network_run(networks[lane] = sk_network_compile(genome, silent, NULL), activation, values, 1),
-            sizeof *alone);
+        memcpy(alone[lane],
+               sk_network_run(networks[lane] = compile_network(genome, silent), activation, values, 1),
+               sizeof *alone);
         for (int o = 0; o < 2; o++)
             ck_assert_double_eq_tol(alone[lane][o], value_of(genome, 6 + (sk_node)o, values, _i % 3), 2e-4);
         free(genome);

@@ -4,6 +4,7 @@
 #include "experiment/scripted.h"
 #include "island/batch.h"
 #include "island/migrate.h"
+#include "support/networks.h"
 #include "support/support.h"
 
 /* A scripted prey sees a predator, then food: a unit vector and closeness each. */
@@ -11,7 +12,7 @@ static void check_wish(const float seen[6], float x, float y) {
     sk_config *config = config_from("{}");
     sk_scenario world = *config->scenarios[0];
     sk_genome *genome = sk_scripted_make(&world, 1);
-    sk_network *network = sk_network_compile(genome, NULL, NULL);
+    sk_network *network = compile_network(genome, NULL);
     const sk_activation activation = {world.kinds[1].life.activation_function, 1};
     float values[16];
     ck_assert_int_eq(network->inputs, 6);

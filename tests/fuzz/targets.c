@@ -6,6 +6,7 @@
 #include "core/memory.h"
 #include "io/genome_json.h"
 #include "support/backends.h"
+#include "support/networks.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
@@ -137,7 +138,7 @@ static void use_genome(sk_genome *genome) {
     sk_genome *again = sk_genome_from_json(saved, genome->inputs, genome->outputs, false, "saved", 0, &error);
     if (!again || again->link_count != genome->link_count || again->hidden != genome->hidden)
         sk_fatal("a saved genome does not come back: %s", sk_buffer_text(&error.lines));
-    free(sk_network_compile(genome, silent, NULL));
+    free(compile_network(genome, silent));
     cJSON_Delete(saved);
     free(again);
     free(genome);

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/random.h"
 #include "io/genome_json.h"
+#include "support/networks.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ static sk_genome *parse(const char *nodes, const char *connections, sk_error *er
 /* Frees the genome. */
 static float output_of(sk_genome *genome, int function, float a, float b) {
     ck_assert_ptr_nonnull(genome);
-    sk_network *network = sk_network_compile(genome, NULL, NULL);
+    sk_network *network = compile_network(genome, NULL);
     float values[64] = {a, b};
     const float output = *sk_network_run(network, (sk_activation){function, 1}, values, 1);
     free(network);
