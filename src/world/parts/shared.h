@@ -158,8 +158,12 @@ static bool sk_plans_creature(const sk_planner *p) {
     return sk_kind_thinks(p->kind);
 }
 
+static bool sk_kind_is_mobile(const sk_kind *kind) {
+    return sk_kind_thinks(kind) || kind->drift > 0;
+}
+
 static bool sk_plans_mover(const sk_planner *p) {
-    return sk_plans_creature(p) || p->kind->drift > 0;
+    return sk_kind_is_mobile(p->kind);
 }
 
 /* A thing that drifts decides nothing, and so has its move only just before it makes it. */

@@ -180,7 +180,6 @@ static void plan_tally(sk_planner *p, const void *own) {
         const sk_measure_source reading = plan_measure(p, &p->kind->measures[m]);
         SK_ADD(p, SK_ON_MEASURING, NULL, reading);
     }
-    p->plan->measures = SK_MAX(p->plan->measures, p->kind->measure_count);
 }
 
 static const sk_part tally_part = {.describe = sk_describe_nothing, .plan = plan_tally};

@@ -53,7 +53,7 @@ static void plan_terrain(sk_planner *p, const void *own) {
 }
 
 static void describe_terrain(const sk_subject *it) {
-    const bool thinks = sk_kind_thinks(it->kind), moves = thinks || it->kind->drift > 0;
+    const bool thinks = sk_kind_thinks(it->kind), moves = sk_kind_is_mobile(it->kind);
     for (const sk_map *map = it->world->maps; map < it->world->maps + it->world->map_count; map++) {
         const bool slows = moves && map->speed < 1, dims = thinks && map->sight < 1,
                    tires = thinks && map->cost > 0;

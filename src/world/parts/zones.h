@@ -74,7 +74,7 @@ static void plan_zones(sk_planner *p, const void *own) {
 
 static void describe_zones(const sk_subject *it) {
     const int k = (int)(it->kind - it->world->kinds);
-    const bool thinks = sk_kind_thinks(it->kind), moves = thinks || it->kind->drift > 0;
+    const bool thinks = sk_kind_thinks(it->kind), moves = sk_kind_is_mobile(it->kind);
     for (int z = 0; z < it->world->zone_count; z++) {
         const sk_zone *zone = &it->world->zones[z];
         if (!(zone->kinds >> k & 1)) continue;
