@@ -5,7 +5,7 @@
 #include "core/memory.h"
 
 enum { WORTH_THREADS = 20000 };
-/* As far as a network's place reaches. */
+/* A table entry counts units of 8 bytes in 32 bits, so it reaches no further. */
 #define MOST_NETWORK_BYTES ((size_t)UINT32_MAX * 8)
 
 static void check_reach(size_t bytes) {
@@ -83,7 +83,7 @@ void sk_brains_pack(const sk_setup *setup, const sk_brain_plan *brains, char *ta
     }
 }
 
-/* The network's entry, or the empty one that it would take. */
+/* The network's entry in the hash table, or the empty entry where it belongs. */
 static sk_tiled_network *find(const sk_tiled_set *set, const sk_network *network) {
     size_t at = sk_hash(0, (uintptr_t)network) % set->capacity;
     while (set->known[at].network && set->known[at].network != network) at = (at + 1) % set->capacity;

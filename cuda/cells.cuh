@@ -1,6 +1,6 @@
 /* The index of a large world: things sorted by cell, afresh in each tick.
  *
- * The order within a cell, and of the segments, depends on timing. No search does. */
+ * The order within a cell, and of the segments, depends on timing. No search's result does. */
 #ifndef SK_CUDA_CELLS_CUH
 #define SK_CUDA_CELLS_CUH
 
@@ -17,7 +17,7 @@ SK_DEVICE int sk_cell_along(uint32_t coordinate, int cells) {
     return (int)((uint64_t)coordinate * (uint32_t)cells >> 32);
 }
 
-/* Where a slot's cell is counted, or SK_NONE if it is in none. */
+/* The word of `counts` for a slot's cell, or SK_NONE if the slot is in no cell. */
 SK_DEVICE int sk_cells_word_of(const sk_index *index, const sk_plan *plan, int k, sk_state all, int slot) {
     const int target = sk_target_of(plan, k, all, slot), shift = plan->space.walls;
     if (target == SK_NONE || !index->plan->meshes[target].cols) return SK_NONE;
@@ -66,7 +66,7 @@ struct sk_window {
     int first_col, width, col, row, left_in_row, rows_left;
 };
 
-/* With no rows left at the start, its one run has all of the target. */
+/* A target with few things gives a window with no rows, whose one run holds them all. */
 SK_DEVICE sk_window sk_window_within(const sk_block *b, sk_box box) {
     const sk_index *index = sk_index_of(b);
     const sk_mesh *mesh = &index->plan->meshes[b->query->target];
@@ -103,7 +103,7 @@ SK_DEVICE bool sk_window_has_more(const sk_block *b, sk_window *window) {
     return window->at < window->end || sk_window_next(b, window);
 }
 
-/* Those of the run's next 32 entries that are in range. */
+/* Takes the run's next 32 entries, and returns those that are in range. */
 SK_DEVICE sk_things sk_window_sift(const sk_block *b, sk_window *window, float range2) {
     const sk_entry *entries = sk_index_of(b)->entries;
     const sk_space space = b->tick.plan->space;

@@ -4,9 +4,9 @@
 
 #include "cuda/team.cuh"
 
-/* Gives the creature with this number, if it is alive, and returns whether the number is in range. In cells,
- * most go in the order of their cells, so that neighbours search alike. Those whose weights lie in the team's
- * rows go by slot, as those do. */
+/* Sets *own to the creature with this number, if it is alive, and returns whether the number is in range.
+ * Creatures go in the order of their cells, so that adjacent threads search alike. A kind whose weights lie
+ * in the team's rows goes by slot, as those rows do. */
 SK_DEVICE bool find_creature(const member<SK_IN_CELLS> &me, int number, thing<SK_IN_CELLS> *own) {
     const sk_index *index = &me.index;
     *own = {SK_NONE};
@@ -44,8 +44,8 @@ template <sk_kernel_form form> SK_DEVICE thing<form> thing_in(const member<form>
             thing<form>::in(w, 0, w * (int)me.team->bundle.slots + lane_of(me) - (w << word.log)).word};
 }
 
-/* One warp adds the creatures that are alive, or else the corpses and the things with no brain that act, to
- * the roster, unless their world has stopped. Returns its new length. */
+/* One warp appends to the roster either the living creatures, or else the corpses and the things with no
+ * brain that act. It skips the worlds that have stopped. Returns the roster's new length. */
 template <sk_kernel_form form> SK_DEVICE int enrol(member<form> &me, int length, bool living) {
 #pragma unroll 1
     for (int at = 0; at < me.team->creature_words; at++) {

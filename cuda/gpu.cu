@@ -25,9 +25,9 @@
 
 /* A launch cannot be taken back, so rounds are queued only as far as this many steps of creatures ahead. */
 #define STEPS_AHEAD (1ll << 30)
-/* Nor so far that their launches would fill a stream, which would block the host. */
+/* More rounds than this could fill the stream with launches, which would block the host. */
 #define ROUNDS_AHEAD 160
-/* A network's place in its table reaches 32 GB. */
+/* The children's networks follow the log, and must lie within the 32 GB that a table can reach. */
 #define MOST_LOG_BYTES ((size_t)4 << 30)
 
 enum { MEASURING_THREADS = 128, MARKING_WARPS = 4, BEARING_WARPS = 12 /* on a multiprocessor */ };
@@ -56,14 +56,13 @@ typedef struct {
     sk_buffer turns, setups, placed, worlds; /* turn, sk_setup, sk_device_setup and sk_world */
     int turn_count, current;
     sk_job job;
-    bool busy;    /* with a launch whose results have not been taken */
+    bool busy;    /* a launch's results have not yet been taken */
     bool pending; /* the stream has work that nobody has waited for */
-    bool stale;   /* the device's `up` no longer tells the worlds as they are */
+    bool stale;   /* the device's `up` is out of date */
     bool cancelled;
-    int rounds_left; /* that the device is to hold before the host takes its results, and are not yet queued
-                      */
+    int rounds_left; /* still to be queued before the host takes the results */
     sk_layout_options laying;
-    size_t log_scale; /* how many times its first guess the log of births has turned out to need */
+    size_t log_scale; /* the log of births gets this many times the room that was first guessed */
 } gpu;
 
 static void release(gpu *self, arena *a) {
@@ -105,8 +104,8 @@ static sk_device_setup *placed_of(const gpu *self, const turn *t) {
     return (sk_device_setup *)self->placed.data + t->first;
 }
 
-/* For the turn's networks as they now are. Its `down` and `kept` areas depend only on how many worlds it has.
- */
+/* Lays out a turn for its present networks. Its `down` and `kept` areas depend only on how many worlds it
+ * has, so they never move. */
 static void lay_out(gpu *self, turn *t, int worlds, size_t budget) {
     t->layout = sk_layout_make(setups_of(self, t), worlds, budget, self->laying, placed_of(self, t));
 }
@@ -142,8 +141,8 @@ static void describe_worlds(gpu *self, const turn *t, const sk_setup *setups) {
     }
 }
 
-/* Returns the end of what the rounds of births need, from `first` on. A log that is too small only leaves
- * more rounds to the host. */
+/* Places what the rounds of births need in `up`, from byte `first` on, and returns the end. A log that is too
+ * small only leaves more rounds to the host. */
 static size_t place_log(gpu *self, size_t first) {
     sk_job *job = &self->job;
     job->round_work = SK_ROUND_UP(first, SK_LINE_BYTES);
@@ -256,7 +255,7 @@ static int rounds_to_hold(const gpu *self, const turn *t) {
     return (int)rounds;
 }
 
-/* How many of those may be queued at once. */
+/* How many rounds may be queued at once. */
 static int rounds_ahead(const gpu *self, const turn *t) {
     int64_t steps = 1; /* between two rounds */
     for (int w = 0; w < t->layout.worlds; w++)

@@ -29,7 +29,7 @@ typedef enum {
 } sk_gpu_path;
 static const char *const sk_gpu_path_names[SK_GPU_PATHS] = {"auto", "phases", "blocks", "state", "shared"};
 
-/* It changes no result. Zeroed leaves the choice to the backend. */
+/* These options change no result. Zeros leave the choice to the backend. */
 typedef struct {
     sk_gpu_path path;
     int threads; /* of a block */

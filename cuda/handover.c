@@ -144,7 +144,7 @@ static void swap(uint32_t *a, uint32_t *b) {
     *b = word;
 }
 
-/* Exchanges what a slot now has with what the log says that its last creature left there. */
+/* Swaps a slot's present words with those that the log kept of the creature before this child. */
 static void swap_slot(const sk_world *world, sk_logged_child *child, int inherited) {
     const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *kind = &plan->kinds[child->note.k];

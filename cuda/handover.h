@@ -16,7 +16,7 @@ typedef struct {
     size_t work_bytes;
     size_t log_bytes; /* a first guess */
     int slots;        /* of the kinds that persist */
-    int warps;        /* that give a thread to each held slot of any one of them */
+    int warps;        /* enough for a thread to each held slot of the largest such kind */
     int value_rows;
     bool has_mates;
 } sk_round_needs;
@@ -32,7 +32,8 @@ typedef struct {
 void sk_handover_pack(const sk_setup *setup, sk_round_places places, bool with_kinds, char *up,
                       const char *device_up);
 
-/* Takes in the children of a log, which it changes. The worlds have the state that the device left. */
+/* Hands the children in a log to their islands, and overwrites parts of the log. The worlds must hold the
+ * state that the device left. */
 void sk_handover_take_log(sk_world *worlds, int count, char *log, size_t bytes, int threads);
 
 SK_END_C

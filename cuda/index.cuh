@@ -8,14 +8,14 @@
 
 /* One thread's view of its world's index. */
 struct sk_index {
-    bool in_cells;    /* a constant in each kernel, which so has the code of only one index */
-    bool bundled;     /* another */
-    bool may_be_near; /* and another: the state is in shared memory, and so the rest of the world may be */
+    bool in_cells;    /* constant in a kernel, which therefore has the code of only one index */
+    bool bundled;     /* also constant */
+    bool may_be_near; /* also constant: the state is in shared memory, and the maps and brains may be */
     const sk_job *job;
     sk_team_state *team;
     const sk_device_plan *plan;
     int world;        /* within its bundle */
-    float *warp_rows; /* its own lane's word in the first of SK_WARP_ROWS */
+    float *warp_rows; /* the thread's word in the first of SK_WARP_ROWS */
 
     sk_mask_group *groups;
     sk_point *points; /* (slots) */
@@ -100,8 +100,8 @@ struct sk_span {
     int first, end;
 };
 
-/* `back` and `on` are pixels, and `scale` turns them into 2^-24ths of the world. 3 more cover the rounding.
- */
+/* `back` and `on` are pixels, which `scale` turns into 2^-24ths of the world. 3 more of those cover the
+ * rounding. */
 SK_DEVICE sk_span sk_span_around(uint32_t coordinate, int walls, float back, float on, float scale,
                                  int parts) {
     const int at = (int)(coordinate << walls >> 8), low = at - (int)sk_least(fmaf(back, scale, 3), 0x1p24f),
@@ -132,7 +132,7 @@ struct sk_things {
 /* A search's best so far. `place` is in the index, or SK_NONE. */
 struct sk_best {
     float d2;
-    int place, count; /* the last of those in sight */
+    int place, count; /* `count` is of the things in sight */
 };
 
 #endif

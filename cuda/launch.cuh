@@ -21,7 +21,7 @@ typedef struct {
 } sk_mask_group;
 
 /* A kind's slots in the masks, where they make groups of 64. The last group ends at `end_slot`. In a bundle
- * this is the first world's. Cells use only `count`, which is that of the held slots. */
+ * these are the first world's slots. Cells use only `count`, the number of held slots. */
 typedef struct __attribute__((aligned(16))) {
     int first_slot, end_slot, end_group, count;
 } sk_mask_range;
@@ -58,8 +58,8 @@ typedef struct __attribute__((aligned(16))) {
     int slot, unused;
 } sk_entry;
 
-/* The bundle that a team has in hand. Threads read this again whenever they need it, and so keep no registers
- * for it. From places, unlike from pointers, the compiler knows that memory is global. */
+/* The bundle that a team is playing. Threads read this again whenever they need it, and so keep no registers
+ * for it. It holds offsets, not pointers, so that the compiler knows that the memory is global. */
 typedef struct __attribute__((aligned(16))) {
     int worlds;      /* 0 when none is left */
     unsigned plan;   /* so many 16 bytes into `up` */
@@ -67,7 +67,7 @@ typedef struct __attribute__((aligned(16))) {
     unsigned stride; /* of the rows, which have the slots of one world after those of another */
 } sk_bundle_place;
 
-/* One of its worlds. */
+/* One world of that bundle. */
 typedef struct __attribute__((aligned(8))) {
     int number;
     unsigned words; /* so many lines into `down`, which `kept` follows */
@@ -76,7 +76,7 @@ typedef struct __attribute__((aligned(8))) {
 typedef struct {
     sk_world_place place;
     sk_world_status status;
-    int begun;  /* before this launch */
+    int begun;  /* in an earlier launch */
     int played; /* the last tick of this launch, or SK_NONE */
     int last_tick, stop;
 } sk_world_in_hand;
@@ -86,14 +86,14 @@ typedef struct {
     sk_bundle_place bundle;
     sk_mask_range ranges[SK_MOST_KINDS];
     int totals[SK_MOST_TARGETS]; /* of the cells */
-    int creature_words, words;   /* with masks: the first are those of the kinds that act */
-    int deciding, acting;        /* with masks: how many of the roster do each */
+    int creature_words, words;   /* with masks: the words of the kinds that act, and all words */
+    int deciding, acting;        /* how many of the roster decide, and how many act */
     int played, logs, stop;      /* whether any world has played or is to be logged, and whether all stop */
-    long long start;             /* the clock of the warp that decides when to stop */
+    long long start;             /* the clerks' clock as the launch began */
     sk_world_in_hand worlds[1];  /* and as many more as a bundle has */
 } sk_team_state;
 
-/* What a kernel is compiled for. The first two play one world where it lies, and the others a copy of a
+/* What a kernel is compiled for. The first two forms play one world in place, and the others play a copy of a
  * bundle. */
 typedef enum {
     SK_IN_CELLS,   /* a large world, whose state is in global memory */
@@ -126,7 +126,7 @@ typedef struct {
     size_t entries, counts, starts, places;    /* in `near`, after the sk_team_state: the cells, */
     size_t groups, mask_words, points, roster; /* or else the masks */
     size_t winners, scratch, rows;             /* in `near` from SK_GPU_STATE on, and otherwise in `far` */
-    size_t networks, brains; /* in `near` on the path SK_GPU_SHARED; otherwise the latter is in `far` */
+    size_t networks, brains; /* in `near` on the path SK_GPU_SHARED; else `brains` is in `far` */
     size_t values;           /* in shared memory if they fit, and otherwise in `far` */
     bool values_are_shared;
 } sk_launch_shape;
@@ -139,18 +139,17 @@ typedef struct {
     char *down, *far;
     int bundles;
     size_t numbers; /* in `up`: see sk_layout_bundle */
-    /* These follow that, and are never copied up. The children's networks follow the log, and have as much
-     * room. */
+    /* These follow the numbers in `up`, and are never copied there. The children's networks follow the log,
+     * and also have `log_room` bytes. */
     size_t round_work, children, log, log_room;
-    size_t kept;        /* its place after `down`, with which it shares an arena */
+    size_t kept;        /* where the `kept` area starts, in bytes from `down` */
     unsigned *arrivals; /* for each team, a cache line that counts blocks at its barriers; 0 at first */
-    int advance, ticks; /* its number, from 1, and the ticks that it adds */
+    int advance, ticks; /* the number of this advance, from 1, and the ticks that it adds */
 } sk_job;
 
 enum { SK_LINE_BYTES = 128 };
 
-/* The kernel that plays worlds and the one that then takes their measures.
- */
+/* The kernel that plays worlds, and the one that then takes their measures. */
 typedef void (*sk_kernel)(sk_job job);
 sk_kernel sk_play_kernel(sk_kernel_form form, bool full);
 sk_kernel sk_measuring_kernel(void);

@@ -7,8 +7,8 @@
 #include "world/parts/numbers.h"
 
 enum { ALIGNMENT = 16, WORDS_ALIGNMENT = 128, MOST_CELLS_ACROSS = 1 << 14 };
-/* Things in a cell, and the most slots for which a mesh has a cell however few are held. They only steer
- * speed. */
+/* A mesh has a cell for every PER_CELL held slots, and at least one for every SLOTS_PER_CELL slots. These
+ * only steer speed. */
 #define PER_CELL 2.0
 #define SLOTS_PER_CELL 32.0
 
@@ -24,7 +24,7 @@ static bool is_searched(const sk_plan *plan, int target) {
     return false;
 }
 
-/* Creatures always have cells, since they decide in the order of those. */
+/* Creatures always have cells, since they decide in the order of their cells. */
 static bool has_cells(const sk_plan *plan, int target) {
     return (target < plan->kind_count && plan->kinds[target].thinks) || is_searched(plan, target);
 }
@@ -44,7 +44,7 @@ typedef struct {
     int count;
 } batch;
 
-/* Among the worlds from `first` on that share its plan. */
+/* The most held slots of kind k in world `first` and the later worlds that share its plan. */
 static int most_held(const batch *all, int first, int k) {
     int held = all->placed[first].held[k];
     for (int w = first + 1; w < all->count && shares_plan(all->setups, w); w++)
@@ -157,7 +157,7 @@ typedef struct {
     size_t far_bytes; /* what the teams may need for their rows of weights */
 } placing;
 
-/* A corpse that was carried over has no member. */
+/* How many of a kind's first slots hold a member, or a corpse that was carried over without one. */
 static int count_held(const sk_setup *setup, int k) {
     const sk_plan *plan = setup->plan;
     const int members = sk_setup_members(setup, k);

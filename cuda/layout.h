@@ -34,21 +34,21 @@ typedef struct {
     int segments, entries;
     sk_scales scales;
     bool only_the_living_act; /* there are no corpses, and no things with no brain that act */
-    unsigned looking_kinds;   /* a bit for each that has rules in SK_ON_NEIGHBOURS, */
+    unsigned looking_kinds;   /* a bit for each kind that has rules in SK_ON_NEIGHBOURS, */
     unsigned touching_kinds;  /* in SK_ON_CONTACTS, */
     unsigned seeking_kinds;   /* in SK_ON_NEAREST, */
-    unsigned searched_kinds;  /* and for each that is looked for, alive or dead */
+    unsigned searched_kinds;  /* and for each kind that is searched for, alive or dead */
     sk_brain_plan brains;
 } sk_device_plan;
 
 /* `up` starts with one for each world. */
 typedef struct {
     sk_keys keys;
-    size_t plan, carried; /* in `up`; 0 for none */
-    size_t networks;      /* in `up`: the table of brains.h */
-    size_t network_bytes; /* of that and what follows it; 0 unless a block may read them from a copy */
-    size_t first_tiled;   /* tells which worlds have the same first wide network */
-    size_t words;         /* in `kept` if it is brief, and otherwise in `down` */
+    size_t plan, carried;            /* in `up`; 0 for none */
+    size_t networks;                 /* in `up`: the table of brains.h */
+    size_t network_bytes;            /* of the table and its networks; 0 unless a block may use a copy */
+    size_t first_tiled;              /* tells which worlds have the same first wide network */
+    size_t words;                    /* in `kept` if it is brief, and otherwise in `down` */
     size_t frames, measures, deaths; /* in `down` */
     sk_round_places births;          /* where the device holds its rounds */
     int log_every, birth_interval;
@@ -62,14 +62,14 @@ typedef struct {
     int next_bundle;
     int unfinished; /* the launch ran out of time, or a world waits for its births */
     /* These are for the rounds that the device holds. */
-    int halted;   /* one did not fit, and no later launch has played */
+    int halted;   /* a round did not fit, and no later launch has played */
     int children; /* of the round under way, in all worlds */
     unsigned long long wanted_bytes, logged_bytes;
 } sk_launch_status;
 
 typedef struct {
     sk_world_status status;
-    int advance;   /* the number of the last that reached it */
+    int advance;   /* the number of the last advance that reached this world */
     int last_tick; /* of that advance */
 } sk_device_status;
 
@@ -85,7 +85,7 @@ typedef struct {
     size_t tiled;  /* where the wide networks start in `up` */
     int creatures; /* and things with no brain that act */
     int slots, segments, entries, counts[SK_MOST_KINDS];
-    int members, thinking_kinds; /* the first counts the held slots of the second */
+    int members, thinking_kinds; /* `members` counts the held slots of the kinds that think */
     unsigned searched_kinds;
     int largest_target; /* the most slots that a search may have to go through */
     int value_rows;     /* of a warp, */

@@ -33,8 +33,8 @@ SK_DEVICE void sk_masks_note(const sk_index *index, int word, sk_state all, int 
     group->before_y[lane].words[word & 1] = sk_lanes_before_stripe(point.y << walls, lane);
 }
 
-/* In the creature's own world. Where that shares a group with others, `first_slot` is what the group's first
- * bit would stand for. */
+/* The slots and groups of the query's target, in the creature's own world. Where that world shares a group
+ * with others, `first_slot` is the slot that the group's first bit would stand for. */
 SK_DEVICE sk_mask_range sk_masks_of_target(const sk_block *b) {
     const sk_index *index = sk_index_of(b);
     const sk_mask_range range = index->team->ranges[(unsigned)b->query->target % SK_CORPSES];
@@ -52,8 +52,8 @@ SK_DEVICE uint32_t sk_masks_own_bits(const sk_block *b, int first) {
                             (unsigned)(range.first_slot + sk_own_tick(b).first_slot - first));
 }
 
-/* Those slots of a group that lie in a box of stripes, but for the creature's own. `first` is its first slot.
- */
+/* The slots of a group that lie in a box of stripes, except the creature's own. `first` is the slot of the
+ * group's first bit. */
 SK_DEVICE sk_things sk_masks_within(const sk_block *b, const sk_mask_group *group, int first, sk_spans box) {
     const sk_mask left = group->before_x[box.across.first & (SK_STRIPES - 1)],
                   right = group->before_x[box.across.end & (SK_STRIPES - 1)],

@@ -8,18 +8,18 @@
 
 /* Pairs are numbered lane by lane, and a thread is dealt a stretch of them. */
 struct sk_deal {
-    /* Where its creature's next neighbours come from. With masks, those are in the groups before `found`, and
-     * in a box of stripes that takes a byte for each side. */
+    /* Where the thread finds more neighbours of its creature. With masks it searches the groups before
+     * `found`, within `box`, which has a byte for the stripe of each side. With cells it uses `window`. */
     uint32_t box;
     sk_window window;
     sk_things found;    /* for its own creature */
     uint32_t finders;   /* the lanes that found any */
     int turns;          /* pairs left for each thread */
     int finder;         /* the lane whose pairs it is working on */
-    uint32_t low, high; /* those that are left */
+    uint32_t low, high; /* that lane's pairs that are left */
 };
 
-/* From this thread's lane to that of the creature which `lane` searches for. */
+/* The offset from this thread's lane to the lane of the creature that `lane` searches for. */
 SK_DEVICE int sk_to_creature(const sk_block *b, int lane) {
     const sk_index *index = sk_index_of(b);
     return (index->in_cells ? lane & -index->searchers : lane) - sk_lane();

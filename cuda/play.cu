@@ -58,7 +58,7 @@ template <sk_kernel_form form> SK_DEVICE int close_ticks(const sk_job &job, memb
     return sk_lanes_where(played) == going_on ? sk_sum_of_lanes(living) : 0;
 }
 
-/* In each world that plays. */
+/* Fills the next tick's maps in each world that has not stopped. */
 template <sk_kernel_form form> SK_DEVICE void advance_maps(const sk_job &job, member<form> me) {
     if (!me.tick.plan->map_words) return;
 #pragma unroll 1

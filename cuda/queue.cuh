@@ -11,8 +11,8 @@ SK_DEVICE bool is_late(const sk_team_state *team) {
     return clock64() - team->start > LAUNCH_CYCLES;
 }
 
-/* Lists the words of the masks: first those of the kinds that act, and then the others. Lane k has the `bits`
- * of kind k, and its first group or SK_NONE. */
+/* Lists the words of the masks: first those of the kinds that act, and then the others. In lane k, `bits` is
+ * how many bits kind k takes, and `first_group` is its first group or SK_NONE. */
 template <sk_kernel_form form>
 SK_DEVICE void list_words(member<form> &me, const sk_plan *plan, int bits, int first_group) {
     const int lane = sk_afresh(lane_of(me));

@@ -1,7 +1,7 @@
 /* A round of births in every world that is due one, as three kernels between two launches of play. The first
  * marks the parents and the free slots. The second counts those, and logs the round with room for its
  * children. In the third a warp makes each child. Where some need mates, one more comes after the first. */
-#include "evolve/population.h" /* while its rules are still the host's too */
+#include "evolve/population.h" /* before warp.cuh, which makes later rules device-only */
 
 #include "cuda/pairs.cuh"
 #include "cuda/weights.cuh"
@@ -155,8 +155,8 @@ static __global__ void choose_mates(const sk_job job) {
     });
 }
 
-/* Each lane has a word of marks, and they take turns. A suitor whose choice has been taken chooses again.
- * Returns the marks of those that have taken a mate. */
+/* Each lane has a word of marks, and the lanes take turns. A suitor whose choice has been taken chooses
+ * again. Returns the marks of the suitors that have taken a mate. */
 SK_DEVICE uint32_t settle_couples(const brood &b, int word, uint32_t marked) {
     for (uint32_t waiting = sk_lanes_where(marked); waiting; waiting &= waiting - 1, __syncwarp())
         for (uint32_t bits = sk_lane() == __ffs(waiting) - 1 ? marked : 0; bits; bits &= bits - 1) {
@@ -213,8 +213,8 @@ SK_DEVICE void draw_lots(const brood &b, char *children, int child_bytes, int co
     }
 }
 
-/* A warp for each world. Lane k keeps the numbers of kind k. A round that does not fit is left to the host.
- */
+/* Runs with a warp for each world, whose lane k keeps the counts of kind k. A round that does not fit is left
+ * to the host. */
 static __global__ void log_rounds(const sk_job job) {
     const int w = (int)blockIdx.x, lane = sk_lane();
     if (!is_due(job, w)) return;
@@ -273,7 +273,7 @@ SK_DEVICE int nth_marked(const brood &b, int sort, int n) {
     return word * SK_WARP + (int)__fns(b.marks[word].bits[sort], 0, n - b.marks[word].before[sort] + 1);
 }
 
-/* Those that were alive as the round began: all of them, or one species. */
+/* The creatures that were alive as the round began: all of them, or one species. */
 struct pool {
     bool is_all;
     int species;
@@ -462,8 +462,8 @@ SK_DEVICE void make_child(const sk_job &job, sk_logged_child *child, sk_walk *wa
     __syncwarp();
 }
 
-/* Its blocks are single warps. It also lets the next launch play, unless a round has been left to the host.
- */
+/* Each block is one warp, and makes one child at a time. The kernel also resets the queue of bundles for the
+ * next launch of play, unless a round has been left to the host. */
 static __global__ void __launch_bounds__(SK_WARP) make_children(const sk_job job) {
     __shared__ sk_walk walk;
     sk_launch_status *launch = launch_of(job);

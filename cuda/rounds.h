@@ -25,8 +25,8 @@ typedef struct {
     int species, links; /* the enabled ones, counted only where fitness selects */
 } sk_holder;
 
-/* For 32 slots in a round: a bit for each that may be a parent, and for each that is free. A couple has
- * the bit of its first. */
+/* For 32 slots in a round: a bit for each that may be a parent, and for each that is free. A couple is marked
+ * at the lower of its two slots. */
 enum { SK_PARENTS, SK_FREE };
 typedef struct __attribute__((aligned(16))) {
     uint32_t bits[2];
@@ -39,7 +39,8 @@ typedef struct {
     size_t holders;        /* (slots) */
     size_t blank;          /* a founder's genome, before its draws */
     size_t marks, fitness; /* in the world's work: (slots / 32), and doubles (slots) where fitness selects */
-    /* Where it needs mates: a grid with no pointers, and in the work its arrays and each slot's mate. */
+    /* Where the kind needs mates: a grid without its pointers, and the places in the world's work of the
+     * grid's two arrays and of each slot's mate. */
     sk_suitors grid;
     size_t firsts, suitors, mates;
     int kept_free;
@@ -47,7 +48,7 @@ typedef struct {
     int most_links, most_hidden; /* of any genome so far */
     int hidden_limit;            /* from here on, a child's network might not fit a warp's values */
     /* Of the round under way. */
-    int held, parents, free; /* the last among the held slots */
+    int held, parents, free; /* `free` counts only among the held slots */
     int64_t first_id;
 } sk_device_brood;
 
@@ -68,8 +69,8 @@ typedef struct __attribute__((aligned(16))) {
  * where learning is inherited. Its genome comes last. Its network has the same place in an area beside the
  * log. */
 typedef struct __attribute__((aligned(16))) {
-    int world, number; /* the latter among its kind's in the round */
-    int parent_number; /* of one that spawns, among those that are ready */
+    int world, number; /* `number` counts among its kind's children in the round */
+    int parent_number; /* where the kind spawns: the parent's rank among those that are ready */
     sk_birth_note note;
 } sk_logged_child;
 

@@ -111,7 +111,7 @@ static int threads_for(const sk_layout *layout, const cudaDeviceProp *device) {
     return threads;
 }
 
-/* Has no teams if it does not fit. */
+/* A shape with one block to a team. Its `teams` is 0 if a block does not fit on the device. */
 static sk_launch_shape in_blocks(const sk_layout *layout, sk_gpu_path path, int threads, int bundle,
                                  const cudaDeviceProp *device, cudaError_t *status) {
     sk_launch_shape shape = lay_out(layout, path, threads, 1, bundle, true);
@@ -143,7 +143,7 @@ static sk_launch_shape in_teams(const sk_layout *layout, int threads, const cuda
     return shape;
 }
 
-/* As if every plan had as many worlds. */
+/* An estimate, which takes every plan to have the same number of worlds. */
 static int bundles_of(const sk_launch_shape *shape, const sk_layout *layout) {
     if (shape->bundle == 1) return layout->worlds;
     return layout->plans * ((layout->worlds / layout->plans + shape->bundle - 1) / shape->bundle);
@@ -172,8 +172,8 @@ static sk_launch_shape in_best_blocks(const sk_layout *layout, int threads, bool
     return shape.form == SK_IN_CELLS && is_starved ? sk_launch_shape{} : shape;
 }
 
-/* The warps at work, over the instructions of a step. Each kind leaves half a warp idle, and closing a tick
- * costs as much again. */
+/* A relative speed: the warps at work, over the instructions for one creature's tick. Each kind leaves half a
+ * warp idle, and closing a tick costs as much again. */
 static double speed_of(const sk_launch_shape *shape, const sk_layout *layout, const cudaDeviceProp *device) {
     const double creatures = SK_MAX((double)layout->members * layout->worlds / bundles_of(shape, layout), 1),
                  passes = creatures / SK_WARP + 0.5 * (layout->thinking_kinds + 1);
@@ -181,9 +181,8 @@ static double speed_of(const sk_launch_shape *shape, const sk_layout *layout, co
            ((FOR_A_PASS + FOR_AN_INPUT * layout->inputs) * passes / creatures + layout->wide_cost);
 }
 
-/* Where some would otherwise wait, several worlds to a block fill its warps better, but need more shared
- * memory and leave fewer warps to run.
- */
+/* Where worlds would otherwise wait for a block, several to a block fill its warps better, but need more
+ * shared memory and leave fewer warps to run. */
 static sk_launch_shape in_best_bundles(sk_launch_shape best, const sk_layout *layout,
                                        const cudaDeviceProp *device, cudaError_t *status) {
     if (best.teams >= layout->worlds) return best;

@@ -11,10 +11,10 @@ template <sk_kernel_form form> struct member {
     unsigned team_number;
     int rank, size;
     sk_team_state *team;
-    char *work, *far; /* its scratch lies in the first */
+    char *work, *far; /* the world's scratch lies in `work` */
     sk_index index;
     sk_mask_word *mask_words;
-    int *roster; /* (creatures): see play_in_masks */
+    int *roster; /* see enrol in decide.cuh */
     float *values;
     sk_tick tick;
     sk_world_in_hand *world;
@@ -51,8 +51,8 @@ template <sk_kernel_form form> SK_DEVICE int lane_of(const member<form> &me) {
     return me.rank & (SK_WARP - 1);
 }
 
-/* The warp least likely to have other work takes bundles, and closes ticks. Each world has one of its lanes.
- */
+/* The clerks' warp takes bundles and closes ticks, with one lane, its clerk, for each world. It is the team's
+ * last warp, which is the least likely to have other work. */
 template <sk_kernel_form form> SK_DEVICE bool is_clerks_warp(const member<form> &me) {
     return me.rank >= me.size - SK_WARP;
 }
@@ -204,7 +204,8 @@ template <sk_kernel_form form> SK_DEVICE void barrier(const sk_job &job, member<
     look(job, me);
 }
 
-/* The thing with this number among the bundle's slots, or else among those that are held; or none. */
+/* The thing with this number among the bundle's slots, or SK_NONE past the last. With `held`, a world that is
+ * not bundled counts only its held slots. */
 template <sk_kernel_form form>
 SK_DEVICE thing<form> thing_number(const member<form> &me, int number, bool held) {
     const sk_plan *plan = me.tick.plan;

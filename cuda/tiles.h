@@ -15,7 +15,7 @@ enum { SK_QUAD = 4, SK_THINKERS = 8, SK_LANES_OF_THINKER = 4 };
 
 typedef struct __attribute__((aligned(16))) {
     sk_op_range inputs, sources; /* the quads that it reads before its bias, and after */
-    int first_value, nodes;      /* the latter padded */
+    int first_value, nodes;      /* `nodes` is padded to whole quads */
     int first_weight, activation;
     int size;
     int row; /* where its nodes go among the creature's own values, or SK_NONE if no rule reads them */
@@ -24,7 +24,7 @@ typedef struct __attribute__((aligned(16))) {
 typedef struct {
     sk_tiled_layer layers[SK_MOST_LAYERS];
     int weights;
-    int values;       /* floats from one thinker's to the next */
+    int values;       /* floats from one thinker's values to the next thinker's */
     int first_output; /* among the creature's own values */
 } sk_tiling;
 

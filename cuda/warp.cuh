@@ -1,6 +1,5 @@
-/* What the threads of a warp do together. All 32 must call each of these. A kernel's file includes this
- * first.
- */
+/* What the threads of a warp do together. All 32 must call each of these, unless it says otherwise. A
+ * kernel's file includes this header before the rules. */
 #ifndef SK_CUDA_WARP_CUH
 #define SK_CUDA_WARP_CUH
 
@@ -48,9 +47,8 @@ SK_DEVICE int sk_sum_of_lanes(int value) {
 #endif
 }
 
-/* These two are for one thread, and only the first may be given 0, for which it gives SK_NONE. The highest
- * bit takes one instruction, and the lowest two.
- */
+/* One thread may call these two alone. sk_highest_bit(0) is SK_NONE, and sk_take_highest_bit must not be
+ * given 0. The highest bit takes one instruction to find, and the lowest would take two. */
 SK_DEVICE int sk_highest_bit(uint32_t bits) {
     int bit;
     asm("bfind.u32 %0, %1;" : "=r"(bit) : "r"(bits));

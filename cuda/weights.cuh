@@ -65,7 +65,8 @@ SK_DEVICE uint32_t sk_weight_starts(const sk_mutation &how, const sk_stretch &ow
     return starts >> 8 * (sk_lane() ? entries >> 8 * first_entry & 3 : first_entry) & 15;
 }
 
-/* Each lane makes one draw at a time. The last lane's only supplies the words that follow. */
+/* Each lane makes one draw of four words at a time. The last lane's draw only supplies the words that follow
+ * the others'. */
 template <bool all>
 SK_DEVICE void sk_mutate_as(sk_mutation how, float *weights, ptrdiff_t stride, int count, sk_rng *rng) {
     how.all = all;
