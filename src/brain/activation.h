@@ -27,8 +27,8 @@ SK_RULE void sk_activate_as(int function, float slope, float *sums, int rows, pt
         SK_EACH (i, n) sums[i] = sk_activated(activation, sums[i]);
 }
 
-/* Turns n sums in each of some rows into values, in place. Each function has its own loop, which so has no
- * branch. */
+/* Turns n sums in each of `rows` rows into values, in place. Each function has its own loop, so that no loop
+ * has a branch. */
 SK_RULE void sk_activate(sk_activation activation, float *sums, int rows, ptrdiff_t stride, int n) {
     if (activation.function == SK_SIGMOID)
         sk_activate_as(SK_SIGMOID, activation.slope, sums, rows, stride, n);

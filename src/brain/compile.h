@@ -1,6 +1,6 @@
-/* Compiles a NEAT genome into a network, on the host or on a device. Both forms leave out disabled links, and
- * the inputs marked in `silent` (inputs + 1), which must always be 0. A network needs sk_network_room bytes.
- */
+/* Compiles a NEAT genome into a network, on the host or on a device. Feedforward and recurrent networks both
+ * leave out disabled links, and the inputs marked in `silent` (inputs + 1), which must always be 0. A network
+ * needs sk_network_room bytes. */
 #ifndef SK_BRAIN_COMPILE_H
 #define SK_BRAIN_COMPILE_H
 
@@ -37,14 +37,14 @@ SK_RULE void sk_compiler_finish(const sk_compiler *c, int inputs) {
     if (c->nodes % 2) ends[c->nodes] = 0;
 }
 
-/* Of a hidden node, or SK_NONE if it has not been compiled. */
+/* The number of a hidden node's value, or SK_NONE if the node has not been compiled. */
 SK_RULE int sk_compiler_value(const sk_compiler *c, sk_node node) {
     for (int i = 0; i < c->hidden; i++)
         if (c->walk->nodes[i] == node) return c->genome->inputs + 1 + i;
     return SK_NONE;
 }
 
-/* A node's links start at `link`, if it has any. Returns their end. */
+/* Appends a node's terms. Its links start at `link`, if it has any. Returns the end of its links. */
 SK_RULE const sk_link *sk_compile_node(sk_compiler *c, sk_node node, const sk_link *link) {
     const sk_link *end = c->genome->links + c->genome->link_count;
     const sk_node bias = (sk_node)c->genome->inputs;
@@ -66,8 +66,8 @@ SK_RULE const sk_link *sk_compile_node(sk_compiler *c, sk_node node, const sk_li
     return link;
 }
 
-/* Compiles, depth first, the hidden nodes that feed an output. The path has the link under way at each depth.
- */
+/* Compiles, depth first, the hidden nodes that feed an output. `path` holds the link that is being followed
+ * at each depth. */
 SK_RULE void sk_compile_upstream(sk_compiler *c, sk_node output) {
     const sk_genome *genome = c->genome;
     const sk_link *links = genome->links;
@@ -90,7 +90,7 @@ SK_RULE void sk_compile_upstream(sk_compiler *c, sk_node output) {
     }
 }
 
-/* It also leaves out the hidden nodes that reach no output. */
+/* Also leaves out the hidden nodes that reach no output. */
 SK_RULE void sk_compile_feedforward(const sk_genome *genome, const bool *silent, sk_network *network,
                                     sk_walk *walk) {
     sk_compiler c = {genome, silent, network, walk, 0, 0, 0};

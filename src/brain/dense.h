@@ -9,8 +9,8 @@
 /* The sums of this many nodes are kept together: they read the same values, and hide each other's latency. */
 enum { SK_NODES_AT_ONCE = 4 };
 
-/* So many rows further on. A GPU takes one instruction for it, and cannot then be tempted to keep a pair of
- * registers for every distance. */
+/* `from` + rows * stride. On a GPU this is one instruction, which keeps the compiler from holding a pair of
+ * registers for every offset. */
 SK_RULE const float *sk_rows_on(const float *from, size_t stride, unsigned rows) {
 #ifdef __CUDA_ARCH__
     if (rows) asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(from) : "r"((unsigned)stride), "r"(rows * 4));
@@ -65,7 +65,7 @@ SK_RULE void sk_dense_sums(const sk_layer *layer, int lanes, int bias, const flo
     if (node < layer->size) sk_dense_sum(layer, node, 1, lanes, bias, weights, weight_stride, values, stride);
 }
 
-/* The inputs and the bias are filled in. */
+/* The inputs and the bias must be filled in. */
 SK_RULE void sk_dense_run(const sk_layers *layers, int inputs, float slope, const float *weights,
                           size_t weight_stride, float *values, ptrdiff_t stride, int n) {
     for (int l = 0; l < layers->count; l++) {

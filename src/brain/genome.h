@@ -100,7 +100,7 @@ SK_RULE int sk_genome_enabled_links(const sk_genome *genome) {
     return count;
 }
 
-/* With room for its links, all zero. */
+/* A genome with this many links, which are all zero. */
 sk_genome *sk_genome_blank(int inputs, int outputs, int links);
 /* Every input and the bias linked to every output, with weights of 0. */
 sk_genome *sk_genome_full(int inputs, int outputs);

@@ -18,13 +18,12 @@ SK_RULE int sk_layers_frozen(const sk_layers *layers) {
     return layers->layer[layers->frozen].first_weight;
 }
 
-/* A network that is only its weights, in the order of evaluation, for dense.h. It takes sk_layers_room bytes.
- */
+/* The bytes of a network of layers, which holds only its weights, in the order of evaluation (dense.h). */
 SK_RULE size_t sk_layers_room(const sk_layers *layers) {
     return sizeof(sk_network) + (size_t)SK_ROUND_UP(layers->weights, 2) * sizeof(float);
 }
 void sk_layers_compile(const sk_genome *genome, const sk_layers *layers, sk_network *network);
-/* The reverse: takes weights that lie `stride` floats apart into the genome. */
+/* Copies weights that lie `stride` floats apart into the genome. */
 void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights, ptrdiff_t stride);
 /* The values that weight `w` joins. */
 void sk_layers_ends(const sk_layers *layers, int inputs, int w, int *from, int *to);

@@ -70,8 +70,8 @@ SK_RULE bool sk_genome_reaches(const sk_genome *genome, sk_node from, sk_node to
     return false;
 }
 
-/* The link must be new and keep the genome sound. On the host the genome may move. On a device it must have
- * room. */
+/* The link must be new and keep the genome sound. On the host the genome may move. On a device the genome
+ * must already have room for the link. */
 SK_RULE sk_genome *sk_genome_add_link(sk_genome *genome, sk_link link) {
     const int at = sk_genome_seek(genome, link.from, link.to);
 #ifndef __CUDACC__

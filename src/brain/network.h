@@ -14,13 +14,14 @@ typedef struct __attribute__((aligned(8))) {
     int source;
 } sk_term;
 
-/* The head of `bytes` that hold no pointer, so that they can be copied anywhere. Its terms follow, and then
- * where each node's end. A brain of layers has only weights instead (see layers.h). */
+/* The head of a block of `bytes` bytes, which holds no pointer and so can be copied anywhere. The terms
+ * follow, and then the index at which each node's terms end. A brain of layers has only weights instead (see
+ * layers.h). */
 typedef struct __attribute__((aligned(8))) {
     int bytes; /* a multiple of 8 */
     int terms;
     int16_t inputs, hidden, outputs;
-    int16_t linear_outputs; /* 1 where they are left as sums */
+    int16_t linear_outputs; /* 1 where the outputs are left as sums */
 } sk_network;
 
 SK_RULE const sk_term *sk_network_terms(const sk_network *network) {

@@ -19,9 +19,9 @@ typedef struct {
 /* What a round may ask to have brought up to date. Rows must be fetched before they are changed. */
 typedef enum { SK_FETCH_ROWS, SK_FETCH_WEIGHTS, SK_FETCH_ROWS_OF_KIND } sk_fetching;
 
-/* What a backend that keeps a layout of its own gives a round. Zeroed says that the world is all up to date.
- * Otherwise that holds only for the rows of the dead, the statuses and bodies of the living, and the places
- * of those that are ready to spawn. */
+/* How a round gets at state that a backend keeps in a layout of its own. Zeroed means that the whole world is
+ * up to date. Otherwise only these are: the rows of the dead, the statuses and bodies of the living, and the
+ * positions of the creatures that are ready to spawn. */
 typedef struct {
     void (*fetch)(void *context, sk_fetching what, int slot);
     void *context;
@@ -56,12 +56,11 @@ SK_RULE void sk_newborn_place(sk_newborn child, const sk_plan *plan, sk_state st
 struct sk_births {
     int interval;    /* ticks from one round to the next */
     int last_tick;   /* of a round, or 0 */
-    bool calls_back; /* a round calls a user's function, so only the thread that advances the backend may hold
-                        it */
+    bool calls_back; /* a round calls a user's function, so only the caller of `advance` may hold it */
     float least_energy[SK_MOST_KINDS]; /* to spawn; infinite for a kind that does not */
-    sk_buffer changed;                 /* sk_changed_slot: by the last round */
+    sk_buffer changed;                 /* sk_changed_slot: the slots that the last round changed */
     void (*restart)(sk_births *births);
-    /* It changes the rows of the kinds that think, the status and the networks. */
+    /* Changes the rows of the kinds that think, the status and the networks. */
     void (*hold_round)(sk_births *births, sk_world *world, sk_slot_source source);
     const struct sk_handover *handover; /* NULL where only the host can hold the rounds */
 };

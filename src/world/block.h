@@ -46,7 +46,7 @@ typedef struct {
     sk_world *const *worlds; /* in SIMD lanes */
     uint32_t *wakes; /* in SIMD lanes: for each vector with no brains, the next tick that may change it */
     int slot_bits;
-    int first_slot; /* in a GPU's thread: its world's, where the rows hold one world after another */
+    int first_slot; /* on a GPU, whose rows hold one world after another: this world's first slot */
 } sk_tick;
 
 /* The nearest of a target within range. Where there is none, d2 is SK_FAR, and x and y are 0. */
@@ -67,8 +67,7 @@ typedef struct {
     float range2[SK_LANES];  /* of the query under way; negative for the dead */
     int abstains[SK_LANES];  /* SK_NO_EATING and so on */
     int was_alive[SK_LANES]; /* when the tick began; from SK_BEFORE_MOVING on */
-    /* For learning: the sums of the directions to turn and to move in, with the heading as +x, and the rate.
-     */
+    /* For learning: the summed directions to turn and to move in, with the heading as +x, and the rate. */
     float turn_x[SK_LANES], turn_y[SK_LANES], move_x[SK_LANES], move_y[SK_LANES], rate[SK_LANES];
 } sk_locals;
 
@@ -87,11 +86,11 @@ typedef struct {
     const sk_query *query;
     const float *range2;   /* of that query, for each lane */
     const int *seen_slots; /* by place, in SIMD lanes */
-    /* In SIMD lanes, for a query that is `ranked`: (ranked, SK_RANK_ROWS, SK_LANES). A lane gets either its
-     * nearest here, in order, or else pairs. */
+    /* In SIMD lanes, for a query that is `ranked`: (ranked, SK_RANK_ROWS, SK_LANES). Each lane gets its
+     * neighbours either here, the nearest first, or else as pairs. */
     const float *ranks;
     void *backend;
-    bool lean; /* see sk_part_is_lean. As a constant, it leaves the other code out */
+    bool lean; /* see sk_part_is_lean. A constant, so that the other parts' code is left out */
 } sk_block;
 
 /* A loop over the few lanes for which a condition on `i` holds. Unlike SK_EACH it may branch, and reach other
@@ -184,9 +183,7 @@ SK_RULE bool sk_is_alive(sk_state self, ptrdiff_t i) {
     return self.status[i] == SK_ALIVE;
 }
 
-/* The keys, status and maps of lane i's world, and the lane's number within its kind there, for random
- * draws.
- */
+/* The keys, status and maps of lane i's world, and the lane's number within its kind, for random draws. */
 #if SK_WIDTH > 1
 SK_RULE sk_world *sk_world_of(const sk_block *b, ptrdiff_t i) {
     return b->tick.worlds[b->slot[i] >> b->tick.slot_bits];

@@ -8,8 +8,8 @@
  * learner still needs its weights. */
 SK_RULE bool sk_deliver(const sk_plan *plan, sk_keys keys, int tick, sk_state all, int k, int slot,
                         const sk_network *network) {
-    keys.placing[k] =
-        sk_hash(keys.placing[k], (uint64_t)tick); /* or all who are born in a slot would draw alike */
+    /* Without the tick in the key, all who are born in one slot would draw alike. */
+    keys.placing[k] = sk_hash(keys.placing[k], (uint64_t)tick);
     sk_tick view;
     memset(&view, 0, sizeof view);
     view.plan = plan;

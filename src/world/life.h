@@ -4,7 +4,7 @@
 
 #include "world/maps.h"
 
-/* Draws that a thing has to find a place that its zones allow. It keeps the last, allowed or not. */
+/* How many draws a thing gets to find a place that its zones allow. It keeps the last, allowed or not. */
 enum { SK_PLACING_TRIES = 1000 };
 
 /* One of a kind's homes, with a chance in proportion to the box around it. */

@@ -12,8 +12,8 @@
 
 #include "world/block.h"
 
-/* The words of a cell's visits. The first is negative, and counts up to 0 as they leave. Only a map that is
- * grazed has the last. */
+/* The words of a cell's visits. SK_VISITORS is negative, and counts up to 0 as the visitors leave. Only a map
+ * that is grazed has SK_BITES. */
 enum { SK_VISITORS, SK_MARKS, SK_BITES };
 
 /* Marks are summed as whole numbers of this, so that the sum has no order. Bites have their map's unit. */
@@ -36,7 +36,7 @@ SK_RULE const float *sk_world_levels(const sk_world *world, int map) {
     return sk_map_levels(plan, sk_maps_of(plan, world->state.x), &plan->maps[map], world->status.tick);
 }
 
-/* In lane i's world, as the tick began. */
+/* A map's levels in lane i's world, as the tick began. */
 SK_RULE const float *sk_levels_for(const sk_block *b, const sk_map_plan *map, ptrdiff_t i) {
     return sk_map_levels(b->tick.plan, sk_maps_for(b, i), map, sk_now(b));
 }
@@ -80,8 +80,8 @@ SK_RULE int sk_map_pick(const sk_plan *plan, const sk_map_plan *map, uint32_t wo
     return first;
 }
 
-/* The levels in a cell and in the four beside it. Beyond a wall is the cell itself, so nothing is lost there.
- */
+/* The levels in a cell and in the four beside it. A cell at a wall is its own neighbour there, so no level is
+ * lost. */
 typedef struct {
     float here, left, right, above, below;
 } sk_levels;
@@ -160,15 +160,15 @@ SK_RULE int *sk_visits_to(const sk_block *b, const sk_map_plan *map, ptrdiff_t i
     return (int *)sk_maps_for(b, i) + map->visits + (ptrdiff_t)cell * map->visit_words;
 }
 
-/* While it decides, lane i adds to the SK_MARKS or SK_BITES of its cell. It must then leave before it moves.
- */
+/* While it decides, lane i adds to the SK_MARKS or SK_BITES of its cell. The lane must then call sk_map_leave
+ * before it moves. */
 SK_RULE void sk_map_visit(const sk_block *b, const sk_map_plan *map, ptrdiff_t i, int what, int units) {
     int *visits = sk_visits_to(b, map, i, sk_cell_under(b, map, i));
     sk_atomic_add(visits + SK_VISITORS, -1);
     sk_atomic_add(visits + what, units);
 }
 
-/* Returns the share of its bite that each grazer of lane i's cell gets. */
+/* Ends lane i's visit to its cell. Returns the share of a bite that each grazer of that cell gets. */
 SK_RULE float sk_map_leave(const sk_block *b, const sk_map_plan *map, ptrdiff_t i) {
     const int cell = sk_cell_under(b, map, i);
     int *visits = sk_visits_to(b, map, i, cell);

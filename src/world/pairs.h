@@ -98,7 +98,7 @@ SK_RULE void sk_lane_or(int *bits, int more) {
 SK_RULE void sk_lane_least(float *least, float value) {
     *least = sk_least(*least, value);
 }
-/* Comes between such a change after the loop and any reading of it. */
+/* Call this between a change by an sk_lane_ function after the loop and any read of the changed word. */
 SK_RULE void sk_lanes_settle(void) {}
 /* Whether a flag that the loop sets was set for any of the block's pairs. */
 SK_RULE bool sk_for_any_pair(bool flag) {

@@ -60,9 +60,9 @@ typedef struct {
     float longest2; /* the longest range of any member, squared */
 } sk_reach;
 
-/* One search that a kind makes each tick, and the operations that share it. */
 enum { SK_MOST_RANKED = 32 };
 
+/* One search that a kind makes each tick, and the operations that share it. */
 typedef struct {
     int target;
     sk_reach range, nearest_range; /* for all its operations, and for those of SK_ON_NEAREST */
@@ -112,7 +112,8 @@ SK_RULE uint32_t sk_convert(double value, sk_conversion as) {
     return sk_bits((float)value);
 }
 
-/* A number beside the body that each creature has by its traits. Its network holds it, and so does a row. */
+/* A number, other than a body parameter, that a creature's traits set. Its network holds the number, and so
+ * does a row. */
 typedef struct {
     sk_curve curve;
     sk_conversion as;
@@ -123,22 +124,21 @@ typedef struct {
 enum { SK_MOST_INHERITED = SK_MOST_TRAIT_EFFECTS + 2 + SK_MOST_TRAITS };
 
 typedef struct {
-    float stays,
-        spreads; /* the shares of a cell's level that stay there, and that go to each cell beside it */
+    float stays, spreads; /* the shares of a level that stay in its cell, and that go to each neighbour */
     float growth, regrowth, sprout, sprout_beside;
 } sk_map_rates;
 
 /* A value for each cell of a map, in the plan's ground. */
 typedef struct {
-    int first, stride; /* the second is from row to row: 0 where all are alike */
+    int first, stride; /* `stride` is from row to row, and 0 where all rows are alike */
 } sk_soil;
 
 /* See maps.h. */
 typedef struct {
     int cols, rows;
-    int first; /* its levels as it starts, in the ground; and the same within a world's planes */
-    int visits, visit_words; /* among a world's words for maps, and for each cell */
-    int shares;              /* in the ground, where things grow in it: each cell's and all before it */
+    int first; /* offset of its starting levels in the ground, and of its levels in a world's plane */
+    int visits, visit_words; /* offset of its visits in a world's maps, and their words for each cell */
+    int shares;              /* where things grow in it: offset in the ground of its cumulative shares */
     int changes, grows, sprouts;
     sk_map_rates rates;
     sk_soil capacity, fertility; /* where it grows or sprouts */
@@ -151,7 +151,7 @@ typedef struct {
     bool thinks, learns;
     bool acts;           /* it goes through sk_act: it thinks, drifts or is attacked */
     bool faces;          /* its heading is kept, in the plan's heading_row */
-    bool silences;       /* it has layers, which read even silent inputs, and some inputs are silent */
+    bool silences;       /* it has silent inputs, and layers, which read even those */
     bool varies;         /* its members' bodies differ */
     int inputs, outputs; /* of its networks */
     int memory;          /* the last of those inputs: see sk_form */
@@ -166,15 +166,14 @@ typedef struct {
     int inherited_count;
     unsigned diet;          /* a bit for each target that it eats */
     unsigned homes, barred; /* a bit for each zone that it appears in, and for each that it cannot enter */
-    int local_body_row; /* scratch: its body parameters where it now is, or 0 if those are the same everywhere
-                         */
+    int local_body_row;     /* scratch: the first of its local body parameters; 0 if it has none */
     sk_op_range ops[SK_PHASES]; /* empty for the phases that go by query */
     sk_op_range queries, contacts;
     float learning_floor, learning_excess, learning_decay; /* the rate is floor + excess exp(decay age) */
     float lineage_decay; /* where it is not 0, the excess is also multiplied by exp(lineage_decay depth) */
     size_t first_weight; /* of a kind that learns, in the world's words: see sk_weights_of */
     sk_layers layers;
-    int home_map; /* that it appears in, or SK_NONE */
+    int home_map; /* the map that it appears in, or SK_NONE */
 
     /* For compiling genomes. */
     bool silent[SK_MOST_INPUTS + 1]; /* inputs that are always 0; never the bias */
@@ -212,8 +211,8 @@ typedef struct {
     sk_area zones[SK_MOST_ZONES + SK_MOST_KINDS]; /* the config's, and then a point for each start */
     size_t words; /* of a world: its rows, its maps, and then the weights of its learners */
     int map_count;
-    int level_words,
-        map_words; /* of a world: one plane of the maps that change, and all that its maps take */
+    int level_words; /* of one plane of the maps that change */
+    int map_words;   /* of all that a world's maps take */
     int ground_words;
     sk_map_plan maps[SK_MOST_MAPS + SK_MOST_KINDS];
     int op_count, query_count;
@@ -257,8 +256,8 @@ SK_RULE void sk_plan_body(const sk_plan *plan, const sk_kind_plan *kind, const u
 bool sk_plan_runs_genomes(const sk_kind_plan *kind);
 /* Bytes enough for a genome's network. */
 size_t sk_plan_network_room(const sk_kind_plan *kind, const struct sk_genome *genome);
-/* The genome must fit the kind. Where bodies vary, the network ends with the genome's. Without `memory`,
- * the caller frees the result. */
+/* Compiles a genome, which must fit the kind. Where bodies vary, the network ends with the genome's body.
+ * Without `memory`, the caller frees the result. */
 sk_network *sk_plan_compile(const sk_plan *plan, int kind, const struct sk_genome *genome, void *memory);
 
 SK_RULE const float *sk_network_body(const sk_network *network) {
@@ -274,7 +273,7 @@ SK_RULE const uint32_t *sk_network_inherited(const sk_kind_plan *kind, const sk_
     return (const uint32_t *)((const char *)network + network->bytes) - sk_body_words(kind);
 }
 
-/* For a kind with a lineage_decay. It follows the weights. */
+/* The births since the founder, for a kind with a lineage_decay. The number follows the weights. */
 SK_RULE const int *sk_network_depth(const sk_kind_plan *kind, const sk_network *network) {
     return (const int *)(sk_network_weights(network) + SK_ROUND_UP(kind->layers.weights, 2));
 }

@@ -171,7 +171,7 @@ static void plan_part(sk_planner *p, int k, sk_role role, int number, const void
     sk_parts[role][number]->plan(p, own);
 }
 
-/* Targets are searched in ascending order, which is so the order here. */
+/* Plans a sense for each target that looks like its own, in ascending order, as the targets are searched. */
 static void plan_sense(sk_planner *p, int k, sk_sense sense) {
     const sk_kind *kinds = p->scenario->kinds;
     const int own = sense.kind, corpses = own >= SK_CORPSES ? SK_CORPSES : 0;

@@ -46,8 +46,9 @@ int sk_planner_temporary(sk_planner *planner, const char *name);
 int sk_planner_temporaries(sk_planner *planner, const char *name, int number, int count);
 bool sk_planner_has_temporary(const sk_planner *planner, const char *name);
 
-/* From the end of SK_ON_SENSING, the kind decides by body parameters in these scratch rows. The first part
- * to ask gets true, and fills them. Its sight there may be shorter than its own, but not longer. */
+/* Gives the kind scratch rows for local body parameters, by which it decides from the end of SK_ON_SENSING.
+ * The first part to ask gets true, and must fill the rows. A local range of sight may be shorter than the
+ * creature's own, but not longer. */
 bool sk_planner_local_body(sk_planner *planner);
 
 /* `search` is for the phases that look, and otherwise NULL. */

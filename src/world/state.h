@@ -74,7 +74,7 @@ typedef struct {
     float *earned;   /* initial energy and all meals, less what it spent; see sk_energy */
     float *distance; /* pixels travelled */
     int *age, *meals, *status;
-    int *due; /* the tick at which an eaten thing with no brain returns, or the age at which one may spawn */
+    int *due; /* the tick at which an eaten thing returns, or the age at which a creature may spawn */
 } sk_state;
 
 SK_RULE sk_state sk_state_over(uint32_t *words, size_t stride) {

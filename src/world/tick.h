@@ -10,7 +10,7 @@
  *
  * A GPU puts the steps of sk_perceive and sk_touch together itself, since a warp may hold several kinds.
  *
- * It also advances the maps while creatures decide (maps.h).
+ * A backend also advances the maps while creatures decide (maps.h).
  *
  * Senses are fixed before anything is eaten, so thinking before the meals are settled changes no meal. */
 #ifndef SK_WORLD_TICK_H
@@ -115,7 +115,7 @@ SK_RULE void sk_take_local_bodies(sk_block *b) {
     b->body_stride = b->tick.stride;
 }
 
-/* For the query under way. */
+/* Finds the nearest for the query under way, and runs the rules that want it. */
 SK_RULE void sk_sense_nearest(sk_block *b) {
     sk_locals *my = b->locals;
     sk_find_nearest(b);
@@ -153,8 +153,8 @@ SK_RULE void sk_think_in_layers(sk_block *b, const float *weights, size_t stride
     b->outputs = b->values + (ptrdiff_t)(kind->inputs + 1 + kind->layers.hidden) * SK_VALUE_STRIDE;
 }
 
-/* One step of learning after that: the senses say where reward lies, and the motion what outputs lead there.
- */
+/* One step of learning, after sk_think_in_layers. The senses say where reward lies, and the motion says which
+ * outputs lead there. */
 SK_RULE void sk_learn(sk_block *b, float *weights, size_t stride) {
     const sk_kind_plan *kind = b->kind;
     const sk_state self = sk_self(b);

@@ -10,8 +10,7 @@ SK_BEGIN_C
 typedef struct {
     int generation;
     uint64_t placing[SK_MOST_KINDS];
-    uint64_t regrowing[SK_MOST_KINDS]; /* a kind with a brain, which never regrows, draws its luck at meals
-                                          from this */
+    uint64_t regrowing[SK_MOST_KINDS]; /* a kind with a brain never regrows, and uses this key for meals */
 } sk_keys;
 
 sk_keys sk_keys_make(uint64_t seed, int island, int generation, int episode, int kinds);
@@ -52,9 +51,8 @@ int sk_setup_members(const sk_setup *setup, int kind);
 typedef struct {
     int tick; /* ticks completed */
     int over;
-    int64_t survivals; /* living creatures, summed over the ends of those ticks */
-    int count[SK_MOST_KINDS]
-             [SK_CULLED]; /* the living, and the creatures that died in this episode, by status */
+    int64_t survivals;                   /* living creatures, summed over the ends of those ticks */
+    int count[SK_MOST_KINDS][SK_CULLED]; /* by status: the living, and this episode's dead */
 } sk_world_status;
 
 /* One thing after a logged tick. */
@@ -80,10 +78,9 @@ typedef struct {
     sk_state state;         /* (plan->slots); may be NULL if the setup is brief */
     sk_tick_sample *frames; /* (logged ticks, plan->slots) */
     /* Where the setup is measured, and only for the slots that have a network. */
-    float *measures; /* (plan->creatures, plan->measures) */
-    int8_t *deaths;  /* (plan->creatures) */
-    const void
-        *packed_by; /* the backend's engine that still holds this state in a layout of its own, or NULL */
+    float *measures;       /* (plan->creatures, plan->measures) */
+    int8_t *deaths;        /* (plan->creatures) */
+    const void *packed_by; /* the engine that still holds this state in its own layout, or NULL */
 } sk_world;
 
 /* The ticks that creatures have lived through since tick 0. */

@@ -1,6 +1,6 @@
 /* Compiles a feedforward genome that belongs to no kind. */
-#ifndef SK_SUPPORT_NETWORKS_H
-#define SK_SUPPORT_NETWORKS_H
+#ifndef SK_TESTS_NETWORKS_H
+#define SK_TESTS_NETWORKS_H
 
 #include "brain/compile.h"
 

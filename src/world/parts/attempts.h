@@ -1,4 +1,4 @@
-/* Meals that may fail: by `chance`, and by the confusion of a crowd. One that fails makes no claim. */
+/* Meals that may fail: by `chance`, and by the confusion of a crowd. An attempt that fails makes no claim. */
 #ifdef SK_PART
 SK_PART(BODY, attempts)
 #else

@@ -68,7 +68,7 @@ static void plan_constant(sk_planner *p, const void *own) {
     }
 }
 
-/* They lie apart, so that an input can be scaled by them. */
+/* The bounds always differ, so that an input can be scaled by them. */
 static sk_bounds constant_bounds(const void *own) {
     const cJSON *list = ((const sk_constant_settings *)own)->values;
     sk_bounds bounds = {0, 1};

@@ -14,8 +14,8 @@ typedef struct {
     float offset, half_angle; /* turns */
 } sk_eye;
 
-/* What a vector of pairs adds to the cells. It is added one turn late, while the next vector's is being
- * worked out. */
+/* What a vector of pairs adds to the cells. It is added one pass of the loop late, while the next vector is
+ * being worked on. */
 typedef struct {
     SK_LANES_ALIGNED int place[SK_WIDTH];
     int amount[SK_WIDTH];

@@ -1,5 +1,5 @@
-/* A heading is drawn at birth, unless a start gives it. One that does not steer then faces the way that it
- * last wished to go. It is kept only for the kinds whose parts ask for it. */
+/* A heading is drawn at birth, unless a start gives it. A creature that does not steer then faces the way
+ * that it last wished to go. Only the kinds whose parts ask for a heading keep one. */
 #ifdef SK_PART
 SK_PART(BODY, heading)
 #else

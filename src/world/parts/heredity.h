@@ -1,5 +1,5 @@
-/* What the engine would take from the kind, where traits set it: the age of a first child, and the rate of
- * learning. */
+/* Where traits set the age of a first child or the rate of learning, this puts each creature's own value in
+ * place of its kind's. */
 #ifdef SK_PART
 SK_PART(BODY, heredity)
 #else

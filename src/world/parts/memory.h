@@ -9,8 +9,8 @@ typedef struct {
     int first_remembered; /* for layers */
 } sk_memory;
 
-/* Keeps `count` rows of values. With `hidden`, only as many as each lane has there: the rest are other
- * lanes'. */
+/* Keeps `count` rows of values. With `hidden`, lane i keeps only its first hidden[i] rows, since the rest
+ * belong to other lanes' larger networks. */
 SK_RULE void sk_memory_keep(const sk_block *b, int first_row, const float *values, int count,
                             const int *hidden) {
     const sk_state self = sk_self(b);

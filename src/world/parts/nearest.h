@@ -5,8 +5,8 @@ SK_PART(SENSE, nearest)
 
 typedef struct {
     int polar, steers, merges;
-    int last_row;     /* of three temporaries in a row, where one that merges puts what it finds */
-    sk_facing facing; /* only for one that steers or learns */
+    int last_row;     /* of three temporaries, where a sense that merges puts what it finds */
+    sk_facing facing; /* only for a kind that steers or learns */
     sk_reward reward;
 } sk_nearest;
 
@@ -30,7 +30,7 @@ SK_RULE void sk_nearest_polar(const sk_block *b, bool steers, const sk_sighting 
     }
 }
 
-/* For one that steers, turns a vector so that its heading is +x. */
+/* For a creature that steers, turns a vector so that the heading is +x. */
 SK_RULE void sk_nearest_turn(const sk_block *b, const sk_nearest *c, float *x, float *y) {
     if (!c->steers) return;
     SK_EACH (i, b->n) {
@@ -66,7 +66,7 @@ SK_RULE void sk_nearest_fill(const sk_block *b, const sk_nearest *c, const sk_si
         sk_nearest_vector(b, c, seen, first, second, second + SK_VALUE_STRIDE);
 }
 
-/* Its pull is the direction of the thing, as long as its closeness. */
+/* The sense pulls a learner toward the thing, as strongly as the thing is close. */
 SK_RULE void sk_nearest_reward(const sk_block *b, const sk_nearest *c, const float *first,
                                const float *second, const float *third) {
     SK_EACH (i, b->n) {
@@ -108,7 +108,7 @@ static const sk_setting nearest_keys[] = {
 /* clang-format on */
 static const sk_section nearest_settings = {"The sense `nearest`", nearest_keys, SK_COUNT(nearest_keys)};
 
-/* Whether the backends' search for the nearest gives all that it needs. */
+/* Whether the backends' search for the nearest gives all that the sense needs. */
 static bool is_one_sighting(const sk_kind *kind, const sk_seeking *s) {
     return s->neighbours <= 1 && kind->life.sensors != SK_OFFSET;
 }

@@ -6,7 +6,8 @@
 SK_PART(BODY, packs)
 #else
 
-/* Rounded up, needs - 1 parts of this still fall short of it, for any needs up to SK_MOST_NEEDED. */
+/* The strength of a full pack. A claimant adds this over `needs`, rounded up, and needs - 1 claimants still
+ * fall short for any `needs` up to SK_MOST_NEEDED. */
 enum { SK_FULL_PACK = SK_MOST_NEEDED * SK_MOST_NEEDED };
 
 typedef struct {
@@ -56,7 +57,7 @@ SK_RULE void sk_packs_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
 }
 
 #ifdef SK_PLANNING
-/* Those that leave a thing whole have a tally apart from those that use it up. */
+/* Eaters that leave a thing whole have a tally apart from eaters that use it up. */
 static void plan_packs(sk_planner *p, const void *own) {
     static const char *const names[2][3] = {{"grazers", "grazers' strength", "grazers fed"},
                                             {"pack", "pack's strength", "pack fed"}};

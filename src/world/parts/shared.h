@@ -117,7 +117,7 @@ typedef struct {
     int cells;
     int16_t binary;
     bool merges, continues; /* as the planner has them */
-    sk_vector first;        /* the first one's direction from the heading */
+    sk_vector first;        /* the first cell's direction from the heading */
     sk_vector step;         /* the rotation to the next */
     sk_facing facing;
     sk_reward reward;
@@ -131,7 +131,7 @@ SK_RULE void sk_fan_finish(const sk_block *b, const sk_op *op, const sk_fan *fan
     }
 }
 
-/* Its pull is the sum of its directions, each as long as its reading. */
+/* A fan pulls a learner by the sum of its directions, each as long as its reading. */
 SK_RULE void sk_fan_reward(const sk_block *b, const sk_op *op, const sk_fan *fan) {
     SK_LANES_ALIGNED float x[SK_LANES], y[SK_LANES];
     const sk_reward reward = fan->reward;
@@ -166,7 +166,8 @@ static bool sk_plans_mover(const sk_planner *p) {
     return sk_kind_is_mobile(p->kind);
 }
 
-/* A thing that drifts decides nothing, and so has its move only just before it makes it. */
+/* The phase in which the ground hinders a move. A thing that drifts decides nothing, so its wish is known
+ * only just before it moves. */
 static sk_phase sk_plan_hindering(const sk_planner *p) {
     return sk_plans_creature(p) ? SK_ON_INTENDING : SK_BEFORE_MOVING;
 }

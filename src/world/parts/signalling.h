@@ -6,7 +6,7 @@ SK_PART(BODY, signals)
 /* One signal. */
 typedef struct {
     int channel;
-    int row, next_row; /* the field that others read, and the scratch that it becomes once all have */
+    int row, next_row; /* the field that others read, and the scratch for its next value */
     sk_number cost;
 } sk_signals;
 

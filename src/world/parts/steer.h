@@ -9,7 +9,7 @@ typedef struct {
     int steering;
     sk_number min_speed, start_speed, acceleration;
     sk_number turn; /* turns: the most that an output gives */
-    sk_number spin; /* the most that those add up to, or 0 where they do not */
+    sk_number spin; /* the most that turns add up to, or 0 where they do not add up */
     int pace_row;   /* pixels per tick */
     int spin_row;   /* turns per tick; without a spin, any row */
 } sk_steer;
@@ -46,8 +46,8 @@ SK_RULE void sk_steer_intend(const sk_block *b, sk_steer c) {
     }
 }
 
-/* It should turn to face the pull of its turn rewards, and speed up as far as that of its move rewards lies
- * ahead. `turn` and `push` are those, as shares of the most that it can do. */
+/* A learner should turn to face the pull of its turn rewards, and speed up as far as the pull of its move
+ * rewards lies ahead. `turn` and `push` are those two, as shares of the most that it can do. */
 SK_RULE void sk_steer_teach(const sk_block *b, sk_steer c) {
     const sk_locals *my = b->locals;
     const sk_signing signing = sk_signing_of(b->kind->output_activation);

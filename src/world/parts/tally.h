@@ -8,8 +8,7 @@ typedef struct {
     sk_measure_source from;
     int take;
     int row;     /* the first of its fields */
-    int held[2]; /* scratch: an input, an output or a distance of this tick, or the position before the move
-                  */
+    int held[2]; /* scratch: this tick's input, output or distance, or the position before the move */
 } sk_tally;
 
 /* values: (b->n). */
@@ -50,8 +49,9 @@ SK_RULE void sk_tally_sample(const sk_block *b, const sk_tally *c, sk_phase phas
     }
 }
 
-/* A tick counts if the creature moved in it, as for its age. One that is caught before its first move has
- * that tick's value, though its sum is 0. Totals are Kahan's, since a life can be millions of ticks. */
+/* A tick counts if the creature moved in it, as for its age. A creature that is caught before its first move
+ * takes that tick's value, though its sum is 0. Totals use Kahan's summation, since a life can be millions of
+ * ticks. */
 SK_RULE void sk_tally_add(const sk_block *b, const sk_tally *c, const float *values) {
     const sk_state self = sk_self(b);
     const int take = c->take, *was_alive = b->locals->was_alive;
@@ -160,7 +160,7 @@ static sk_measure_source plan_measure(sk_planner *p, const sk_measure *measure) 
     return (sk_measure_source){c.take == SK_TAKE_MEAN ? SK_FROM_MEAN : SK_FROM_FLOAT, c.row, 1};
 }
 
-/* Births are made on the host, which counts children in this field if any kind measures them. */
+/* If any kind measures its children, sk_spawn_charge counts them in this field. */
 static void plan_children(sk_planner *p) {
     for (const sk_kind *kind = p->scenario->kinds; kind < p->scenario->kinds + p->plan->kind_count; kind++)
         for (int m = SK_STANDARD_MEASURES; m < kind->measure_count; m++) {

@@ -5,7 +5,7 @@ SK_PART(SENSE, trait)
 
 typedef struct {
     int row;    /* the field that holds the reading, or SK_NONE for a kind that lacks the trait */
-    int d2_row; /* a temporary: how far the one that it has read is */
+    int d2_row; /* a temporary: the squared distance of the thing whose trait was read */
     int merges;
 } sk_trait_reading;
 

@@ -9,7 +9,7 @@ typedef struct {
     int cells, steers;
     float beyond, aspect; /* of a map: what lies beyond a wall, and a cell's width over its height */
     float per_cell;       /* of things: cells in a pixel */
-    sk_facing facing;     /* for those, where it steers */
+    sk_facing facing;     /* of things, for a kind that steers */
 } sk_window_sense;
 
 SK_RULE float sk_window_level(const sk_block *b, const sk_window_sense *c, const float *levels, int col,
@@ -23,7 +23,7 @@ SK_RULE float sk_window_level(const sk_block *b, const sk_window_sense *c, const
     return sk_least(levels[row * map->cols + col], 1);
 }
 
-/* Fills lane i's window of a map. That of one that steers turns about the middle of its cell. */
+/* Fills lane i's window of a map. If the creature steers, the window turns about the middle of its cell. */
 SK_RULE void sk_window_read(const sk_block *b, const sk_op *op, const sk_window_sense *c, ptrdiff_t i) {
     const sk_map_plan *map = &b->tick.plan->maps[c->map];
     const int walls = b->tick.plan->space.walls, half = c->cells / 2;

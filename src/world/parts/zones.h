@@ -4,7 +4,7 @@
 SK_PART(BODY, zones)
 #else
 
-/* A bit for each zone that does so to this kind. */
+/* A bit for each zone that dims this kind's sight, and for each that slows it. */
 typedef struct {
     unsigned dim, slow;
     int is_first; /* of the operations that change the local body */
