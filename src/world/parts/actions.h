@@ -75,8 +75,8 @@ static void describe_actions(const sk_subject *it) {
              sk_speed_of(it).text);
 }
 
-static const sk_part actions_part = {.help = "Twelve, of which the largest decides: idle, a move in one of "
-                                             "eight directions, attack, eat or defend",
+static const sk_part actions_part = {.help = "Twelve outputs, of which the largest picks the action: idle, a "
+                                             "move in one of eight directions, attack, eat or defend",
                                      .ports = actions_ports,
                                      .describe = describe_actions,
                                      .plan = plan_actions};

@@ -24,7 +24,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting constant_keys[] = {
-    {SK_KEY(sk_constant_settings, values), SK_VALUES, NULL, 0, 0, SK_REQUIRED, "What each of its inputs always reads", NULL},
+    {SK_KEY(sk_constant_settings, values), SK_VALUES, NULL, 0, 0, SK_REQUIRED, "The fixed value of each input", NULL},
 };
 /* clang-format on */
 static const sk_section constant_section = {"The sense `constant`", constant_keys, SK_COUNT(constant_keys)};
@@ -90,7 +90,7 @@ static void describe_constant(const sk_subject *it) {
 }
 
 static const sk_part constant_part = {
-    .help = "One for each of `values`, which never change. It holds the place of a sense that is knocked out",
+    .help = "One fixed input for each of `values`. It holds the place of a sense that is knocked out",
     .flags = SK_CONSTANT,
     .settings = &constant_section,
     .settings_size = sizeof(sk_constant_settings),

@@ -33,8 +33,8 @@ static void describe_direct(const sk_subject *it) {
         sk_speed_of(it).text);
 }
 
-static const sk_part direct_part = {.help = "Two: a velocity along x and y, as a share of its top speed. "
-                                            "Evolved outputs saturate, which favours the diagonals",
+static const sk_part direct_part = {.help = "Two outputs: a velocity along x and y, as a share of the top "
+                                            "speed. Evolved outputs saturate, which favours the diagonals",
                                     .ports = direct_ports,
                                     .describe = describe_direct,
                                     .plan = sk_plan_unsteered_motion};

@@ -190,8 +190,8 @@ static void describe_eye(const sk_subject *it) {
                           : "the sum of 1 − distance / range over those in it");
 }
 
-static const sk_part eye_part = {.help = "One for each of `cells`, which tile the field of view. Each of "
-                                         "`kind` in a cell adds 1 - distance / sight",
+static const sk_part eye_part = {.help = "One input for each of `cells` sectors of the field of view. Each "
+                                         "thing of `kind` in a sector adds 1 - distance / `vision_range`",
                                  .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
                                  .settings = &sk_view_settings,
                                  .settings_size = sizeof(sk_view),

@@ -35,11 +35,11 @@ SK_RULE void sk_marks_rule(const sk_block *b, const sk_op *op, sk_phase phase) {
 /* clang-format off */
 static const sk_setting marks_keys[] = {
     {SK_KEY(sk_marking, marks), SK_BOOL, "false", 0, 0, 0, "Whether a last output, cut to [0, 1], adds to a scent of this kind, which the sense `smell` perceives", NULL},
-    {SK_KEY(sk_marking, mark_map), SK_TEXT, NULL, 0, 60, 0, "A map that it marks in place of a scent of its own", NULL},
+    {SK_KEY(sk_marking, mark_map), SK_TEXT, NULL, 0, 60, 0, "A map that the kind marks, in place of a scent of its own", NULL},
     {SK_KEY(sk_marking, mark_cells), SK_INT, "40", 1, SK_MOST_MAP_CELLS, 0, "Cells of the scent's grid along the world's longer side", NULL},
-    {SK_KEY(sk_marking, mark_spread), SK_REAL, "0.1", 0, 1, SK_HAZARD, "Share of a cell's scent that goes to the four beside it in a tick", NULL},
-    {SK_KEY(sk_marking, mark_fade), SK_REAL, "0.02", 0, 1, SK_HAZARD, "Share that is lost in a tick", NULL},
-    {SK_KEY(sk_marking, mark_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Energy for a mark of 1, and in proportion below that", NULL},
+    {SK_KEY(sk_marking, mark_spread), SK_REAL, "0.1", 0, 1, SK_HAZARD, "Share of a cell's scent that spreads to the four adjacent cells in a tick", NULL},
+    {SK_KEY(sk_marking, mark_fade), SK_REAL, "0.02", 0, 1, SK_HAZARD, "Share of the scent that is lost in a tick", NULL},
+    {SK_KEY(sk_marking, mark_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE, "Energy that a mark of 1 costs; a weaker mark costs in proportion", NULL},
 };
 /* clang-format on */
 static const sk_section marks_settings = {"A kind that marks", marks_keys, SK_COUNT(marks_keys)};

@@ -103,7 +103,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting nearest_keys[] = {
-    {SK_KEY(sk_seeking, neighbours), SK_INT, "1", 1, SK_MOST_RANKED, 0, "How many it senses, the nearest first", NULL},
+    {SK_KEY(sk_seeking, neighbours), SK_INT, "1", 1, SK_MOST_RANKED, 0, "How many things are sensed, the nearest first", NULL},
 };
 /* clang-format on */
 static const sk_section nearest_settings = {"The sense `nearest`", nearest_keys, SK_COUNT(nearest_keys)};
@@ -156,14 +156,15 @@ static void describe_nearest(const sk_subject *it) {
              forms[it->kind->life.sensors]);
 }
 
-static const sk_part nearest_part = {.help = "The nearest of `kind` in sight, or as many as `neighbours`, as "
-                                             "`sensors` says. One that steers senses them from its heading",
-                                     .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
-                                     .settings = &nearest_settings,
-                                     .settings_size = sizeof(sk_seeking),
-                                     .ports = nearest_ports,
-                                     .bounds = sk_signed_bounds,
-                                     .describe = describe_nearest,
-                                     .plan = plan_nearest};
+static const sk_part nearest_part = {
+    .help = "The nearest thing of `kind` in sight, or the nearest `neighbours` things, in the form that "
+            "`sensors` names. Directions are relative to the heading if the creature steers",
+    .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
+    .settings = &nearest_settings,
+    .settings_size = sizeof(sk_seeking),
+    .ports = nearest_ports,
+    .bounds = sk_signed_bounds,
+    .describe = describe_nearest,
+    .plan = plan_nearest};
 #endif
 #endif

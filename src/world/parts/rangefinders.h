@@ -118,7 +118,7 @@ typedef struct {
 /* clang-format off */
 static const sk_setting rangefinders_keys[] = {
     SK_FAN_KEYS,
-    {SK_KEY(sk_ranging, range), SK_REAL, "100", SK_SMALL, SK_BIG, 0, "How far they reach, in pixels", NULL},
+    {SK_KEY(sk_ranging, range), SK_REAL, "100", SK_SMALL, SK_BIG, 0, "How far the rays reach, in pixels", NULL},
 };
 /* clang-format on */
 static const sk_section rangefinders_settings = {"The sense `rangefinders`", rangefinders_keys,
@@ -222,8 +222,8 @@ static void describe_rangefinders(const sk_subject *it) {
 }
 
 static const sk_part rangefinders_part = {
-    .help = "One for each of `cells` rays, from edge to edge of the field of view: the distance to the first "
-            "barrier, blocked zone or wall, over `range`, up to 1",
+    .help = "One input for each of `cells` rays, from edge to edge of the field of view: the distance to the "
+            "first barrier, blocked zone or wall, over `range`, up to 1",
     .settings = &rangefinders_settings,
     .settings_size = sizeof(sk_ranging),
     .ports = rangefinders_ports,

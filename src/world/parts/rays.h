@@ -147,15 +147,15 @@ static void describe_rays(const sk_subject *it) {
                           : "(1 − distance / range)² for the first body that it meets");
 }
 
-static const sk_part rays_part = {.help =
-                                      "One for each of `cells` rays, from edge to edge of the field of view: "
-                                      "(1 - gap / sight)² to the first disc of `kind` that it meets",
-                                  .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS | SK_NEEDS_DISC,
-                                  .settings = &sk_view_settings,
-                                  .settings_size = sizeof(sk_view),
-                                  .ports = rays_ports,
-                                  .bounds = sk_unit_bounds,
-                                  .describe = describe_rays,
-                                  .plan = plan_rays};
+static const sk_part rays_part = {
+    .help = "One input for each of `cells` rays, from edge to edge of the field of view: (1 - distance / "
+            "`vision_range`)² for the first disc of `kind` that the ray meets",
+    .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS | SK_NEEDS_DISC,
+    .settings = &sk_view_settings,
+    .settings_size = sizeof(sk_view),
+    .ports = rays_ports,
+    .bounds = sk_unit_bounds,
+    .describe = describe_rays,
+    .plan = plan_rays};
 #endif
 #endif

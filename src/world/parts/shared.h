@@ -223,11 +223,11 @@ typedef struct {
 
 /* clang-format off */
 #define SK_FAN_KEYS \
-    {SK_KEY(sk_view, cells), SK_INT, "9", 1, SK_MOST_INPUTS, 0, "An eye's cells, or the number of rays", NULL}, \
-    {SK_KEY(sk_view, angle), SK_REAL, "225", 0.001, 360, 0, "Their whole field of view, in degrees", NULL}, \
-    {SK_KEY(sk_view, offset), SK_REAL, "0", -180, 180, 0, "From the heading to the middle of that field, in degrees from +x toward +y", NULL}
+    {SK_KEY(sk_view, cells), SK_INT, "9", 1, SK_MOST_INPUTS, 0, "The number of sectors or rays", NULL}, \
+    {SK_KEY(sk_view, angle), SK_REAL, "225", 0.001, 360, 0, "The width of the field of view, in degrees", NULL}, \
+    {SK_KEY(sk_view, offset), SK_REAL, "0", -180, 180, 0, "The angle from the heading to the middle of the field of view, in degrees from +x toward +y", NULL}
 #define SK_VIEW_KEYS SK_FAN_KEYS, \
-    {SK_KEY(sk_view, binary), SK_BOOL, "false", 0, 0, 0, "Whether each reads only 1 for something, or 0 for nothing", NULL}
+    {SK_KEY(sk_view, binary), SK_BOOL, "false", 0, 0, 0, "Whether each sector or ray reads only 1 for something, or 0 for nothing", NULL}
 static const sk_setting sk_view_keys[] = {SK_VIEW_KEYS};
 /* clang-format on */
 static const sk_section sk_view_settings = {"A sense with a field of view", sk_view_keys,

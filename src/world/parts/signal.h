@@ -25,8 +25,8 @@ typedef struct {
 /* clang-format off */
 static const sk_setting signal_keys[] = {
     SK_VIEW_KEYS,
-    {SK_KEY(sk_listening, channel), SK_INT, "0", 0, SK_COUNT(signal_names) - 1, 0, "Which of the kind's `signals`", NULL},
-    {SK_KEY(sk_listening, range), SK_REAL, "0", 0, SK_BIG, 0, "From how far it is perceived, in pixels; 0 means `vision_range`", NULL},
+    {SK_KEY(sk_listening, channel), SK_INT, "0", 0, SK_COUNT(signal_names) - 1, 0, "Which of the `signals` of `kind` is sensed, counting from 0", NULL},
+    {SK_KEY(sk_listening, range), SK_REAL, "0", 0, SK_BIG, 0, "From how far the signal is sensed, in pixels; 0 means `vision_range`", NULL},
 };
 /* clang-format on */
 static const sk_section signal_settings = {"The sense `signal`", signal_keys, SK_COUNT(signal_keys)};
@@ -72,15 +72,16 @@ static void describe_signal(const sk_subject *it) {
                            : "A sector reads the sum of signal × (1 − distance / range) over those in it.");
 }
 
-static const sk_part signal_part = {.help = "One for each of `cells`, as an eye has. Each of `kind` in a "
-                                            "cell adds its signal × (1 - distance / `range`)",
-                                    .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
-                                    .settings = &signal_settings,
-                                    .settings_size = sizeof(sk_listening),
-                                    .ports = signal_ports,
-                                    .bounds = eye_bounds,
-                                    .describe = describe_signal,
-                                    .plan = plan_signal,
-                                    .check = check_signal};
+static const sk_part signal_part = {
+    .help = "One input for each of `cells` sectors, as in an `eye`. Each creature of `kind` in a sector adds "
+            "its signal × (1 - distance / `range`)",
+    .flags = SK_LOOKS | SK_NEEDS_KIND | SK_REWARDS,
+    .settings = &signal_settings,
+    .settings_size = sizeof(sk_listening),
+    .ports = signal_ports,
+    .bounds = eye_bounds,
+    .describe = describe_signal,
+    .plan = plan_signal,
+    .check = check_signal};
 #endif
 #endif

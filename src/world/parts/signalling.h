@@ -38,8 +38,8 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting signals_keys[] = {
-    {SK_KEY(sk_signalling, signals), SK_INT, "0", 0, SK_COUNT(signal_names), 0, "Further outputs, each cut to [0, 1], which the sense `signal` perceives", NULL},
-    {SK_KEY(sk_signalling, signal_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Energy per tick for each signal at 1, and in proportion below that", NULL},
+    {SK_KEY(sk_signalling, signals), SK_INT, "0", 0, SK_COUNT(signal_names), 0, "The number of further outputs, each cut to [0, 1], that the sense `signal` perceives", NULL},
+    {SK_KEY(sk_signalling, signal_cost), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Energy per tick that a signal of 1 costs; a weaker signal costs in proportion", NULL},
 };
 /* clang-format on */
 static const sk_section signals_settings = {"A kind that signals", signals_keys, SK_COUNT(signals_keys)};

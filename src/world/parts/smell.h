@@ -80,9 +80,9 @@ static void describe_smell(const sk_subject *it) {
 }
 
 static const sk_part smell_part = {
-    .help = "The level s of `map`, or of the scent of `kind`, in its cell, as s / (1 + s), and along x and y "
-            "the difference of the cells on either side over their sum. One that steers senses those from "
-            "its heading",
+    .help = "Three inputs, from `map` or the scent of `kind`: the level s in the creature's cell, as s / (1 "
+            "+ s), and along x and y the difference of the two adjacent cells over their sum. The heading is "
+            "+x if the creature steers",
     .flags = SK_LOOKS | SK_READS_MAP,
     .ports = smell_ports,
     .bounds = smell_bounds,

@@ -91,11 +91,11 @@ typedef struct {
 /* clang-format off */
 static const sk_setting steer_keys[] = {
     {SK_KEY(sk_steering, steering), SK_CHOICE, "signed", 0, 0, 0, "How two outputs become a turn and an acceleration", SK_CHOICES("signed", "raw", "difference")},
-    {SK_KEY(sk_steering, min_speed), SK_REAL, "0", -SK_BIG, SK_BIG, SK_RATE | SK_HERITABLE, "Lowest speed, in pixels per tick. Below 0 it can reverse", NULL},
-    {SK_KEY(sk_steering, start_speed), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Its speed at birth, which its first tick changes and then limits", NULL},
+    {SK_KEY(sk_steering, min_speed), SK_REAL, "0", -SK_BIG, SK_BIG, SK_RATE | SK_HERITABLE, "Lowest speed, in pixels per tick. Below 0, the creature can reverse", NULL},
+    {SK_KEY(sk_steering, start_speed), SK_REAL, "0", 0, SK_BIG, SK_RATE | SK_HERITABLE, "Speed at birth, before the first tick's acceleration and limits", NULL},
     {SK_KEY(sk_steering, acceleration), SK_REAL, "1", 0, SK_BIG, SK_RATE_OF_RATE | SK_HERITABLE, "Largest change of speed in a tick", NULL},
     {SK_KEY(sk_steering, turn), SK_REAL, "90", SK_SMALL, 180, SK_RATE | SK_HERITABLE, "Largest change of heading in a tick, in degrees", NULL},
-    {SK_KEY(sk_steering, turn_acceleration), SK_REAL, "0", 0, 180, SK_RATE_OF_RATE | SK_HERITABLE | SK_ZERO_IS_OFF, "Above 0, it keeps turning from tick to tick, and its output changes that turn by up to this many degrees", NULL},
+    {SK_KEY(sk_steering, turn_acceleration), SK_REAL, "0", 0, 180, SK_RATE_OF_RATE | SK_HERITABLE | SK_ZERO_IS_OFF, "Above 0, a turn carries on from tick to tick, and the output changes it by up to this many degrees", NULL},
 };
 /* clang-format on */
 static const sk_section steer_settings = {"A kind that steers", steer_keys, SK_COUNT(steer_keys)};
@@ -152,12 +152,13 @@ static void describe_steer(const sk_subject *it) {
         SK_FIGURE(it->kind, s->min_speed).text, sk_speed_of(it).text);
 }
 
-static const sk_part steer_part = {.help = "Two: a turn and an acceleration, as `steering` says",
-                                   .flags = SK_STEERS,
-                                   .settings = &steer_settings,
-                                   .settings_size = sizeof(sk_steering),
-                                   .ports = steer_ports,
-                                   .describe = describe_steer,
-                                   .plan = plan_steer};
+static const sk_part steer_part = {
+    .help = "Two outputs: a turn and an acceleration, in the form that `steering` names",
+    .flags = SK_STEERS,
+    .settings = &steer_settings,
+    .settings_size = sizeof(sk_steering),
+    .ports = steer_ports,
+    .describe = describe_steer,
+    .plan = plan_steer};
 #endif
 #endif

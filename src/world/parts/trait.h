@@ -37,7 +37,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting trait_keys[] = {
-    {SK_KEY(sk_appraising, trait), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "The name of the trait that it reads", NULL},
+    {SK_KEY(sk_appraising, trait), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "The name of the trait that is sensed", NULL},
 };
 /* clang-format on */
 static const sk_section trait_settings = {"The sense `trait`", trait_keys, SK_COUNT(trait_keys)};
@@ -91,9 +91,8 @@ static void describe_trait(const sk_subject *it) {
 
 static const sk_part trait_part = {
     .describe = describe_trait,
-    .help =
-        "A `trait` of the nearest of `kind` in sight, from -1 at its `least` to 1 at its `most`, or 0 with "
-        "none in sight. Without a `kind`, its own",
+    .help = "The `trait` of the nearest creature of `kind` in sight, from -1 at the trait's `least` to 1 at "
+            "its `most`, or 0 with none in sight. Without `kind`, the creature's own trait",
     .flags = SK_LOOKS,
     .settings = &trait_settings,
     .settings_size = sizeof(sk_appraising),

@@ -25,8 +25,8 @@ static void describe_vector(const sk_subject *it) {
         sk_speed_of(it).text);
 }
 
-static const sk_part vector_part = {.help = "Two sums, with no activation: a velocity, which is shortened to "
-                                            "its top speed. No direction is favoured",
+static const sk_part vector_part = {.help = "Two outputs with no activation: a velocity, which is shortened "
+                                            "to the top speed. No direction is favoured",
                                     .flags = SK_TAKES_SUMS,
                                     .ports = direct_ports,
                                     .describe = describe_vector,

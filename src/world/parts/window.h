@@ -136,7 +136,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting window_keys[] = {
-    {SK_KEY(sk_framing, cells), SK_INT, "5", 1, 31, 0, "Along each side: an odd number", NULL},
+    {SK_KEY(sk_framing, cells), SK_INT, "5", 1, 31, 0, "Cells along each side: an odd number", NULL},
     {SK_KEY(sk_framing, cell_size), SK_REAL, "0", 0, SK_BIG, 0, "With `kind`: a cell's side in pixels; 0 makes the window twice as wide as `vision_range`", NULL},
     {SK_KEY(sk_framing, beyond), SK_REAL, "0", -1, 1, 0, "With `map`: what a cell beyond a wall reads", NULL},
 };
@@ -214,8 +214,8 @@ static void describe_window(const sk_subject *it) {
 
 static const sk_part window_part = {
     .help =
-        "`cells` × `cells` around it, row by row. Each reads the level of `map` up to 1, or 1 if it holds "
-        "any of `kind`. One that steers has its heading as +x",
+        "A square of `cells` × `cells` inputs around the creature, row by row. A cell reads the level of "
+        "`map`, up to 1, or reads 1 if it holds a thing of `kind`. The heading is +x if the creature steers",
     .flags = SK_LOOKS | SK_READS_MAP,
     .settings = &window_settings,
     .settings_size = sizeof(sk_framing),
