@@ -24,7 +24,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting constant_keys[] = {
-    {SK_KEY(sk_constant_settings, values), SK_VALUES, NULL, 0, 0, SK_REQUIRED, "What each of its inputs always reads", NULL},
+    {SK_KEY(sk_constant_settings, values), SK_VALUES, NULL, 0, 0, SK_REQUIRED, "The fixed value of each input", NULL},
 };
 /* clang-format on */
 static const sk_section constant_section = {"The sense `constant`", constant_keys, SK_COUNT(constant_keys)};
@@ -68,7 +68,7 @@ static void plan_constant(sk_planner *p, const void *own) {
     }
 }
 
-/* They lie apart, so that an input can be scaled by them. */
+/* The bounds always differ, so that an input can be scaled by them. */
 static sk_bounds constant_bounds(const void *own) {
     const cJSON *list = ((const sk_constant_settings *)own)->values;
     sk_bounds bounds = {0, 1};
@@ -90,7 +90,7 @@ static void describe_constant(const sk_subject *it) {
 }
 
 static const sk_part constant_part = {
-    .help = "One for each of `values`, which never change. It holds the place of a sense that is knocked out",
+    .help = "One fixed input for each of `values`. It holds the place of a sense that is knocked out",
     .flags = SK_CONSTANT,
     .settings = &constant_section,
     .settings_size = sizeof(sk_constant_settings),

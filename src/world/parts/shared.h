@@ -22,9 +22,10 @@ SK_RULE sk_vector sk_along(sk_vector v, sk_vector axis) {
     })
 #endif
 
-/* A slot's number within its own world. */
+/* A slot's number within its own world. A GPU numbers the slots of a bundle one world after another, and a
+ * pair may be of another world than the thread's. */
 SK_RULE int sk_slot_in_world(const sk_block *b, int slot) {
-    return SK_LANES > 1 ? slot & (int)((1u << b->tick.slot_bits) - 1) : slot;
+    return SK_LANES > 1 ? slot & (int)((1u << b->tick.slot_bits) - 1) : slot % b->tick.plan->slots;
 }
 
 typedef struct {
@@ -116,7 +117,7 @@ typedef struct {
     int cells;
     int16_t binary;
     bool merges, continues; /* as the planner has them */
-    sk_vector first;        /* the first one's direction from the heading */
+    sk_vector first;        /* the first cell's direction from the heading */
     sk_vector step;         /* the rotation to the next */
     sk_facing facing;
     sk_reward reward;
@@ -130,7 +131,7 @@ SK_RULE void sk_fan_finish(const sk_block *b, const sk_op *op, const sk_fan *fan
     }
 }
 
-/* Its pull is the sum of its directions, each as long as its reading. */
+/* A fan pulls a learner by the sum of its directions, each as long as its reading. */
 SK_RULE void sk_fan_reward(const sk_block *b, const sk_op *op, const sk_fan *fan) {
     SK_LANES_ALIGNED float x[SK_LANES], y[SK_LANES];
     const sk_reward reward = fan->reward;
@@ -157,11 +158,16 @@ static bool sk_plans_creature(const sk_planner *p) {
     return sk_kind_thinks(p->kind);
 }
 
-static bool sk_plans_mover(const sk_planner *p) {
-    return sk_plans_creature(p) || p->kind->drift > 0;
+static bool sk_kind_is_mobile(const sk_kind *kind) {
+    return sk_kind_thinks(kind) || kind->drift > 0;
 }
 
-/* A thing that drifts decides nothing, and so has its move only just before it makes it. */
+static bool sk_plans_mover(const sk_planner *p) {
+    return sk_kind_is_mobile(p->kind);
+}
+
+/* The phase in which the ground hinders a move. A thing that drifts decides nothing, so its wish is known
+ * only just before it moves. */
 static sk_phase sk_plan_hindering(const sk_planner *p) {
     return sk_plans_creature(p) ? SK_ON_INTENDING : SK_BEFORE_MOVING;
 }
@@ -217,11 +223,11 @@ typedef struct {
 
 /* clang-format off */
 #define SK_FAN_KEYS \
-    {SK_KEY(sk_view, cells), SK_INT, "9", 1, SK_MOST_INPUTS, 0, "An eye's cells, or the number of rays", NULL}, \
-    {SK_KEY(sk_view, angle), SK_REAL, "225", 0.001, 360, 0, "Their whole field of view, in degrees", NULL}, \
-    {SK_KEY(sk_view, offset), SK_REAL, "0", -180, 180, 0, "From the heading to the middle of that field, in degrees from +x toward +y", NULL}
+    {SK_KEY(sk_view, cells), SK_INT, "9", 1, SK_MOST_INPUTS, 0, "The number of sectors or rays", NULL}, \
+    {SK_KEY(sk_view, angle), SK_REAL, "225", 0.001, 360, 0, "The width of the field of view, in degrees", NULL}, \
+    {SK_KEY(sk_view, offset), SK_REAL, "0", -180, 180, 0, "The angle from the heading to the middle of the field of view, in degrees from +x toward +y", NULL}
 #define SK_VIEW_KEYS SK_FAN_KEYS, \
-    {SK_KEY(sk_view, binary), SK_BOOL, "false", 0, 0, 0, "Whether each reads only 1 for something, or 0 for nothing", NULL}
+    {SK_KEY(sk_view, binary), SK_BOOL, "false", 0, 0, 0, "Whether each sector or ray reads only 1 for something, or 0 for nothing", NULL}
 static const sk_setting sk_view_keys[] = {SK_VIEW_KEYS};
 /* clang-format on */
 static const sk_section sk_view_settings = {"A sense with a field of view", sk_view_keys,

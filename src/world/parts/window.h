@@ -9,7 +9,7 @@ typedef struct {
     int cells, steers;
     float beyond, aspect; /* of a map: what lies beyond a wall, and a cell's width over its height */
     float per_cell;       /* of things: cells in a pixel */
-    sk_facing facing;     /* for those, where it steers */
+    sk_facing facing;     /* of things, for a kind that steers */
 } sk_window_sense;
 
 SK_RULE float sk_window_level(const sk_block *b, const sk_window_sense *c, const float *levels, int col,
@@ -23,7 +23,7 @@ SK_RULE float sk_window_level(const sk_block *b, const sk_window_sense *c, const
     return sk_least(levels[row * map->cols + col], 1);
 }
 
-/* Fills lane i's window of a map. That of one that steers turns about the middle of its cell. */
+/* Fills lane i's window of a map. If the creature steers, the window turns about the middle of its cell. */
 SK_RULE void sk_window_read(const sk_block *b, const sk_op *op, const sk_window_sense *c, ptrdiff_t i) {
     const sk_map_plan *map = &b->tick.plan->maps[c->map];
     const int walls = b->tick.plan->space.walls, half = c->cells / 2;
@@ -136,7 +136,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting window_keys[] = {
-    {SK_KEY(sk_framing, cells), SK_INT, "5", 1, 31, 0, "Along each side: an odd number", NULL},
+    {SK_KEY(sk_framing, cells), SK_INT, "5", 1, 31, 0, "Cells along each side: an odd number", NULL},
     {SK_KEY(sk_framing, cell_size), SK_REAL, "0", 0, SK_BIG, 0, "With `kind`: a cell's side in pixels; 0 makes the window twice as wide as `vision_range`", NULL},
     {SK_KEY(sk_framing, beyond), SK_REAL, "0", -1, 1, 0, "With `map`: what a cell beyond a wall reads", NULL},
 };
@@ -214,8 +214,8 @@ static void describe_window(const sk_subject *it) {
 
 static const sk_part window_part = {
     .help =
-        "`cells` × `cells` around it, row by row. Each reads the level of `map` up to 1, or 1 if it holds "
-        "any of `kind`. One that steers has its heading as +x",
+        "A square of `cells` × `cells` inputs around the creature, row by row. A cell reads the level of "
+        "`map`, up to 1, or reads 1 if it holds a thing of `kind`. The heading is +x if the creature steers",
     .flags = SK_LOOKS | SK_READS_MAP,
     .settings = &window_settings,
     .settings_size = sizeof(sk_framing),

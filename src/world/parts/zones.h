@@ -4,7 +4,7 @@
 SK_PART(BODY, zones)
 #else
 
-/* A bit for each zone that does so to this kind. */
+/* A bit for each zone that dims this kind's sight, and for each that slows it. */
 typedef struct {
     unsigned dim, slow;
     int is_first; /* of the operations that change the local body */
@@ -74,7 +74,7 @@ static void plan_zones(sk_planner *p, const void *own) {
 
 static void describe_zones(const sk_subject *it) {
     const int k = (int)(it->kind - it->world->kinds);
-    const bool thinks = sk_kind_thinks(it->kind), moves = thinks || it->kind->drift > 0;
+    const bool thinks = sk_kind_thinks(it->kind), moves = sk_kind_is_mobile(it->kind);
     for (int z = 0; z < it->world->zone_count; z++) {
         const sk_zone *zone = &it->world->zones[z];
         if (!(zone->kinds >> k & 1)) continue;
