@@ -11,7 +11,7 @@ static void admit(sk_island *island, int k, const sk_genome *genome) {
 void sk_rivals_honour(sk_island *island) {
     if (!island->scenario->hall_of_fame || island->generation % island->scenario->hall_interval) return;
     for (int k = 0; k < island->plan.kind_count; k++)
-        if (island->plan.kinds[k].thinks)
+        if (island->populations[k].count) /* a kind that persists may have died out */
             admit(island, k, sk_population_nth_best(&island->populations[k], 0)->genome);
 }
 

@@ -111,16 +111,17 @@ void sk_island_pack(const sk_island *island, sk_buffer *bytes) {
 }
 
 static void unpack_kinds(sk_island *island, sk_cursor *bytes) {
-    int filled = 0, brains = 0;
+    int filled = 0, bred_afresh = 0;
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_form *form = &island->scenario->kinds[k].neat.form;
         if (!island->plan.kinds[k].thinks) continue;
         sk_population_unpack(&island->populations[k], form, bytes);
         sk_hall_unpack(&island->halls[k], bytes, form, &island->plan, k, island->scenario->hall_of_fame);
+        if (sk_kind_persists(&island->scenario->kinds[k])) continue;
         filled += island->halls[k].count > 0;
-        brains++;
+        bred_afresh++;
     }
-    bytes->failed |= filled && filled < brains; /* all halls fill at once */
+    bytes->failed |= filled && filled < bred_afresh; /* their halls all fill at once */
 }
 
 /* What the checksum covers. The cursor has failed if that does not match. */

@@ -115,8 +115,32 @@ START_TEST(one_that_still_wins_plays_more_and_outlasts_newer_ones) {
     sk_config_free(config);
 }
 
+START_TEST(a_kind_that_has_died_out_sends_no_champion_to_its_hall) {
+    sk_config *config = config_from(
+        "{'generation_ticks': 20, 'episodes': 2, 'hall_of_fame': 2, 'hall_interval': 1, 'kinds': ["
+        "{'name': 'a', 'count': 4, 'speed': 1, 'senses': [{'sense': 'energy'}]}, "
+        "{'name': 'b', 'count': 4, 'speed': 1, 'senses': [{'sense': 'energy'}]}, "
+        "{'name': 'c', 'count': 4, 'speed': 1, 'senses': [{'sense': 'energy'}], "
+        "'breeding': 'spawn', 'max_count': 8, 'initial_energy': 1}]}");
+    sk_island island;
+    sk_island_found(&island, config, 0);
+    sk_batch batch = {.backend = sk_reference_create(), .islands = &island, .count = 1, .threads = 1};
+    for (int generation = 0; generation < 3; generation++) {
+        sk_batch_play(&batch);
+        sk_batch_breed(&batch);
+    }
+    ck_assert_int_eq(island.populations[2].count, 0);
+    ck_assert_int_eq(island.halls[0].count, 2);
+    ck_assert_int_eq(island.halls[2].count, 1);
+    batch.backend->destroy(batch.backend);
+    sk_batch_free(&batch);
+    sk_island_free(&island);
+    sk_config_free(config);
+}
+
 void tests(TCase *all) {
     tcase_add_test(all, the_script_seeks_food_flees_hunters_and_otherwise_goes_straight);
     tcase_add_test(all, a_hall_keeps_the_newest_champions_and_scores_only_the_living);
     tcase_add_test(all, one_that_still_wins_plays_more_and_outlasts_newer_ones);
+    tcase_add_test(all, a_kind_that_has_died_out_sends_no_champion_to_its_hall);
 }
