@@ -40,7 +40,7 @@ static int status_of(const sk_island *island, int k, int member) {
     const int slot = sk_kind_persists(&island->scenario->kinds[k])
                          ? sk_lives_slot(sk_island_lives(island, 0, k), member)
                          : SK_NONE;
-    return slot != SK_NONE ? sk_persist_state(island).status[island->plan.kinds[k].first + slot]
+    return slot != SK_NONE ? sk_persist_kind_state(island, k).status[slot]
                            : island->results[k].deaths[member];
 }
 

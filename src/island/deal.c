@@ -16,11 +16,6 @@ static int draw(deck *d) {
     return d->members[d->left] = member;
 }
 
-static sk_rng rng_for(const sk_island *island, int k, sk_purpose purpose, int world) {
-    return sk_rng_make(sk_random_key(island->config->seed, island->index, k, purpose, world),
-                       island->generation, 0);
-}
-
 /* Without a deck, members take the slots in order, and so do past champions, from a start that moves on with
  * each generation. */
 static void deal_teams(const sk_island *island, int world, int k, deck *d, sk_lives *lives) {
@@ -28,7 +23,7 @@ static void deal_teams(const sk_island *island, int world, int k, deck *d, sk_li
     const sk_hall *hall = &island->halls[k];
     const bool by_wins = lives->from_hall && island->scenario->hall_draw == SK_DRAW_WINNERS;
     double *wheel = by_wins ? sk_hall_wheel(hall) : NULL;
-    sk_rng spins = by_wins ? rng_for(island, k, SK_FOR_RIVALS, world) : (sk_rng){0};
+    sk_rng spins = by_wins ? sk_island_rng(island, k, SK_FOR_RIVALS, world, 0) : (sk_rng){0};
     for (int first = 0; first < kind->count; first += kind->team) {
         int member = d ? draw(d) : first;
         if (lives->from_hall)
@@ -49,7 +44,8 @@ static void deal_kind(sk_island *island, int k) {
     const sk_kind_plan *plan = &island->plan.kinds[k];
     const bool persists = sk_kind_persists(&scenario->kinds[k]), shuffled = scenario->deals && !persists;
     const int members = island->populations[k].count, held = persists ? members : plan->count;
-    deck d = {rng_for(island, k, SK_FOR_DEALING, 0), shuffled ? SK_NEW(int, members) : NULL, members, 0};
+    deck d = {sk_island_rng(island, k, SK_FOR_DEALING, 0, 0), shuffled ? SK_NEW(int, members) : NULL, members,
+              0};
     for (int i = 0; shuffled && i < members; i++) d.members[i] = i;
     for (int w = 0; w < scenario->worlds; w++) {
         sk_lives *lives = sk_island_lives(island, w, k);

@@ -34,7 +34,7 @@ static void find_starts(sk_rounds *rounds, int k, const sk_world *world) {
     const sk_island *island = rounds->island;
     const sk_kind_plan *kind = &island->plan.kinds[k];
     const sk_state now = state_of(island, k, world->state),
-                   before = island->carried ? state_of(island, k, sk_persist_state(island)) : now;
+                   before = island->carried ? sk_persist_kind_state(island, k) : now;
     sk_buffer_reuse(&rounds->kinds[k].positions, (size_t)kind->count * sizeof(position));
     for (int slot = 0; slot < sk_island_lives(island, 0, k)->first_count; slot++) {
         const float across = now.vx[slot] * sk_body_of(&island->plan, kind, now, slot, SK_STEP_X),
@@ -56,11 +56,12 @@ void sk_dispersal_note_birth(sk_rounds *rounds, int k, const sk_world *world, in
     *position_of(rounds, k, slot) = place;
 }
 
-/* The island on whose tile a living creature now is. */
+/* The island on whose tile a slot's creature now is. The dead stay on this one. */
 static int tile_of(const sk_rounds *rounds, int k, sk_state state, int slot) {
+    const sk_island *island = rounds->island;
+    if (state.status[slot] != SK_ALIVE) return island->index;
     position *place = position_of(rounds, k, slot);
     const position now = moved_to(*place, state.x[slot], state.y[slot]);
-    const sk_island *island = rounds->island;
     *place = (position){state.x[slot], state.y[slot]};
     return now.x == place->x && now.y == place->y ? island->index
                                                   : sk_torus_step(island->config->islands, island->index,
@@ -85,8 +86,7 @@ static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_slot_source so
     const sk_kind_plan *kind = &island->plan.kinds[k];
     const sk_state state = state_of(island, k, world->state);
     for (int slot = 0; slot < sk_lives_held(sk_island_lives(island, 0, k)); slot++) {
-        const int destination =
-            state.status[slot] == SK_ALIVE ? tile_of(rounds, k, state, slot) : island->index;
+        const int destination = tile_of(rounds, k, state, slot);
         if (destination == island->index) continue;
         const sk_individual *member = sk_island_member(island, 0, k, slot);
         sk_genome *learnt =
@@ -120,16 +120,15 @@ static void depart_at_end(sk_island *island, int k, int slot, int destination) {
            (sk_traveller){.kind = k, .destination = destination, .tick = island->scenario->generation_ticks},
            (sk_leaver){.member = &island->populations[k].members[member],
                        .learnt = sk_learning_kept(island, k, member),
-                       .state = state_of(island, k, sk_persist_state(island)),
+                       .state = sk_persist_kind_state(island, k),
                        .slot = slot});
     island->still = false;
 }
 
 static void cross_borders(sk_island *island, int k) {
-    const sk_state state = state_of(island, k, sk_persist_state(island));
+    const sk_state state = sk_persist_kind_state(island, k);
     for (int slot = 0; slot < sk_lives_held(sk_island_lives(island, 0, k)); slot++) {
-        const int destination =
-            state.status[slot] == SK_ALIVE ? tile_of(island->rounds, k, state, slot) : island->index;
+        const int destination = tile_of(island->rounds, k, state, slot);
         if (destination != island->index) depart_at_end(island, k, slot, destination);
     }
 }
@@ -144,7 +143,7 @@ void sk_dispersal_laps(const sk_island *island, int k, const sk_world *world, in
 /* The slots of a scored kind's living, best first. */
 static int *rank_the_living(const sk_island *island, int k, int *count) {
     const sk_population *population = &island->populations[k];
-    const sk_state state = state_of(island, k, sk_persist_state(island));
+    const sk_state state = sk_persist_kind_state(island, k);
     int *slots = SK_NEW(int, population->count);
     *count = 0;
     for (int n = 0; n < population->count; n++) {
@@ -161,8 +160,7 @@ static void emigrate(sk_island *island, int k) {
     const sk_migration *migration = &kind->migration;
     if (!migration->interval || (island->generation + 1) % migration->interval) return;
     sk_neighbours to = sk_routes_takers(migration, island->config->islands, island->index);
-    sk_rng rng = sk_rng_make(sk_random_key(island->config->seed, island->index, k, SK_FOR_MOVING, 0),
-                             island->generation, 0);
+    sk_rng rng = sk_island_rng(island, k, SK_FOR_MOVING, 0, 0);
     int count = 0, *living = to.count ? rank_the_living(island, k, &count) : NULL;
     const int draws = migration->select == SK_SELECT_TOURNAMENT ? kind->neat.tournament_size : 1;
     for (int left = 0, next = 0; next < count && (migration->rate > 0 || left < migration->count); left++) {

@@ -26,14 +26,13 @@ static void note(sk_island *island, sk_intervention act, const sk_genome *genome
 }
 
 static bool is_living(const sk_island *island, int k, int member) {
-    return !island->carried ||
-           sk_persist_state(island).status[island->plan.kinds[k].first + member] != SK_CULLED;
+    return !island->carried || sk_persist_kind_state(island, k).status[member] != SK_CULLED;
 }
 
 /* The member stays for one more generation, as a creature that is culled, so that the record has its life. */
 static void remove_member(sk_island *island, int k, int member) {
     if (!island->carried) sk_persist_begin(island);
-    sk_persist_state(island).status[island->plan.kinds[k].first + member] = SK_CULLED;
+    sk_persist_kind_state(island, k).status[member] = SK_CULLED;
     note(island, (sk_intervention){0, k, SK_REMOVED, member, island->populations[k].members[member].id},
          NULL);
 }
@@ -63,8 +62,7 @@ int sk_interventions_remove_share(sk_island *island, int k, double fraction) {
     for (int member = 0; member < island->populations[k].count; member++)
         living += is_living(island, k, member);
     const int count = (int)(fraction * living + 0.5);
-    sk_rng rng = sk_rng_make(sk_random_key(island->config->seed, island->index, k, SK_FOR_REMOVING, living),
-                             island->generation, 0);
+    sk_rng rng = sk_island_rng(island, k, SK_FOR_REMOVING, living, 0);
     for (int member = 0, left = count; left; member++)
         if (is_living(island, k, member) && sk_rng_below(&rng, living--) < left)
             remove_member(island, k, member), left--;

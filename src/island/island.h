@@ -166,6 +166,12 @@ bool sk_island_rate(const sk_island *island, int number, int kind, const sk_worl
 typedef enum { SK_LIFELESS, SK_STILL, SK_LIVELY } sk_vitality;
 sk_vitality sk_island_vitality(const sk_island *island);
 
+/* A random stream of the island's present generation. `episode` and `slot` tell a purpose's streams apart. */
+static inline sk_rng sk_island_rng(const sk_island *island, int kind, sk_purpose purpose, int episode,
+                                   int slot) {
+    return sk_rng_make(sk_random_key(island->config->seed, island->index, kind, purpose, episode),
+                       island->generation, slot);
+}
 /* For individuals of the island's present generation. */
 sk_breeding sk_island_breeding(sk_island *island, int kind, int threads);
 /* A kind's optimiser, ready to be called. It has the members' measures once the island is measured. */

@@ -89,12 +89,11 @@ void sk_learning_forget(sk_buffer *learnt) {
 
 /* Where a schedule or a branch has ended the learning, creatures still keep what they had learnt. */
 void sk_learning_carry(sk_island *island, int k, const sk_world *world) {
-    const sk_kind_plan *kind = &island->plan.kinds[k];
-    if (!kind->learns) return;
+    if (!island->plan.kinds[k].learns) return;
     sk_learning_forget(&island->learnt[k]);
     for (int i = 0; !sk_learning_is_inherited(island, k) && i < island->populations[k].count; i++) {
         const int slot = sk_lives_slot(sk_island_lives(island, 0, k), i);
-        if (slot == SK_NONE || sk_persist_state(island).status[kind->first + slot] != SK_ALIVE) continue;
+        if (slot == SK_NONE || sk_persist_kind_state(island, k).status[slot] != SK_ALIVE) continue;
         sk_genome *brain = sk_genome_copy(island->populations[k].members[i].genome);
         sk_learning_store(world, k, slot, (sk_slot_source){0}, brain);
         sk_learning_keep(&island->learnt[k], i, brain);

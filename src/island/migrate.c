@@ -8,17 +8,12 @@
 
 enum { DIVERSITY_PAIRS = 64 };
 
-static sk_rng rng_for(const sk_island *island, int kind, sk_purpose purpose, int episode, int slot) {
-    return sk_rng_make(sk_random_key(island->config->seed, island->index, kind, purpose, episode),
-                       island->generation, slot);
-}
-
 const sk_individual *sk_migrate_choose(sk_island *source, const sk_route *route) {
     const sk_population *population = &source->populations[route->kind];
     const sk_kind *kind = &source->scenario->kinds[route->kind];
     if (!population->count) return NULL;
-    sk_rng rng = rng_for(source, route->kind, route->is_sample ? SK_FOR_SAMPLING : SK_FOR_LEAVING,
-                         route->destination, route->pick);
+    sk_rng rng = sk_island_rng(source, route->kind, route->is_sample ? SK_FOR_SAMPLING : SK_FOR_LEAVING,
+                               route->destination, route->pick);
     if (!route->is_sample && sk_optimiser_of(kind)->leaver) {
         const sk_breeder breeder = sk_island_breeder(source, route->kind, 1);
         return sk_optimiser_of(kind)->leaver(&breeder, &rng);
@@ -34,7 +29,7 @@ const sk_individual *sk_migrate_choose(sk_island *source, const sk_route *route)
 static sk_keyed *vacancies_of(const sk_island *island, int kind, int *count) {
     const sk_population *population = &island->populations[kind];
     const int replace = island->scenario->kinds[kind].migration.replace;
-    sk_rng rng = rng_for(island, kind, SK_FOR_REPLACING, 0, 0);
+    sk_rng rng = sk_island_rng(island, kind, SK_FOR_REPLACING, 0, 0);
     sk_keyed *vacancies = SK_NEW(sk_keyed, *count = population->count - population->elites);
     for (int i = 0; i < *count; i++) {
         vacancies[i] = (sk_keyed){.tie = i, .index = population->count - 1 - i};
@@ -91,7 +86,7 @@ void sk_migrate_admit(sk_island *island, int kind, sk_migrant *arrivals, int cou
 sk_diversity sk_migrate_diversity(const sk_island *island, int kind, const sk_migrant *samples, int count) {
     const sk_population *population = &island->populations[kind];
     const sk_neat *neat = &island->scenario->kinds[kind].neat;
-    sk_rng rng = rng_for(island, kind, SK_FOR_SAMPLING, SK_NONE, 0);
+    sk_rng rng = sk_island_rng(island, kind, SK_FOR_SAMPLING, SK_NONE, 0);
     sk_diversity sum = {0, 0};
     for (int pair = 0; pair < DIVERSITY_PAIRS; pair++) {
         int one = sk_rng_below(&rng, population->count);

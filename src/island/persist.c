@@ -59,7 +59,7 @@ void sk_persist_begin(sk_island *island) {
         const int taken =
             sk_kind_persists(&island->scenario->kinds[k]) ? island->populations[k].count : kind->count;
         for (int slot = 0; slot < kind->count; slot++)
-            sk_persist_state(island).status[kind->first + slot] = slot < taken ? SK_UNBORN : SK_VACANT;
+            sk_persist_kind_state(island, k).status[slot] = slot < taken ? SK_UNBORN : SK_VACANT;
     }
 }
 
@@ -89,7 +89,7 @@ void sk_persist_keep(sk_island *island, const sk_world *world) {
     sk_maps_carry(&island->plan, island->carried, world->status.tick);
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *kind = &island->plan.kinds[k];
-        const sk_state state = sk_state_from(sk_persist_state(island), kind->first);
+        const sk_state state = sk_persist_kind_state(island, k);
         for (int i = 0; !kind->thinks && i < kind->count; i++) /* ticks start again from 0 */
             if (state.status[i] != SK_ALIVE && state.due[i] != INT32_MAX) state.due[i] -= world->status.tick;
         note_species(island, k, state);
@@ -126,7 +126,7 @@ static void rearrange(sk_state state, int rows, int slots, const int *sources, i
 
 void sk_persist_turn_over(sk_island *island, int k, const sk_breeding *breeding) {
     const sk_kind_plan *kind = &island->plan.kinds[k];
-    const sk_state state = sk_state_from(sk_persist_state(island), kind->first);
+    const sk_state state = sk_persist_kind_state(island, k);
     sk_population *population = &island->populations[k];
     if (!sk_kind_persists(&island->scenario->kinds[k])) {
         sk_persist_welcome_all(island, k);
@@ -172,14 +172,13 @@ bool sk_persist_add_member(sk_island *island, int k) {
     const sk_kind_plan *kind = &island->plan.kinds[k];
     sk_population *population = &island->populations[k];
     const int count = population->count;
-    if (count == kind->count || sk_persist_state(island).status[kind->first + count] != SK_VACANT)
-        return false;
+    if (count == kind->count || sk_persist_kind_state(island, k).status[count] != SK_VACANT) return false;
     sk_population_add(population, (sk_individual){0});
     return true;
 }
 
 void sk_persist_welcome(sk_island *island, int k, int slot) {
-    sk_persist_state(island).status[island->plan.kinds[k].first + slot] = SK_UNBORN;
+    sk_persist_kind_state(island, k).status[slot] = SK_UNBORN;
     island->still = false;
 }
 

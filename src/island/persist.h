@@ -12,6 +12,10 @@
 static inline sk_state sk_persist_state(const sk_island *island) {
     return sk_state_over(island->carried, (size_t)island->plan.slots);
 }
+/* The same world, with slots counted from a kind's first. */
+static inline sk_state sk_persist_kind_state(const sk_island *island, int kind) {
+    return sk_state_from(sk_persist_state(island), island->plan.kinds[kind].first);
+}
 
 /* Gives an island that has not played yet the world that it would begin, so that that can be changed. */
 void sk_persist_begin(sk_island *island);

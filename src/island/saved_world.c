@@ -128,7 +128,7 @@ static bool only_members_live(const sk_island *island) {
     bool sound = true;
     for (int k = 0; k < plan->kind_count; k++) /* the other kinds are about to be placed afresh */
         for (int i = 0; sk_kind_persists(&island->scenario->kinds[k]) && i < plan->kinds[k].count; i++) {
-            const int status = sk_persist_state(island).status[plan->kinds[k].first + i];
+            const int status = sk_persist_kind_state(island, k).status[i];
             const bool is_member = i < island->populations[k].count;
             sound &= (status == SK_ALIVE || status >= SK_UNBORN) == is_member || status == SK_CULLED;
         }
@@ -164,8 +164,7 @@ static void unpack_words(sk_cursor *bytes, int format, int count, uint32_t *word
 static void unpack_row(const sk_island *island, const header *saved, int format, int row, sk_cursor *bytes) {
     const sk_plan *plan = &island->plan;
     for (int k = 0; k < plan->kind_count; k++) {
-        uint32_t *own =
-            (uint32_t *)sk_state_ints(sk_persist_state(island), SK_MAX(row, 0)) + plan->kinds[k].first;
+        uint32_t *own = (uint32_t *)sk_state_ints(sk_persist_kind_state(island, k), SK_MAX(row, 0));
         const int kept = row == SK_NONE ? 0 : SK_MIN(saved->slots[k], plan->kinds[k].count);
         unpack_words(bytes, format, saved->slots[k], own, kept);
         if (kept && plan->fields[row].type == SK_COORDINATE_FIELD && !saved->walls != !plan->space.walls)
@@ -179,17 +178,15 @@ static void open_new_slots(sk_island *island, const header *saved) {
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *kind = &island->plan.kinds[k];
         for (int i = saved->slots[k]; i < kind->count; i++)
-            sk_persist_state(island).status[kind->first + i] = kind->thinks ? SK_VACANT : SK_UNBORN;
+            sk_persist_kind_state(island, k).status[i] = kind->thinks ? SK_VACANT : SK_UNBORN;
         island->still &= saved->slots[k] == kind->count;
     }
 }
 
 void sk_saved_world_unpack(sk_island *island, int format, sk_cursor *bytes) {
     const sk_plan *plan = &island->plan;
-    uint64_t size;
     header head;
-    SK_GET(bytes, size);
-    sk_cursor own = sk_cursor_take(bytes, size);
+    sk_cursor own = sk_cursor_take_sized(bytes);
     SK_GET(&own, head);
     if (own.failed || !plan->persists) return;
     for (int k = 0; k < plan->kind_count; k++) bytes->failed |= head.slots[k] < 0;

@@ -24,8 +24,7 @@ void sk_trials_score(sk_island *island, int kind, int member, double score) {
 }
 
 sk_rng sk_trials_rng(const sk_island *island, int kind) {
-    return sk_rng_make(sk_random_key(island->config->seed, island->index, kind, SK_FOR_PLACING, 0),
-                       island->generation, 0);
+    return sk_island_rng(island, kind, SK_FOR_PLACING, 0, 0);
 }
 
 sk_player sk_trials_player(const sk_island *island, int kind, int member) {
