@@ -43,7 +43,7 @@ void sk_breeder_breed(const sk_breeder *breeder) {
 void sk_breeder_renew(const sk_breeder *breeder, int elites, sk_begetter *beget, const void *context) {
     sk_population *population = breeder->population;
     const int count = population->count;
-    const int threads = sk_population_is_worth_threads(population) ? breeder->breeding.threads : 1;
+    const int threads = sk_breeder_threads(breeder);
     const uint64_t key = sk_child_rng(&breeder->breeding, 0).key;
     sk_individual *next = SK_NEW(sk_individual, count);
     population->elites = elites = SK_MIN(elites, count);

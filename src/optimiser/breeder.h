@@ -39,6 +39,11 @@ void sk_breeder_found(const sk_breeder *breeder);
 void sk_breeder_tell(const sk_breeder *breeder);
 void sk_breeder_breed(const sk_breeder *breeder);
 
+/* The threads for a loop over the members' genomes. */
+static inline int sk_breeder_threads(const sk_breeder *breeder) {
+    return sk_population_is_worth_threads(breeder->population) ? breeder->breeding.threads : 1;
+}
+
 /* Gives a child, which has an id, its genome and ancestry, as sk_child_make does. Calls run side by side. */
 typedef void sk_begetter(const sk_breeder *breeder, const void *context, sk_rng *rng, sk_individual *child);
 /* For `breed`: keeps the `elites` best, and replaces the other members with children. */

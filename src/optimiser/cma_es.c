@@ -19,8 +19,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting rows[] = {
-    SK_START_SETTING(settings),
-    {SK_KEY(settings, step_size), SK_REAL, "0.5", 1e-9, SK_MOST_WEIGHT, 0, "The first standard deviation of each weight", NULL},
+    SK_SAMPLING_SETTINGS(settings, "0.5", 1e-9),
     {SK_KEY(settings, covariance), SK_CHOICE, NULL, 0, 0, 0, "A matrix, whose cost is the square of the weights; or only its diagonal, whose cost is linear. By default `full` up to 256 weights", SK_CHOICES("full", "diagonal")},
     {SK_KEY(settings, restarts), SK_BOOL, "true", 0, 0, 0, "Whether a search that has converged begins again, from `start_point` or else from a new founder's weights", NULL},
     {SK_KEY(settings, patience), SK_INT, "0", 0, SK_BIG, 0, "A search also begins again after this many generations without a new best; 0 never", NULL},
@@ -149,7 +148,7 @@ static void begin(const search *s, const float *point) {
 
 static void sample(const search *s) {
     const sk_population *population = s->breeder->population;
-    const int threads = sk_population_is_worth_threads(population) ? s->breeder->breeding.threads : 1;
+    const int threads = sk_breeder_threads(s->breeder);
 #pragma omp parallel for num_threads(threads) if (threads > 1)
     for (int member = 0; member < population->count; member++) {
         float *point = sk_sample_point(s->breeder->kind, &population->members[member]);

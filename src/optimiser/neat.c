@@ -148,8 +148,7 @@ static void breed(const sk_breeder *breeder) {
     sk_population *population = breeder->population;
     const sk_neat *neat = &breeder->kind->neat;
     const sk_breeding *breeding = &breeder->breeding;
-    const int count = population->count,
-              threads = sk_population_is_worth_threads(population) ? breeding->threads : 1;
+    const int count = population->count, threads = sk_breeder_threads(breeder);
     int *shares = SK_NEW(int, population->species_count), kept = 0;
     sk_individual *next = SK_NEW(sk_individual, count);
     share_out(population, neat, shares);

@@ -15,8 +15,7 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting rows[] = {
-    SK_START_SETTING(settings),
-    {SK_KEY(settings, step_size), SK_REAL, "0.1", 1e-6, SK_MOST_WEIGHT, 0, "The first standard deviation of each weight", NULL},
+    SK_SAMPLING_SETTINGS(settings, "0.1", 1e-6),
     {SK_KEY(settings, centre_rate), SK_REAL, "0.02", 0, SK_MOST_WEIGHT, 0, "Adam's learning rate for the centre: about the most that a weight moves in a generation", NULL},
     {SK_KEY(settings, step_size_rate), SK_REAL, "0.1", 0, 1000, 0, "The learning rate for the deviations, which change by at most a fifth in a generation", NULL},
 };
@@ -80,7 +79,7 @@ SK_WIDE(mirror, (const search *s, float *plus, float *minus), (s, plus, minus)) 
 static void sample(const search *s) {
     sk_population *population = s->breeder->population;
     const int count = s->is->sampled = population->count;
-    const int threads = sk_population_is_worth_threads(population) ? s->breeder->breeding.threads : 1;
+    const int threads = sk_breeder_threads(s->breeder);
     population->elites = count % 2;
     if (count % 2) memcpy(point_of(s, 0), s->centre, (size_t)s->n * sizeof *s->centre);
 #pragma omp parallel for num_threads(threads) if (threads > 1)

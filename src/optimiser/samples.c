@@ -1,7 +1,6 @@
 #include "optimiser/samples.h"
 
 #include "core/text.h"
-#include "evolve/markers.h"
 #include "evolve/variation.h"
 #include "evolve/vary.h"
 
@@ -51,12 +50,7 @@ void sk_samples_renew(const sk_breeder *b) {
     for (int i = 0; i < b->population->count; i++) {
         sk_individual child = sk_child_begin(&b->breeding);
         sk_rng rng = sk_child_rng(&b->breeding, i);
-        child.parent_a = best.id;
-        child.parent_b = SK_NONE;
-        child.birth = SK_CLONE;
-        child.species = best.species;
-        child.fitness = best.fitness;
-        child.markers = sk_markers_inherit(best.markers, best.markers, neat, &rng);
+        sk_child_descend(&child, &best, &best, neat, &rng);
         child.genome = b->population->members[i].genome;
         child.genome->heritage = heritage;
         sk_vary_heritage(&child.genome->heritage, neat, &rng);
