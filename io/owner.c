@@ -3,7 +3,6 @@
 #include "io/checkpoint.h"
 #include "io/record_part.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -29,18 +28,16 @@ static int count_for(const sk_buffer *witnesses, const char *run_id) {
 }
 
 static void add_parts(sk_buffer *witnesses, const char *folder) {
-    sk_buffer runs = {0};
-    DIR *listing = opendir(sk_path_in(folder, "parts").text);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        sk_record_part part;
+    sk_buffer runs = {0}, list = sk_record_parts_list(folder);
+    const sk_listed_part *files = (const sk_listed_part *)list.data;
+    for (size_t i = 0; i < list.size / sizeof *files; i++) {
         witness added = {.name = "parts/"};
-        memcpy(added.run_id, entry->d_name, strnlen(entry->d_name, sizeof added.run_id - 1));
-        if (sk_record_part_parse_name(entry->d_name, &part) && !count_for(&runs, added.run_id))
-            SK_PUT(&runs, added);
+        memcpy(added.run_id, files[i].name, sizeof added.run_id - 1);
+        if (!count_for(&runs, added.run_id)) SK_PUT(&runs, added);
     }
-    if (listing) closedir(listing);
     if (runs.size) sk_buffer_put(witnesses, runs.data, runs.size);
     sk_buffer_free(&runs);
+    sk_buffer_free(&list);
 }
 
 /* A file that cannot be read names no run. */

@@ -186,9 +186,7 @@ sk_cursor sk_reader_get_bytes(sk_reader *reader, const sk_table *table, int gene
     sk_buffer_reuse(words, (size_t)count * sizeof(uint64_t));
     if (count) sk_reader_column(reader, table, &table->columns[2], first, count, words->data);
     sk_cursor all = {.data = words->data, .left = reader->failed ? 0 : words->size};
-    uint64_t size;
-    SK_GET(&all, size);
-    sk_cursor bytes = sk_cursor_take(&all, size);
+    sk_cursor bytes = sk_cursor_take_sized(&all);
     bytes.failed |= all.failed;
     return bytes;
 }

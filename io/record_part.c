@@ -4,6 +4,7 @@
 #include "io/checksum.h"
 #include "io/writer.h"
 
+#include <dirent.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,6 +27,18 @@ bool sk_record_part_parse_name(const char *name, sk_record_part *part) {
     part->first = (int)strtol(name + 17, &end, 10);
     part->end = *end == '-' ? (int)strtol(end + 1, &end, 10) : 0;
     return part->end > 0 && part->end >= part->first && !strncmp(end, ".h5", 3);
+}
+
+sk_buffer sk_record_parts_list(const char *folder) {
+    sk_buffer list = {0};
+    DIR *listing = opendir(sk_path_in(folder, "parts").text);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        sk_listed_part file = {0};
+        snprintf(file.name, sizeof file.name, "%s", entry->d_name);
+        if (sk_record_part_parse_name(file.name, &file.part)) SK_PUT(&list, file);
+    }
+    if (listing) closedir(listing);
+    return list;
 }
 
 double sk_record_part_bytes(const sk_metadata *metadata, const sk_record_part *part) {

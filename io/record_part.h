@@ -18,6 +18,14 @@ sk_path sk_record_part_name(const sk_metadata *metadata, const sk_record_part *p
 sk_path sk_record_part_path(const char *folder, const sk_metadata *metadata, const sk_record_part *part);
 /* Whether a file in parts/ is named as a part of any run, and which generations it then holds. */
 bool sk_record_part_parse_name(const char *name, sk_record_part *part);
+
+typedef struct {
+    char name[NAME_MAX + 1];
+    sk_record_part part; /* with no rows counted */
+} sk_listed_part;
+/* A new list (sk_listed_part) of the files in a run's parts/ that are named as parts of any run. */
+sk_buffer sk_record_parts_list(const char *folder);
+
 /* The bytes that the values of a part take in a file. */
 double sk_record_part_bytes(const sk_metadata *metadata, const sk_record_part *part);
 

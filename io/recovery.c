@@ -3,7 +3,6 @@
 #include "core/memory.h"
 #include "io/checksum.h"
 
-#include <dirent.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -43,15 +42,15 @@ static void list_merged(const sk_record *record, sk_buffer *files) {
 }
 
 static void list_parts(const sk_record *record, sk_buffer *files) {
-    DIR *listing = opendir(sk_path_in(record->folder, "parts").text);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        candidate file = {0};
-        if (sk_record_part_parse_name(entry->d_name, &file.part) &&
-            !strcmp(sk_record_part_name(record->metadata, &file.part).text,
-                    sk_path_in("parts", entry->d_name).text))
+    sk_buffer list = sk_record_parts_list(record->folder);
+    const sk_listed_part *all = (const sk_listed_part *)list.data;
+    for (size_t i = 0; i < list.size / sizeof *all; i++) {
+        const candidate file = {.part = all[i].part};
+        if (!strcmp(sk_record_part_name(record->metadata, &file.part).text,
+                    sk_path_in("parts", all[i].name).text))
             SK_PUT(files, file);
     }
-    if (listing) closedir(listing);
+    sk_buffer_free(&list);
 }
 
 /* Whether the file has this run's every island. A replay or a bundle has the run's id too. */
