@@ -9,7 +9,7 @@ typedef struct {
     sk_table *tables;
     int count;
     cJSON *text;
-    bool is_damaged; /* some of that could not be read */
+    bool is_damaged; /* some of the text could not be read */
 } sk_catalogue;
 
 /* Failures go to the reader. */

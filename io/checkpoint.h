@@ -23,7 +23,8 @@ bool sk_checkpoint_check(const sk_ranks *ranks, const char *path, sk_metadata *m
 
 /* Collective: reads the metadata of the newest checkpoint that is of the folder's run, and in which every
  * island is intact. If that is the previous one, *note (else NULL) says why, for the caller to show and free.
- * With `mend` it then takes the damaged one's name. Gives the path to read the islands from. */
+ * With `mend` the previous checkpoint then replaces the damaged one. Gives the path to read the islands from.
+ */
 bool sk_checkpoint_find(const sk_ranks *ranks, const char *folder, bool mend, sk_metadata *metadata,
                         sk_path *path, char **note, sk_error *error);
 

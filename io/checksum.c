@@ -66,7 +66,7 @@ bool sk_checksum_store(hid_t file, const char *path, uint64_t sum) {
     return ok;
 }
 
-/* False if the group at `path` has none. One that cannot be read is given as a value that none has. */
+/* False if the group at `path` has no checksum. An unreadable one gives a value that matches nothing. */
 static bool find_stored(const sk_reader *reader, const char *path, uint64_t *sum) {
     if (reader->failed || H5Aexists_by_name(reader->file, path, SK_CHECKSUM, H5P_DEFAULT) <= 0) return false;
     hid_t attribute = H5Aopen_by_name(reader->file, path, SK_CHECKSUM, H5P_DEFAULT, H5P_DEFAULT);

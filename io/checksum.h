@@ -1,6 +1,7 @@
 /* The checksums that a file stores: one for each table's values, and one for the root's text. HDF5 guards
- * its own headers, but neither of those. A table's adds up over any pieces in any order, so that some ranks
- * can write a file and others check it. Files of formats 1 and 2 have none, and pass every check. */
+ * its own headers, but neither of those. A table's checksum adds up over any pieces in any order, so that
+ * some ranks can write a file and others check it. Files of formats 1 and 2 have none, and pass every check.
+ */
 #ifndef SK_IO_CHECKSUM_H
 #define SK_IO_CHECKSUM_H
 

@@ -7,8 +7,7 @@
 #include "island/persist.h"
 #include "island/rounds.h"
 
-/* Only the standard measures are hashed. Stored runs so keep their digests, and to measure more changes none.
- */
+/* Only the standard measures are hashed, so that declaring a measure changes no run's digest. */
 static uint64_t hash_measures(const sk_island *island, int kind) {
     enum { HASHED = 5 };
     const int count = island->populations[kind].count;
@@ -35,7 +34,8 @@ static int64_t state_hash(const sk_island *island, int kind) {
     return (int64_t)(sk_kept_hash(hash, &island->kept[kind]) & SK_EXACT_MASK);
 }
 
-/* As a member ends the generation. A world that persists may have lost some more after its last tick. */
+/* A member's status as the generation ends. In a world that persists, members may be culled after the last
+ * tick. */
 static int status_of(const sk_island *island, int k, int member) {
     const int slot = sk_kind_persists(&island->scenario->kinds[k])
                          ? sk_lives_slot(sk_island_lives(island, 0, k), member)

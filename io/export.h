@@ -28,7 +28,7 @@ void sk_export_h5(const sk_export *export);
 void sk_export_genomes(const sk_export *export);
 void sk_export_moonai(const sk_export *export);
 
-/* Parts of the above. The first opens NAME.csv, unless there has been a failure. */
+/* For the exporters themselves. The first opens NAME.csv, unless there has been a failure. */
 bool sk_export_open_csv(const sk_export *export, const char *name, sk_csv *csv);
 void sk_export_moonai_genomes(const sk_export *export);
 

@@ -60,7 +60,7 @@ static void put_texts(sk_csv *csv, const char *const *texts) {
     sk_csv_end_row(csv);
 }
 
-/* Those of one line: the seed, the versions and the like. */
+/* Only the attributes that fit on one line: the seed, the versions and the like. */
 static void put_attributes(const sk_export *export) {
     sk_csv csv;
     if (!sk_export_open_csv(export, "attributes", &csv)) return;

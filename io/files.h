@@ -22,8 +22,8 @@ bool sk_folder_make(const char *path, sk_error *error);
 bool sk_file_sync(const char *path, sk_error *error);
 /* Renames, and makes that last through a loss of power. */
 bool sk_file_publish(const char *temporary, const char *path, sk_error *error);
-/* Gives a file a second name, in place of any other file of that name. Where the file system has no links,
- * it loses its first. */
+/* Gives a file a second name, in place of any other file of that name. Where the file system has no hard
+ * links, the file loses its first name. */
 bool sk_file_twin(const char *path, const char *second, sk_error *error);
 /* Replaces a small file. `durable` syncs it. */
 bool sk_file_write(const char *path, const char *text, bool durable, sk_error *error);

@@ -8,7 +8,7 @@
  * file's genomes in turn. If the genomes name several kinds, it takes only its own. Each rank reads the files
  * for itself. */
 bool sk_founders_apply(sk_island *islands, int count, sk_error *error);
-/* Fails as that would on any island. */
+/* Fails if sk_founders_apply would fail on any island. */
 bool sk_founders_check(const sk_config *config, sk_error *error);
 
 #endif

@@ -131,7 +131,8 @@ static bool read_nodes(reading *r, const cJSON *list, int *inputs, int *outputs)
                counts[SK_NODE_INPUT], counts[SK_NODE_BIAS], counts[SK_NODE_OUTPUT], *inputs, *outputs);
 }
 
-/* Hidden nodes keep their ids, which fix the order of a network's sums, unless a fixed node has it here. */
+/* Hidden nodes keep their ids, which fix the order of a network's sums, unless an input, the bias or an
+ * output has that id here. */
 static void number_nodes(reading *r, int inputs, int outputs) {
     const int firsts[SK_NODE_TYPES] = {[SK_NODE_BIAS] = inputs, [SK_NODE_OUTPUT] = inputs + 1};
     const int fixed = inputs + 1 + outputs;

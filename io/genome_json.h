@@ -12,8 +12,8 @@ enum { SK_NODE_INPUT, SK_NODE_HIDDEN, SK_NODE_OUTPUT, SK_NODE_BIAS, SK_NODE_TYPE
 /* Adds "nodes" and "connections" to an object. `numbered` writes each type as its number, not its name. */
 void sk_genome_to_json(const sk_genome *genome, bool numbered, cJSON *object);
 
-/* It must have that many inputs and outputs, which are taken in the order listed; SK_NONE for both takes any.
- * NULL on error. `file` and `number` name it in messages. */
+/* The genome must have that many inputs and outputs, which are taken in the order listed; SK_NONE for both
+ * takes any. NULL on error. `file` and `number` name it in messages. */
 sk_genome *sk_genome_from_json(const cJSON *object, int inputs, int outputs, bool may_loop, const char *file,
                                int number, sk_error *error);
 

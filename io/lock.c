@@ -54,7 +54,7 @@ static void let_go_in_child(void) {
     free_held();
 }
 
-/* Being the first to be registered, it takes its mutex after any other that a fork waits for. */
+/* These handlers are registered first, so a fork takes `held_guard` after any other mutex. */
 __attribute__((constructor)) static void watch_forks(void) {
     pthread_atfork(guard_held, free_held, let_go_in_child);
 }
@@ -67,7 +67,7 @@ static signature this_host(void) {
 
 typedef struct {
     signature writer;
-    double beat;    /* the time of the last, in seconds since 1970 */
+    double beat;    /* the time of the last heartbeat, in seconds since 1970 */
     bool is_locked; /* by the system, as this machine sees it */
 } sighting;
 
@@ -93,7 +93,8 @@ static double silence_of(const sighting *seen) {
     return SK_MAX((double)time(NULL) - seen->beat, 0);
 }
 
-/* Whether a writer may be alive although its lock does not show. On its own machine a granted lock would. */
+/* Whether a writer may be alive although its lock does not show. On the writer's own machine a granted lock
+ * would show. */
 static bool may_be_unseen(const sighting *seen) {
     const signature here = this_host(), *writer = &seen->writer;
     const bool is_here =

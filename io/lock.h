@@ -16,9 +16,9 @@ typedef struct sk_lock sk_lock;
 /* NULL on error. Where another machine's writer was alive a moment ago, it waits for that one's next
  * heartbeat, or for the patience to end. A forked child does not hold its parent's lock. */
 sk_lock *sk_lock_take(const char *folder, sk_error *error);
-/* False if another writer has taken this one for dead, as after a long suspension, and has moved in. */
+/* False if another writer has taken this one for dead, as after a long suspension, and has taken the lock. */
 bool sk_lock_is_own(const sk_lock *lock);
-/* It takes NULL. */
+/* `lock` may be NULL. */
 void sk_lock_release(sk_lock *lock);
 
 typedef struct {

@@ -64,7 +64,7 @@ static const char *function_of(const cJSON *item, const char *key) {
     return cJSON_IsObject(function) ? sk_genome_text(function, "name") : sk_genome_text(item, key);
 }
 
-/* What a node's sum is multiplied by for our activation to give what its own gave. */
+/* The factor on a node's sum with which our activation gives what neat-python's gave. */
 static bool read_slope(const reading *r, const cJSON *item, double *factor) {
     const char *activation = function_of(item, "activation"), *aggregation = function_of(item, "aggregation");
     *factor = 1;

@@ -9,10 +9,10 @@
 
 /* Whether a node of the object has a negative id. */
 bool sk_neat_python_wrote(const cJSON *object);
-/* The number of an activation that both have, such as SK_TANH, or SK_NONE. */
+/* The number of an activation that both neat-python and Skerry have, such as SK_TANH, or SK_NONE. */
 int sk_neat_python_activation(const char *name);
-/* It must have the kind's activation, be recurrent only if the kind is, and have the form's inputs and
- * outputs. Either may be NULL, to allow any. NULL on error. */
+/* The network must have the kind's activation, be recurrent only if the kind is, and have the form's inputs
+ * and outputs. `kind` and `form` may each be NULL, to allow any. NULL on error. */
 sk_genome *sk_neat_python_read(const cJSON *object, const sk_kind *kind, const sk_form *form,
                                const sk_genome_place *place);
 

@@ -104,8 +104,8 @@ static void index_rows(update *u, size_t room) {
     for (int place = 0; place < u->count; place++) *entry_of(u, row_at(u, place)->id) = place + 1;
 }
 
-/* Keeps a row of /population, unless a later one of that individual is held. One that has only been born has
- * the generation SK_NONE. A creature may die far from home, and the row is then sent there. */
+/* Keeps a row of /population, unless a later one of that individual is held. An individual that has only been
+ * born has the generation SK_NONE. A creature may die far from home, and the row is then sent there. */
 static void take(update *u, const sk_individual_row *life) {
     const size_t life_size = u->size - sizeof(sk_ancestor_end);
     sk_buffer *mail = mail_for(u, life->id);
@@ -180,7 +180,7 @@ static void for_each_id(update *u, const sk_buffer *ids, void (*act)(update *, i
     for (size_t i = 0; i < ids->size / sizeof(int64_t); i++) act(u, ((const int64_t *)ids->data)[i]);
 }
 
-/* Collective: until no rank has any mail. */
+/* Collective: acts on mailed ids until no rank has any mail. */
 static void deliver_ids(update *u, void (*act)(update *, int64_t)) {
     while (sk_ranks_exchange(u->ranks, u->mail, &u->posted)) for_each_id(u, &u->posted, act);
 }

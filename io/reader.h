@@ -45,9 +45,8 @@ void sk_reader_get(sk_reader *reader, const sk_table *table, int64_t first, int6
 int64_t sk_reader_seek(sk_reader *reader, const sk_table *table, int generation, int island);
 void sk_reader_get_island(sk_reader *reader, const sk_table *table, int generation, int island,
                           sk_buffer *rows);
-/* For a table of packed bytes: those of one pair, which lie in `words`. The cursor has failed if there are
- * none.
- */
+/* For a table of packed bytes: the bytes of one generation and island, which lie in `words`. The cursor has
+ * failed if there are none. */
 sk_cursor sk_reader_get_bytes(sk_reader *reader, const sk_table *table, int generation, int island,
                               sk_buffer *words);
 

@@ -88,8 +88,8 @@ bool sk_record_settle(sk_record *record, sk_error *error) {
 bool sk_record_cut(sk_record *record, sk_error *error) {
     const int first = sk_record_written(record), end = record->metadata->end_generation;
     if (first == end) return true;
-    if (sk_config_keeps_ancestors(
-            record->metadata->config)) /* any are of generations that were played again */
+    /* Where only ancestors are kept, any lives left here are of generations that were played again. */
+    if (sk_config_keeps_ancestors(record->metadata->config))
         record->rows.tables[SK_POPULATION].size = record->rows.tables[SK_BIRTHS].size = 0;
     sk_record_part *part = sk_record_add_part(record, (sk_record_part){first, end, {0}});
     bool ok = sk_record_part_write(record->ranks, path_of(record, part).text, record->metadata, &record->rows,

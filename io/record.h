@@ -22,7 +22,7 @@ typedef struct {
     double stale_bytes; /* on rank 0: in parts that have been merged, and that the next save removes */
 } sk_record;
 
-/* Once recovery.h has found its parts: makes run.h5 show them, and removes all others. */
+/* Once recovery.h has found the record's parts: makes run.h5 show them, and removes all other parts. */
 bool sk_record_settle(sk_record *record, sk_error *error);
 /* Writes the waiting rows as a part, if there are any. */
 bool sk_record_cut(sk_record *record, sk_error *error);
@@ -35,7 +35,7 @@ void sk_record_free(sk_record *record);
 
 /* Takes in a part whose file exists or is about to. The pointer lasts until the next call. */
 sk_record_part *sk_record_add_part(sk_record *record, sk_record_part part);
-/* The generations that are in files. */
+/* The first generation that is not yet in a part. */
 int sk_record_written(const sk_record *record);
 
 #endif

@@ -25,7 +25,7 @@ static sk_path path_of(const sk_record *record, const candidate *file) {
                            : sk_record_part_path(record->folder, record->metadata, &file->part);
 }
 
-/* One that does not say what it holds may have held everything. */
+/* Lists run.h5, unless it is an index. If it does not name its generations, it may have held all. */
 static void list_merged(const sk_record *record, sk_buffer *files) {
     const sk_metadata *metadata = record->metadata;
     candidate file = {.part = {metadata->first_generation, metadata->end_generation, {0}}, .is_merged = true};
@@ -84,7 +84,7 @@ static bool is_sound(const sk_record *record, candidate *file) {
     return sk_ranks_agree(record->ranks, &file->damage);
 }
 
-/* The longest that ends by the checkpoint is best, since one that goes further must be cut. */
+/* The longest file that ends by the checkpoint is best, since a file that goes further must be cut. */
 static int merit(const search *s, const candidate *file) {
     return file->part.end <= s->record->metadata->end_generation ? file->part.end : 0;
 }

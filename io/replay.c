@@ -33,8 +33,8 @@ bool sk_replay_check(sk_reader *record, const sk_island *island) {
     return !record->failed;
 }
 
-/* What the caller's function gave as the task is in /population. Where that row's fitness is not the score,
- * breeding has no use for the score. */
+/* Where the task is the caller's function, its results are read from /population. A row's fitness stands for
+ * the score: where the two differ, breeding does not use the score. */
 static void replay_trials(sk_reader *record, sk_island *island) {
     const sk_measure_names declared = sk_declared_measures(island->scenario);
     sk_schema schema;

@@ -19,7 +19,7 @@ void sk_replay_given(sk_reader *record, sk_island *island);
 bool sk_replay_check(sk_reader *record, const sk_island *island);
 /* Plays, scores and checks the one island of a driver. False also if that was cancelled. */
 bool sk_replay_play(sk_reader *record, sk_driver *driver);
-/* Breeds it, and repeats the interventions of its next generation. */
+/* Breeds the driver's island, and repeats the interventions of its next generation. */
 void sk_replay_breed(sk_reader *record, sk_driver *driver);
 /* An sk_peers exchange for one scored island. Any migrants that the record garbles are left out, and the
  * next check then fails. */

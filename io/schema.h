@@ -243,7 +243,7 @@ typedef struct {
  * the run's config, and the second the root attributes of its record. */
 const sk_table *sk_schema_of_config(sk_schema *room, const sk_config *config);
 const sk_table *sk_schema_of_record(sk_schema *room, const cJSON *attributes);
-/* The names are the attributes'. */
+/* The declared measures of a record. The names point into `attributes`. */
 sk_measure_names sk_measures_of_record(const cJSON *attributes);
 
 /* Whether it is one of the float64 columns of /generations that are undefined where `count` is 0. */
@@ -254,7 +254,7 @@ typedef struct {
     sk_buffer tables[SK_TABLE_COUNT];
 } sk_rows;
 
-/* `count` new rows, uninitialised, of any table but /population and /niches. */
+/* `count` new rows, uninitialised, of any table that has no declared measures. */
 static inline void *sk_rows_add(sk_rows *rows, sk_table_id table, size_t count) {
     return sk_buffer_grow(&rows->tables[table], count * sk_tables[table].row_size);
 }

@@ -204,7 +204,7 @@ void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *ro
     sk_buffer_free(&taken);
 }
 
-/* They take the places that lay_out kept for them. That of an empty table is there already. */
+/* Overwrites the checksums of 0 that lay_out stored, which are already right for empty tables. */
 static void store_checksums(sk_writer *writer) {
     const sk_outline *outline = writer->outline;
     sk_checksum_add_up(writer->ranks, writer->checksums, outline->table_count);
@@ -215,7 +215,7 @@ static void store_checksums(sk_writer *writer) {
     free(writer->checksums);
 }
 
-/* Without MPI-IO. */
+/* Checks the written file against its checksums, reading it without MPI-IO. */
 static void read_back(const sk_writer *writer, sk_error *error) {
     sk_reader reader;
     sk_error damage = {0};

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Every rank on this machine's `size` bytes, in a new array. */
+/* A new array, with `size` bytes from each rank on this machine. */
 static void *gather_on_node(const sk_ranks *ranks, const void *mine, int size, int *rank, int *count) {
     *rank = 0;
     *count = 1;

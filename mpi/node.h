@@ -6,7 +6,7 @@
 
 typedef struct {
     int rank, size; /* among the ranks on this machine */
-    int job_rank;   /* among those and any others of the job that are known to be there */
+    int job_rank;   /* among all of the job's ranks that are known to be on this machine */
     int cores;      /* this rank's share of the cores that it may run on */
     int idle_cores; /* of the machine, that no rank may run on */
     char host[64];

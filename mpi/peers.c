@@ -66,7 +66,7 @@ static void exchange(void *context, int generation, sk_migrant *migrants, int co
     }
     for (int rank = 0; rank < ranks->size; rank++) sk_buffer_free(&arrivals[rank].bytes);
     free(arrivals);
-    if (!sk_config_delay(all->config)) sk_mail_flush(&all->mail); /* the others are waiting for them now */
+    if (!sk_config_delay(all->config)) sk_mail_flush(&all->mail); /* the other ranks are waiting now */
 }
 
 /* The travellers between this rank's own islands go after those from the lower ranks. */

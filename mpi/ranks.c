@@ -10,7 +10,8 @@
 
 const sk_ranks sk_lone_rank = {.size = 1};
 
-static bool started, abandoned; /* MPI, by us */
+static bool started;   /* MPI was started here */
+static bool abandoned; /* see sk_ranks_abandon */
 static pid_t first_process;
 
 __attribute__((constructor)) static void note_process(void) {
@@ -46,7 +47,7 @@ static bool has_fast_network(void) {
     return has;
 }
 
-/* Open MPI loads the libraries of such networks to look for them, and those sleep for 0.2 s as they load. */
+/* Open MPI looks for fast networks by loading their libraries, which sleep for 0.2 s as they load. */
 static void skip_absent_networks(void) {
     const char *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE"), *all = getenv("OMPI_COMM_WORLD_SIZE");
     if (here && all && !strcmp(here, all) && !getenv("OMPI_MCA_pml") && !has_fast_network())

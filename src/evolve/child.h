@@ -27,7 +27,7 @@ SK_RULE bool sk_is_fitter(double fitness, int64_t id, double other_fitness, int6
 /* Gives a child its ancestry and its markers, which take no draws from its stream. */
 void sk_child_descend(sk_individual *child, const sk_individual *fitter, const sk_individual *other,
                       const sk_neat *neat, const sk_rng *rng);
-/* Gives it a genome and its ancestry. With one parent, `b` is `a`. */
+/* Gives a child a genome and its ancestry. With one parent, `b` is `a`. */
 void sk_child_make(sk_individual *child, const sk_individual *a, const sk_individual *b, const sk_neat *neat,
                    sk_rng *rng);
 

@@ -18,7 +18,7 @@ SK_RULE sk_anatomy sk_anatomy_of(const sk_genome *genome) {
 
 /* Where a kind's meals of each food are counted, by item of its diet. */
 typedef struct {
-    int count; /* 0 unless it has several foods, and weights for single ones */
+    int count; /* 0 unless the kind has several foods, and weights for single ones */
     int rows[SK_MOST_TARGETS];
 } sk_food_rows;
 

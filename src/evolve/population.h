@@ -13,7 +13,7 @@ enum { SK_FOUNDER, SK_CLONE, SK_CROSSOVER, SK_MIGRANT };
 typedef struct sk_individual {
     int64_t id, parent_a, parent_b; /* SK_NONE is no parent; parent_a is the fitter */
     int born, birth, origin;
-    int species;       /* its id. Until it is ranked, parent_a's, or SK_NONE for a founder or migrant */
+    int species;       /* an id. Until ranking, parent_a's, or SK_NONE for a founder or migrant */
     double fitness;    /* until it is scored, parent_a's */
     sk_genome *genome; /* owned */
     uint64_t markers;  /* a bit for each neutral locus */
@@ -44,11 +44,11 @@ typedef struct {
 typedef struct {
     uint64_t seed;
     int island, kind;
-    int generation;   /* that the new ones belong to */
+    int generation;   /* that the new individuals belong to */
     int64_t *next_id; /* the island's */
     int id_step;
     int threads;
-    int tick; /* their first, within that generation */
+    int tick; /* their first tick, within that generation */
 } sk_breeding;
 
 static inline int64_t sk_breeding_next_id(const sk_breeding *breeding) {
@@ -62,9 +62,9 @@ void sk_population_resize(sk_population *population, int count, const sk_neat *n
 /* A new individual with no parents, to be the member with that index. */
 sk_individual sk_population_founder(const sk_population *population, const sk_neat *neat,
                                     const sk_breeding *breeding, int member);
-/* Gives a founder a copy of a saved genome. It keeps its own traits if that has none. */
+/* Gives a founder a copy of a saved genome. The founder keeps its traits if the genome has none. */
 void sk_founder_take(sk_individual *founder, const sk_genome *saved);
-/* Takes `members` (count) in place of its own, whose genomes the caller has freed or moved. */
+/* Takes over `members` (count) in place of the old members, whose genomes the caller has freed or moved. */
 void sk_population_set(sk_population *population, sk_individual *members, int count);
 void sk_population_add(sk_population *population, sk_individual member);
 /* What members are sorted by. Lower is better. */
@@ -84,8 +84,7 @@ static inline const sk_individual *sk_population_nth_best(const sk_population *p
     return &population->members[population->ranked[n]];
 }
 
-/* For loops over the members: asks the cache for a later one's genome, taking it to be as long as this one's.
- */
+/* For loops over the members: prefetches a later member's genome, guessing its size from this member's. */
 static inline __attribute__((always_inline)) void sk_population_prefetch(const sk_population *population,
                                                                          int member) {
     enum { AHEAD = 3, LINE = 64, MOST = 4096 };
@@ -106,7 +105,7 @@ int sk_roulette_spin(const double *ends, int count, uint32_t word);
  * the cursor if the bytes are not sound. */
 void sk_population_pack(const sk_population *population, sk_buffer *bytes);
 void sk_population_unpack(sk_population *population, const sk_form *form, sk_cursor *bytes);
-/* One that travels alone. Unlike a population, it takes its markers along. */
+/* A single individual, such as a migrant. Unlike a packed population, it includes the markers. */
 void sk_individual_pack(const sk_individual *individual, sk_buffer *bytes);
 sk_individual sk_individual_unpack(sk_cursor *bytes, const sk_form *form);
 

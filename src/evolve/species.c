@@ -17,7 +17,7 @@ static standing standing_of(const sk_individual *one, int member) {
     return (standing){sk_fitness_key(one->fitness), (uint64_t)one->id, member};
 }
 
-/* qsort mispredicts a branch at each comparison, and has one thread. */
+/* A merge sort without branches, since qsort mispredicts one at each comparison, and has one thread. */
 static void merge(const standing *a, const standing *middle, const standing *end, standing *to) {
     const standing *b = middle;
     while (a < middle && b < end) {
@@ -31,7 +31,7 @@ static void merge(const standing *a, const standing *middle, const standing *end
     while (b < end) *to++ = *b++;
 }
 
-/* Sorts into `to`. Both start with the same standings. */
+/* Sorts into `to`. Both arrays must start with the same standings. */
 static void sort(standing *to, standing *spare, int count) {
     const int half = count / 2;
     if (count >= SK_WORTH_THREADS) {

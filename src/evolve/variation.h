@@ -8,7 +8,7 @@
 #include "evolve/weights.h"
 
 /* On a device a whole warp calls these rules, and shares out the loops over weights. One of its threads runs
- * such a block for the others. */
+ * each SK_ALONE block for the others. */
 #ifndef SK_IN_WARPS
 #define SK_ALONE(rng)
 #endif
@@ -54,8 +54,8 @@ SK_RULE void sk_vary_cross_links(sk_genome *child, const sk_genome *fitter, cons
     }
 }
 
-/* Crosses `child`, which is a copy of the fitter parent, with the other. It keeps its structure, so that no
- * cycle can form. */
+/* Crosses `child`, which is a copy of the fitter parent, with the other parent. The child keeps its
+ * structure, so that no cycle can form. */
 SK_RULE void sk_vary_mix(sk_genome *child, const sk_genome *fitter, const sk_genome *other,
                          const sk_neat *neat, sk_rng *rng) {
     if (child->shape) sk_weights_cross(child, other, rng);
@@ -83,7 +83,7 @@ SK_RULE float sk_vary_power(const sk_neat *neat, const sk_heritage *own) {
     return (float)(least + (power - least) * left);
 }
 
-/* In the order of the links, in which the outputs' come first. */
+/* Mutates the weights in the order of the links, in which the links into outputs come first. */
 SK_RULE void sk_vary_weights(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
     const sk_mutation how = sk_mutation_of(neat, &genome->heritage, sk_vary_power(neat, &genome->heritage));
     if (!genome->shape) {
@@ -170,7 +170,7 @@ SK_RULE sk_structure_rates sk_structure_rates_of(const sk_neat *neat, const sk_h
     return rates;
 }
 
-/* A rate of 0 takes no draw, so that results without deletion do not depend on it. */
+/* A rate of 0 takes no draw, so that a run without deletion keeps its random stream. */
 SK_RULE void sk_vary_delete(sk_genome *genome, sk_structure_rates rates, sk_rng *rng, sk_walk *walk) {
     if (rates.delete_node > 0 && sk_rng_chance(rng, rates.delete_node) && genome->hidden)
         sk_vary_delete_node(genome, rng, walk);
@@ -191,8 +191,8 @@ SK_RULE sk_genome *sk_vary_structure(sk_genome *genome, const sk_neat *neat, sk_
     return genome;
 }
 
-/* Applies each mutation with its own chance, by the traits that the genome has before; layers keep their
- * shape. On the host the genome may move. */
+/* Applies each mutation with its own chance, at the rates that the genome's traits gave beforehand; layers
+ * keep their shape. On the host the genome may move. */
 SK_RULE sk_genome *sk_vary_change(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng,
                                   sk_walk *walk) {
     if (sk_rng_chance(rng, SK_OWN_NEAT(neat, &genome->heritage, mutation_rate)))

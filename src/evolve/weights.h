@@ -6,11 +6,11 @@
 #include "config/kind.h"
 #include "core/random.h"
 
-/* A weight takes a word to say whether it changes, unless all do, and one to say whether it is replaced. It
- * then takes one for its value, or two for a normal draw. */
+/* How weights mutate. A weight takes a random word to say whether it changes, unless all do, and another to
+ * say whether it is replaced. It then takes one word for its value, or two for a normal draw. */
 typedef struct {
     bool all;
-    int words;                /* of one that changes and is not replaced, after any first */
+    int words;                /* that a stepped weight takes, after the one that chose it */
     uint64_t chance, replace; /* the words below these say yes */
     int gaussian, scaled;     /* 0 or -1 */
     float power, range;

@@ -5,12 +5,13 @@
 #include "island/island.h"
 #include "world/backend.h"
 
-/* Is shown one episode of a batch's first island, after each tick that would be logged at this interval. */
+/* An onlooker is shown one episode of a batch's first island, after each tick that would be logged at this
+ * interval. */
 typedef struct {
     void (*see)(void *context, const sk_world *world); /* NULL for none */
     void *context;
     int episode, every; /* with an interval of 0, it is shown only the end */
-    int played, seen;   /* the batch's own: ticks since loading, and how far its world had come */
+    int played, seen;   /* set by the batch: ticks since loading, and the world's tick at the last look */
 } sk_onlooker;
 
 typedef struct {
@@ -42,11 +43,11 @@ void sk_batch_load(sk_batch *batch);
 void sk_batch_advance(sk_batch *batch, int ticks, sk_cancel cancel);
 /* Loads and sets the backend going. A GPU is still at work when this returns. */
 void sk_batch_start(sk_batch *batch, sk_cancel cancel);
-/* Waits and sets `worlds`. False if the work was cancelled. The islands pack as before either way. */
+/* Waits and sets `worlds`. False if cancelled. The islands' saved state is unchanged either way. */
 bool sk_batch_wait(sk_batch *batch, sk_cancel cancel);
 void sk_batch_score(sk_batch *batch);
 void sk_batch_breed(sk_batch *batch);
-/* Starts, waits and scores. */
+/* Starts, waits and scores, for tests and the GPU report, which have no driver. */
 void sk_batch_play(sk_batch *batch);
 void sk_batch_free(sk_batch *batch);
 

@@ -73,7 +73,7 @@ void sk_deal_lives(sk_island *island) {
     }
     for (int k = 0; k < island->plan.kind_count; k++)
         if (island->plan.kinds[k].thinks) deal_kind(island, k);
-    /* A backend keeps one copy of networks that neighbouring worlds share. Births would part them. */
+    /* A backend keeps one copy of networks that neighbouring worlds share. Births would make them differ. */
     for (int w = 0; w < island->scenario->worlds; w++) {
         const sk_network **own = networks_in(island, w);
         const bool repeats = w && !island->scenario->birth_interval &&

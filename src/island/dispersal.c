@@ -29,7 +29,7 @@ static sk_state state_of(const sk_island *island, int k, sk_state all) {
     return sk_state_from(all, island->plan.kinds[k].first);
 }
 
-/* The world itself placed a founder, so that one's start is found by taking back its first move. */
+/* The world itself placed a founder, so a founder's start is found by undoing its first move. */
 static void find_starts(sk_rounds *rounds, int k, const sk_world *world) {
     const sk_island *island = rounds->island;
     const sk_kind_plan *kind = &island->plan.kinds[k];
@@ -140,7 +140,7 @@ void sk_dispersal_laps(const sk_island *island, int k, const sk_world *world, in
     laps[1] = (int)(now.y >> 32);
 }
 
-/* The slots of a scored kind's living, best first. */
+/* A new array: the slots of a scored kind's living creatures, best first. */
 static int *rank_the_living(const sk_island *island, int k, int *count) {
     const sk_population *population = &island->populations[k];
     const sk_state state = sk_persist_kind_state(island, k);

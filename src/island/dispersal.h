@@ -18,7 +18,7 @@ static inline bool sk_dispersal_ends_leg(const sk_scenario *scenario, int tick) 
     return tick % SK_LEG_TICKS == 0 && tick + 1 < scenario->generation_ticks;
 }
 
-/* Whether any of a kind may leave or arrive before the generation's last round. */
+/* Whether any creature of a kind may leave or arrive before the generation's last round. */
 bool sk_dispersal_acts_in_rounds(const sk_rounds *rounds, int kind);
 /* Comes before a round's births, while the backend still has every creature's weights. At the end of a leg it
  * sends off the creatures that have crossed a border. */
@@ -28,7 +28,7 @@ void sk_dispersal_begin_round(sk_rounds *rounds, int kind, sk_world *world, sk_s
 void sk_dispersal_note_birth(sk_rounds *rounds, int kind, const sk_world *world, int slot, int beside);
 
 /* In the first world, once it has played a tick: the tiles across and down by which the creature in one of a
- * kind's slots has strayed from its own since the last exchange. The kind must cross borders. */
+ * kind's slots has strayed from its own tile since the last exchange. The kind must cross borders. */
 void sk_dispersal_laps(const sk_island *island, int kind, const sk_world *world, int slot, int laps[2]);
 
 /* Takes the creatures that leave a scored island out of its carried world. */
@@ -41,7 +41,8 @@ void sk_dispersal_take(sk_island *island, sk_buffer *travellers);
 void sk_dispersal_list_arrivals(const sk_island *island, sk_birth_round *round, int tick, size_t *next);
 /* After the last round: keeps only the travellers that still wait. */
 void sk_dispersal_keep_waiting(sk_island *island);
-/* How much of `incoming` came before the generation under way. Only that is part of the island's state. */
+/* How much of `incoming` came before the generation under way. Only those bytes are part of the island's
+ * state. */
 size_t sk_dispersal_waiting_bytes(const sk_island *island);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define MEMORY 0.8        /* the share of `wins` that a generation leaves as it was */
-#define LEAST_CHANCE 0.05 /* so that one that has been losing can prove itself again */
+#define LEAST_CHANCE 0.05 /* so that a champion that has been losing can prove itself again */
 
 static void dismiss(sk_hall *hall, int member) {
     free(hall->genomes[member]);

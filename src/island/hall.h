@@ -12,11 +12,11 @@ typedef struct {
     int count;
     sk_genome **genomes;   /* (count), oldest first */
     sk_network **networks; /* (count) */
-    double *wins; /* (count): a running mean of how often each has won. All are alike unless it is kept up */
+    double *wins;          /* (count): a running mean of each one's wins, where winners are drawn */
 } sk_hall;
 
-/* Takes a champion's genome. If there are then more than `size`, the earlier one that wins least leaves, or
- * of several the oldest. */
+/* Takes a champion's genome. If there are then more than `size`, the earlier champion that wins least leaves;
+ * ties go to the oldest. */
 void sk_hall_admit(sk_hall *hall, sk_genome *genome, const sk_plan *plan, int kind, int size);
 void sk_hall_free(sk_hall *hall);
 

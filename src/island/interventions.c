@@ -84,8 +84,8 @@ static void settle(sk_island *island, int k, sk_individual founder) {
     free(founder.genome);
 }
 
-/* An optimiser with a state of its own must know that it did not breed the founder, as it knows of a migrant.
- */
+/* An optimiser with a state of its own must know that it did not breed the founder, so the founder is then
+ * marked as a migrant. */
 static void introduce(sk_island *island, int k, const sk_genome *genome, int member) {
     const sk_kind *kind = &island->scenario->kinds[k];
     sk_population *population = &island->populations[k];

@@ -20,11 +20,11 @@ typedef struct {
 /* The act at an offset into an island's `interventions`, which it moves on; or NULL at the end. */
 const sk_intervention *sk_interventions_next(const sk_buffer *interventions, size_t *at);
 
-/* These three are for a kind that persists. The first sets found (count) to 1 for those of the ascending ids
- * that are of its living members. The others return how many they removed. */
+/* These three are for a kind that persists, and `ids` must ascend. The first sets found (count) to 1 for each
+ * id of a living member. The others return how many members they removed. */
 void sk_interventions_find(const sk_island *island, int kind, const int64_t *ids, int count, double *found);
 int sk_interventions_remove_ids(sk_island *island, int kind, const int64_t *ids, int count);
-/* That share of the living, to the nearest creature, drawn at random. */
+/* Removes a random `fraction` of the living, rounded to the nearest creature. */
 int sk_interventions_remove_share(sk_island *island, int kind, double fraction);
 
 /* Brings in `count` founders, which take the genomes (genome_count) in turn, or are random if there are none.
@@ -36,7 +36,7 @@ int sk_interventions_introduce(sk_island *island, int kind, sk_genome *const *ge
 void sk_interventions_apply(sk_island *island, const sk_change *item, sk_genome *const *genomes,
                             int genome_count);
 
-/* Does the acts that another copy of this island noted, but for any that do not fit it. */
+/* Repeats the acts that another copy of this island noted, and skips any that do not fit. */
 void sk_interventions_repeat(sk_island *island, const sk_buffer *interventions);
 
 #endif

@@ -116,7 +116,8 @@ bool sk_island_plays_hall(const sk_island *island, int world, int kind) {
     return episode && count > 1 && tried[turn % count] != kind;
 }
 
-/* Room is counted and networks are compiled in the same stretches, so that only a stretch needs a place. */
+/* Room is counted and networks are compiled in the same stretches, so that only each stretch's offset is
+ * stored. */
 static void compile_networks(sk_island *island, int threads) {
     const sk_plan *plan = &island->plan;
     for (int k = 0; k < plan->kind_count; k++)

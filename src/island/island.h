@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     double *scores[SK_MOST_KINDS];  /* (members) */
     float *measures[SK_MOST_KINDS]; /* (members, plan.measures) */
-    sk_world world;                 /* for those who count worlds' steps and deaths. It has only a status */
+    sk_world world;                 /* a stand-in with only a status, for counting steps and deaths */
 } sk_trials;
 
 /* Zeroed is safe to free. */
@@ -71,7 +71,7 @@ struct sk_island {
     sk_outbox outbox;
     sk_buffer
         incoming; /* travellers that have no slot yet, or have come in this generation; see dispersal.h */
-    sk_buffer interventions; /* since it last bred; see interventions.h */
+    sk_buffer interventions; /* since the island last bred; see interventions.h */
 
     /* A caller may set these before compiling. Breeding drops `given`, and closes the borders. */
     enum { SK_CLOSED, SK_OPEN, SK_AS_RECORDED } borders; /* whether creatures that move may leave it */
@@ -123,7 +123,7 @@ bool sk_island_plays_hall(const sk_island *island, int world, int kind);
 sk_setup sk_island_setup(const sk_island *island, int world, int log_every);
 /* The same for a world that is played by itself, to read its state. */
 sk_setup sk_island_lone_setup(const sk_island *island, int world);
-/* Sets the results, as scoring otherwise does. The island still packs as it began. */
+/* Sets the results, as scoring otherwise does. The island's saved state is unchanged. */
 void sk_island_measure(sk_island *island, const sk_world *worlds, int threads);
 /* Drops `given`, and any travellers that came in this generation. */
 void sk_island_forget_given(sk_island *island);
@@ -134,7 +134,7 @@ void sk_island_breed(sk_island *island, int threads);
 
 /* Once the island is scored: a kind's champion, or the nth after it, as its `rank_by` has them. */
 const sk_individual *sk_island_nth_best(const sk_island *island, int kind, int n);
-/* The part of scoring that this needs. */
+/* The step of scoring that sk_island_nth_best relies on, where a kind ranks by rate. */
 void sk_island_rank_by_rate(sk_island *island, int kind);
 
 /* Whether a kind met its target_fitness in the last generation scored. */
@@ -153,7 +153,7 @@ static inline bool sk_island_counts(const sk_island *island, int world, int kind
 }
 /* The members that the lives of a world name, unless they are from a hall. Use only `members` and `count`. */
 const sk_population *sk_island_players(const sk_island *island, int world, int kind);
-/* The member that last had a slot. NULL if none has, or a past champion does. */
+/* The latest member in a slot. NULL if the slot has had none, or holds a past champion. */
 const sk_individual *sk_island_member(const sk_island *island, int world, int kind, int slot);
 /* Completes the row of a life that still has its slot, from the state of world `number`. */
 void sk_island_end_life(const sk_island *island, int number, int kind, int row, const sk_world *world);
@@ -162,7 +162,7 @@ void sk_island_end_life(const sk_island *island, int number, int kind, int row, 
 bool sk_island_rate(const sk_island *island, int number, int kind, const sk_world *world,
                     sk_individual *members, const int *living, int count);
 
-/* Whether a world that persists can go anywhere from here. */
+/* Whether a world that persists has died out, has come to a standstill, or may still change. */
 typedef enum { SK_LIFELESS, SK_STILL, SK_LIVELY } sk_vitality;
 sk_vitality sk_island_vitality(const sk_island *island);
 

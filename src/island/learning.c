@@ -17,7 +17,7 @@ bool sk_learning_needs_state(const sk_island *island, int world) {
     return false;
 }
 
-/* A life that still has its slot, in a list of its member's. */
+/* A life that still has its slot. `earlier` is the same member's previous life in the list, or SK_NONE. */
 typedef struct {
     int world, slot, earlier;
 } place;

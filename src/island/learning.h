@@ -15,7 +15,7 @@ bool sk_learning_needs_state(const sk_island *island, int world);
 /* Where learning is inherited, each member's genome takes the mean of what its lives have learnt.
  * worlds: (scenario->worlds). */
 void sk_learning_inherit(sk_island *island, int kind, const sk_world *worlds, int threads);
-/* Where it is not, the creatures that live on in the carried world keep it in the island's `learnt`. */
+/* Where learning is not inherited, copies the survivors' weights into the island's `learnt`. */
 void sk_learning_carry(sk_island *island, int kind, const sk_world *world);
 
 /* A member's item of `learnt`, or NULL. */

@@ -40,9 +40,8 @@ static sk_keyed *vacancies_of(const sk_island *island, int kind, int *count) {
     return vacancies;
 }
 
-/* A population that a schedule grows gains clones of its members. Where a migrant replaces one of those
- * members before it has lived, it will be in no row, so its clones take its place as its parents' children.
- */
+/* A population that a schedule grows gains clones of its members. A member that a migrant replaces before it
+ * has lived will be in no row of the record, so its clones are given its parents. */
 static void pass_on_parents(sk_population *population, const sk_individual *lost) {
     for (sk_individual *one = population->members; one < population->members + population->count; one++) {
         if (one->parent_a != lost->id) continue;

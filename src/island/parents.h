@@ -1,4 +1,5 @@
-/* Who may yet become a parent. A record that keeps only ancestors must not forget them (io/pedigree.h). */
+/* The individuals that may yet become parents. A record that keeps only ancestors must not forget them
+ * (io/pedigree.h). */
 #ifndef SK_ISLAND_PARENTS_H
 #define SK_ISLAND_PARENTS_H
 

@@ -109,7 +109,7 @@ static void drop_old_species(sk_island *island, int k) {
     population->species_count = kept;
 }
 
-/* Gives the first `living` and the last `corpses` of a kind's slots new holders, and empties the others.
+/* Moves a kind's `living` to its first slots and its `corpses` to its last, and empties the other slots.
  * sources: (living + corpses), their old slots. */
 static void rearrange(sk_state state, int rows, int slots, const int *sources, int living, int corpses) {
     int *moved = SK_NEW(int, living + corpses);

@@ -1,5 +1,5 @@
-/* A world that goes on from one generation to the next. Births happen in between, and may also
- * within (rounds.h).
+/* A world that goes on from one generation to the next. Births happen between generations, and may also
+ * happen within one (rounds.h).
  *
  * As a generation begins, a kind's members hold its first slots, in their order, and its corpses
  * the last. */
@@ -17,7 +17,7 @@ static inline sk_state sk_persist_kind_state(const sk_island *island, int kind) 
     return sk_state_from(sk_persist_state(island), island->plan.kinds[kind].first);
 }
 
-/* Gives an island that has not played yet the world that it would begin, so that that can be changed. */
+/* Gives an island that has not played yet its first world, so that an intervention can change that world. */
 void sk_persist_begin(sk_island *island);
 /* Takes over a played world, once the populations are ranked, and culls the species that are too old. */
 void sk_persist_keep(sk_island *island, const sk_world *world);

@@ -16,8 +16,8 @@ void sk_rivals_honour(sk_island *island) {
 }
 
 void sk_rivals_welcome(sk_island *island, int k, const sk_genome *genome) {
-    if (island->scenario->hall_shared && island->halls[k].count)
-        admit(island, k, genome); /* all halls fill at once */
+    /* An empty hall waits for its champion, so that all halls fill at once. */
+    if (island->scenario->hall_shared && island->halls[k].count) admit(island, k, genome);
 }
 
 static double mean_of_the_living(const sk_island *island, int k, const sk_world *worlds) {

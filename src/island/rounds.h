@@ -37,7 +37,7 @@ struct sk_rounds {
 
 /* Gives each world of a dealt island its rounds. The island must not move while it plays. */
 void sk_rounds_begin(sk_island *island);
-/* Makes all who lived in the first world the island's members. */
+/* Makes every member that lived in the first world a member of the island. */
 void sk_rounds_adopt(sk_island *island);
 /* Appends an sk_birth for each child of the last round, which is held in the carried world of a scored
  * island.
@@ -46,7 +46,7 @@ void sk_rounds_hold_last(sk_island *island, const sk_breeding *breeding, sk_buff
 /* Frees the rounds of an island, if it has any. */
 void sk_rounds_end(sk_island *island);
 
-/* What the rounds so far have changed. It unpacks into the same world's rounds, before they have played. */
+/* Packs what the rounds so far have changed. Unpack it into the same world's rounds, before they play. */
 void sk_rounds_pack(const sk_rounds *rounds, sk_buffer *bytes);
 void sk_rounds_unpack(sk_rounds *rounds, sk_cursor *bytes);
 

@@ -47,7 +47,7 @@ static int first_edge_to(const sk_migration *migration, int destination) {
     return low;
 }
 
-/* The islands that one takes from. */
+/* The islands that `destination` takes migrants from. */
 static sk_neighbours neighbours_of(const sk_migration *migration, int islands, int destination) {
     const int first = first_edge_to(migration, destination), end = first_edge_to(migration, destination + 1);
     sk_neighbours n = {.listed = SK_NEW(int, end - first + 4), .of = destination, .islands = islands};
@@ -65,7 +65,7 @@ static sk_neighbours neighbours_of(const sk_migration *migration, int islands, i
     return n;
 }
 
-/* All but a ring and a list of edges go both ways. */
+/* Every topology but a ring and a list of edges goes both ways. */
 sk_neighbours sk_routes_takers(const sk_migration *migration, int islands, int source) {
     if (islands == 1 || migration->topology == SK_ISOLATED) return (sk_neighbours){0};
     if (migration->topology != SK_RING && migration->topology != SK_EDGES)
@@ -131,8 +131,8 @@ static void list_migrants(const sk_config *config, const sk_kind *kind, int gene
     free(n.listed);
 }
 
-/* Each island is compared with one other, and with each of the others in turn: the one this far on. It is 0
- * in a generation with no samples. */
+/* Each island takes its samples from the island this many places on, which is each of the others in turn. The
+ * shift is 0 in a generation with no samples. */
 static int sample_shift(const sk_config *config, int generation) {
     if (!config->diversity_interval || (generation + 1) % config->diversity_interval) return 0;
     return 1 + generation / config->diversity_interval % SK_MAX(config->islands - 1, 1);
@@ -155,8 +155,8 @@ static void add_stretch(sk_buffer *stretches, int first, int count, int islands,
     }
 }
 
-/* Appends stretches that hold each island of `among` that may take this kind from one of `own`. Any may,
- * where each draws its sources from all the others. */
+/* Appends stretches that hold each island of `among` that may take this kind from an island of `own`. Where
+ * sources are drawn from all other islands, that is all of `among`. */
 static void add_takers(const sk_config *config, const sk_kind *kind, int generation, stretch own,
                        stretch among, sk_buffer *takers) {
     const sk_migration *migration = &kind->migration;

@@ -10,8 +10,8 @@ enum { SK_DIVERSITY_SAMPLES = 8 };
 /* One genome's journey. */
 typedef struct {
     int source, destination, kind;
-    int pick;      /* it is the source's first, second, ... for this destination */
-    int is_sample; /* it is only compared, to measure diversity, and never settles */
+    int pick;      /* counts the source's genomes for this destination, from 0 */
+    int is_sample; /* the genome is only compared, to measure diversity, and never settles */
 } sk_route;
 
 /* Appends the routes (sk_route) that end in `generation`, and so began migration.delay before it: all those
@@ -33,13 +33,12 @@ static inline int sk_neighbour_at(const sk_neighbours *n, int turn) {
     return n->all ? (n->of + 1 + turn) % n->islands : n->listed[turn];
 }
 
-/* The islands that take from one, under its own settings. */
+/* The islands that take migrants from `source`, under the source's own settings. */
 sk_neighbours sk_routes_takers(const sk_migration *migration, int islands, int source);
-/* Which of so many neighbours the nth of a generation's `migrants` has. It is drawn, or they take turns. */
+/* The neighbour, from 0, of the nth of a generation's `migrants`. Neighbours are drawn, or take turns. */
 int sk_routes_turn(const sk_migration *migration, int generation, int nth, int migrants, int neighbours,
                    sk_rng *rng);
-/* The island that lies so many steps across and down from one, on the squarest torus that the islands fill.
- */
+/* The island so many steps across and down from `island`, on the squarest torus that the islands fill. */
 int sk_torus_step(int islands, int island, int across, int down);
 int sk_torus_columns(int islands);
 

@@ -122,7 +122,7 @@ static bool are_sound(const sk_plan *plan, int row, const uint32_t *words, int c
     return sound;
 }
 
-/* The rules rely on this. */
+/* The rules rely on each living creature having a member, and each member a creature. */
 static bool only_members_live(const sk_island *island) {
     const sk_plan *plan = &island->plan;
     bool sound = true;
@@ -173,7 +173,8 @@ static void unpack_row(const sk_island *island, const header *saved, int format,
     }
 }
 
-/* Further things with no brain appear as the generation begins. Further creatures have no member yet. */
+/* In slots that the saved world lacked, things with no brain appear as the generation begins. Such slots of
+ * creatures stay vacant. */
 static void open_new_slots(sk_island *island, const header *saved) {
     for (int k = 0; k < island->plan.kind_count; k++) {
         const sk_kind_plan *kind = &island->plan.kinds[k];

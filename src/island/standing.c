@@ -1,4 +1,4 @@
-/* Who stands for a population: its champion, and those who come next. */
+/* Ranks a population by its `rank_by`, which picks its champion, best migrants and elites. */
 #include "core/keyed.h"
 #include "core/memory.h"
 #include "island/island.h"
@@ -8,7 +8,7 @@ static bool ranks_by_rate(const sk_island *island, int k) {
     return sk_kind_persists(kind) && kind->persistence.rank_by == SK_RANK_BY_RATE;
 }
 
-/* The young count as of the mean age, or one lucky meal would make a champion. */
+/* A member below the mean age counts as having that age, or one lucky meal would make a champion. */
 void sk_island_rank_by_rate(sk_island *island, int k) {
     const sk_population *population = &island->populations[k];
     sk_results *results = &island->results[k];

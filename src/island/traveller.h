@@ -37,7 +37,8 @@ typedef struct {
 void sk_traveller_pack(sk_buffer *travellers, sk_traveller head, const sk_leaver *leaver);
 /* Whether some bytes are a sound list of travellers of a scenario's kinds. */
 bool sk_travellers_are_sound(const sk_buffer *travellers, const sk_scenario *scenario);
-/* A sound traveller as a birth, which points into it. A genome that has no body is born in `generation`. */
+/* A sound traveller as a birth, which points into the traveller's bytes. A genome that has no body is born in
+ * `generation`. */
 sk_birth sk_traveller_arrive(const sk_traveller *traveller, const sk_scenario *scenario, int generation);
 
 /* Writes the rows of a birth's slot. `state` starts where slots are counted from. */

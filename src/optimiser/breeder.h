@@ -19,7 +19,7 @@ typedef struct {
     sk_niches niches;
 } sk_kept;
 
-/* All that it points to is the island's. */
+/* What an optimiser's functions are given. The island owns all that it points to. */
 typedef struct sk_breeder {
     const sk_kind *kind;
     sk_population *population;
@@ -31,7 +31,7 @@ typedef struct sk_breeder {
     int measure_count;
 } sk_breeder;
 
-/* What was kept under another optimiser, or under settings that it does not fit, is dropped. */
+/* Drops any state in `kept` that is another optimiser's, or that does not fit the kind's settings. */
 sk_breeder sk_breeder_of(const sk_kind *kind, sk_population *population, sk_kept *kept, sk_breeding breeding);
 
 /* New founders start the optimiser afresh. Any niches stay. */
@@ -52,13 +52,13 @@ void sk_breeder_renew(const sk_breeder *breeder, int elites, sk_begetter *beget,
 /* A member's descriptors, as the occupant of no niche yet. It has no genome. */
 sk_occupant sk_breeder_describe(const sk_breeder *breeder, int member);
 
-/* Folds in nothing where nothing is kept. */
+/* Returns `hash` unchanged where nothing is kept. */
 uint64_t sk_kept_hash(uint64_t hash, const sk_kept *kept);
 static inline bool sk_kept_is_empty(const sk_kept *kept) {
     return !kept->state && !kept->niches.entered;
 }
 void sk_kept_pack(const sk_kept *kept, sk_buffer *bytes);
-/* Into an empty one. */
+/* `kept` must be empty. */
 void sk_kept_unpack(sk_kept *kept, const sk_kind *kind, sk_cursor *bytes);
 void sk_kept_free(sk_kept *kept);
 

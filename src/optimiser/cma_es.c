@@ -31,7 +31,7 @@ typedef struct {
     double sigma;     /* 0 until the search begins */
     double path_fill; /* the share of its stationary variance that the step-size path has reached */
     double best;
-    int64_t generations, improved; /* since it began; and the last in which `best` rose */
+    int64_t generations, improved; /* since the search began; and the last in which `best` rose */
     double arrays[];
 } state;
 
@@ -43,7 +43,7 @@ typedef struct {
     int n;
     bool full;
     double *mean, *step_path, *shape_path; /* (n) */
-    double *covariance, *root;             /* the first is the transpose of the second times the second */
+    double *covariance, *root;             /* covariance = transpose(root) * root */
 } search;
 
 static size_t matrix_size(const sk_kind *kind) {
@@ -123,7 +123,7 @@ static bool factor(const search *s) {
     return true;
 }
 
-/* Keeps only the mean. */
+/* Resets the paths and the covariance, and keeps only the mean. */
 static void forget(const search *s, double sigma) {
     memset(s->step_path, 0, (size_t)(s->root + row(s, s->n) - s->step_path) * sizeof(double));
     for (int i = 0; i < s->n; i++) s->covariance[row(s, i)] = s->root[row(s, i)] = 1;
@@ -132,7 +132,7 @@ static void forget(const search *s, double sigma) {
     s->is->generations = s->is->improved = 0;
 }
 
-/* From `start_point`, or else from `point`, or where that is NULL from new weights. */
+/* Starts the search from `start_point`, or else from `point`, or where that is NULL from random weights. */
 static void begin(const search *s, const float *point) {
     const sk_kind *kind = s->breeder->kind;
     float *start = SK_NEW(float, s->n);
@@ -260,7 +260,7 @@ static double finest(const search *s) {
     return 0x1p-24 * largest + 1e-12 * s->settings->step_size;
 }
 
-/* Equal fitness alone is no sign of it: all may have failed, or all may be perfect. */
+/* Equal fitness alone is no sign of convergence: all members may have failed, or all may be perfect. */
 static bool has_converged(const search *s, double deviation) {
     const sk_population *population = s->breeder->population;
     return deviation < finest(s) || (deviation < 1e-3 * s->settings->step_size &&

@@ -1,6 +1,6 @@
-/* How a device holds a world's rounds of births by itself. It is told who holds each slot, and makes children
- * by the rules that the host uses (spawning.h, suitors.h, evolve/variation.h, world/delivery.h). The host
- * takes them in afterwards, in the order of their births, and only then gives them their ancestry. */
+/* How a device holds a world's rounds of births by itself. It is told which member holds each slot, and makes
+ * children by the rules that the host uses (spawning.h, suitors.h, evolve/variation.h, world/delivery.h). The
+ * host takes them in afterwards, in the order of their births, and only then gives them their ancestry. */
 #ifndef SK_OPTIMISER_HANDOVER_H
 #define SK_OPTIMISER_HANDOVER_H
 
@@ -25,15 +25,15 @@ typedef struct {
     int fitter, other; /* its parents' slots, which may be the same; SK_NONE for a founder */
 } sk_birth_note;
 
-/* Whether a device has the kind's breeding. It lacks those from outside the tree. */
+/* Whether a device can run the kind's optimiser. It cannot run those from outside the tree. */
 bool sk_handover_knows(const sk_kind *kind);
 
 struct sk_handover {
     sk_brood_view (*view)(sk_births *births, int k);
     /* alive: (kinds), before the round. */
     void (*take_round)(sk_births *births, int tick, const int *alive);
-    /* For a child of that round, whose genome it copies. In `world`, the child's slot must be as its last
-     * creature left it. */
+    /* Takes in a child of the latest round, and copies its genome. In `world`, the child's slot must be as
+     * its last creature left it. */
     void (*take_child)(sk_births *births, const sk_world *world, sk_birth_note note, const sk_genome *genome);
     /* Compiles the networks of the children that still have their slots. */
     void (*finish)(sk_births *births);

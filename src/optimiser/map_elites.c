@@ -1,7 +1,7 @@
 /* MAP-Elites (Mouret and Clune 2015): a grid over the descriptors keeps the fittest genome of each cell. */
 #include "optimiser/breeder.h"
 
-/* A child that is not changed would waste its episodes. */
+/* mutation_rate is 1 by default, since an unchanged child would waste its episodes. */
 static void settle(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
     (void)reading;
     if (!sk_json_get(item, "mutation_rate") && !sk_json_get(scenario->tree, "mutation_rate"))

@@ -73,8 +73,8 @@ static double power(double base, int exponent) {
     return result;
 }
 
-/* By its members' chances to win a tournament within the whole population, so that selection is as strong
- * between species as within them. */
+/* Weighs each species by its members' chances to win a tournament within the whole population, so that
+ * selection is as strong between species as within them. */
 static void weigh_by_wins(const sk_population *population, const sk_neat *neat, double *weights) {
     const int fit = sk_fit_to_breed(population->count, neat);
     double *chances = SK_NEW(double, population->count), none_better = 1;

@@ -19,8 +19,8 @@ typedef struct {
 /* Zeroed is empty. */
 typedef struct {
     uint64_t layout;     /* the sk_descriptors_hash that it was filled under */
-    uint64_t hash;       /* of all that has ever entered */
-    int64_t entered;     /* how many have */
+    uint64_t hash;       /* of every occupant that has ever entered */
+    int64_t entered;     /* how many occupants have ever entered */
     sk_buffer occupants; /* of sk_occupant, in the order in which their niches were first filled */
     int *places;         /* (kind->niches): 1 more than each niche's place among them, or 0 */
     sk_buffer latest;    /* of sk_entry: those of the generation last scored. It is not saved */

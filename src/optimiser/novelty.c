@@ -60,7 +60,7 @@ void sk_novelty_add(const sk_breeder *b, double *fitness) {
     free(points);
 }
 
-/* A migrant tells the island where another has been. */
+/* The fittest member always enters, and so does a new migrant, which shows where another island has been. */
 void sk_novelty_archive(const sk_breeder *b) {
     const sk_breeding *at = &b->breeding;
     sk_rng rng =

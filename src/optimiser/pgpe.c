@@ -51,7 +51,7 @@ static float *point_of(const search *s, int member) {
     return sk_sample_point(s->breeder->kind, &s->breeder->population->members[member]);
 }
 
-/* Adam starts afresh. */
+/* Moves the centre to a point, and starts Adam afresh. */
 static void centre_on(const search *s, const float *point) {
     memmove(s->centre, point, (size_t)s->n * sizeof *point);
     memset(s->gradient, 0, 2 * (size_t)s->n * sizeof *point);

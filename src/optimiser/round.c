@@ -1,6 +1,6 @@
 #include "optimiser/round.h"
 
-/* Slots are tested this many at a time, since a large world's run for long with none free. */
+/* Slots are tested this many at a time, since a large world has long stretches with no free slot. */
 enum { STRETCH = 64 };
 
 static int free_in_stretch(const sk_birth_round *round, int first) {
@@ -20,7 +20,7 @@ int sk_round_next_free(const sk_birth_round *round, int slot) {
     }
 }
 
-/* It counts from the last slot, where most of the free ones are. */
+/* Counts down from the last slot, since most free slots are near the end. */
 int sk_round_room(const sk_birth_round *round, int enough) {
     int count = -round->kept_free, left = round->slots;
     for (; left >= STRETCH && count < enough; left -= STRETCH)

@@ -1,5 +1,5 @@
 /* A round of births for one kind that persists, within a generation or at its end. The kind's breeding
- * chooses the parents and the places, and whoever holds the round then gives the children their slots. */
+ * chooses the parents and the places, and the island then gives the children their slots. */
 #ifndef SK_OPTIMISER_ROUND_H
 #define SK_OPTIMISER_ROUND_H
 
@@ -20,7 +20,7 @@ struct sk_birth_round {
     const sk_plan *plan;
     const sk_kind *kind;
     sk_breeding breeding;
-    sk_population *population; /* all who have lived in this generation */
+    sk_population *population; /* every member that has lived in this generation */
     sk_state state;            /* from the kind's first slot */
     sk_slot_source source;     /* says which of those rows are up to date */
     const int *holders;        /* (held): the latest member in each slot, or SK_NONE */
@@ -52,7 +52,7 @@ static inline sk_birth *sk_round_add(const sk_birth_round *round) {
     return birth;
 }
 
-/* The energy with which one of this kind is ready to spawn, or infinity. */
+/* The least energy with which a creature of this kind is ready to spawn, or infinity. */
 float sk_spawning_energy(const sk_kind *kind);
 
 #define SK_MIGRANT_SETTLES \

@@ -150,7 +150,8 @@ float sk_spawning_energy(const sk_kind *kind) {
     return (float)least < least ? nextafterf((float)least, INFINITY) : (float)least;
 }
 
-/* Of `count` slots that have the kind's lowest spawn_min_energy, keeps those that have their own. */
+/* Of `count` creatures that have reached the kind's lowest spawn_min_energy, keeps those that have reached
+ * the value of their own trait. */
 static int keep_willing(const sk_birth_round *round, int *ready, int count) {
     const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
     int kept = 0;
@@ -163,7 +164,7 @@ static int keep_willing(const sk_birth_round *round, int *ready, int count) {
     return kept;
 }
 
-/* ready: (held). Returns how many slots it lists. Some that the backend marked may have left since. */
+/* ready: (held). Returns how many slots it lists. A creature that the backend marked may have left. */
 static int list_ready(const sk_birth_round *round, int *ready) {
     const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
     const sk_state state = round->state;
@@ -183,7 +184,7 @@ static int list_ready(const sk_birth_round *round, int *ready) {
     return count;
 }
 
-/* In a large world each of these is a miss of the cache, and here they do not wait for each other. */
+/* In a large world each parent's genome is a cache miss. Prefetching them all lets the misses overlap. */
 static void fetch_parents(const sk_birth_round *round, const int *ready, int count) {
     for (int i = 0; i < count; i++) {
         const char *genome = (const char *)round->population->members[round->holders[ready[i]]].genome;

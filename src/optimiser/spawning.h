@@ -8,12 +8,12 @@
 #include "world/barrier.h"
 #include "world/births.h"
 
-/* Whether one that is ready by the kind's lowest spawn_min_energy is ready by its own. */
+/* Whether a creature has reached its own spawn_min_energy, which a trait may set. */
 SK_RULE bool sk_is_willing(const sk_kind *settings, const sk_heritage *own, float energy) {
     return energy >= SK_OWN_SPAWNING(settings, own, spawn_min_energy);
 }
 
-/* Whether a parent gets one of the `room` slots that remain for the `left` parents from it on. */
+/* Whether a parent gets one of the `room` slots that remain for `left` parents, itself included. */
 SK_RULE bool sk_wins_lot(uint32_t word, int room, int left) {
     return sk_random_below(word, left) < room;
 }
@@ -58,7 +58,7 @@ SK_RULE sk_newborn sk_spawn_beside(const sk_plan *plan, int k, const sk_kind *se
 }
 
 /* Takes the cost of a child from the parent in a slot, and restarts its timer. Returns the energy that the
- * child gets from it. */
+ * child gets from this parent. */
 SK_RULE float sk_spawn_charge(const sk_plan *plan, int k, const sk_kind *settings, const sk_heritage *own,
                               sk_state state, int slot) {
     const bool gives = settings->spawning.child_energy == SK_CHILD_GETS_PAID;

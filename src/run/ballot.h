@@ -1,8 +1,8 @@
 /* A sync for which no rank waits, unless it is far ahead of another.
  *
- * At one round ranks send their votes to the first rank. At the next that one counts them and sends out the
- * verdict, and at the third all act on it. Each step is one message, since a collective call that does not
- * block still needs all ranks to call MPI several times. */
+ * At one round ranks send their votes to the first rank. At the next round the first rank counts them and
+ * sends out the verdict, and at the third all act on it. Each step is one message, since a collective call
+ * that does not block still needs all ranks to call MPI several times. */
 #ifndef SK_RUN_BALLOT_H
 #define SK_RUN_BALLOT_H
 
@@ -19,7 +19,7 @@ typedef struct {
  * the votes that the first rank now counts ask for a report, it gets all their shares in `shares`. */
 sk_sync_flags sk_ballot_round(sk_ballot *ballot, const sk_peers *peers, sk_sync_flags mine,
                               const sk_buffer *share, sk_buffer *shares);
-/* Throws away what is under way. All ranks call it after the same round. */
+/* Discards the votes and verdicts that are under way. All ranks call it after the same round. */
 void sk_ballot_drop(sk_ballot *ballot, const sk_peers *peers);
 
 #endif

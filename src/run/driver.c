@@ -179,7 +179,8 @@ static void take_due(sk_driver *driver, const sk_batch *batch) {
     charge(driver, &driver->spent.migrate);
 }
 
-/* As a rule only those who have just left are unsent, but at a launch all that the outboxes hold are. */
+/* Sends the migrants that are still unsent: as a rule those that have just left, but at a launch all that the
+ * outboxes hold. */
 static void dispatch(sk_driver *driver) {
     const sk_peers *peers = &driver->peers;
     const int now = sk_driver_generation(driver),

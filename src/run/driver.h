@@ -36,12 +36,12 @@ typedef struct {
 
     sk_buffer migrants;  /* sk_migrant: one for each route that ends in the generation under way */
     int dispatched;      /* the peers have been sent the migrants that arrive before this generation */
-    sk_buffer standings; /* sk_standing: of those scored in it */
-    sk_timing spent;     /* on it */
+    sk_buffer standings; /* sk_standing: of the populations scored in that generation */
+    sk_timing spent;     /* on that generation */
     double mark;         /* the start of what is being timed, by sk_clock */
     bool started[SK_MOST_BATCHES];
-    bool is_cancelled;     /* a batch that plays in legs was, before its last */
-    bool first_is_waiting; /* for its migrants */
+    bool is_cancelled;     /* a batch that plays in legs was cancelled before its last leg */
+    bool first_is_waiting; /* the first batch waits for its migrants */
     sk_buffer *undo;       /* (first batch's count): its islands before this generation, or NULL */
     sk_island *sampled;    /* (first batch's count): copies of its populations as scored, or NULL */
 } sk_driver;
@@ -60,7 +60,7 @@ static inline int sk_driver_island_count(const sk_driver *driver) {
 /* A generation is sk_driver_play, and then either sk_driver_drop, or sk_driver_score and sk_driver_breed.
  * A driver of one batch may also be left after sk_driver_score, and be given other islands. */
 
-/* False if it was cancelled or could not be assessed, and must be dropped. */
+/* False if the generation was cancelled or could not be assessed, and must be dropped. */
 bool sk_driver_play(sk_driver *driver);
 /* Puts the islands back as they were before sk_driver_play. It needs `cancel` or an assessor. */
 void sk_driver_drop(sk_driver *driver);

@@ -94,7 +94,7 @@ static sk_buffer own_share(const sk_loop *loop) {
     return share;
 }
 
-/* It frees the shares. */
+/* Tells the observer on the first rank, and frees the shares. */
 static void report(sk_loop *loop, sk_buffer *shares) {
     if (shares->size && loop->observer.report && !loop->driver.peers.rank) {
         const sk_metrics metrics = sk_metrics_unpack(shares, config_of(loop)->islands);

@@ -6,7 +6,7 @@
 #include "run/driver.h"
 #include "run/metrics.h"
 
-/* Whoever follows the run. The first two functions are called only when ranks sync. Any may be NULL. */
+/* Callbacks that follow the run. `vote` and `report` are called only when ranks sync. Any may be NULL. */
 typedef struct {
     void *context;
     bool every_generation; /* sync after each. It must be the same on all ranks */
@@ -22,7 +22,7 @@ typedef struct {
 
 /* The caller sets the first group, zeroes the rest, and calls sk_loop_begin. */
 typedef struct {
-    sk_driver driver; /* but for its `cancel` and `goes_on` */
+    sk_driver driver; /* the loop sets its `cancel` and `goes_on` */
     sk_observer observer;
 
     sk_stop stop;         /* why sk_loop_run last returned SK_STOPPED */
@@ -35,7 +35,7 @@ typedef struct {
     double synced, saved;                       /* when, by sk_clock */
     sk_sync_flags pace; /* the last that were agreed, for their seconds_per_generation */
     sk_ballot ballot;
-    bool has_synced; /* since it was started or last saved */
+    bool has_synced; /* since the loop started or last saved */
     bool is_quick;   /* a generation is not worth cancelling */
 } sk_loop;
 

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-/* Its standings follow. */
+/* The header of one rank's share. That rank's standings follow it. */
 typedef struct {
     int done, standings;
     int64_t agent_steps;

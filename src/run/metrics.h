@@ -5,7 +5,7 @@
 #include "run/driver.h"
 
 typedef struct {
-    double best_fitness, mean_fitness; /* over all islands; NaN where it has died out */
+    double best_fitness, mean_fitness; /* over all islands; NaN where the kind has died out */
     double species, alive;             /* per island */
 } sk_kind_metrics;
 

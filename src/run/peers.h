@@ -11,8 +11,8 @@ typedef enum { SK_MIGRANT_CHANNEL, SK_VOTE_CHANNEL, SK_VERDICT_CHANNEL } sk_chan
 typedef struct {
     void *context;
     /* migrants: (count), one for each route that ends in one generation. Those from the driver's islands
-     * have a genome, unless there was none to send. This sends them without waiting. It is called for each
-     * generation in turn, and so is the next, which gives a genome to those that come from elsewhere. */
+     * have a genome, unless there was none to send. `dispatch` sends them without waiting, and `exchange`
+     * gives a genome to those that come from elsewhere. Both are called for each generation in turn. */
     void (*dispatch)(void *context, const sk_migrant *migrants, int count);
     void (*exchange)(void *context, int generation, sk_migrant *migrants, int count);
 

@@ -1,5 +1,6 @@
 /* What a driver tells of its islands. A run turns it into rows and files (io/recording.h), and a replay
- * checks it against them. Any function may be NULL. Within a generation each sees the islands in order. */
+ * checks it against them. Any function may be NULL. Within a generation each function sees the islands in
+ * order. */
 #ifndef SK_RUN_RECORDER_H
 #define SK_RUN_RECORDER_H
 
@@ -20,7 +21,7 @@ typedef enum {
 
 typedef struct {
     void *context;
-    /* Its islands are still as they were before the generation. */
+    /* The batch's islands are still as they were before the generation. */
     void (*played)(void *context, const sk_batch *batch);
     void (*scored)(void *context, const sk_batch *batch);
     /* Another island's samples of one kind, and this island as it was scored. */

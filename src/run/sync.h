@@ -17,7 +17,7 @@ typedef enum {
     SK_STOP_CALLBACK
 } sk_stop;
 
-/* What one rank brings. What comes back has the largest of each. */
+/* One rank's vote. The verdict has the largest of each field over all ranks. */
 typedef struct {
     sk_stop stop;
     bool cancelled; /* on the generation under way */
@@ -26,7 +26,7 @@ typedef struct {
 } sk_sync_flags;
 
 sk_sync_flags sk_sync_most(sk_sync_flags a, sk_sync_flags b);
-/* It waits for all ranks. ballot.h is the way that does not. */
+/* Waits for all ranks. ballot.h has a sync that does not wait. */
 sk_sync_flags sk_sync(const sk_peers *peers, sk_sync_flags mine);
 
 /* The number of generations that will be done at the next sync, given the count at this one and
