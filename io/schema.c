@@ -8,29 +8,29 @@
 #define KEYS(generation_is, island_is) \
     SK_COLUMN_AS("generation", ROW, key.generation, "generations", generation_is), \
     SK_COLUMN_AS("island", ROW, key.island, "index", island_is), \
-    SK_COLUMN_AS("kind", ROW, key.kind, "index", "Into the root attribute `kinds`")
+    SK_COLUMN_AS("kind", ROW, key.kind, "index", "An index into the root attribute `kinds`")
 #define KEY KEYS("Counted from 0", "Counted from 0")
 #define DESCENT \
-    COLUMN(id, "id", "Names one individual in the whole run; an elite keeps it"), \
+    COLUMN(id, "id", "Names one individual in the whole run; an elite keeps its id"), \
     COLUMN(parent_a, "id", "The fitter or only parent, a migrant's original, or -1"), \
     COLUMN(parent_b, "id", "The other parent, or -1")
 #define BIRTH \
     COLUMN(birth, "code", "0 founder, 1 clone, 2 crossover, 3 migrant"), \
-    COLUMN(origin, "index", "The island where its genome was bred")
+    COLUMN(origin, "index", "The island where the genome was bred")
 #define MEASURES \
     SK_COLUMN_AS("meals", ROW, measures[SK_MEASURE_MEALS], "meals", "Kills or food, as a mean over episodes"), \
     SK_COLUMN_AS("age", ROW, measures[SK_MEASURE_AGE], "ticks", "Moves made, as a mean over episodes"), \
-    SK_COLUMN_AS("energy", ROW, measures[SK_MEASURE_ENERGY], "energy", "At its death or the end, as a mean over episodes"), \
-    SK_COLUMN_AS("distance", ROW, measures[SK_MEASURE_DISTANCE], "pixels", "Travelled, as a mean over episodes"), \
-    SK_COLUMN_AS("alive", ROW, measures[SK_MEASURE_ALIVE], "fraction", "Of episodes that it survived")
+    SK_COLUMN_AS("energy", ROW, measures[SK_MEASURE_ENERGY], "energy", "Energy at death or at the end, as a mean over episodes"), \
+    SK_COLUMN_AS("distance", ROW, measures[SK_MEASURE_DISTANCE], "pixels", "Distance travelled, as a mean over episodes"), \
+    SK_COLUMN_AS("alive", ROW, measures[SK_MEASURE_ALIVE], "fraction", "The share of its episodes that the individual survived")
 #define HERITAGE(table) \
-    COLUMN(traits, "traits", "Its rows in " table), \
-    COLUMN(depth, "births", "Length of its lineage, where `mutation_halflife` or `learning_lineage_halflife` is set")
+    COLUMN(traits, "traits", "The number of the genome's rows in " table), \
+    COLUMN(depth, "births", "Length of the genome's lineage, where `mutation_halflife` or `learning_lineage_halflife` is set")
 
 #define ROW sk_generation_row
 static const sk_column generations[] = {
     KEY,
-    COLUMN(count, "individuals", "Size of the population as the generation began, and any born within it. Where it is 0 the fitnesses and means are undefined: they are stored as 0, and Skerry's readers give NaN"),
+    COLUMN(count, "individuals", "Members as the generation began, plus any born during it. Where `count` is 0 the fitnesses and means are undefined: they are stored as 0, and Skerry's readers give NaN"),
     COLUMN(alive, "individuals", "Alive at the end, as a mean over episodes"),
     COLUMN(ticks, "ticks", "Length of an episode, as a mean over episodes"),
     COLUMN(best_fitness, "fitness", "Highest"),
@@ -43,17 +43,17 @@ static const sk_column generations[] = {
     COLUMN(mean_meals, "meals", "Mean of `meals` in `/population`"),
     COLUMN(mean_age, "ticks", "Mean of `age` in `/population`"),
     COLUMN(state_hash, "hash", "53 bits that stand for every individual's ancestry, genome and results"),
-    COLUMN(born, "individuals", "Members for whom this is the first generation"),
+    COLUMN(born, "individuals", "Members in their first generation"),
 };
 #undef ROW
 
 #define ROW sk_individual_row
 #define LIFE \
     DESCENT, \
-    COLUMN(born, "generations", "Its first generation"), \
+    COLUMN(born, "generations", "The individual's first generation"), \
     BIRTH, \
-    COLUMN(species, "id", "Its species, local to the population"), \
-    COLUMN(fitness, "fitness", "Before sharing"), \
+    COLUMN(species, "id", "The individual's species, numbered within its population"), \
+    COLUMN(fitness, "fitness", "Fitness, before any sharing within species"), \
     MEASURES, \
     COLUMN(nodes, "nodes", "Inputs, bias, hidden nodes and outputs"), \
     COLUMN(links, "links", "Enabled links"), \
@@ -63,11 +63,11 @@ static const sk_column population[] = {KEY, LIFE};
 #define AT_END(member, units, description) \
     {#member, SK_INDIVIDUAL_ROW_SIZE(0) + offsetof(sk_ancestor_end, member), SK_TYPE_OF(((sk_ancestor_end *)0)->member), units, description}
 static const sk_column ancestors[SK_ANCESTOR_COLUMNS] = {
-    KEYS("The record's last, in every row", "Where it was born"),
+    KEYS("The record's last generation, in every row", "The island of birth"),
     LIFE,
-    AT_END(last_generation, "generations", "That of its last row of `/population`. It is -1 while one of a kind that persists lives, whose figures are then NaN or -1"),
-    AT_END(last_island, "index", "The island of that row, or else where it was born"),
-    AT_END(pinned, "flag", "1 if it was born before the table began. It is then always kept, since lines in the earlier run's record may lead to it"),
+    AT_END(last_generation, "generations", "The generation of the individual's last row of `/population`. A living creature of a kind that persists has -1 here, and NaN or -1 for its results"),
+    AT_END(last_island, "index", "The island of that row, or else the island of birth"),
+    AT_END(pinned, "flag", "1 if the individual was born before this run began. Its row is then always kept, since lineages in the earlier run's record may lead to it"),
 };
 _Static_assert(SK_COUNT(population) == SK_POPULATION_COLUMNS, "a schema has room for them");
 #undef ROW
@@ -75,11 +75,11 @@ _Static_assert(SK_COUNT(population) == SK_POPULATION_COLUMNS, "a schema has room
 #define ROW sk_species_row
 static const sk_column species[] = {
     KEY,
-    COLUMN(species, "id", "Local to the population"),
+    COLUMN(species, "id", "Numbered within the population"),
     COLUMN(size, "individuals", "Members"),
-    COLUMN(mean_fitness, "fitness", "Mean of its members"),
-    COLUMN(best_fitness, "fitness", "Of its best member in this generation"),
-    COLUMN(stagnation, "generations", "Since its best ever"),
+    COLUMN(mean_fitness, "fitness", "Mean fitness of the members"),
+    COLUMN(best_fitness, "fitness", "Fitness of the best member in this generation"),
+    COLUMN(stagnation, "generations", "Generations since the species last improved on its best fitness"),
 };
 #undef ROW
 
@@ -87,14 +87,14 @@ static const sk_column species[] = {
 static const sk_column ticks[] = {
     KEY,
     COLUMN(tick, "ticks", "From 0; the row shows the state after this tick"),
-    COLUMN(agent, "index", "Its place in its kind, and unless that persists its row's place in `/population`"),
+    COLUMN(agent, "index", "The slot, counted within the kind; `id` names the individual in it"),
     COLUMN(id, "id", "The individual, or -1 for a thing with no brain"),
     COLUMN(alive, "flag", "1 or 0"),
     COLUMN(x, "pixels", "From the left"),
     COLUMN(y, "pixels", "From the top"),
-    COLUMN(heading, "radians", "The way that it faces, from +x toward +y. Unless it steers, that is the way of its last move. NaN if it has none: it stands still, and neither its motion nor its senses keep one"),
-    COLUMN(energy, "energy", "The dead keep what they had"),
-    COLUMN(meals, "meals", "So far"),
+    COLUMN(heading, "radians", "The direction that the creature faces, from +x toward +y: that of its last move, unless it steers. NaN if it stands still, and neither its motion nor its senses keep a heading"),
+    COLUMN(energy, "energy", "Energy; a dead creature keeps its last value"),
+    COLUMN(meals, "meals", "Meals so far"),
 };
 #undef ROW
 
@@ -102,25 +102,25 @@ static const sk_column ticks[] = {
 static const sk_column episodes[] = {
     KEY,
     COLUMN(episode, "index", "Counted from 0"),
-    COLUMN(ticks, "ticks", "Its length"),
-    COLUMN(alive, "individuals", "At the end"),
+    COLUMN(ticks, "ticks", "Length of the episode"),
+    COLUMN(alive, "individuals", "Alive at the end"),
     COLUMN(eaten, "individuals", "Died by being eaten"),
     COLUMN(starved, "individuals", "Died with no energy left"),
     COLUMN(killed, "individuals", "Died of blows"),
     COLUMN(aged, "individuals", "Died at `max_age`"),
-    COLUMN(culled, "individuals", "Removed with a species that passed `species_max_age`"),
+    COLUMN(culled, "individuals", "Removed by an intervention, or with a species that passed `species_max_age`"),
 };
 #undef ROW
 
 #define ROW sk_migration_row
 static const sk_column migrations[] = {
-    KEYS("The one that it left, plus `migration.delay`; it is a member of the next", "Where it arrived"),
-    COLUMN(source, "index", "The island that it left"),
+    KEYS("The generation in which the migrant left, plus `migration.delay`; it first plays in the next", "The island of arrival"),
+    COLUMN(source, "index", "The island of departure"),
     COLUMN(source_id, "id", "The original, which stays"),
     COLUMN(id, "id", "The copy that arrived"),
-    COLUMN(origin, "index", "The island where its genome was bred"),
-    COLUMN(fitness, "fitness", "Of the original"),
-    COLUMN(genes, "links", "Its rows in `/migration_links`"),
+    COLUMN(origin, "index", "The island where the genome was bred"),
+    COLUMN(fitness, "fitness", "Fitness of the original"),
+    COLUMN(genes, "links", "The number of the genome's rows in `/migration_links`"),
     HERITAGE("`/migration_traits`"),
 };
 #undef ROW
@@ -128,21 +128,21 @@ static const sk_column migrations[] = {
 #define ROW sk_champion_row
 static const sk_column champions[] = {
     KEY,
-    COLUMN(id, "id", "The fittest; ties go to the lower id"),
-    COLUMN(fitness, "fitness", "Its fitness"),
+    COLUMN(id, "id", "The fittest member, with ties to the lower id; or the best by rate, where `rank_by` is `rate`"),
+    COLUMN(fitness, "fitness", "The champion's fitness"),
     COLUMN(inputs, "nodes", "Nodes 0 to inputs - 1 are inputs, and the next is the bias"),
-    COLUMN(outputs, "nodes", "These follow the bias; any higher node is hidden"),
-    COLUMN(genes, "links", "Its rows in `/champion_links`"),
+    COLUMN(outputs, "nodes", "The outputs follow the bias; any higher node is hidden"),
+    COLUMN(genes, "links", "The number of the genome's rows in `/champion_links`"),
     HERITAGE("`/champion_traits`"),
 };
 #undef ROW
 
 #define ROW sk_link_row
 static const sk_column links[] = {
-    KEYS("As in its owner's row", "As in its owner's row"),
-    COLUMN(id, "id", "Its owner"),
-    COLUMN(from_node, "id", "The node that it reads"),
-    COLUMN(to_node, "id", "The node that it feeds"),
+    KEYS("As in the individual's row", "As in the individual's row"),
+    COLUMN(id, "id", "The individual"),
+    COLUMN(from_node, "id", "The node that the link reads"),
+    COLUMN(to_node, "id", "The node that the link feeds"),
     COLUMN(weight, "1", "Between -1024 and 1024"),
     COLUMN(enabled, "flag", "1 or 0"),
     COLUMN(born, "generations", "When the link arose"),
@@ -152,9 +152,9 @@ static const sk_column links[] = {
 #define ROW sk_trait_summary_row
 static const sk_column trait_summaries[] = {
     KEY,
-    COLUMN(trait, "index", "Into the root attribute `trait_names`"),
-    COLUMN(mean, "the trait's", "Over the members"),
-    COLUMN(deviation, "the trait's", "Their standard deviation"),
+    COLUMN(trait, "index", "An index into the root attribute `trait_names`"),
+    COLUMN(mean, "the trait's", "Mean over the members"),
+    COLUMN(deviation, "the trait's", "Standard deviation over the members"),
     COLUMN(least, "the trait's", "Lowest"),
     COLUMN(most, "the trait's", "Highest"),
 };
@@ -162,26 +162,26 @@ static const sk_column trait_summaries[] = {
 
 #define ROW sk_trait_row
 static const sk_column traits[] = {
-    KEYS("As in its owner's row", "As in its owner's row"),
-    COLUMN(id, "id", "Its owner"),
-    COLUMN(trait, "index", "Into the root attribute `trait_names`"),
-    COLUMN(level, "levels", "What the genome holds, from 0"),
-    COLUMN(value, "the trait's", "What that stands for"),
+    KEYS("As in the individual's row", "As in the individual's row"),
+    COLUMN(id, "id", "The individual"),
+    COLUMN(trait, "index", "An index into the root attribute `trait_names`"),
+    COLUMN(level, "levels", "The level that the genome holds, from 0"),
+    COLUMN(value, "the trait's", "The trait's value at that level"),
 };
 #undef ROW
 
 #define ROW sk_diversity_row
 static const sk_column diversity[] = {
     KEY,
-    COLUMN(other, "index", "The island compared with: each other one in turn, or itself if it is alone"),
-    COLUMN(within, "distance", "Mean compatibility distance of 64 random pairs of its members"),
-    COLUMN(between, "distance", "The same, from 64 random members to 8 random members of `other`"),
+    COLUMN(other, "index", "The island that this one is compared with: each of the others in turn, or itself if it is alone"),
+    COLUMN(within, "distance", "Mean compatibility distance of 64 random pairs of members"),
+    COLUMN(between, "distance", "Mean compatibility distance from 64 random members to 8 random members of `other`"),
 };
 #undef ROW
 
 #define ROW sk_archive_row
 static const sk_column archive[] = {
-    COLUMN(generation, "generations", "The one about to be played"),
+    COLUMN(generation, "generations", "The generation about to be played"),
     COLUMN(island, "index", "Counted from 0"),
     COLUMN(word, "bytes", "The state's length, and then its bytes, eight at a time"),
 };
@@ -191,10 +191,10 @@ static const sk_column archive[] = {
 static const sk_column timing[] = {
     COLUMN(generation, "generations", "Counted from 0"),
     COLUMN(island, "index", "Counted from 0"),
-    COLUMN(rank, "index", "The MPI rank that held it"),
-    COLUMN(agent_steps, "steps", "Thinks of living creatures, in all episodes"),
+    COLUMN(rank, "index", "The MPI rank that held the island"),
+    COLUMN(agent_steps, "steps", "One for each tick of each living creature, in all episodes"),
     COLUMN(simulate_s, "seconds", "Compiling networks and playing; a rank's time is split by `agent_steps`"),
-    COLUMN(breed_s, "seconds", "Scoring, speciating and breeding; this and the rest are split evenly"),
+    COLUMN(breed_s, "seconds", "Scoring, speciating and breeding; this and the later columns are split evenly among a rank's islands"),
     COLUMN(migrate_s, "seconds", "Exchanging genomes, with the wait for neighbours"),
     COLUMN(write_s, "seconds", "Making rows, and any writing of files just before this generation"),
     COLUMN(wait_s, "seconds", "Waiting for other ranks to agree on stopping and writing"),
@@ -204,7 +204,7 @@ static const sk_column timing[] = {
 #define ROW sk_signal_row
 static const sk_column signals[] = {
     KEY,
-    COLUMN(tick, "ticks", "In which it was given; others perceive it in the next"),
+    COLUMN(tick, "ticks", "The tick in which the signal was given; others perceive it in the next"),
     COLUMN(agent, "index", "As in `/ticks`"),
     COLUMN(channel, "index", "Counted from 0"),
     COLUMN(value, "1", "From 0 to 1, to the nearest 1/255"),
@@ -212,48 +212,48 @@ static const sk_column signals[] = {
 #undef ROW
 
 #define ROW sk_birth_row
-static const sk_column births[] = {KEYS("Its first", "Counted from 0"), DESCENT, BIRTH};
+static const sk_column births[] = {KEYS("The individual's first generation", "Counted from 0"), DESCENT, BIRTH};
 #undef ROW
 
 #define ROW sk_count_row
 static const sk_column counts[] = {
     KEY,
     COLUMN(tick, "ticks", "From 0, as in `/ticks`"),
-    COLUMN(alive, "individuals", "After that tick, before any are born or culled"),
+    COLUMN(alive, "individuals", "Alive after that tick, before any are born or culled"),
     COLUMN(born, "individuals", "Members whose first tick came since the row before; 0 for things with no brain"),
 };
 #undef ROW
 
 #define ROW sk_given_row
-static const sk_column given[] = {KEY, COLUMN(id, "id", "The individual"), COLUMN(fitness, "fitness", "As the callback gave it")};
+static const sk_column given[] = {KEY, COLUMN(id, "id", "The individual"), COLUMN(fitness, "fitness", "The fitness that the callback gave")};
 #undef ROW
 
 #define ROW sk_given_parents_row
 static const sk_column given_parents[] = {
     KEY,
     COLUMN(episode, "index", "The world, as in `/episodes`"),
-    COLUMN(tick, "ticks", "The child's first"),
+    COLUMN(tick, "ticks", "The child's first tick"),
     COLUMN(agent_a, "index", "The fitter parent's slot, as in `/ticks`"),
-    COLUMN(agent_b, "index", "The other parent's slot, or the same one"),
+    COLUMN(agent_b, "index", "The other parent's slot, or `agent_a` for a single parent"),
 };
 #undef ROW
 
 #define ROW sk_move_row
 static const sk_column moves[] = {
-    KEYS("In which it left", "Where it arrived"),
-    COLUMN(tick, "ticks", "Its last on the island that it left"),
-    COLUMN(source, "index", "The island that it left"),
+    KEYS("The generation in which the creature left", "The island of arrival"),
+    COLUMN(tick, "ticks", "The creature's last tick on the island of departure"),
+    COLUMN(source, "index", "The island of departure"),
     COLUMN(id, "id", "The creature, which keeps its id"),
-    COLUMN(x, "pixels", "Where it arrives, from the left"),
-    COLUMN(y, "pixels", "Where it arrives, from the top"),
-    COLUMN(age, "ticks", "As it left"),
-    COLUMN(energy, "energy", "As it left"),
+    COLUMN(x, "pixels", "The place of arrival, from the left"),
+    COLUMN(y, "pixels", "The place of arrival, from the top"),
+    COLUMN(age, "ticks", "Age at departure"),
+    COLUMN(energy, "energy", "Energy at departure"),
 };
 #undef ROW
 
 #define ROW sk_intervention_row
 static const sk_column interventions[] = {
-    KEYS("The one that was about to begin", "Counted from 0"),
+    KEYS("The generation that was about to begin", "Counted from 0"),
     COLUMN(id, "id", "The individual"),
     COLUMN(action, "code", "0 removed, 1 introduced"),
 };
@@ -270,8 +270,8 @@ static const sk_column alleles[] = {
 
 #define ROW sk_marker_row
 static const sk_column markers[] = {
-    KEYS("As in its owner's row", "As in its owner's row"),
-    COLUMN(id, "id", "Its owner"),
+    KEYS("As in the individual's row", "As in the individual's row"),
+    COLUMN(id, "id", "The individual"),
     COLUMN(markers, "bits", "Bit n is the allele of marker n"),
 };
 #undef ROW
@@ -280,8 +280,8 @@ static const sk_column markers[] = {
 static const sk_column niches[] = {
     KEY,
     COLUMN(niche, "index", "A map's cell, with the last descriptor counting fastest; or a place in novelty's archive"),
-    COLUMN(id, "id", "The member that took it. It is the elite until a later row has the same island, kind and niche"),
-    COLUMN(episode, "index", "The first world in which it played, for a replay"),
+    COLUMN(id, "id", "The member that took the niche. It is the elite until a later row has the same island, kind and niche"),
+    COLUMN(episode, "index", "The first world in which the member played, for a replay"),
     COLUMN(fitness, "fitness", "As in `/population`"),
     MEASURES,
 };
@@ -289,7 +289,7 @@ static const sk_column niches[] = {
 
 const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_GENERATIONS] = SK_TABLE("generations", "One row per population and generation", sk_generation_row, generations),
-    [SK_POPULATION] = {"population", "One row per individual, every `log_interval` generations. Of a kind that persists, only those who died in it, with their whole lives' figures. `death` is that of episode 0. Each declared measure adds a float32 column", SK_INDIVIDUAL_ROW_SIZE(0), population, SK_POPULATION_COLUMNS, false},
+    [SK_POPULATION] = {"population", "One row per individual, every `log_interval` generations. For a kind that persists, only the creatures that died in that generation, with figures for their whole lives. `death` is that of episode 0. Each declared measure adds a float32 column", SK_INDIVIDUAL_ROW_SIZE(0), population, SK_POPULATION_COLUMNS, false},
     [SK_SPECIES] = SK_TABLE("species", "One row per species, every `log_interval` generations", sk_species_row, species),
     [SK_TICKS] = SK_TABLE("ticks", "One row per creature and logged tick of episode 0; within a kind, by tick and then agent. With `tick_log_food`, things with no brain have rows too", sk_tick_row, ticks),
     [SK_EPISODES] = SK_TABLE("episodes", "One row per population and episode", sk_episode_row, episodes),
@@ -309,13 +309,13 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_GIVEN_FITNESS] = SK_OPTIONAL_TABLE("given_fitness", "One row per member of each population whose fitness a callback of the library changed. Records of release 0.1.0 lack it", sk_given_row, given),
     [SK_ALLELES] = SK_OPTIONAL_TABLE("alleles", "One row per marker and population, every `log_interval` generations. Records of release 0.1.0 lack it", sk_allele_row, alleles),
     [SK_MIGRATION_MARKERS] = SK_OPTIONAL_TABLE("migration_markers", "A row per migrant with any allele 1, in the order of `/migrations`. Records of release 0.1.0 lack it", sk_marker_row, markers),
-    [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind every so many ticks, and at a generation's last. Older records lack it", sk_count_row, counts),
+    [SK_COUNTS] = SK_OPTIONAL_TABLE("counts", "With a `birth_interval`, one row per kind after each such interval, and after a generation's last tick. Older records lack it", sk_count_row, counts),
     [SK_GIVEN_PARENTS] = SK_OPTIONAL_TABLE("given_parents", "One row per child of `replace` within a generation, where a callback of the library ranked its parents. Older records lack it", sk_given_parents_row, given_parents),
     [SK_MOVES] = SK_OPTIONAL_TABLE("moves", "One row each time that a creature moves to another island. Older records lack it", sk_move_row, moves),
     [SK_INTERVENTIONS] = SK_OPTIONAL_TABLE("interventions", "One row per individual that was removed or introduced. Older records lack it", sk_intervention_row, interventions),
     [SK_JOURNAL] = SK_OPTIONAL_TABLE("journal", "The packed genomes and bodies of `/moves` and `/interventions`, for Skerry's own use. Older records lack it", sk_archive_row, archive),
     [SK_NICHES] = {"niches", "For a kind with `descriptors`, one row each time that a member takes a niche, in every generation. Each declared measure adds a float32 column. Older records lack it", SK_NICHE_ROW_SIZE(0), niches, SK_NICHE_COLUMNS, true},
-    [SK_ANCESTORS] = {"ancestors", "Where `log_lives` is `ancestors`, the living and their ancestors through `parent_a`, by island and id, each as its last row of `/population` would be. Older records lack it", SK_ANCESTOR_ROW_SIZE(0), ancestors, SK_COUNT(ancestors), true},
+    [SK_ANCESTORS] = {"ancestors", "Where `log_lives` is `ancestors`, the living and their ancestors through `parent_a`, by island and id. Each row is as the individual's last row of `/population` would be. Older records lack it", SK_ANCESTOR_ROW_SIZE(0), ancestors, SK_COUNT(ancestors), true},
 };
 /* clang-format on */
 

@@ -20,9 +20,9 @@ typedef struct {
 /* clang-format off */
 static const sk_setting rows[] = {
     SK_SAMPLING_SETTINGS(settings, "0.5", 1e-9),
-    {SK_KEY(settings, covariance), SK_CHOICE, NULL, 0, 0, 0, "A matrix, whose cost is the square of the weights; or only its diagonal, whose cost is linear. By default `full` up to 256 weights", SK_CHOICES("full", "diagonal")},
+    {SK_KEY(settings, covariance), SK_CHOICE, NULL, 0, 0, 0, "A full matrix, whose cost grows with the square of the number of weights; or only its diagonal, whose cost is linear. By default `full` up to 256 weights", SK_CHOICES("full", "diagonal")},
     {SK_KEY(settings, restarts), SK_BOOL, "true", 0, 0, 0, "Whether a search that has converged begins again, from `start_point` or else from a new founder's weights", NULL},
-    {SK_KEY(settings, patience), SK_INT, "0", 0, SK_BIG, 0, "A search also begins again after this many generations without a new best; 0 never", NULL},
+    {SK_KEY(settings, patience), SK_INT, "0", 0, SK_BIG, 0, "A search also begins again after this many generations without a new best fitness; 0 means never", NULL},
 };
 /* clang-format on */
 
@@ -329,8 +329,8 @@ static void describe(const sk_kind *kind, sk_buffer *text) {
 
 SK_OPTIMISER(cma_es) = {
     .help = "CMA-ES, for a brain of layers or a vector",
-    .migrant = "A migrant is played in the place of a sample. If it ranks in the better half, it draws the "
-               "distribution its way, by no more than a long sample would.",
+    .migrant = "A migrant is played in the place of a sample. If it ranks in the better half, it pulls the "
+               "distribution toward itself, by no more than a distant sample would.",
     .settings = &(const sk_section){"The breeding `cma_es`", rows, SK_COUNT(rows)},
     .settings_size = sizeof(settings),
     .settle = settle,

@@ -73,11 +73,11 @@ static const sk_individual *leaver(const sk_breeder *b, sk_rng *rng) {
 }
 
 SK_OPTIMISER(map_elites) = {
-    .help =
-        "MAP-Elites: keeps the fittest of each cell of its `descriptors`, and breeds from those at random",
-    .migrant =
-        "A migrant is an elite that its island found since the last migration, or failing that any, drawn at "
-        "random. It is played in the place of a child, and takes its cell if it is the fitter.",
+    .help = "MAP-Elites: keeps the fittest genome in each cell of the `descriptors`, and breeds from those "
+            "at random",
+    .migrant = "A migrant is an elite that its island found since the last migration, or failing that any "
+               "elite, drawn at random. It is played in the place of a child, and takes its cell if it is "
+               "fitter than the elite there.",
     .flags = SK_MUTATES | SK_CROSSES | SK_KEEPS_A_MAP,
     .settle = settle,
     .describe = describe,

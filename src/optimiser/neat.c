@@ -178,9 +178,9 @@ static void breed(const sk_breeder *breeder) {
     free(shares);
 }
 
-SK_OPTIMISER(neat) = {.help = "Species share a generation, and hold tournaments for parents",
-                      .flags = SK_MUTATES | SK_CROSSES | SK_HOLDS_TOURNAMENTS | SK_KEEPS_ELITES |
-                               SK_SHARES_BY_SPECIES,
-                      .settle = settle,
-                      .describe = describe,
-                      .breed = breed};
+SK_OPTIMISER(neat) = {
+    .help = "Each species gets a share of the next generation, and picks its parents by tournament",
+    .flags = SK_MUTATES | SK_CROSSES | SK_HOLDS_TOURNAMENTS | SK_KEEPS_ELITES | SK_SHARES_BY_SPECIES,
+    .settle = settle,
+    .describe = describe,
+    .breed = breed};

@@ -17,7 +17,7 @@ typedef struct {
 static const sk_setting rows[] = {
     SK_SAMPLING_SETTINGS(settings, "0.1", 1e-6),
     {SK_KEY(settings, centre_rate), SK_REAL, "0.02", 0, SK_MOST_WEIGHT, 0, "Adam's learning rate for the centre: about the most that a weight moves in a generation", NULL},
-    {SK_KEY(settings, step_size_rate), SK_REAL, "0.1", 0, 1000, 0, "The learning rate for the deviations, which change by at most a fifth in a generation", NULL},
+    {SK_KEY(settings, step_size_rate), SK_REAL, "0.1", 0, 1000, 0, "The learning rate for the weights' standard deviations, which change by at most a fifth in a generation", NULL},
 };
 /* clang-format on */
 

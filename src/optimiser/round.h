@@ -56,6 +56,6 @@ static inline sk_birth *sk_round_add(const sk_birth_round *round) {
 float sk_spawning_energy(const sk_kind *kind);
 
 #define SK_MIGRANT_SETTLES \
-    "A migrant takes a free slot, or failing that a newborn's, and lives like any member."
+    "A migrant takes a free slot, or failing that a newborn's slot, and lives like any member."
 
 #endif

@@ -9,7 +9,7 @@
 /* The rows of `start_point` and `step_size`, for a struct with the members `start` and `step_size`. */
 /* clang-format off */
 #define SK_SAMPLING_SETTINGS(owner, default_step, least_step) \
-    {"start_point", offsetof(owner, start), SK_VALUES, NULL, 0, 0, 0, "The first mean: a number for each weight, or one for all. Without it the first generation are ordinary founders, and the search starts from the fittest", NULL}, \
+    {"start_point", offsetof(owner, start), SK_VALUES, NULL, 0, 0, 0, "The first mean: a number for each weight, or one for all. Without it the first members are ordinary founders, and the search starts from the fittest", NULL}, \
     {SK_KEY(owner, step_size), SK_REAL, default_step, least_step, SK_MOST_WEIGHT, 0, "The first standard deviation of each weight", NULL}
 /* clang-format on */
 

@@ -9,14 +9,14 @@
 
 /* clang-format off */
 static const sk_setting rows[] = {
-    {SK_KEY(sk_spawning, max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "The most on an island, corpses included, which it must state; 0 means `count`", NULL},
+    {SK_KEY(sk_spawning, max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "Required: the most creatures on an island, corpses included; 0 means `count`", NULL},
     {SK_KEY(sk_spawning, spawn_interval), SK_INT, "50", 1, 1e8, SK_DURATION | SK_HERITABLE, "Ticks of age between one creature's children", NULL},
-    {SK_KEY(sk_spawning, spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION | SK_HERITABLE, "Further ticks before its first", NULL},
-    {SK_KEY(sk_spawning, spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "With less energy than this it waits; by default one and a half times `spawn_cost`", NULL},
+    {SK_KEY(sk_spawning, spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION | SK_HERITABLE, "Extra ticks before a creature's first child", NULL},
+    {SK_KEY(sk_spawning, spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "The least energy with which a creature has a child; by default one and a half times `spawn_cost`", NULL},
     {SK_KEY(sk_spawning, spawn_cost), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "Energy that a child costs its parent; by default half of `initial_energy`, or of `max_energy` if that is less", NULL},
-    {SK_KEY(sk_spawning, child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that it had; or with `initial_energy`, whatever it cost", SK_CHOICES("paid", "initial")},
+    {SK_KEY(sk_spawning, child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that the parent had; or with `initial_energy`, whatever the cost", SK_CHOICES("paid", "initial")},
     {SK_KEY(sk_spawning, spawn_distance), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "Pixels from the parent at which a child appears, in a random direction", NULL},
-    {SK_KEY(sk_spawning, spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone, where otherwise it stays by its parent", NULL},
+    {SK_KEY(sk_spawning, spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone; if not, it appears where its parent is", NULL},
     {SK_KEY(sk_spawning, mate_range), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE | SK_ZERO_IS_OFF, "Above 0 a child has two parents, who are both ready and within this many pixels. Each pays `spawn_cost`", NULL},
     {SK_KEY(sk_spawning, mate_trait), SK_TEXT, NULL, 0, 60, 0, "A trait in which mates must be alike", NULL},
     {SK_KEY(sk_spawning, mate_tolerance), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "The most that a creature lets its mate differ in `mate_trait`, in that trait's units", NULL},
