@@ -21,7 +21,7 @@ from .simulation.task import Brains
 from .sweep import open_sweep, read_manifest
 from .world import World
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Brain",
     "Brains",

@@ -6,6 +6,7 @@
 #include "config/measures.h"
 #include "config/migrate.h"
 #include "config/scenario.h"
+#include "config/task.h"
 #include "core/hash.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -161,12 +162,13 @@ void sk_scheduled_free(sk_scheduled *held) {
 
 /* Whether a setting takes whole numbers, going by the last word of its key. Within `fitness` that word is the
  * user's own name for a food or a trait, and the weight is never whole. */
-static bool is_whole(const char *key) {
+static bool is_whole(const sk_scenario *scenario, const char *key) {
     if (strstr(key, ".fitness.")) return false;
-    const sk_section **sections = sk_all_settings();
-    const sk_setting *setting = NULL;
-    for (const sk_section **s = sections; *s && !setting; s++)
-        setting = sk_setting_find(*s, strrchr(key, '.') ? strrchr(key, '.') + 1 : key);
+    const char *word = strrchr(key, '.') ? strrchr(key, '.') + 1 : key;
+    const sk_section *own = strstr(key, "task_settings.") ? sk_tasks[scenario->task]->settings : NULL,
+                     **sections = sk_all_settings();
+    const sk_setting *setting = own ? sk_setting_find(own, word) : NULL;
+    for (const sk_section **s = sections; *s && !setting; s++) setting = sk_setting_find(*s, word);
     free(sections);
     return setting && setting->type == SK_INT;
 }
@@ -231,7 +233,7 @@ static void read_change(const sk_reading *outer, const cJSON *item, const sk_con
     if (reading.error->count == errors_before) check_keys(&reading, change);
     if (reading.error->count > errors_before || !read_waypoints(&reading, change)) return;
     if (change->setting)
-        change->is_whole = is_whole(change->setting);
+        change->is_whole = is_whole(config->scenarios[0], change->setting);
     else
         sk_intervention_read(&reading, config->scenarios[0], change);
     if (change->islands_json)

@@ -11,7 +11,9 @@ SK_RULE int sk_atomic_add(int *total, int more) {
 }
 SK_RULE int sk_atomic_count_off(int *count) {
     __threadfence();
-    return atomicAdd(count, 1) + 1;
+    const int counted = atomicAdd(count, 1) + 1;
+    __threadfence();
+    return counted;
 }
 SK_RULE void sk_atomic_set(uint32_t *word, uint32_t value) {
     atomicExch(word, value);

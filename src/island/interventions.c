@@ -26,8 +26,7 @@ static void note(sk_island *island, sk_intervention act, const sk_genome *genome
 }
 
 static bool is_living(const sk_island *island, int k, int member) {
-    return !island->carried ||
-           sk_persist_state(island).status[island->plan.kinds[k].first + member] != SK_CULLED;
+    return !island->carried || sk_persist_kind_state(island, k).status[member] != SK_CULLED;
 }
 
 /* A creature that can be removed: a member, or a traveller that waits for a slot. */
@@ -56,7 +55,7 @@ static void remove_creature(sk_island *island, int k, creature one) {
     if (one.traveller)
         one.traveller->is_removed = true;
     else
-        sk_persist_state(island).status[island->plan.kinds[k].first + one.member] = SK_CULLED;
+        sk_persist_kind_state(island, k).status[one.member] = SK_CULLED;
     note(island, (sk_intervention){0, k, SK_REMOVED, one.member, one.id}, NULL);
 }
 
@@ -87,8 +86,7 @@ int sk_interventions_remove_share(sk_island *island, int k, double fraction) {
     int living;
     creature *all = list_the_living(island, k, &living);
     const int count = (int)(fraction * living + 0.5);
-    sk_rng rng = sk_rng_make(sk_random_key(island->config->seed, island->index, k, SK_FOR_REMOVING, living),
-                             island->generation, 0);
+    sk_rng rng = sk_island_rng(island, k, SK_FOR_REMOVING, living, 0);
     for (int i = 0, left = count; left && i < living; i++)
         if (sk_rng_below(&rng, living - i) < left) remove_creature(island, k, all[i]), left--;
     free(all);
@@ -110,8 +108,8 @@ static void settle(sk_island *island, int k, sk_individual founder) {
     free(founder.genome);
 }
 
-/* An optimiser with a state of its own must know that it did not breed the founder, as it knows of a migrant.
- */
+/* An optimiser with a state of its own must know that it did not breed the founder, so the founder is then
+ * marked as a migrant. */
 static void introduce(sk_island *island, int k, const sk_genome *genome, int member) {
     const sk_kind *kind = &island->scenario->kinds[k];
     sk_population *population = &island->populations[k];

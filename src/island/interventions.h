@@ -24,7 +24,7 @@ const sk_intervention *sk_interventions_next(const sk_buffer *interventions, siz
  * that are of its living members or waiting travellers. The others return how many they removed. */
 void sk_interventions_find(const sk_island *island, int kind, const int64_t *ids, int count, double *found);
 int sk_interventions_remove_ids(sk_island *island, int kind, const int64_t *ids, int count);
-/* That share of the living, to the nearest creature, drawn at random. */
+/* Removes a random `fraction` of the living, rounded to the nearest creature. */
 int sk_interventions_remove_share(sk_island *island, int kind, double fraction);
 
 /* Brings in `count` founders, which take the genomes (genome_count) in turn, or are random if there are none.
@@ -36,7 +36,7 @@ int sk_interventions_introduce(sk_island *island, int kind, sk_genome *const *ge
 void sk_interventions_apply(sk_island *island, const sk_change *item, sk_genome *const *genomes,
                             int genome_count);
 
-/* Does the acts that another copy of this island noted, but for any that do not fit it. */
+/* Repeats the acts that another copy of this island noted, and skips any that do not fit. */
 void sk_interventions_repeat(sk_island *island, const sk_buffer *interventions);
 
 #endif

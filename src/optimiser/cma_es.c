@@ -19,11 +19,10 @@ typedef struct {
 
 /* clang-format off */
 static const sk_setting rows[] = {
-    SK_START_SETTING(settings),
-    {SK_KEY(settings, step_size), SK_REAL, "0.5", 1e-9, SK_MOST_WEIGHT, 0, "The first standard deviation of each weight", NULL},
-    {SK_KEY(settings, covariance), SK_CHOICE, NULL, 0, 0, 0, "A matrix, whose cost is the square of the weights; or only its diagonal, whose cost is linear. By default `full` up to 256 weights", SK_CHOICES("full", "diagonal")},
+    SK_SAMPLING_SETTINGS(settings, "0.5", 1e-9),
+    {SK_KEY(settings, covariance), SK_CHOICE, NULL, 0, 0, 0, "A full matrix, whose cost grows with the square of the number of weights; or only its diagonal, whose cost is linear. By default `full` up to 256 weights", SK_CHOICES("full", "diagonal")},
     {SK_KEY(settings, restarts), SK_BOOL, "true", 0, 0, 0, "Whether a search that has converged begins again, from `start_point` or else from a new founder's weights", NULL},
-    {SK_KEY(settings, patience), SK_INT, "0", 0, SK_BIG, 0, "A search also begins again after this many generations without a new best; 0 never", NULL},
+    {SK_KEY(settings, patience), SK_INT, "0", 0, SK_BIG, 0, "A search also begins again after this many generations without a new best fitness; 0 means never", NULL},
 };
 /* clang-format on */
 
@@ -32,7 +31,7 @@ typedef struct {
     double sigma;     /* 0 until the search begins */
     double path_fill; /* the share of its stationary variance that the step-size path has reached */
     double best;
-    int64_t generations, improved; /* since it began; and the last in which `best` rose */
+    int64_t generations, improved; /* since the search began; and the last in which `best` rose */
     double arrays[];
 } state;
 
@@ -44,7 +43,7 @@ typedef struct {
     int n;
     bool full;
     double *mean, *step_path, *shape_path; /* (n) */
-    double *covariance, *root;             /* the first is the transpose of the second times the second */
+    double *covariance, *root;             /* covariance = transpose(root) * root */
 } search;
 
 static size_t matrix_size(const sk_kind *kind) {
@@ -124,7 +123,7 @@ static bool factor(const search *s) {
     return true;
 }
 
-/* Keeps only the mean. */
+/* Resets the paths and the covariance, and keeps only the mean. */
 static void forget(const search *s, double sigma) {
     memset(s->step_path, 0, (size_t)(s->root + row(s, s->n) - s->step_path) * sizeof(double));
     for (int i = 0; i < s->n; i++) s->covariance[row(s, i)] = s->root[row(s, i)] = 1;
@@ -133,7 +132,7 @@ static void forget(const search *s, double sigma) {
     s->is->generations = s->is->improved = 0;
 }
 
-/* From `start_point`, or else from `point`, or where that is NULL from new weights. */
+/* Starts the search from `start_point`, or else from `point`, or where that is NULL from random weights. */
 static void begin(const search *s, const float *point) {
     const sk_kind *kind = s->breeder->kind;
     float *start = SK_NEW(float, s->n);
@@ -149,7 +148,7 @@ static void begin(const search *s, const float *point) {
 
 static void sample(const search *s) {
     const sk_population *population = s->breeder->population;
-    const int threads = sk_population_is_worth_threads(population) ? s->breeder->breeding.threads : 1;
+    const int threads = sk_breeder_threads(s->breeder);
 #pragma omp parallel for num_threads(threads) if (threads > 1)
     for (int member = 0; member < population->count; member++) {
         float *point = sk_sample_point(s->breeder->kind, &population->members[member]);
@@ -261,7 +260,7 @@ static double finest(const search *s) {
     return 0x1p-24 * largest + 1e-12 * s->settings->step_size;
 }
 
-/* Equal fitness alone is no sign of it: all may have failed, or all may be perfect. */
+/* Equal fitness alone is no sign of convergence: all members may have failed, or all may be perfect. */
 static bool has_converged(const search *s, double deviation) {
     const sk_population *population = s->breeder->population;
     return deviation < finest(s) || (deviation < 1e-3 * s->settings->step_size &&
@@ -330,8 +329,8 @@ static void describe(const sk_kind *kind, sk_buffer *text) {
 
 SK_OPTIMISER(cma_es) = {
     .help = "CMA-ES, for a brain of layers or a vector",
-    .migrant = "A migrant is played in the place of a sample. If it ranks in the better half, it draws the "
-               "distribution its way, by no more than a long sample would.",
+    .migrant = "A migrant is played in the place of a sample. If it ranks in the better half, it pulls the "
+               "distribution toward itself, by no more than a distant sample would.",
     .settings = &(const sk_section){"The breeding `cma_es`", rows, SK_COUNT(rows)},
     .settings_size = sizeof(settings),
     .settle = settle,

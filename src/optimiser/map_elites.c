@@ -1,7 +1,7 @@
 /* MAP-Elites (Mouret and Clune 2015): a grid over the descriptors keeps the fittest genome of each cell. */
 #include "optimiser/breeder.h"
 
-/* A child that is not changed would waste its episodes. */
+/* mutation_rate is 1 by default, since an unchanged child would waste its episodes. */
 static void settle(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item, sk_kind *kind) {
     (void)reading;
     if (!sk_json_get(item, "mutation_rate") && !sk_json_get(scenario->tree, "mutation_rate"))
@@ -73,11 +73,11 @@ static const sk_individual *leaver(const sk_breeder *b, sk_rng *rng) {
 }
 
 SK_OPTIMISER(map_elites) = {
-    .help =
-        "MAP-Elites: keeps the fittest of each cell of its `descriptors`, and breeds from those at random",
-    .migrant =
-        "A migrant is an elite that its island found since the last migration, or failing that any, drawn at "
-        "random. It is played in the place of a child, and takes its cell if it is the fitter.",
+    .help = "MAP-Elites: keeps the fittest genome in each cell of the `descriptors`, and breeds from those "
+            "at random",
+    .migrant = "A migrant is an elite that its island found since the last migration, or failing that any "
+               "elite, drawn at random. It is played in the place of a child, and takes its cell if it is "
+               "fitter than the elite there.",
     .flags = SK_MUTATES | SK_CROSSES | SK_KEEPS_A_MAP,
     .settle = settle,
     .describe = describe,

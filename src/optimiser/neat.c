@@ -73,8 +73,8 @@ static double power(double base, int exponent) {
     return result;
 }
 
-/* By its members' chances to win a tournament within the whole population, so that selection is as strong
- * between species as within them. */
+/* Weighs each species by its members' chances to win a tournament within the whole population, so that
+ * selection is as strong between species as within them. */
 static void weigh_by_wins(const sk_population *population, const sk_neat *neat, double *weights) {
     const int fit = sk_fit_to_breed(population->count, neat);
     double *chances = SK_NEW(double, population->count), none_better = 1;
@@ -148,8 +148,7 @@ static void breed(const sk_breeder *breeder) {
     sk_population *population = breeder->population;
     const sk_neat *neat = &breeder->kind->neat;
     const sk_breeding *breeding = &breeder->breeding;
-    const int count = population->count,
-              threads = sk_population_is_worth_threads(population) ? breeding->threads : 1;
+    const int count = population->count, threads = sk_breeder_threads(breeder);
     int *shares = SK_NEW(int, population->species_count), kept = 0;
     sk_individual *next = SK_NEW(sk_individual, count);
     share_out(population, neat, shares);
@@ -179,9 +178,9 @@ static void breed(const sk_breeder *breeder) {
     free(shares);
 }
 
-SK_OPTIMISER(neat) = {.help = "Species share a generation, and hold tournaments for parents",
-                      .flags = SK_MUTATES | SK_CROSSES | SK_HOLDS_TOURNAMENTS | SK_KEEPS_ELITES |
-                               SK_SHARES_BY_SPECIES,
-                      .settle = settle,
-                      .describe = describe,
-                      .breed = breed};
+SK_OPTIMISER(neat) = {
+    .help = "Each species gets a share of the next generation, and picks its parents by tournament",
+    .flags = SK_MUTATES | SK_CROSSES | SK_HOLDS_TOURNAMENTS | SK_KEEPS_ELITES | SK_SHARES_BY_SPECIES,
+    .settle = settle,
+    .describe = describe,
+    .breed = breed};

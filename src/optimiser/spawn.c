@@ -9,14 +9,14 @@
 
 /* clang-format off */
 static const sk_setting rows[] = {
-    {SK_KEY(sk_spawning, max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "The most on an island, corpses included, which it must state; 0 means `count`", NULL},
+    {SK_KEY(sk_spawning, max_count), SK_INT, NULL, 0, SK_MOST_PER_KIND, 0, "Required: the most creatures on an island, corpses included; 0 means `count`", NULL},
     {SK_KEY(sk_spawning, spawn_interval), SK_INT, "50", 1, 1e8, SK_DURATION | SK_HERITABLE, "Ticks of age between one creature's children", NULL},
-    {SK_KEY(sk_spawning, spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION | SK_HERITABLE, "Further ticks before its first", NULL},
-    {SK_KEY(sk_spawning, spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "With less energy than this it waits; by default one and a half times `spawn_cost`", NULL},
+    {SK_KEY(sk_spawning, spawn_delay), SK_INT, "0", 0, 1e8, SK_DURATION | SK_HERITABLE, "Extra ticks before a creature's first child", NULL},
+    {SK_KEY(sk_spawning, spawn_min_energy), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "The least energy with which a creature has a child; by default one and a half times `spawn_cost`", NULL},
     {SK_KEY(sk_spawning, spawn_cost), SK_REAL, NULL, 0, SK_BIG, SK_OPTIONAL | SK_HERITABLE, "Energy that a child costs its parent; by default half of `initial_energy`, or of `max_energy` if that is less", NULL},
-    {SK_KEY(sk_spawning, child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that it had; or with `initial_energy`, whatever it cost", SK_CHOICES("paid", "initial")},
+    {SK_KEY(sk_spawning, child_energy), SK_CHOICE, "paid", 0, 0, 0, "A child starts with what its parent paid, which is at most all that the parent had; or with `initial_energy`, whatever the cost", SK_CHOICES("paid", "initial")},
     {SK_KEY(sk_spawning, spawn_distance), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "Pixels from the parent at which a child appears, in a random direction", NULL},
-    {SK_KEY(sk_spawning, spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone, where otherwise it stays by its parent", NULL},
+    {SK_KEY(sk_spawning, spawn_across_zones), SK_BOOL, "false", 0, 0, 0, "Whether a child may appear beyond a blocked zone; if not, it appears where its parent is", NULL},
     {SK_KEY(sk_spawning, mate_range), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE | SK_ZERO_IS_OFF, "Above 0 a child has two parents, who are both ready and within this many pixels. Each pays `spawn_cost`", NULL},
     {SK_KEY(sk_spawning, mate_trait), SK_TEXT, NULL, 0, 60, 0, "A trait in which mates must be alike", NULL},
     {SK_KEY(sk_spawning, mate_tolerance), SK_REAL, "0", 0, SK_BIG, SK_HERITABLE, "The most that a creature lets its mate differ in `mate_trait`, in that trait's units", NULL},
@@ -154,7 +154,8 @@ float sk_spawning_energy(const sk_kind *kind) {
     return (float)least < least ? nextafterf((float)least, INFINITY) : (float)least;
 }
 
-/* Of `count` slots that have the kind's lowest spawn_min_energy, keeps those that have their own. */
+/* Of `count` creatures that have reached the kind's lowest spawn_min_energy, keeps those that have reached
+ * the value of their own trait. */
 static int keep_willing(const sk_birth_round *round, int *ready, int count) {
     const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
     int kept = 0;
@@ -167,7 +168,7 @@ static int keep_willing(const sk_birth_round *round, int *ready, int count) {
     return kept;
 }
 
-/* ready: (held). Returns how many slots it lists. Some that the backend marked may have left since. */
+/* ready: (held). Returns how many slots it lists. A creature that the backend marked may have left. */
 static int list_ready(const sk_birth_round *round, int *ready) {
     const sk_kind_plan *kind = &round->plan->kinds[round->breeding.kind];
     const sk_state state = round->state;
@@ -187,7 +188,7 @@ static int list_ready(const sk_birth_round *round, int *ready) {
     return count;
 }
 
-/* In a large world each of these is a miss of the cache, and here they do not wait for each other. */
+/* In a large world each parent's genome is a cache miss. Prefetching them all lets the misses overlap. */
 static void fetch_parents(const sk_birth_round *round, const int *ready, int count) {
     for (int i = 0; i < count; i++) {
         const char *genome = (const char *)round->population->members[round->holders[ready[i]]].genome;

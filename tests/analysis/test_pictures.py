@@ -220,6 +220,8 @@ def test_knock_outs_are_drawn_against_the_intact_and_left_out_of_other_figures(f
     means = rows.fillna({"knocked_out": ""}).groupby("knocked_out", sort=False)["meals"].mean()
     bars = figures.knock_outs(tmp_path / "cut.csv", "meals", "prey").axes[0].patches
     assert [bar.get_width() for bar in bars] == pytest.approx(list(means[["nearest food", "15"]] - means[""]))
+    measured = rows.assign(shelter=2 * rows["meals"])  # as a declared measure stands in the table
+    assert figures.knock_outs(measured, "shelter").axes[0].patches[0].get_width() == 2 * bars[0].get_width()
     cut, whole = (figures.progress(tmp_path / name, "fitness").axes[1] for name in ("cut.csv", "whole.csv"))
     assert list(cut.lines[0].get_ydata()) == list(whole.lines[0].get_ydata())
 

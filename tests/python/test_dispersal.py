@@ -94,7 +94,8 @@ def test_a_removal_reaches_the_travellers_that_wait_and_the_record_has_each_life
 
 def pen(gap):
     corners = [(gap, gap), (SIDE - gap, gap), (SIDE - gap, SIDE - gap), (gap, SIDE - gap)]
-    return [dict(x1=a, y1=b, x2=c, y2=d) for (a, b), (c, d) in zip(corners, corners[1:] + corners[:1], strict=False)]
+    sides = [corners[i - 1] + corners[i] for i in range(4)]
+    return [dict(zip(("x1", "y1", "x2", "y2"), side, strict=True)) for side in sides]
 
 
 def test_no_creature_enters_a_pen_or_passes_a_fence_that_only_some_tiles_have():

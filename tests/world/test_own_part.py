@@ -42,6 +42,10 @@ def test_waterworlds_lidar_reads_the_first_thing_on_each_ray(tmp_path):
         skerry(path, "--backend", backend, "--output", tmp_path / backend, program=program)
         assert digest(tmp_path / backend) == digest(tmp_path / "reference")
     assert json.loads(attributes(tmp_path / "cpu")["labels"])["agent"]["linear_outputs"]
+    many = path, "--set", "episodes=700", "--set", "generation_ticks=2"  # which a GPU plays in bundles
+    for backend, program in ("cpu", SKERRY), ("cuda", EMULATED):
+        skerry(*many, "--backend", backend, "--output", tmp_path / f"many-{backend}", program=program)
+    assert digest(tmp_path / "many-cuda") == digest(tmp_path / "many-cpu")
     expected = {0: 1, 1: 1, 2: 40 / 120, 5 * 15: 60 / 120, 5 * 15 + 1: 1, 5 * 7: 1}
     readings = []
     config["kinds"][0]["measures"] = [

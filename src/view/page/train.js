@@ -15,8 +15,9 @@ function report({ island, generation, kinds }) {
   const lines = kinds
     .filter(({ thinks }) => thinks)
     .map(
-      ({ name, worst, mean, best }) =>
-        `${name}: min ${figure(worst)}, mean ${figure(mean)}, max ${figure(best)}`,
+      ({ name, members, worst, mean, best }) =>
+        `${name}: ` +
+        (members ? `min ${figure(worst)}, mean ${figure(mean)}, max ${figure(best)}` : "died out"),
     );
   log.prepend(make("li", [`Island ${island}, generation ${generation}`, ...lines].join("\n")));
   while (log.children.length > LINES_KEPT) log.children[LINES_KEPT].remove();
