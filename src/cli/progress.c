@@ -1,11 +1,16 @@
 #include "cli/progress.h"
 
 #include "cli/say.h"
+#include "core/clock.h"
 #include "core/text.h"
 
 #include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
 
 #define SECONDS_BETWEEN_LINES 10.0
+#define SLOW_SECONDS 2.0
 
 static void print_progress(void *context, const skerry_info *info) {
     sk_display *display = context;
@@ -25,17 +30,23 @@ static void print_progress(void *context, const skerry_info *info) {
         else if (!isnan(info->species[k]))
             sk_buffer_printf(&line, " | %s fitness %.2f, best %.2f, %.3g species", info->kinds[k],
                              info->mean_fitness[k], info->best_fitness[k], info->species[k]);
+    flockfile(stdout); /* the timer's thread prints too */
+    display->generation = info->generation;
+    display->shown = sk_clock();
     if (lasting) {
         sk_say("%s", line.data);
         display->has_printed = true;
     } else {
         sk_say_for_now(line.data);
     }
+    funlockfile(stdout);
     sk_buffer_free(&line);
 }
 
 static void print_message(void *context, int is_warning, const char *line) {
+    flockfile(stdout);
     if (is_warning || !((const sk_display *)context)->quiet) sk_say_messages.take(NULL, is_warning, line);
+    funlockfile(stdout);
 }
 
 void sk_display_attach(sk_display *display, skerry_options *options) {
@@ -44,4 +55,42 @@ void sk_display_attach(sk_display *display, skerry_options *options) {
     options->progress = display->quiet ? NULL : print_progress;
     options->progress_seconds = sk_say_to_terminal() ? 0 : SECONDS_BETWEEN_LINES;
     if (display->verbose) options->flags |= SKERRY_EVERY_GENERATION;
+}
+
+static void *time_generations(void *context) {
+    sk_display *display = context;
+    struct timespec due;
+    do {
+        flockfile(stdout);
+        const double seconds = sk_clock() - display->shown;
+        char line[100];
+        snprintf(line, sizeof line, "generation %d has been under way for %.0f s", display->generation + 1,
+                 seconds);
+        if (seconds >= SLOW_SECONDS) sk_say_for_now(line);
+        funlockfile(stdout);
+        clock_gettime(CLOCK_REALTIME, &due);
+        due.tv_sec++;
+    } while (sem_timedwait(&display->ended, &due));
+    return NULL;
+}
+
+/* Signals are for the threads that do the work. */
+void sk_display_start(sk_display *display, int generation) {
+    if (display->quiet || !sk_say_to_terminal()) return;
+    sigset_t all, before;
+    display->generation = generation;
+    display->shown = sk_clock();
+    sigfillset(&all);
+    sem_init(&display->ended, 0, 0);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    display->is_timing = !pthread_create(&display->timer, NULL, time_generations, display);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void sk_display_end(sk_display *display) {
+    if (!display->is_timing) return;
+    sem_post(&display->ended);
+    pthread_join(display->timer, NULL);
+    sem_destroy(&display->ended);
+    display->is_timing = false;
 }

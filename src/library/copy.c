@@ -117,13 +117,13 @@ skerry_status skerry_unpack(const void *bytes, size_t size, const skerry_options
 static void pack_world(void *argument, sk_error *error) {
     (void)error;
     const sk_stepper *s = ((request *)argument)->stepper;
-    const sk_plan *plan = &s->worlds->island.plan;
+    const sk_plan *plan = &s->worlds->island->plan;
     sk_buffer *bytes = sk_call_result();
     char *config = sk_config_text(s->config);
     sk_packing_begin(bytes, "world");
     sk_buffer_put_text(bytes, config);
     free(config);
-    put_island(bytes, &s->worlds->island);
+    put_island(bytes, s->worlds->island);
     const int numbers[] = {s->is_reference, s->threads, s->count};
     SK_PUT(bytes, numbers);
     for (int k = 0; k < plan->kind_count; k++) {
@@ -133,7 +133,7 @@ static void pack_world(void *argument, sk_error *error) {
     }
     for (const sk_stepped *one = s->worlds; one < s->worlds + s->count; one++) {
         SK_PUT(bytes, one->episode);
-        if (one->island.rounds) sk_rounds_pack(&one->island.rounds[one->number], bytes);
+        if (one->island->rounds) sk_rounds_pack(&one->island->rounds[one->number], bytes);
         SK_PUT(bytes, one->world->status);
         sk_buffer_put_sized(bytes, one->world->state.x, plan->words * sizeof(uint32_t));
     }
@@ -150,12 +150,12 @@ skerry_status skerry_world_pack(const skerry_world *world, const void **bytes, s
 
 static void unpack_place(sk_stepper *s, int place, sk_cursor *bytes) {
     sk_stepped *one = &s->worlds[place];
-    const sk_plan *plan = &one->island.plan;
+    const sk_plan *plan = &one->island->plan;
     int episode;
     sk_world_status status;
     SK_GET(bytes, episode);
     sk_stepper_load(s, place, episode);
-    if (one->island.rounds) sk_rounds_unpack(&one->island.rounds[one->number], bytes);
+    if (one->island->rounds) sk_rounds_unpack(&one->island->rounds[one->number], bytes);
     SK_GET(bytes, status);
     const sk_cursor state = sk_cursor_take_sized(bytes);
     if (bytes->failed || state.left != plan->words * sizeof(uint32_t))
@@ -177,7 +177,7 @@ static void unpack_world(void *argument, sk_error *error) {
     SK_GET(&bytes, was);
     sk_stepper *s = sk_stepper_create(config, island, was.is_reference ? SK_NONE : (int)sk_cpu_best_isa(),
                                       was.threads, was.count);
-    for (int k = 0; k < s->worlds->island.plan.kind_count; k++) {
+    for (int k = 0; k < s->worlds->island->plan.kind_count; k++) {
         sk_cursor outputs = sk_cursor_take_sized(&bytes);
         if (!outputs.left) continue;
         sk_stepper_control(s, k);

@@ -73,10 +73,10 @@ static void *values_of(const sk_state_table *table, int c, size_t first) {
     return (char *)column->values + first * sk_type_size((sk_type)column->type);
 }
 
-static void copy_rows(const sk_state_table *table, size_t first, const sk_world *world) {
+static void copy_rows(const sk_state_table *table, size_t first, int count, const sk_world *world) {
     const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *kind = &plan->kinds[table->kind];
-    const size_t bytes = (size_t)kind->count * sizeof(uint32_t);
+    const size_t bytes = (size_t)count * sizeof(uint32_t);
     static const int rows[][2] = {{VX, SK_VX_ROW},
                                   {VY, SK_VY_ROW},
                                   {AGE, SK_AGE_ROW},
@@ -95,7 +95,8 @@ SK_RULE float heading_of(sk_vector way) {
 }
 
 /* A loop for each column, so that each is vectorised. */
-SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t first, const sk_world *world) {
+SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t first, int count,
+                                          const sk_world *world) {
     const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *kind = &plan->kinds[table->kind];
     const sk_space space = plan->space;
@@ -104,7 +105,7 @@ SK_ALSO_WITH_FMA static void fill_samples(const sk_state_table *table, size_t fi
     double *restrict x = values_of(table, X, first), *restrict y = values_of(table, Y, first);
     float *restrict heading = values_of(table, HEADING, first), *restrict energy =
                                                                     values_of(table, ENERGY, first);
-    const int count = kind->count, slot = kind->first;
+    const int slot = kind->first;
     for (int i = 0; i < count; i++) alive[i] = (int8_t)(state.status[slot + i] == SK_ALIVE);
     for (int i = 0; i < count; i++) x[i] = sk_space_pixels(&space, state.x[slot + i], space.width);
     for (int i = 0; i < count; i++) y[i] = sk_space_pixels(&space, state.y[slot + i], space.height);
@@ -125,10 +126,11 @@ static void note_member(sk_state_table *table, size_t at, const sk_form *form, c
 }
 
 /* Only births give a slot another member within an episode. */
-static void note_members(sk_state_table *table, size_t first, const sk_island *island, int number, int tick) {
+static void note_members(sk_state_table *table, size_t first, int count, const sk_island *island, int number,
+                         int tick) {
     const sk_kind_plan *kind = &island->plan.kinds[table->kind];
     int64_t *ids = values_of(table, ID, first);
-    for (int i = 0; (!tick || (island->rounds && kind->thinks)) && i < kind->count; i++) {
+    for (int i = 0; (!tick || (island->rounds && kind->thinks)) && i < count; i++) {
         const sk_individual *member = sk_island_member(island, number, table->kind, i);
         if (member && (!tick || member->id != ids[i]))
             note_member(table, first + i, &island->scenario->kinds[table->kind].neat.form, member);
@@ -136,14 +138,24 @@ static void note_members(sk_state_table *table, size_t first, const sk_island *i
     }
 }
 
+/* The slots whose rows may have changed since tick 0. Corpses that were carried over lie in the last slots.
+ */
+static int slots_in_use(const sk_island *island, int number, int k) {
+    const sk_kind *kind = &island->scenario->kinds[k];
+    return sk_kind_persists(kind) && !kind->body.corpse_ticks
+               ? sk_lives_held(sk_island_lives(island, number, k))
+               : island->plan.kinds[k].count;
+}
+
 void sk_state_table_fill(sk_state_table *table, int place, const sk_island *island, int number,
                          const sk_world *world) {
-    const int k = table->kind, count = island->plan.kinds[k].count;
-    const size_t first = (size_t)place * (size_t)count;
+    const int k = table->kind, slots = island->plan.kinds[k].count,
+              count = world->status.tick ? slots_in_use(island, number, k) : slots;
+    const size_t first = (size_t)place * (size_t)slots;
     if (!count) return;
-    copy_rows(table, first, world);
-    fill_samples(table, first, world);
-    note_members(table, first, island, number, world->status.tick);
+    copy_rows(table, first, count, world);
+    fill_samples(table, first, count, world);
+    note_members(table, first, count, island, number, world->status.tick);
     if (!island->plan.kinds[k].thinks) return;
     const int64_t *ids = values_of(table, ID, first);
     double *fitness = values_of(table, FITNESS, first);

@@ -11,9 +11,9 @@ typedef struct {
     float *bounded; /* the outputs as the backends get them */
 } sk_controlled;
 
-/* One of a stepper's worlds. Births change an island, so each has its own. */
+/* One of a stepper's worlds. */
 typedef struct {
-    sk_island island;
+    sk_island *island; /* the first world's, unless births change it */
     sk_backend *backend;
     int episode;
     int number;            /* of the island's world whose creatures it has */

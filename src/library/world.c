@@ -27,7 +27,7 @@ static const sk_column standing_columns[] = {
 static const sk_table standing_table = SK_TABLE("episodes", "", standing, standing_columns);
 
 static const sk_plan *plan_of(const sk_stepper *s) {
-    return &s->worlds->island.plan;
+    return &s->worlds->island->plan;
 }
 
 /* Whether the episode's rules end it, whatever its length. */
@@ -46,7 +46,7 @@ static void advance_one(sk_stepper *s, int place, int ticks) {
         (standing){one->episode, status->tick, (int8_t)status->over,
                    (int8_t)(status->over && ends_by_extinction(plan_of(s), status))};
     for (int k = 0; k < plan_of(s)->kind_count; k++)
-        sk_state_table_fill(&s->tables[k], place, &one->island, one->number, one->world);
+        sk_state_table_fill(&s->tables[k], place, one->island, one->number, one->world);
 }
 
 static void show_standings(sk_stepper *s) {
@@ -84,7 +84,7 @@ void sk_stepper_advance(sk_stepper *s, int ticks) {
 
 void sk_stepper_load(sk_stepper *s, int place, int episode) {
     sk_stepped *one = &s->worlds[place];
-    const sk_island *island = &one->island;
+    const sk_island *island = one->island;
     const int worlds = island->scenario->worlds;
     one->episode = episode;
     one->number = episode < worlds ? episode : episode % (worlds / island->scenario->episodes);
@@ -106,12 +106,15 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
                       .is_reference = isa == SK_NONE};
     const int own_threads = count > 1 ? 1 : threads;
     for (sk_stepped *one = s->worlds; one < s->worlds + count; one++) {
-        if (!s->config || !sk_island_unpack(&one->island, s->config, island))
-            sk_fatal("an island's own state does not unpack");
         one->backend = s->is_reference ? sk_reference_create() : sk_cpu_create((sk_isa)isa, own_threads);
-        sk_island_compile(&one->island, threads);
+        one->island = s->worlds->island;
+        if (one->island && !one->island->rounds) continue;
+        one->island = SK_NEW(sk_island, 1);
+        if (!s->config || !sk_island_unpack(one->island, s->config, island))
+            sk_fatal("an island's own state does not unpack");
+        sk_island_compile(one->island, threads);
     }
-    const sk_scenario *scenario = s->worlds->island.scenario;
+    const sk_scenario *scenario = s->worlds->island->scenario;
     s->shown = (skerry_world){.width = scenario->grid_width,
                               .height = scenario->grid_height,
                               .states = s->states,
@@ -123,7 +126,7 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
         s->inputs[k] =
             sk_table_publish(&sk_bounds_table, &rows, &s->published[k].columns, &s->published[k].values);
         sk_buffer_free(&rows);
-        s->states[k] = sk_state_table_make(&s->tables[k], &s->worlds->island, k, count);
+        s->states[k] = sk_state_table_make(&s->tables[k], s->worlds->island, k, count);
     }
     sk_buffer_grow(&s->standings, (size_t)count * sizeof(standing));
     return s;
@@ -132,8 +135,9 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
 /* An island takes about three times its packed size: as genomes, as networks and in lanes. */
 static bool check_count(const sk_run *run, int count, size_t packed_bytes, sk_error *error) {
     const sk_plan *plan = &run->islands->plan;
-    const double need =
-                     count * (BACKEND_BYTES + 3.0 * (double)(packed_bytes + plan->words * sizeof(uint32_t))),
+    const double islands = plan->persists ? count : 1,
+                 need = count * (BACKEND_BYTES + 3.0 * (double)(plan->words * sizeof(uint32_t))) +
+                        islands * 3 * (double)packed_bytes,
                  room = sk_memory_at_hand(run->machine.place.size);
     if (count < 1) return sk_fail(error, SK_BAD_INPUT, "count is %d, but must be at least 1", count);
     return count == 1 || need <= room ||
@@ -172,9 +176,12 @@ skerry_status skerry_world_open(skerry_simulation *simulation, int island, skerr
 void skerry_world_close(skerry_world *world) {
     sk_stepper *s = (sk_stepper *)world;
     if (!s) return;
-    for (sk_stepped *one = s->worlds; one < s->worlds + s->count; one++) {
+    for (int place = s->count; place--;) {
+        const sk_stepped *one = &s->worlds[place];
         one->backend->destroy(one->backend);
-        sk_island_free(&one->island);
+        if (place && one->island == s->worlds->island) continue;
+        sk_island_free(one->island);
+        free(one->island);
     }
     for (int k = 0; k < SK_MOST_KINDS; k++) {
         sk_state_table_free(&s->tables[k]);
@@ -232,7 +239,7 @@ static bool bound_outputs(const sk_stepper *s, int k, sk_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (isnan(own->outputs[i]))
             return sk_fail(error, SK_BAD_INPUT, "an output of %s in slot %zu is not a number",
-                           s->worlds->island.scenario->kinds[k].name,
+                           s->worlds->island->scenario->kinds[k].name,
                            i / (size_t)kind->outputs % (size_t)kind->count);
         own->bounded[i] = SK_MIN(SK_MAX(own->outputs[i], least), most);
     }
@@ -261,7 +268,7 @@ void sk_stepper_control(sk_stepper *s, int k) {
     for (size_t place = 0; place < count; place++) {
         s->worlds[place].controls[k] =
             (sk_control){own->inputs + place * inputs, own->bounded + place * outputs};
-        s->worlds[place].island.controlled |= 1u << k;
+        s->worlds[place].island->controlled |= 1u << k;
     }
 }
 
@@ -275,7 +282,7 @@ static int find_thinker(const sk_scenario *scenario, const char *name, sk_error 
 static void control(void *argument, sk_error *error) {
     const request *r = argument;
     sk_stepper *s = r->stepper;
-    const int k = find_thinker(s->worlds->island.scenario, r->name, error);
+    const int k = find_thinker(s->worlds->island->scenario, r->name, error);
     if (k == SK_NONE) return;
     const sk_kind_plan *kind = &plan_of(s)->kinds[k];
     const sk_controlled *own = &s->kinds[k];
@@ -293,7 +300,7 @@ skerry_status skerry_world_control(skerry_world *world, const char *kind, skerry
 static void find_map(void *argument, sk_error *error) {
     const request *r = argument;
     const sk_stepper *s = r->stepper;
-    const sk_scenario *scenario = s->worlds->island.scenario;
+    const sk_scenario *scenario = s->worlds->island->scenario;
     const int m = sk_map_named(scenario, r->name);
     if (m == SK_NONE)
         sk_fail(error, SK_BAD_INPUT, "there is no map or scent called %s", r->name ? r->name : "NULL");

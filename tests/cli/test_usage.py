@@ -87,6 +87,19 @@ def test_progress_rewrites_its_line_only_on_a_terminal(tmp_path, config, ranks):
     assert b"\rgeneration " in os.read(ours, 1 << 16)
 
 
+def test_a_terminal_shows_how_long_a_slow_generation_has_taken(tmp_path):
+    ours, theirs = pty.openpty()
+    endless = "generation_ticks=10000000", "stop_on_extinction=false", "energy_drain_per_tick=0"
+    line = command(write_config(tmp_path / "slow.json", {}), *(f"--set={one}" for one in endless))
+    with subprocess.Popen([*line, "--output", tmp_path / "out"], stdout=theirs, env=ENVIRONMENT) as process:
+        os.close(theirs)
+        shown = b""
+        while b"\rgeneration " not in shown:
+            shown += os.read(ours, 1 << 16)
+        process.kill()
+    assert re.search(rb"\rgeneration 1 has been under way for [2-9] s", shown)
+
+
 def test_awkward_folder_names_work(tmp_path):
     folder = tmp_path / "a b: é 100% %b"
     run(folder, SMALL, "--checkpoint", 5, ranks=2)

@@ -11,6 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from ..record.scenario import check_world, scenario_of
 from ..record.tables import check_among
@@ -222,12 +223,16 @@ def _draw_genome(ax: Axes, genome: nx.DiGraph) -> None:
     live = nx.subgraph_view(genome, filter_edge=lambda a, b: genome.edges[a, b]["enabled"])
     places = _places(genome, _without_loops(live))
     largest = max((abs(weight) for *_, weight in live.edges(data="weight")), default=0) or 1
-    for a, b, weight in live.edges(data="weight"):
-        width = 0.3 + 2.7 * abs(weight) / largest
-        looks = {"linewidth": width, "alpha": 0.75, **style(int(weight < 0))}
-        if a == b:
-            looks |= {"marker": "o", "markersize": 15, "fillstyle": "none", "markeredgewidth": width}
-        ax.plot(*np.transpose([places[a], places[b]]), **looks)
+    for is_negative in False, True:
+        links = [(a, b, abs(w)) for a, b, w in live.edges(data="weight") if (w < 0) == is_negative]
+        widths = [0.3 + 2.7 * size / largest for *_, size in links]
+        looks = {"alpha": 0.75, **style(is_negative)}
+        ax.add_collection(LineCollection([(places[a], places[b]) for a, b, _ in links], lw=widths, **looks))
+        for (a, b, _), width in zip(links, widths, strict=True):
+            if a == b:
+                ax.plot(
+                    *places[a], marker="o", markersize=15, fillstyle="none", markeredgewidth=width, **looks
+                )
     for node, about in genome.nodes(data=True):
         side = 1 if about["type"] == "output" else -1
         ax.plot(
@@ -301,7 +306,7 @@ def ciao(source: pd.DataFrame | str | PathLike[str], kinds: str | list[str] | No
         for axis, generations in (ax.xaxis, rates.columns), (ax.yaxis, rates.index):
             shown = np.arange(0, len(generations), -(-len(generations) // 8))
             axis.set_ticks(shown, generations[shown].astype(int))
-        ax.set(xlabel="opponents' generation", ylabel="its generation")
+        ax.set(xlabel="opponents' generation", ylabel="entrant's generation")
         figure.colorbar(image, ax=ax, label=CAPTURE_RATE)
     return captioned(
         figure, "The capture rate when each generation of a kind meets each generation of its opponents."

@@ -65,7 +65,9 @@ static sk_status evolve(const sk_ranks *ranks, command_options *given, sk_error 
     char *folder = sk_copy_text(simulation ? skerry_describe(simulation)->output : "");
     if (simulation) {
         sk_watch_start(&watch, folder);
+        sk_display_start(&given->display, skerry_describe(simulation)->generation);
         status = sk_from_library(skerry_run(simulation, SKERRY_TO_THE_END), error);
+        sk_display_end(&given->display);
         sk_from_library(skerry_close(simulation), error);
     }
     sk_watch_end(&watch, folder, error->count ? error->status : status);
