@@ -16,9 +16,9 @@ typedef struct {
     int count;
 } sk_list;
 
-/* Takes `n` things from `first` on as one, and so notes only the `place` where they start. */
+/* Takes `n` things from `first` on as one, and so notes only the place in the list where they start. */
 SK_RULE void sk_scan_group(sk_list list, const sk_lookers *us, int lane, const float *vacant, bool own,
-                           bool counted, ptrdiff_t first, int n, sk_ints place, sk_progress *so_far) {
+                           bool counted, ptrdiff_t first, int n, sk_progress *so_far) {
     const sk_ints x = sk_load(us->x + lane), y = sk_load(us->y + lane),
                   beyond = sk_load(us->sight2 + lane) + 1;
     sk_ints least = {0};
@@ -29,7 +29,7 @@ SK_RULE void sk_scan_group(sk_list list, const sk_lookers *us, int lane, const f
         least = at == first ? d2 : sk_min(least, d2);
         if (counted) so_far->count = sk_count_less(so_far->count, d2, beyond);
     }
-    so_far->place = sk_if_less(least, so_far->least, place, so_far->place);
+    so_far->place = sk_if_less(least, so_far->least, sk_splat((int)first), so_far->place);
     so_far->least = sk_min(so_far->least, least);
 }
 
@@ -69,23 +69,24 @@ SK_RULE void sk_note_progress(sk_progress so_far, int lane, sk_sighting *found) 
     sk_store(found->place + lane, so_far.place);
 }
 
-/* For a vector of lookers in one world. vacant: (SK_MOST_LISTED, SK_WIDTH), all 0 before and after. */
-SK_RULE void sk_scan_one_list(const sk_index *index, const sk_lookers *us, int lane, float *vacant, bool own,
-                              bool counted, sk_sighting *found) {
-    const int world = sk_looker_world(us, lane), start = world * index->room;
+/* For a vector of lookers, in the list of one world. vacant: (SK_MOST_LISTED, SK_WIDTH), all 0 before and
+ * after. */
+SK_RULE sk_progress sk_scan_one_list(const sk_index *index, const sk_lookers *us, int lane, int world,
+                                     float *vacant, bool own, bool counted) {
+    const int start = world * index->room;
     const sk_list list = {index->x + start, index->y + start, index->counts[world]};
-    sk_ints place = sk_splat(start);
-    sk_progress so_far = {sk_splat((int)sk_bits(SK_FAR)), place, {0}};
+    sk_progress so_far = {sk_splat((int)sk_bits(SK_FAR)), {0}, {0}};
     for (int i = 0; own && i < SK_WIDTH; i++)
         vacant[(unsigned)(us->place[lane + i] - start) % SK_MOST_LISTED * SK_WIDTH + i] = SK_FAR;
     int first = 0;
-    for (; first + 4 <= list.count; first += 4, place += 4)
-        sk_scan_group(list, us, lane, vacant, own, counted, first, 4, place, &so_far);
-    for (; first < list.count; first++, place += 1)
-        sk_scan_group(list, us, lane, vacant, own, counted, first, 1, place, &so_far);
+    for (; first + 4 <= list.count; first += 4)
+        sk_scan_group(list, us, lane, vacant, own, counted, first, 4, &so_far);
+    for (; first < list.count; first++)
+        sk_scan_group(list, us, lane, vacant, own, counted, first, 1, &so_far);
     for (int i = 0; own && i < SK_WIDTH; i++)
         vacant[(unsigned)(us->place[lane + i] - start) % SK_MOST_LISTED * SK_WIDTH + i] = 0;
-    sk_note_progress(so_far, lane, found);
+    so_far.place += start;
+    return so_far;
 }
 
 /* For a vector of lookers in several worlds, each of which reads its own world's list. */
@@ -119,19 +120,69 @@ SK_RULE void sk_scan_own_lists(const sk_index *index, const sk_lookers *us, int 
     sk_note_progress(so_far, lane, found);
 }
 
-SK_RULE void sk_scan_lists(const sk_index *index, const sk_lookers *lookers, float *vacant, bool own,
-                           bool counted, sk_sighting *found) {
+/* Vectors of lookers that read whole lists. A vector that spans two worlds has a turn in each. */
+typedef struct {
+    struct {
+        int lane, world;
+    } turns[2 * SK_LANES / SK_WIDTH];
+    int count;
+    uint64_t vectors; /* a bit for the first lane of each */
+} sk_turns;
+
+/* A vector's first turn sets all of its lanes, and a second only those of that turn's world. */
+SK_RULE void sk_scan_turns(const sk_index *index, const sk_lookers *lookers, const sk_turns *turns,
+                           float *vacant, bool own, bool counted, sk_sighting *found) {
     const sk_lookers us = *lookers;
-    uint64_t unsettled = 0;
-    for (int lane = 0; lane < us.n; lane += SK_WIDTH) {
-        if (sk_lookers_share_a_world(&us, lane)) {
-            sk_scan_one_list(index, &us, lane, vacant, own, counted, found);
-            unsettled |= 1ull << lane;
-        } else {
-            sk_scan_own_lists(index, &us, lane, own, counted, found);
+    for (int t = 0; t < turns->count; t++) {
+        const int lane = turns->turns[t].lane, world = turns->turns[t].world;
+        sk_progress seen = sk_scan_one_list(index, &us, lane, world, vacant, own, counted);
+        if (t && turns->turns[t - 1].lane == lane) {
+            const sk_ints worlds = sk_looker_worlds(&us, lane), ours = sk_splat(world);
+            seen.least = sk_if_equal(worlds, ours, seen.least, sk_load(found->d2 + lane));
+            seen.place = sk_if_equal(worlds, ours, seen.place, sk_load(found->place + lane));
+            seen.count = sk_if_equal(worlds, ours, seen.count, sk_load(found->count + lane));
         }
+        sk_note_progress(seen, lane, found);
     }
-    SK_EACH_BIT (lane, unsettled) sk_settle_group(index, &us, (int)lane, own, found);
+    SK_EACH_BIT (lane, turns->vectors) sk_settle_group(index, &us, (int)lane, own, found);
+}
+
+/* Each scan is a function of its own, or the compiler spills the registers of its inner loop. */
+static __attribute__((noinline)) void sk_search_in_turns(const sk_index *index, const sk_lookers *lookers,
+                                                         const sk_turns *turns, float *vacant,
+                                                         sk_sighting *found) {
+    SK_FOR_CASE(lookers, sk_scan_turns, found, index, lookers, turns, vacant);
+}
+
+static __attribute__((noinline)) void sk_search_own_lists(const sk_index *index, const sk_lookers *lookers,
+                                                          uint64_t vectors, sk_sighting *found) {
+    const sk_lookers us = *lookers;
+    SK_EACH_BIT (lane, vectors) SK_FOR_CASE(&us, sk_scan_own_lists, found, index, &us, (int)lane);
+}
+
+/* Lanes whose range2 is negative do not search, and so may be of any world. */
+SK_RULE void sk_search_lists(const sk_index *index, const sk_lookers *us, const float *range2, float *vacant,
+                             sk_sighting *found) {
+    sk_turns turns;
+    uint64_t mixed = turns.vectors = turns.count = 0;
+    for (int lane = 0; lane < us->n; lane += SK_WIDTH) {
+        const sk_ints worlds = sk_looker_worlds(us, lane);
+        const uint32_t searching = sk_lanes_less(sk_splat(-1), sk_load(range2 + lane));
+        const int first = sk_looker_world(us, lane + (searching ? __builtin_ctz(searching) : 0));
+        const uint32_t others = searching & sk_lanes_nonzero(worlds ^ first);
+        const int second = others ? sk_looker_world(us, lane + __builtin_ctz(others)) : first;
+        if (others && (index->room <= 8 || others & sk_lanes_nonzero(worlds ^ second))) {
+            mixed |= 1ull << lane;
+            continue;
+        }
+        turns.vectors |= 1ull << lane;
+        turns.turns[turns.count].lane = turns.turns[turns.count + 1].lane = lane;
+        turns.turns[turns.count].world = first;
+        turns.turns[turns.count + 1].world = second;
+        turns.count += others ? 2 : 1;
+    }
+    if (turns.count) sk_search_in_turns(index, us, &turns, vacant, found);
+    if (mixed) sk_search_own_lists(index, us, mixed, found);
 }
 
 #endif

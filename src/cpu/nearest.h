@@ -39,12 +39,6 @@ SK_RULE bool sk_search_is_final(const sk_lookers *us, const sk_sighting *found, 
            ((found->count[i] >= us->enough) | (us->sight2[i] < covered));
 }
 
-/* One build of each scan for each case, so that none tests its flags in the loop. */
-#define SK_FOR_CASE(lookers, scan, found, ...)                   \
-    ((lookers)->own      ? scan(__VA_ARGS__, true, true, found)  \
-     : (lookers)->enough ? scan(__VA_ARGS__, false, true, found) \
-                         : scan(__VA_ARGS__, false, false, found))
-
 static __attribute__((noinline)) void sk_scan(const sk_grid *grid, sk_quads *quads, const sk_lookers *lookers,
                                               sk_sighting *found) {
     SK_FOR_CASE(lookers, sk_scan_quads, found, grid, quads, lookers);
@@ -190,11 +184,11 @@ static __attribute__((noinline)) void sk_search_nearest(const sk_index *index, c
                                                         const float *range2, float *vacant,
                                                         sk_sighting *found) {
     if (index->striped) {
-        SK_FOR_CASE(lookers, sk_scan_stripes, found, index, lookers, range2);
+        sk_search_stripes(index, lookers, range2, found);
         return;
     }
     if (index->listed) {
-        SK_FOR_CASE(lookers, sk_scan_lists, found, index, lookers, vacant);
+        sk_search_lists(index, lookers, range2, vacant, found);
         return;
     }
     const uint32_t *x = index->x, *y = index->y;

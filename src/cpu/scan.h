@@ -29,10 +29,16 @@ SK_RULE bool sk_lookers_share_a_world(const sk_lookers *us, int lane) {
     return !sk_lanes_nonzero(sk_looker_worlds(us, lane) ^ sk_looker_world(us, lane));
 }
 
+/* One build of each scan for each case, so that none tests its flags in the loop. */
+#define SK_FOR_CASE(lookers, scan, found, ...)                   \
+    ((lookers)->own      ? scan(__VA_ARGS__, true, true, found)  \
+     : (lookers)->enough ? scan(__VA_ARGS__, false, true, found) \
+                         : scan(__VA_ARGS__, false, false, found))
+
 /* Four buckets for each looker. */
 typedef struct {
     _Alignas(64) int at[4][SK_LANES];
-    uint64_t busy, goes_on; /* a bit for each looker whose buckets hold anything, and for each with a next */
+    uint64_t goes_on; /* a bit for each looker with a bucket that has a next */
 } sk_quads;
 
 /* sk_distance2. Adding a `vacant` of 0 inside the fused product leaves its bits alone. */
@@ -77,21 +83,26 @@ static __attribute__((noinline)) int sk_break_tie(const sk_grid *grid, const sk_
     return best;
 }
 
-/* Sets `busy` and `goes_on` for n lookers, and starts to fetch their buckets. */
-SK_RULE void sk_quads_survey(const sk_grid *grid, sk_quads *quads, int n) {
+/* The union of the fills of looker i's buckets. */
+SK_RULE int sk_quad_fills(const sk_grid *grid, const sk_quads *quads, ptrdiff_t i) {
+    int any = 0;
+    SK_UNROLL
+    for (int q = 0; q < 4; q++) any |= grid->fill[(unsigned)quads->at[q][i]];
+    return any;
+}
+
+/* Of n lookers, those whose buckets are worth reading. In a large grid they are the buckets that hold
+ * anything, and it starts to fetch them. Telling them apart costs more than it saves in a small grid. */
+SK_RULE uint64_t sk_quads_survey(const sk_grid *grid, const sk_quads *quads, int n) {
+    if (grid->used <= SK_CACHED_BUCKETS) return ~0ull >> (SK_LANES - n);
     _Alignas(64) int fills[SK_LANES];
-    for (int i = 0; i < n; i++) {
-        int any = 0;
-        SK_UNROLL
-        for (int q = 0; q < 4; q++) any |= grid->fill[(unsigned)quads->at[q][i]];
-        fills[i] = any;
-    }
-    quads->goes_on = SK_LANES_WHERE(i, n, fills[i] & SK_GOES_ON);
-    quads->busy = sk_nonzero(fills, n);
-    SK_EACH_BIT (i, grid->used > SK_CACHED_BUCKETS ? quads->busy : 0) {
+    for (int i = 0; i < n; i++) fills[i] = sk_quad_fills(grid, quads, i);
+    const uint64_t busy = sk_nonzero(fills, n);
+    SK_EACH_BIT (i, busy) {
         SK_UNROLL
         for (int q = 0; q < 4; q++) __builtin_prefetch(&grid->buckets[(unsigned)quads->at[q][i]]);
     }
+    return busy;
 }
 
 /* Sets each looker's d2, count and place. It goes in passes over all of them, each with short chains of
@@ -100,22 +111,25 @@ SK_RULE void sk_scan_quads(const sk_grid *shared, sk_quads *quads, const sk_look
                            bool counted, sk_sighting *found) {
     const sk_lookers us = *lookers;
     const sk_grid grid = *shared;
-    sk_quads_survey(&grid, quads, us.n);
-    const uint64_t busy = quads->busy;
+    const uint64_t busy = sk_quads_survey(&grid, quads, us.n);
+    _Alignas(64) int fills[SK_LANES];
     sk_ints d2[SK_LANES][SK_VECTORS_OF_32], least[SK_LANES];
     _Alignas(64) uint32_t nearest[SK_LANES];
-    SK_EACH (i, us.n) nearest[i] = found->count[i] = 0;
+    SK_EACH (i, us.n) nearest[i] = found->count[i] = fills[i] = 0;
     SK_EACH_BIT (i, ~busy & ~0ull >> (SK_LANES - us.n)) least[i] = sk_splat((int)sk_bits(SK_FAR));
     SK_EACH_BIT (i, busy) {
         const unsigned four[4] = {(unsigned)quads->at[0][i], (unsigned)quads->at[1][i],
                                   (unsigned)quads->at[2][i], (unsigned)quads->at[3][i]};
+        const int any = sk_quad_fills(&grid, quads, i);
         sk_ints d[SK_VECTORS_OF_32], low;
         sk_distances2_to_buckets(&grid, &us, i, four, own, d);
         low = d2[i][0] = d[0];
         SK_UNROLL
         for (int v = 1; v < SK_VECTORS_OF_32; v++) low = sk_min(low, d2[i][v] = d[v]);
         least[i] = low;
+        fills[i] = any & SK_GOES_ON;
     }
+    quads->goes_on = sk_nonzero(fills, us.n);
     for (int i = 0; i < us.n; i += SK_WIDTH) /* just under SK_FAR, so that no vacancy equals it */
         sk_store(found->d2 + i, sk_min(sk_least_of_each(least + i), sk_splat((int)sk_bits(SK_FAR) - 1)));
     SK_EACH_BIT (i, busy) {

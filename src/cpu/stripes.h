@@ -125,4 +125,9 @@ SK_RULE void sk_scan_stripes(const sk_index *index, const sk_lookers *lookers, c
     }
 }
 
+static __attribute__((noinline)) void sk_search_stripes(const sk_index *index, const sk_lookers *lookers,
+                                                        const float *range2, sk_sighting *found) {
+    SK_FOR_CASE(lookers, sk_scan_stripes, found, index, lookers, range2);
+}
+
 #endif
