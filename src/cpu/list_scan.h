@@ -16,9 +16,9 @@ typedef struct {
     int count;
 } sk_list;
 
-/* Takes `n` things from `first` on as one, and so notes only the place in the list where they start. */
+/* Takes `n` things from `first` on as one, and so notes only the `place` where they start. */
 SK_RULE void sk_scan_group(sk_list list, const sk_lookers *us, int lane, const float *vacant, bool own,
-                           bool counted, ptrdiff_t first, int n, sk_progress *so_far) {
+                           bool counted, ptrdiff_t first, int n, sk_ints place, sk_progress *so_far) {
     const sk_ints x = sk_load(us->x + lane), y = sk_load(us->y + lane),
                   beyond = sk_load(us->sight2 + lane) + 1;
     sk_ints least = {0};
@@ -29,7 +29,7 @@ SK_RULE void sk_scan_group(sk_list list, const sk_lookers *us, int lane, const f
         least = at == first ? d2 : sk_min(least, d2);
         if (counted) so_far->count = sk_count_less(so_far->count, d2, beyond);
     }
-    so_far->place = sk_if_less(least, so_far->least, sk_splat((int)first), so_far->place);
+    so_far->place = sk_if_less(least, so_far->least, place, so_far->place);
     so_far->least = sk_min(so_far->least, least);
 }
 
@@ -75,17 +75,17 @@ SK_RULE sk_progress sk_scan_one_list(const sk_index *index, const sk_lookers *us
                                      float *vacant, bool own, bool counted) {
     const int start = world * index->room;
     const sk_list list = {index->x + start, index->y + start, index->counts[world]};
-    sk_progress so_far = {sk_splat((int)sk_bits(SK_FAR)), {0}, {0}};
+    sk_ints place = sk_splat(start);
+    sk_progress so_far = {sk_splat((int)sk_bits(SK_FAR)), place, {0}};
     for (int i = 0; own && i < SK_WIDTH; i++)
         vacant[(unsigned)(us->place[lane + i] - start) % SK_MOST_LISTED * SK_WIDTH + i] = SK_FAR;
     int first = 0;
-    for (; first + 4 <= list.count; first += 4)
-        sk_scan_group(list, us, lane, vacant, own, counted, first, 4, &so_far);
-    for (; first < list.count; first++)
-        sk_scan_group(list, us, lane, vacant, own, counted, first, 1, &so_far);
+    for (; first + 4 <= list.count; first += 4, place += 4)
+        sk_scan_group(list, us, lane, vacant, own, counted, first, 4, place, &so_far);
+    for (; first < list.count; first++, place += 1)
+        sk_scan_group(list, us, lane, vacant, own, counted, first, 1, place, &so_far);
     for (int i = 0; own && i < SK_WIDTH; i++)
         vacant[(unsigned)(us->place[lane + i] - start) % SK_MOST_LISTED * SK_WIDTH + i] = 0;
-    so_far.place += start;
     return so_far;
 }
 
