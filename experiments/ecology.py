@@ -2,6 +2,9 @@
 """Runs the experiments of docs/ecology.md and prints their tables. What is done already is not run again."""
 
 import json
+import os
+import shutil
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -34,10 +37,14 @@ def resized(config: Path, side: float) -> dict[str, Any]:
     return {"grid_width": side, "grid_height": side, **counts}
 
 
-def lasting(lab: Lab) -> None:
+def tenths(lab: Lab) -> pd.DataFrame:
     settings = resized(ECOLOGY, 3600 / 10**0.5)
-    runs = lab.sweep_of("lasting", "ecology", islands=1, seeds=10, treatments={"tenth": settings})
-    counts = [read(run, "generations").pivot(index="generation", columns="kind").alive for run in runs.folder]
+    return lab.sweep_of("lasting", "ecology", islands=1, seeds=10, treatments={"tenth": settings})
+
+
+def lasting(lab: Lab) -> None:
+    folders = tenths(lab).folder
+    counts = [read(run, "generations").pivot(index="generation", columns="kind").alive for run in folders]
     lasted = [run for run in counts if len(run) == 200 and run.iloc[-1].all()]
     row = [
         f"{len(lasted)} of {len(counts)}",
@@ -47,6 +54,37 @@ def lasting(lab: Lab) -> None:
     ]
     header = [f"{kind}, {when}" for when in ("at the end", "least", "most") for kind in ("Predators", "Prey")]
     show("A tenth of the ecology, after 20,000 ticks", ["Both kinds last", *header], [row])
+
+
+def rate_and_memory(lab: Lab, config: Path, settings: dict[str, Any]) -> tuple[float, float]:
+    """M agent-steps a second and peak gigabytes, of a run with a record on one thread."""
+    folder = lab.folder / "timed"
+    shutil.rmtree(folder, ignore_errors=True)
+    words = [*lab.skerry, "run", str(config), "--quiet", "--seed=1", "--threads=1", f"--output={folder}"]
+    words += [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
+    _, status, usage = os.wait4(subprocess.Popen(words).pid, 0)
+    if status:
+        sys.exit("a run failed")
+    spent = read(folder, "timing").sum()
+    return spent.agent_steps / (spent.simulate_s + spent.breed_s) / 1e6, usage.ru_maxrss * 1024 / 1e9
+
+
+def cost(lab: Lab) -> None:
+    """The evolved founders are the last population of the first run of `lasting`."""
+    genomes, short = lab.folder / "evolved", {"max_generations": 1}
+    if not genomes.exists():
+        lab.call("export", tenths(lab).folder[0], "--format", "genomes", "--population", "--output", genomes)
+    evolved = short | {
+        f"kinds.{kind}.founders": str(genomes / "genomes.json") for kind in ("predator", "prey")
+    }
+    cases = {
+        "`classic`": (ROOT / "configs" / "classic.json", {}),
+        "120,000, young": (ECOLOGY, short),
+        "120,000, evolved": (ECOLOGY, evolved),
+        "A million, evolved": (ECOLOGY, evolved | resized(ECOLOGY, 3600 * (1e6 / 120_000) ** 0.5)),
+    }
+    rows = [[name, *(f"{one:.2f}" for one in rate_and_memory(lab, *case))] for name, case in cases.items()]
+    show("The ecology's first 100 ticks", ["World", "M agent-steps/s", "Peak GB"], rows)
 
 
 def grassland(lab: Lab) -> None:
@@ -101,7 +139,12 @@ def seam(lab: Lab) -> None:
     show("Mean counts, and the excess of density beside a border", header, rows)
 
 
-PARTS: dict[str, Callable[[Lab], None]] = {"seam": seam, "lasting": lasting, "grassland": grassland}
+PARTS: dict[str, Callable[[Lab], None]] = {
+    "seam": seam,
+    "lasting": lasting,
+    "cost": cost,
+    "grassland": grassland,
+}
 
 if __name__ == "__main__":
     main(__doc__, PARTS)

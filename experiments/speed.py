@@ -3,7 +3,6 @@
 
 What is compared is measured in turns, and each figure is the median of the rounds, with their range."""
 
-import itertools
 import json
 import re
 import shutil
@@ -16,8 +15,9 @@ from typing import Any
 import numpy as np
 from lab import ROOT, Lab, main, read, show
 
-ROUNDS = 5
+ROUNDS = 3
 WORLDS = "classic", "arms-race", "birds", "box", "cells", "food-chain"
+SHAPES = "swarm", "duel", "forager", "wide-brains", "large-ecology", "grassland"
 CLASSIC = ROOT / "configs" / "classic.json"
 
 
@@ -51,9 +51,26 @@ def worlds(lab: Lab) -> None:
     show("M agent-steps/s", ["World", "Networks", "As shipped", "Tenfold", "Cost of a step"], lines)
 
 
-def swarm(lab: Lab) -> None:
-    _, rate = rates(lab, "--world swarm --world classic --networks young --threads 1 --scale 1 --seconds 3")
-    show("The swarm", ["M agent-steps/s", "Against classic"], [[spread(rate[0]), spread(rate[0] / rate[1])]])
+def shapes(lab: Lab) -> None:
+    names = " ".join(f"--world {name}" for name in SHAPES)
+    rows, rate = rates(lab, f"{names} --networks young --threads 1 --scale 1 --seconds 1")
+    lines = [[row["world"], spread(own)] for row, own in zip(rows, rate, strict=True)]
+    show("Other shapes", ["World", "M agent-steps/s"], lines)
+
+
+def ecology(lab: Lab) -> None:
+    """The shape large-ecology, against the same on a hundredth of the area and with as many steps."""
+    counts = {"grass.count": 1500, "hare.count": 300, "hare.max_count": 3000}
+    counts |= {"lynx.count": 40, "lynx.max_count": 1000}
+    flags = "--world large-ecology --networks young --threads 1 -g 3"
+    small = " ".join(f"--set kinds.{key}={value}" for key, value in counts.items())
+    small += " --set grid_width=1000 --set grid_height=1000 --islands 100"
+    costs = [
+        bench(lab.skerry, f"{flags} {small}")[0]["steps_per_second"]
+        / bench(lab.skerry, flags)[0]["steps_per_second"]
+        for _ in range(ROUNDS)
+    ]
+    show("A large ecology", ["Cost of a step, against a small one's"], [[spread(costs)]])
 
 
 def sizes(lab: Lab) -> None:
@@ -74,8 +91,12 @@ def sizes(lab: Lab) -> None:
 def threads(lab: Lab) -> None:
     """Two processes side by side show what the second core is worth at that moment."""
     lines = []
-    for name, flags in ("8 islands", "--scale 1 --islands 8 -g 50"), ("One world", "--scale 100 -g 3"):
-        flags = f"--world classic --networks young {flags} --threads"
+    for name, flags in (
+        ("8 islands", "classic --scale 1 --islands 8 -g 50"),
+        ("One world", "classic --scale 100 -g 3"),
+        ("One ecology", "large-ecology --islands 1 -g 3"),
+    ):
+        flags = f"--networks young --world {flags} --threads"
         gains, controls = [], []
         for _ in range(ROUNDS):
             one, two = (row["steps_per_second"] for row in bench(lab.skerry, f"{flags} 1,2"))
@@ -137,31 +158,6 @@ def record(lab: Lab) -> None:
     show("The record", ["Islands", "% of the run"], lines)
 
 
-def births(lab: Lab) -> None:
-    """Whole runs of 4,000 ticks. They follow different courses, so the cost is per agent-step."""
-    ways, lines, folder = [(20, 0), (1, 0), (200, 1)], [], lab.folder / "births"
-    for world in "studies/cycles", "box", "cells":
-        costs, sizes = np.zeros((ROUNDS, len(ways))), np.zeros(len(ways))
-        for round_, (way, (ticks, interval)) in itertools.product(range(ROUNDS), enumerate(ways)):
-            shutil.rmtree(folder, ignore_errors=True)
-            words = [*lab.skerry, "run", str(ROOT / "configs" / f"{world}.json"), "--output", str(folder)]
-            words += f"--quiet --seed 1 --backend cpu --threads 1 -g {4000 // ticks}".split()
-            start = time.perf_counter()
-            subprocess.check_call(
-                [*words, "--set", f"generation_ticks={ticks}", "--set", f"birth_interval={interval}"]
-            )
-            costs[round_, way] = (time.perf_counter() - start) / read(folder, "timing").agent_steps.sum()
-            sizes[way] = (folder / "run.h5").stat().st_size
-        lines.append(
-            [world, *(f"{spread(costs[:, w] / costs[:, 0])}; {sizes[w] / sizes[0]:.2f}" for w in (1, 2))]
-        )
-    show(
-        "Time and record, against generations of 20 ticks",
-        ["World", "Of 1 tick", "Of 200, births at any"],
-        lines,
-    )
-
-
 def host(lab: Lab) -> None:
     """The cuda backend's host code is the same on the tests' emulator. One tick keeps its part short."""
     emulated = [str(Path(lab.skerry[-1]).parent / "tests" / "skerry-emulated")]
@@ -186,5 +182,5 @@ def host(lab: Lab) -> None:
 if __name__ == "__main__":
     main(
         __doc__,
-        {part.__name__: part for part in (worlds, swarm, sizes, threads, ranks, record, births, host)},
+        {part.__name__: part for part in (worlds, shapes, sizes, ecology, threads, ranks, record, host)},
     )
