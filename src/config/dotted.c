@@ -102,7 +102,8 @@ bool sk_dotted_assign(cJSON *root, const char *assignment, sk_error *error) {
     bool must_be_json = *text == '{' || *text == '[';
     sk_error ignored = {0};
     cJSON *value = NULL;
-    if (must_be_json || !strpbrk(text, "/#")) /* or part of a file's name would pass for a comment */
+    /* Part of a file's name would pass for a comment, unless it is in quotes. */
+    if (must_be_json || *text == '"' || !strpbrk(text, "/#"))
         value = sk_json_parse(text, strlen(text), "--set", must_be_json ? error : &ignored);
     sk_error_clear(&ignored);
     if (!value && must_be_json) return false;

@@ -100,6 +100,13 @@ def test_a_terminal_shows_how_long_a_slow_generation_has_taken(tmp_path):
     assert re.search(rb"\rgeneration 1 has been under way for [2-9] s", shown)
 
 
+@pytest.mark.parametrize("value", ["a//b #c", '"a//b #c"'])
+def test_a_path_may_be_set_with_or_without_quotes(config, value):
+    assert (
+        json.loads(skerry("check", config, "--set", f"output_dir={value}").stdout)["output_dir"] == "a//b #c"
+    )
+
+
 def test_awkward_folder_names_work(tmp_path):
     folder = tmp_path / "a b: é 100% %b"
     run(folder, SMALL, "--checkpoint", 5, ranks=2)
