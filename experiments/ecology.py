@@ -77,11 +77,13 @@ def cost(lab: Lab) -> None:
     evolved = short | {
         f"kinds.{kind}.founders": str(genomes / "genomes.json") for kind in ("predator", "prey")
     }
+    million = resized(ECOLOGY, 3600 * (1e6 / 120_000) ** 0.5)
+    million |= {"kinds.predator.max_count": 250_000, "kinds.prey.max_count": 1_000_000}
     cases = {
         "`classic`": (ROOT / "configs" / "classic.json", {}),
         "120,000, young": (ECOLOGY, short),
         "120,000, evolved": (ECOLOGY, evolved),
-        "A million, evolved": (ECOLOGY, evolved | resized(ECOLOGY, 3600 * (1e6 / 120_000) ** 0.5)),
+        "A million, evolved": (ECOLOGY, evolved | million),
     }
     rows = [[name, *(f"{one:.2f}" for one in rate_and_memory(lab, *case))] for name, case in cases.items()]
     show("The ecology's first 100 ticks", ["World", "M agent-steps/s", "Peak GB"], rows)
