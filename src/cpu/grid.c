@@ -1,11 +1,12 @@
 #include "cpu/grid.h"
 
-#define AT(count, lane) ((lane) < (count) ? 0 : SK_FAR)
-#define ROW(n) \
-    { AT(n, 0), AT(n, 1), AT(n, 2), AT(n, 3), AT(n, 4), AT(n, 5), AT(n, 6), AT(n, 7) }
-#define ROWS(count) [count] = ROW(count), [SK_GOES_ON + (count)] = ROW(count)
+#define AT(own, count, lane) ((lane) < (count) && (lane) + 1 != (own) ? 0 : SK_FAR)
+#define ROW(o, n) \
+    { AT(o, n, 0), AT(o, n, 1), AT(o, n, 2), AT(o, n, 3), AT(o, n, 4), AT(o, n, 5), AT(o, n, 6), AT(o, n, 7) }
+#define ROWS(o) \
+    { ROW(o, 0), ROW(o, 1), ROW(o, 2), ROW(o, 3), ROW(o, 4), ROW(o, 5), ROW(o, 6), ROW(o, 7), ROW(o, 8) }
 
-_Alignas(64) const float sk_vacancies[SK_GOES_ON + SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE] = {
+_Alignas(64) const float sk_vacancies[SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE] = {
     ROWS(0), ROWS(1), ROWS(2), ROWS(3), ROWS(4), ROWS(5), ROWS(6), ROWS(7), ROWS(8)};
 
 static int cells_across(double extent, double side, int most) {

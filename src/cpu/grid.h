@@ -45,8 +45,18 @@ enum { SK_BUCKET_WORDS = sizeof(sk_bucket) / sizeof(uint32_t) };
 /* A grid with more buckets than this is not in the nearer caches. */
 enum { SK_CACHED_BUCKETS = 2048 };
 
-/* The row for a fill has 0 where something is, and SK_FAR elsewhere, to be added to a squared distance. */
-extern const float sk_vacancies[SK_GOES_ON + SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE];
+/* Rows to add to a bucket's squared distances: 0 where a thing is, and SK_FAR at a vacancy and at the
+ * looker's own place. They go by that place plus 1, or by 0 if it is in another bucket, and then by the fill.
+ */
+extern const float sk_vacancies[SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE];
+
+/* The word of sk_vacancies at which the row starts for the bucket that begins at the place `first`. For a
+ * looker that is not in the grid, `own_place` is SK_BUCKET_SIZE, which is no thing's. */
+SK_RULE uint32_t sk_vacancy_row(uint32_t first, uint32_t fill, int own_place) {
+    const uint32_t own = (uint32_t)own_place - first;
+    return (((own + 1) & -(uint32_t)(own < SK_BUCKET_SIZE)) * (SK_BUCKET_SIZE + 1) + fill % SK_GOES_ON) *
+           SK_BUCKET_SIZE;
+}
 
 SK_RULE int sk_place_at(int bucket, int lane) {
     return bucket * SK_BUCKET_WORDS + lane;

@@ -49,7 +49,7 @@ typedef struct {
     sk_quads quads;
     uint32_t x[SK_LANES], y[SK_LANES];
     float sight2[SK_LANES];
-    int slot[SK_LANES], looker[SK_LANES];
+    int place[SK_LANES], looker[SK_LANES];
     int count;
 } sk_queue;
 
@@ -63,7 +63,7 @@ SK_RULE int sk_queue_put(sk_queue *queue, int at, const sk_lookers *lookers, int
     queue->x[at] = lookers->x[i];
     queue->y[at] = lookers->y[i];
     queue->sight2[at] = lookers->sight2[i];
-    queue->slot[at] = lookers->slot[i];
+    queue->place[at] = lookers->place[i];
     return at + 1;
 }
 
@@ -79,8 +79,9 @@ SK_RULE int sk_queue_put_next(const sk_grid *grid, sk_queue *queue, int at, cons
 static void sk_queue_run(const sk_grid *grid, sk_queue *queue, const sk_lookers *lookers,
                          sk_sighting *found) {
     const sk_lookers us = *lookers;
-    sk_lookers queued = {queue->x,   queue->y, queue->slot, queue->sight2, 0,           us.pixel_x,
-                         us.pixel_y, us.own,   us.enough,   NULL,          us.slot_bits};
+    sk_lookers queued = us;
+    queued.x = queue->x, queued.y = queue->y, queued.sight2 = queue->sight2, queued.place = queue->place;
+    queued.slot = NULL;
     sk_sighting more;
     for (int count = queue->count, left; count; count = left) {
         queued.n = SK_ROUND_UP(count, SK_WIDTH);

@@ -48,17 +48,17 @@ SK_RULE sk_ints sk_wrap_each(sk_ints at, int cells) {
 }
 
 /* Appends those of four buckets that are in looker i's range to `count` pairs. Returns the new count. */
-SK_RULE int sk_neighbours_in_buckets(const sk_grid *grid, const unsigned four[4], const sk_lookers *us, int i,
-                                     sk_packed looker, float range2, sk_buffer *memory, int count) {
+SK_RULE int sk_neighbours_in_buckets(const sk_grid *grid, const uint32_t firsts[4], const uint32_t rows[4],
+                                     const sk_lookers *us, int i, sk_packed looker, float range2,
+                                     sk_buffer *memory, int count) {
     sk_ints d2[SK_VECTORS_OF_32];
-    sk_distances2_to_buckets(grid, us, i, four, true, d2);
+    sk_distances2_to_buckets(grid, us, i, firsts, rows, d2);
     sk_packed *pairs = sk_room_for_pairs(memory, count + 32);
+    const uint32_t *words = (const uint32_t *)grid->buckets, *slots = (const uint32_t *)grid->notes;
     SK_EACH_BIT (bit, ~sk_bits_above(d2, sk_splat((int)sk_bits(range2)))) {
-        const int word = sk_word_of_bit((int)bit);
-        const unsigned at = four[word >> 3];
-        pairs[count++] = (sk_packed){grid->buckets[at].x[word & 7], grid->buckets[at].y[word & 7],
-                                     (uint32_t)grid->notes[at].slot[word & 7]} -
-                         looker;
+        const unsigned word = sk_word_of_bit((unsigned)bit);
+        const size_t place = firsts[word >> 3] + (word & 7);
+        pairs[count++] = (sk_packed){words[place], words[place + SK_BUCKET_SIZE], slots[place]} - looker;
     }
     return count;
 }
@@ -74,20 +74,24 @@ SK_RULE int sk_neighbours_in_grid(const sk_grid *grid, const sk_lookers *us, con
                       down = {windows.tops[n], windows.heights[n]};
         const sk_packed looker = sk_pack_looker(us, i, first);
         const int plane = sk_grid_plane(grid, sk_looker_world(us, i));
-        unsigned four[4];
+        const int own_place = us->own ? us->place[i] : SK_BUCKET_SIZE;
+        uint32_t firsts[4], rows[4];
         int held = 0;
         for (int row = down.first; row < down.first + down.count; row++)
             for (int col = across.first, cells = plane + sk_grid_wrap(row, grid->rows) * grid->cols;
                  col < across.first + across.count; col++)
                 for (int at = cells + sk_grid_wrap(col, grid->cols); at; at = sk_grid_next(grid, at)) {
-                    four[held] = (unsigned)at;
+                    firsts[held] = (uint32_t)at * SK_BUCKET_WORDS;
+                    rows[held] = sk_vacancy_row(firsts[held], grid->fill[at], own_place);
                     held += grid->fill[at] != 0;
                     if (held < 4) continue;
-                    count = sk_neighbours_in_buckets(grid, four, us, i, looker, range2[i], memory, count);
+                    count =
+                        sk_neighbours_in_buckets(grid, firsts, rows, us, i, looker, range2[i], memory, count);
                     held = 0;
                 }
-        for (int q = held; q < 4; q++) four[q] = 0;
-        if (held) count = sk_neighbours_in_buckets(grid, four, us, i, looker, range2[i], memory, count);
+        for (int q = held; q < 4; q++) firsts[q] = rows[q] = 0;
+        if (held)
+            count = sk_neighbours_in_buckets(grid, firsts, rows, us, i, looker, range2[i], memory, count);
     }
     return count;
 }

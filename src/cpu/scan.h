@@ -51,24 +51,22 @@ SK_RULE sk_ints sk_distances2(const sk_lookers *us, sk_ints x, sk_ints y, sk_int
     return (sk_ints)sk_fma(dx, dx, sk_fma(dy, dy, (sk_floats)vacant));
 }
 
-/* From looker i to the 32 places of four buckets. It is far from itself. */
+/* From looker i to the 32 places of four buckets, which begin at `firsts` and have these `rows` of vacancies.
+ */
 SK_RULE void sk_distances2_to_buckets(const sk_grid *grid, const sk_lookers *us, ptrdiff_t i,
-                                      const unsigned four[4], bool own, sk_ints d2[SK_VECTORS_OF_32]) {
-    const uint32_t *xs[4], *ys[4], *vacant[4], *slots[4];
+                                      const uint32_t firsts[4], const uint32_t rows[4],
+                                      sk_ints d2[SK_VECTORS_OF_32]) {
+    const uint32_t *xs[4], *ys[4], *vacant[4];
     SK_UNROLL
     for (int q = 0; q < 4; q++) {
-        xs[q] = grid->buckets[four[q]].x;
-        ys[q] = grid->buckets[four[q]].y;
-        vacant[q] = (const uint32_t *)sk_vacancies[grid->fill[four[q]]];
-        slots[q] = (const uint32_t *)grid->notes[four[q]].slot;
+        xs[q] = (const uint32_t *)grid->buckets + firsts[q];
+        ys[q] = xs[q] + SK_BUCKET_SIZE;
+        vacant[q] = (const uint32_t *)sk_vacancies + rows[q];
     }
     SK_UNROLL
-    for (int v = 0; v < SK_VECTORS_OF_32; v++) {
-        d2[v] = sk_distances2(us, sk_splat((int)us->x[i]), sk_splat((int)us->y[i]), sk_load_runs(xs, v),
-                              sk_load_runs(ys, v), sk_load_runs(vacant, v));
-        if (own)
-            d2[v] = sk_if_equal(sk_load_runs(slots, v), sk_splat(us->slot[i]), sk_splat(INT32_MAX), d2[v]);
-    }
+    for (int v = 0; v < SK_VECTORS_OF_32; v++) /* a square is the same either way, and this way saves loads */
+        d2[v] = sk_distances2(us, sk_load_runs(xs, v), sk_load_runs(ys, v), sk_splat((int)us->x[i]),
+                              sk_splat((int)us->y[i]), sk_load_runs(vacant, v));
 }
 
 /* Of the places whose bits are set, the one with the lowest slot. */
@@ -83,24 +81,38 @@ static __attribute__((noinline)) int sk_break_tie(const sk_grid *grid, const sk_
     return best;
 }
 
-/* The union of the fills of looker i's buckets. */
-SK_RULE int sk_quad_fills(const sk_grid *grid, const sk_quads *quads, ptrdiff_t i) {
-    int any = 0;
-    SK_UNROLL
-    for (int q = 0; q < 4; q++) any |= grid->fill[(unsigned)quads->at[q][i]];
-    return any;
-}
+/* What sk_distances2_to_buckets needs of each looker's quad. */
+typedef struct {
+    _Alignas(64) uint32_t firsts[4][SK_LANES];
+    uint32_t rows[4][SK_LANES];
+} sk_survey;
 
-/* Of n lookers, those whose buckets are worth reading. In a large grid they are the buckets that hold
- * anything, and it starts to fetch them. Telling them apart costs more than it saves in a small grid. */
-SK_RULE uint64_t sk_quads_survey(const sk_grid *grid, const sk_quads *quads, int n) {
-    if (grid->used <= SK_CACHED_BUCKETS) return ~0ull >> (SK_LANES - n);
+/* Also sets `goes_on`. Returns a bit for each looker whose buckets hold anything, and starts to fetch those.
+ */
+SK_RULE uint64_t sk_quads_survey(const sk_grid *grid, sk_quads *quads, const sk_lookers *us, bool own,
+                                 sk_survey *survey) {
+    const int n = us->n;
     _Alignas(64) int fills[SK_LANES];
-    for (int i = 0; i < n; i++) fills[i] = sk_quad_fills(grid, quads, i);
-    const uint64_t busy = sk_nonzero(fills, n);
-    SK_EACH_BIT (i, busy) {
+    for (ptrdiff_t i = 0; i < n; i++) {
         SK_UNROLL
-        for (int q = 0; q < 4; q++) __builtin_prefetch(&grid->buckets[(unsigned)quads->at[q][i]]);
+        for (int q = 0; q < 4; q++) survey->rows[q][i] = grid->fill[(unsigned)quads->at[q][i]];
+        __asm__ volatile(""); /* or the compiler gathers into vectors, which is slower */
+    }
+    SK_EACH (i, n) {
+        fills[i] = (int)(survey->rows[0][i] | survey->rows[1][i] | survey->rows[2][i] | survey->rows[3][i]);
+        SK_UNROLL
+        for (int q = 0; q < 4; q++) {
+            survey->firsts[q][i] = (uint32_t)quads->at[q][i] * SK_BUCKET_WORDS;
+            survey->rows[q][i] =
+                sk_vacancy_row(survey->firsts[q][i], survey->rows[q][i], own ? us->place[i] : SK_BUCKET_SIZE);
+        }
+    }
+    quads->goes_on = SK_LANES_WHERE(i, n, fills[i] & SK_GOES_ON);
+    const uint64_t busy = sk_nonzero(fills, n);
+    SK_EACH_BIT (i, grid->used > SK_CACHED_BUCKETS ? busy : 0) {
+        SK_UNROLL
+        for (int q = 0; q < 4; q++)
+            __builtin_prefetch((const uint32_t *)grid->buckets + survey->firsts[q][i]);
     }
     return busy;
 }
@@ -111,25 +123,23 @@ SK_RULE void sk_scan_quads(const sk_grid *shared, sk_quads *quads, const sk_look
                            bool counted, sk_sighting *found) {
     const sk_lookers us = *lookers;
     const sk_grid grid = *shared;
-    const uint64_t busy = sk_quads_survey(&grid, quads, us.n);
-    _Alignas(64) int fills[SK_LANES];
+    sk_survey survey;
+    const uint64_t busy = sk_quads_survey(&grid, quads, &us, own, &survey);
     sk_ints d2[SK_LANES][SK_VECTORS_OF_32], least[SK_LANES];
     _Alignas(64) uint32_t nearest[SK_LANES];
-    SK_EACH (i, us.n) nearest[i] = found->count[i] = fills[i] = 0;
+    SK_EACH (i, us.n) nearest[i] = found->count[i] = 0;
     SK_EACH_BIT (i, ~busy & ~0ull >> (SK_LANES - us.n)) least[i] = sk_splat((int)sk_bits(SK_FAR));
     SK_EACH_BIT (i, busy) {
-        const unsigned four[4] = {(unsigned)quads->at[0][i], (unsigned)quads->at[1][i],
-                                  (unsigned)quads->at[2][i], (unsigned)quads->at[3][i]};
-        const int any = sk_quad_fills(&grid, quads, i);
+        uint32_t firsts[4], rows[4];
+        SK_UNROLL
+        for (int q = 0; q < 4; q++) firsts[q] = survey.firsts[q][i], rows[q] = survey.rows[q][i];
         sk_ints d[SK_VECTORS_OF_32], low;
-        sk_distances2_to_buckets(&grid, &us, i, four, own, d);
+        sk_distances2_to_buckets(&grid, &us, i, firsts, rows, d);
         low = d2[i][0] = d[0];
         SK_UNROLL
         for (int v = 1; v < SK_VECTORS_OF_32; v++) low = sk_min(low, d2[i][v] = d[v]);
         least[i] = low;
-        fills[i] = any & SK_GOES_ON;
     }
-    quads->goes_on = sk_nonzero(fills, us.n);
     for (int i = 0; i < us.n; i += SK_WIDTH) /* just under SK_FAR, so that no vacancy equals it */
         sk_store(found->d2 + i, sk_min(sk_least_of_each(least + i), sk_splat((int)sk_bits(SK_FAR) - 1)));
     SK_EACH_BIT (i, busy) {
