@@ -3,10 +3,11 @@
 #define AT(own, count, lane) ((lane) < (count) && (lane) + 1 != (own) ? 0 : SK_FAR)
 #define ROW(o, n) \
     { AT(o, n, 0), AT(o, n, 1), AT(o, n, 2), AT(o, n, 3), AT(o, n, 4), AT(o, n, 5), AT(o, n, 6), AT(o, n, 7) }
+#define TWO(o, n) [n] = ROW(o, n), [SK_GOES_ON + (n)] = ROW(o, n)
 #define ROWS(o) \
-    { ROW(o, 0), ROW(o, 1), ROW(o, 2), ROW(o, 3), ROW(o, 4), ROW(o, 5), ROW(o, 6), ROW(o, 7), ROW(o, 8) }
+    { TWO(o, 0), TWO(o, 1), TWO(o, 2), TWO(o, 3), TWO(o, 4), TWO(o, 5), TWO(o, 6), TWO(o, 7), TWO(o, 8) }
 
-_Alignas(64) const float sk_vacancies[SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE] = {
+_Alignas(64) const float sk_vacancies[SK_BUCKET_SIZE + 1][SK_FILLS][SK_BUCKET_SIZE] = {
     ROWS(0), ROWS(1), ROWS(2), ROWS(3), ROWS(4), ROWS(5), ROWS(6), ROWS(7), ROWS(8)};
 
 static int cells_across(double extent, double side, int most) {

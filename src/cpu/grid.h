@@ -23,7 +23,7 @@ typedef struct {
 } sk_bucket_notes;
 
 /* A bucket's fill is the number of its things, plus this if the chain goes on. */
-enum { SK_GOES_ON = 16 };
+enum { SK_GOES_ON = 16, SK_FILLS = SK_GOES_ON + SK_BUCKET_SIZE + 1 };
 
 /* Zeroed is empty. Bucket 0 stays vacant. A cell goes by the number of its first bucket, and a
  * place counts the words from the first bucket to a thing's x. */
@@ -48,14 +48,13 @@ enum { SK_CACHED_BUCKETS = 2048 };
 /* Rows to add to a bucket's squared distances: 0 where a thing is, and SK_FAR at a vacancy and at the
  * looker's own place. They go by that place plus 1, or by 0 if it is in another bucket, and then by the fill.
  */
-extern const float sk_vacancies[SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE + 1][SK_BUCKET_SIZE];
+extern const float sk_vacancies[SK_BUCKET_SIZE + 1][SK_FILLS][SK_BUCKET_SIZE];
 
-/* The word of sk_vacancies at which the row starts for the bucket that begins at the place `first`. For a
- * looker that is not in the grid, `own_place` is SK_BUCKET_SIZE, which is no thing's. */
-SK_RULE uint32_t sk_vacancy_row(uint32_t first, uint32_t fill, int own_place) {
+/* The first of those rows for the bucket that begins at the place `first`. For a looker that is not in the
+ * grid, `own_place` is SK_BUCKET_SIZE, which is no thing's. */
+SK_RULE uint32_t sk_vacancy_rows(uint32_t first, int own_place) {
     const uint32_t own = (uint32_t)own_place - first;
-    return (((own + 1) & -(uint32_t)(own < SK_BUCKET_SIZE)) * (SK_BUCKET_SIZE + 1) + fill % SK_GOES_ON) *
-           SK_BUCKET_SIZE;
+    return ((own + 1) & -(uint32_t)(own < SK_BUCKET_SIZE)) * SK_FILLS;
 }
 
 SK_RULE int sk_place_at(int bucket, int lane) {

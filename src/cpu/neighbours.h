@@ -52,7 +52,7 @@ SK_RULE int sk_neighbours_in_buckets(const sk_grid *grid, const uint32_t firsts[
                                      const sk_lookers *us, int i, sk_packed looker, float range2,
                                      sk_buffer *memory, int count) {
     sk_ints d2[SK_VECTORS_OF_32];
-    sk_distances2_to_buckets(grid, us, i, firsts, rows, d2);
+    sk_distances2_to_buckets(grid, us, us->x[i], us->y[i], firsts, rows, d2);
     sk_packed *pairs = sk_room_for_pairs(memory, count + 32);
     const uint32_t *words = (const uint32_t *)grid->buckets, *slots = (const uint32_t *)grid->notes;
     SK_EACH_BIT (bit, ~sk_bits_above(d2, sk_splat((int)sk_bits(range2)))) {
@@ -82,7 +82,7 @@ SK_RULE int sk_neighbours_in_grid(const sk_grid *grid, const sk_lookers *us, con
                  col < across.first + across.count; col++)
                 for (int at = cells + sk_grid_wrap(col, grid->cols); at; at = sk_grid_next(grid, at)) {
                     firsts[held] = (uint32_t)at * SK_BUCKET_WORDS;
-                    rows[held] = sk_vacancy_row(firsts[held], grid->fill[at], own_place);
+                    rows[held] = sk_vacancy_rows(firsts[held], own_place) + grid->fill[at];
                     held += grid->fill[at] != 0;
                     if (held < 4) continue;
                     count =

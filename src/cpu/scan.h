@@ -51,9 +51,10 @@ SK_RULE sk_ints sk_distances2(const sk_lookers *us, sk_ints x, sk_ints y, sk_int
     return (sk_ints)sk_fma(dx, dx, sk_fma(dy, dy, (sk_floats)vacant));
 }
 
-/* From looker i to the 32 places of four buckets, which begin at `firsts` and have these `rows` of vacancies.
+/* From a looker at (x, y) to the 32 places of four buckets, which begin at `firsts` and have these `rows` of
+ * vacancies.
  */
-SK_RULE void sk_distances2_to_buckets(const sk_grid *grid, const sk_lookers *us, ptrdiff_t i,
+SK_RULE void sk_distances2_to_buckets(const sk_grid *grid, const sk_lookers *us, uint32_t x, uint32_t y,
                                       const uint32_t firsts[4], const uint32_t rows[4],
                                       sk_ints d2[SK_VECTORS_OF_32]) {
     const uint32_t *xs[4], *ys[4], *vacant[4];
@@ -61,12 +62,12 @@ SK_RULE void sk_distances2_to_buckets(const sk_grid *grid, const sk_lookers *us,
     for (int q = 0; q < 4; q++) {
         xs[q] = (const uint32_t *)grid->buckets + firsts[q];
         ys[q] = xs[q] + SK_BUCKET_SIZE;
-        vacant[q] = (const uint32_t *)sk_vacancies + rows[q];
+        vacant[q] = (const uint32_t *)sk_vacancies + (size_t)rows[q] * SK_BUCKET_SIZE;
     }
     SK_UNROLL
     for (int v = 0; v < SK_VECTORS_OF_32; v++) /* a square is the same either way, and this way saves loads */
-        d2[v] = sk_distances2(us, sk_load_runs(xs, v), sk_load_runs(ys, v), sk_splat((int)us->x[i]),
-                              sk_splat((int)us->y[i]), sk_load_runs(vacant, v));
+        d2[v] = sk_distances2(us, sk_load_runs(xs, v), sk_load_runs(ys, v), sk_splat((int)x),
+                              sk_splat((int)y), sk_load_runs(vacant, v));
 }
 
 /* Of the places whose bits are set, the one with the lowest slot. */
@@ -81,38 +82,21 @@ static __attribute__((noinline)) int sk_break_tie(const sk_grid *grid, const sk_
     return best;
 }
 
-/* What sk_distances2_to_buckets needs of each looker's quad. */
-typedef struct {
-    _Alignas(64) uint32_t firsts[4][SK_LANES];
-    uint32_t rows[4][SK_LANES];
-} sk_survey;
-
-/* Also sets `goes_on`. Returns a bit for each looker whose buckets hold anything, and starts to fetch those.
- */
-SK_RULE uint64_t sk_quads_survey(const sk_grid *grid, sk_quads *quads, const sk_lookers *us, bool own,
-                                 sk_survey *survey) {
-    const int n = us->n;
+/* Of n lookers, those whose buckets are worth reading. In a large grid they are the buckets that hold
+ * anything, and it starts to fetch them. Telling them apart costs more than it saves in a small grid. */
+SK_RULE uint64_t sk_quads_survey(const sk_grid *grid, const sk_quads *quads, int n) {
+    if (grid->used <= SK_CACHED_BUCKETS) return ~0ull >> (SK_LANES - n);
     _Alignas(64) int fills[SK_LANES];
-    for (ptrdiff_t i = 0; i < n; i++) {
+    for (int i = 0; i < n; i++) {
+        int any = 0;
         SK_UNROLL
-        for (int q = 0; q < 4; q++) survey->rows[q][i] = grid->fill[(unsigned)quads->at[q][i]];
-        __asm__ volatile(""); /* or the compiler gathers into vectors, which is slower */
+        for (int q = 0; q < 4; q++) any |= grid->fill[(unsigned)quads->at[q][i]];
+        fills[i] = any;
     }
-    SK_EACH (i, n) {
-        fills[i] = (int)(survey->rows[0][i] | survey->rows[1][i] | survey->rows[2][i] | survey->rows[3][i]);
-        SK_UNROLL
-        for (int q = 0; q < 4; q++) {
-            survey->firsts[q][i] = (uint32_t)quads->at[q][i] * SK_BUCKET_WORDS;
-            survey->rows[q][i] =
-                sk_vacancy_row(survey->firsts[q][i], survey->rows[q][i], own ? us->place[i] : SK_BUCKET_SIZE);
-        }
-    }
-    quads->goes_on = SK_LANES_WHERE(i, n, fills[i] & SK_GOES_ON);
     const uint64_t busy = sk_nonzero(fills, n);
-    SK_EACH_BIT (i, grid->used > SK_CACHED_BUCKETS ? busy : 0) {
+    SK_EACH_BIT (i, busy) {
         SK_UNROLL
-        for (int q = 0; q < 4; q++)
-            __builtin_prefetch((const uint32_t *)grid->buckets + survey->firsts[q][i]);
+        for (int q = 0; q < 4; q++) __builtin_prefetch(&grid->buckets[(unsigned)quads->at[q][i]]);
     }
     return busy;
 }
@@ -123,23 +107,40 @@ SK_RULE void sk_scan_quads(const sk_grid *shared, sk_quads *quads, const sk_look
                            bool counted, sk_sighting *found) {
     const sk_lookers us = *lookers;
     const sk_grid grid = *shared;
-    sk_survey survey;
-    const uint64_t busy = sk_quads_survey(&grid, quads, &us, own, &survey);
+    const uint64_t busy = sk_quads_survey(&grid, quads, us.n);
+    /* All on the stack, so that the main loop needs few registers to address them. */
+    _Alignas(64) uint32_t buckets[4][SK_LANES], firsts[4][SK_LANES], rows[4][SK_LANES], from[2][SK_LANES];
+    _Alignas(64) int fills[SK_LANES];
+    SK_EACH (i, us.n) {
+        SK_UNROLL
+        for (int q = 0; q < 4; q++) {
+            firsts[q][i] = (buckets[q][i] = (uint32_t)quads->at[q][i]) * SK_BUCKET_WORDS;
+            if (own) rows[q][i] = sk_vacancy_rows(firsts[q][i], us.place[i]);
+        }
+        from[0][i] = us.x[i], from[1][i] = us.y[i], fills[i] = 0;
+    }
     sk_ints d2[SK_LANES][SK_VECTORS_OF_32], least[SK_LANES];
     _Alignas(64) uint32_t nearest[SK_LANES];
     SK_EACH (i, us.n) nearest[i] = found->count[i] = 0;
     SK_EACH_BIT (i, ~busy & ~0ull >> (SK_LANES - us.n)) least[i] = sk_splat((int)sk_bits(SK_FAR));
     SK_EACH_BIT (i, busy) {
-        uint32_t firsts[4], rows[4];
+        uint32_t four_firsts[4], four_rows[4], any = 0;
         SK_UNROLL
-        for (int q = 0; q < 4; q++) firsts[q] = survey.firsts[q][i], rows[q] = survey.rows[q][i];
+        for (int q = 0; q < 4; q++) {
+            const uint32_t fill = grid.fill[buckets[q][i]];
+            four_firsts[q] = firsts[q][i];
+            four_rows[q] = own ? rows[q][i] + fill : fill;
+            any |= fill;
+        }
+        fills[i] = (int)any;
         sk_ints d[SK_VECTORS_OF_32], low;
-        sk_distances2_to_buckets(&grid, &us, i, firsts, rows, d);
+        sk_distances2_to_buckets(&grid, &us, from[0][i], from[1][i], four_firsts, four_rows, d);
         low = d2[i][0] = d[0];
         SK_UNROLL
         for (int v = 1; v < SK_VECTORS_OF_32; v++) low = sk_min(low, d2[i][v] = d[v]);
         least[i] = low;
     }
+    quads->goes_on = SK_LANES_WHERE(i, us.n, fills[i] & SK_GOES_ON);
     for (int i = 0; i < us.n; i += SK_WIDTH) /* just under SK_FAR, so that no vacancy equals it */
         sk_store(found->d2 + i, sk_min(sk_least_of_each(least + i), sk_splat((int)sk_bits(SK_FAR) - 1)));
     SK_EACH_BIT (i, busy) {
