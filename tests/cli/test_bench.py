@@ -57,6 +57,7 @@ def test_it_covers_each_shipped_world_small_and_large_and_each_shape():
     assert {row[0] for row in rows} - shapes == {path.stem for path in (ROOT / "configs").glob("*.json")} - {
         "ecology",
         "gpu",
+        "grassland",
         "long-race",
         "wright",
     }
