@@ -79,7 +79,7 @@ def cost(lab: Lab) -> None:
     }
     million = resized(ECOLOGY, 3600 * (1e6 / 120_000) ** 0.5)
     million |= {"kinds.predator.max_count": 250_000, "kinds.prey.max_count": 1_000_000}
-    cases = {
+    cases: dict[str, tuple[Path, dict[str, Any]]] = {
         "`classic`": (ROOT / "configs" / "classic.json", {}),
         "120,000, young": (ECOLOGY, short),
         "120,000, evolved": (ECOLOGY, evolved),

@@ -138,7 +138,7 @@ static void use_genome(sk_genome *genome) {
     sk_genome *again = sk_genome_from_json(saved, genome->inputs, genome->outputs, false, "saved", 0, &error);
     if (!again || again->link_count != genome->link_count || again->hidden != genome->hidden)
         sk_fatal("a saved genome does not come back: %s", sk_buffer_text(&error.lines));
-    free(compile_network(genome, silent));
+    if (!genome->shape) free(compile_network(genome, silent)); /* a flat genome has no links to compile */
     cJSON_Delete(saved);
     free(again);
     free(genome);
