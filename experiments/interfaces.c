@@ -33,7 +33,7 @@ static skerry_status play(skerry_simulation *sim, int ticks_per_call, const char
 static int answer(void *context, skerry_brains *brains) {
     (void)context;
     const int count = brains->count, inputs = count * brains->input_count;
-    float *asked = malloc((size_t)(inputs + count) * sizeof *asked), *said = asked + inputs;
+    float *asked = calloc((size_t)inputs + (size_t)count, sizeof *asked), *said = asked + inputs;
     memset(brains->fitness, 0, (size_t)count * sizeof *brains->fitness);
     for (int n = 0; asked && n < QUESTIONS; n++) {
         for (int i = 0; i < inputs; i++) asked[i] = (float)n / QUESTIONS;

@@ -67,6 +67,9 @@ foreach(file ${tests})
     endif()
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS sanitize)
+    if(SKERRY_SANITIZE AND name MATCHES "^(world|island)\\.") # or each case parses the PTX and looks for leaks
+      set_tests_properties(${name} PROPERTIES ENVIRONMENT CK_FORK=no)
+    endif()
   else()
     add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
              COMMAND ${test_python} -B -m pytest -q -p no:cacheprovider tests/${file})

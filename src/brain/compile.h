@@ -121,6 +121,7 @@ SK_RULE void sk_compile_recurrent(const sk_genome *genome, int memory, const boo
     sk_term *terms = (sk_term *)sk_network_terms(network);
     sk_genome_hidden_nodes(genome, walk->nodes);
     for (; c.nodes < c.hidden + genome->outputs; walk->ends[c.nodes++] = c.used) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the genome has that many hidden nodes */
         const sk_node node =
             c.nodes < c.hidden ? walk->nodes[c.nodes] : bias + 1 + (sk_node)(c.nodes - c.hidden);
         const sk_link *from_bias = NULL, *link = genome->links + sk_genome_seek(genome, 0, node);

@@ -74,7 +74,7 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
     sk_grouping_make(&self->groups, host->worlds, host->count, self->engines[0]->kernels->width,
                      host->threads);
     while (self->kept.size < (size_t)host->count * sizeof(sk_engine *))
-        SK_PUT(&self->kept, (sk_engine *){NULL});
+        *(sk_engine **)sk_buffer_grow(&self->kept, sizeof(sk_engine *)) = NULL;
     const int count = self->groups.count, left_over = count % host->threads;
     int solo = left_over && team_for(self, count - 1) > left_over ? count - left_over : count;
     for (int w = 0; w < host->count; w++)

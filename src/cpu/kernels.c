@@ -340,8 +340,11 @@ static void regrow(const sk_engine *engine, int k, int thread) {
         }
         for (int n = 0; end > SK_CACHED_BUCKETS && n < count; n++)
             for (int row = 0; row < SK_COUNT(rows); row++)
+                /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `count` grows by 0 or 1
+                 */
                 __builtin_prefetch(sk_lanes_at(lanes, woken[n] * SK_WIDTH, rows[row]));
-        for (int n = 0; n < count; n++)
+        for (int n = 0; n < count;
+             n++) /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
             wakes[woken[n]] = (uint32_t)regrow_vector(engine, k, thread, woken[n] * SK_WIDTH, tick);
     }
 }

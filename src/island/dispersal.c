@@ -92,7 +92,7 @@ static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_slot_source so
         sk_genome *learnt =
             kind->learns && !sk_learning_is_inherited(island, k) ? sk_genome_copy(member->genome) : NULL;
         if (kind->learns) sk_learning_store(world, k, slot, source, learnt ? learnt : member->genome);
-        depart(island, (sk_traveller){.kind = k, .destination = destination, .tick = tick},
+        depart(island, (sk_traveller){.kind = (int16_t)k, .destination = destination, .tick = tick},
                (sk_leaver){.member = member, .learnt = learnt, .state = state, .slot = slot});
         free(learnt);
         world->status.count[k][SK_ALIVE]--;
@@ -117,7 +117,8 @@ void sk_dispersal_begin_round(sk_rounds *rounds, int k, sk_world *world, sk_slot
 static void depart_at_end(sk_island *island, int k, int slot, int destination) {
     const int member = sk_lives_in_slot(sk_island_lives(island, 0, k), slot);
     depart(island,
-           (sk_traveller){.kind = k, .destination = destination, .tick = island->scenario->generation_ticks},
+           (sk_traveller){
+               .kind = (int16_t)k, .destination = destination, .tick = island->scenario->generation_ticks},
            (sk_leaver){.member = &island->populations[k].members[member],
                        .learnt = sk_learning_kept(island, k, member),
                        .state = sk_persist_kind_state(island, k),

@@ -102,9 +102,10 @@ static void settle(sk_island *island, int k, sk_individual founder) {
         sk_persist_welcome(island, k, member);
         return;
     }
-    sk_traveller_pack(&island->incoming,
-                      (sk_traveller){.kind = k, .source = island->index, .destination = island->index},
-                      &(sk_leaver){.member = &founder});
+    sk_traveller_pack(
+        &island->incoming,
+        (sk_traveller){.kind = (int16_t)k, .source = island->index, .destination = island->index},
+        &(sk_leaver){.member = &founder});
     free(founder.genome);
 }
 

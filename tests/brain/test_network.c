@@ -90,7 +90,7 @@ START_TEST(compiled_and_bundled_networks_compute_their_genomes) {
 START_TEST(the_same_split_gives_the_same_node_and_a_second_gives_another) {
     sk_genome *a = sk_genome_split(sk_genome_full(2, 1), 1, 4);
     sk_genome *b = sk_genome_split(sk_genome_split(sk_genome_full(2, 1), 0, 7), 1, 9);
-    sk_node in_a[2];
+    sk_node in_a[2] = {0};
     sk_genome_hidden_nodes(a, in_a);
     ck_assert(sk_genome_has_link(b, 1, in_a[0]) && sk_genome_has_link(b, in_a[0], 3));
     a = sk_genome_split(a, 1, 5);

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from program import ROOT, run, table, where, write_config
+from program import BUILD, ROOT, run, table, where, write_config
 from serving import serving
 
 ALIVE, DEAD = 0, 1
@@ -56,6 +56,10 @@ def test_a_traveller_fades_from_the_tick_of_its_death(tmp_path):
     assert len(since) > 15 and since.max() <= 10 and 6 <= since.min() < 10  # a journey delays it by a tick
 
 
+@pytest.mark.skipif(
+    "SKERRY_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text(),
+    reason="Python cannot load a library that has the sanitizers",
+)
 def test_a_callers_intervention_is_shown_once_the_record_has_it(tmp_path):
     sys.path.insert(0, str(ROOT / "analysis"))
     import skerry

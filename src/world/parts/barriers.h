@@ -39,7 +39,7 @@ static void plan_barriers(sk_planner *p, const void *own) {
 static void describe_barriers(const sk_subject *it) {
     int count = 0;
     for (int i = 0; i < it->world->barrier_count; i++)
-        count += it->world->barriers[i].kinds >> (it->kind - it->world->kinds) & 1;
+        count += (int)(it->world->barriers[i].kinds >> (it->kind - it->world->kinds) & 1);
     if (!count || !sk_kind_is_mobile(it->kind)) return;
     if (count == it->world->barrier_count)
         sk_prose(it->text, "A move that would cross or touch a barrier is cancelled.");

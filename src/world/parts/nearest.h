@@ -142,8 +142,9 @@ static void plan_nearest(sk_planner *p, const void *own) {
 
 static void describe_nearest(const sk_subject *it) {
     static const char *const forms[] = {
-        [SK_POLAR] = "a closeness (1 − distance / range) and a bearing (angle / π), which are −1 and 0 where "
-                     "there is none",
+        [SK_POLAR] =
+            ("a closeness (1 − distance / range) and a bearing (angle / π), which are −1 and 0 where "
+             "there is none"),
         [SK_VECTOR] = "a unit vector and a closeness (1 − distance / range), which are 0 where there is none",
         [SK_OFFSET] = "an offset in x and y divided by that range, which is 0 where there is none"};
     const int count = ((const sk_seeking *)it->own)->neighbours;

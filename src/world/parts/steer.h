@@ -133,8 +133,8 @@ static void describe_steer(const sk_subject *it) {
         [SK_STEER_SIGNED] =
             "each is mapped to the interval from −1 to 1, and scales the largest turn or acceleration",
         [SK_STEER_RAW] = "the first is its acceleration, and the second its turn in radians",
-        [SK_STEER_DIFFERENCE] = "each is clipped to the interval from 0 to 1 and lessened by 0.5, and their "
-                                "sum is its acceleration and their difference its turn in radians"};
+        [SK_STEER_DIFFERENCE] = ("each is clipped to the interval from 0 to 1 and lessened by 0.5, and their "
+                                 "sum is its acceleration and their difference its turn in radians")};
     const sk_steering *s = it->own;
     sk_prose(it->text, "Two outputs steer it: %s.", ways[s->steering]);
     sk_prose(it->text, "It turns by at most %s° in a tick", SK_FIGURE(it->kind, s->turn).text);
