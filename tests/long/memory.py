@@ -14,9 +14,10 @@ def peak_bytes(folder, *flags):
 
 
 def test_memory_is_flat_from_1000_to_10000_generations(tmp_path):
-    short, long = (peak_bytes(tmp_path / str(count), "-g", count) for count in (1000, 10000))
+    fixed = "--set", "add_node_rate=0"  # so that the genomes keep their size
+    short, long = (peak_bytes(tmp_path / str(count), "-g", count, *fixed) for count in (1000, 10000))
     print(f"peak memory: {short / 1e6:.1f} MB at 1,000 generations, {long / 1e6:.1f} MB at 10,000")
-    assert long < 1.15 * short
+    assert long < 1.05 * short
 
 
 def test_a_million_creatures_take_at_most_4_kb_each(tmp_path):
