@@ -12,7 +12,7 @@ typedef struct {
     _Alignas(64) float *values; /* (rows, SK_BLOCK_LANES), in `memory` */
     sk_buffer memory, pairs, neighbours;
     sk_buffer ready; /* uint64_t: a bit for each slot that the thread offers to the next round of births */
-    _Alignas(64) float vacant[SK_MOST_LISTED * 16]; /* for sk_scan_list, at any width */
+    _Alignas(64) float vacant[SK_MOST_LISTED * 16]; /* for sk_scan_one_list, at any width */
     float ranks[SK_MOST_RANKED * SK_RANK_ROWS * SK_BLOCK_LANES];
 } sk_worker;
 

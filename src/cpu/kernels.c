@@ -333,18 +333,15 @@ static void regrow(const sk_engine *engine, int k, int thread) {
                         SK_LANE_ROWS + engine->tick.plan->rows + SK_CLAIMED};
     uint32_t *wakes = engine->tick.wakes + lanes->first_lane / SK_WIDTH;
     for (int next = share->first / SK_WIDTH; next < end;) {
-        int woken[SK_LANES], count = 0;
+        int woken[SK_LANES] = {0}, count = 0;
         for (; next < end && count < SK_LANES; next++) {
             woken[count] = next;
             count += (int)wakes[next] <= tick;
         }
         for (int n = 0; end > SK_CACHED_BUCKETS && n < count; n++)
             for (int row = 0; row < SK_COUNT(rows); row++)
-                /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `count` grows by 0 or 1
-                 */
                 __builtin_prefetch(sk_lanes_at(lanes, woken[n] * SK_WIDTH, rows[row]));
-        for (int n = 0; n < count;
-             n++) /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
+        for (int n = 0; n < count; n++)
             wakes[woken[n]] = (uint32_t)regrow_vector(engine, k, thread, woken[n] * SK_WIDTH, tick);
     }
 }
