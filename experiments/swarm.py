@@ -48,7 +48,8 @@ def paper(lab: Lab) -> None:
 def trial(start: str, settings: dict[str, Any]) -> list[float]:
     """One generation's mean life of a prey, and the density and the share by a wall in 20 of its worlds."""
     with skerry.Simulation(start_from=start, settings=settings) as sim:
-        worlds, side, found = sim.worlds(20), sim.config["grid_width"], []
+        worlds, side = sim.worlds(20), sim.config["grid_width"]
+        found: list[tuple[int, bool]] = []
         prey = worlds.state("prey")
         for _ in range(20):
             worlds.step(100)
