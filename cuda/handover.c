@@ -95,8 +95,8 @@ static sk_device_brood add_brood(packing *p, const sk_brood_view *view, int roun
     }
     const int64_t children =
         SK_MIN(CHILDREN_PER_MEMBER * (view->held + INT64_C(32)), (int64_t)rounds * kind->count);
-    p->needs.log_bytes +=
-        (size_t)children * (size_t)sk_child_bytes(plan, &p->brains, k, view->kind, brood.most_links);
+    p->needs.log_bytes += (size_t)children * (size_t)sk_child_bytes(plan, &p->brains, k, view->kind,
+                                                                    brood.most_links, brood.most_hidden);
     p->needs.slots += kind->count;
     p->needs.warps = SK_MAX(p->needs.warps, view->held / 32 + 1);
     return brood;

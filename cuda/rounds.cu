@@ -226,8 +226,8 @@ static __global__ void log_rounds(const sk_job job) {
     for (int k = 0; k < world.plan->kind_count; k++) {
         if (!world.rounds->broods[k].holders) continue;
         const brood b = brood_of(job, w, k);
-        const int count = count_children(b),
-                  each = sk_child_bytes(b.plan, b.brains, k, &b.rules->settings, b.own->most_links);
+        const int count = count_children(b), each = sk_child_bytes(b.plan, b.brains, k, &b.rules->settings,
+                                                                   b.own->most_links, b.own->most_hidden);
         if (lane == k) children = count, child_bytes = each;
         bytes += (unsigned long long)count * each;
         fits &= !count || b.own->most_hidden < b.own->hidden_limit;
@@ -398,7 +398,7 @@ SK_DEVICE void make_genome(const brood &b, conception &c, int inherited, sk_geno
     sk_warp_copy(genome, fitter, sk_genome_bytes(fitter));
     if (is_founder) sk_vary_draw(genome, neat, &c.rng);
     if (c.note.other != c.note.fitter)
-        sk_vary_mix(genome, fitter, parent_in(b, c.note.other, inherited), neat, &c.rng);
+        sk_vary_mix(genome, fitter, parent_in(b, c.note.other, inherited), neat, &c.rng, walk);
     if (!is_founder && neat->evolve) sk_vary_change(genome, neat, b.own->breeding.generation, &c.rng, walk);
 }
 

@@ -82,20 +82,20 @@ SK_RULE sk_genome *sk_logged_genome(const sk_logged_child *child, const sk_plan 
     return (sk_genome *)((const uint32_t *)(child + 1) + SK_ROUND_UP(plan->rows + inherited, 2));
 }
 
-/* Enough for the log's entry, and for the network, of a child whose parents have up to so many links. */
+/* Enough for the log's entry, and for the network, of a child whose parents have up to so many links and
+ * hidden nodes. */
 SK_RULE int sk_child_bytes(const sk_plan *plan, const sk_brain_plan *brains, int k, const sk_kind *settings,
-                           int links) {
+                           int links, int hidden) {
     const sk_kind_plan *kind = &plan->kinds[k];
     const size_t flat = sk_layers_room(&kind->layers),
                  entry = sizeof(sk_logged_child) +
                          sizeof(float) * (size_t)(plan->rows + sk_inherited_weights(kind, settings) + 1) +
                          (kind->layers.count ? sizeof(sk_genome) + flat
-                                             : sk_genome_bytes_with(links + SK_MOST_NEW_LINKS)),
+                                             : sk_genome_bytes_with(links + SK_MOST_NEW_LINKS, hidden + 1)),
                  network = brains->wide_kinds >> k & 1 ? sk_tiled_bytes(kind, &brains->tilings[k])
                            : kind->layers.count
                                ? flat + sk_tail_bytes(kind)
-                               : sk_network_bytes_for(links + SK_MOST_NEW_LINKS,
-                                                      links + SK_MOST_NEW_LINKS + kind->outputs) +
+                               : sk_network_bytes_for(links + SK_MOST_NEW_LINKS, hidden + 1 + kind->outputs) +
                                      sk_tail_bytes(kind);
     return (int)SK_ROUND_UP(SK_MAX(entry, network), 16);
 }

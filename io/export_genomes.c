@@ -153,10 +153,8 @@ void sk_export_genomes(const sk_export *export) {
 static cJSON *as_moonai(const sk_champions *champion, register_of *nodes, register_of *links) {
     const sk_genome *genome = champion->genome;
     sk_genome *small = sk_genome_with_links(genome);
-    for (sk_link *link = small->links; link < small->links + small->link_count; link++) {
-        link->from = small_id(nodes, genome, link->from);
-        link->to = small_id(nodes, genome, link->to);
-    }
+    sk_node *ids = sk_genome_hidden_ids(small);
+    for (int h = 0; h < small->hidden; h++) ids[h] = small_id(nodes, genome, ids[h]);
     cJSON *object = cJSON_CreateObject();
     add_number(object, "generation", champion->row.key.generation);
     add_number(object, "fitness", champion->row.fitness);

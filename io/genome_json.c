@@ -1,6 +1,5 @@
 #include "io/genome_json.h"
 
-#include "brain/links.h"
 #include "config/config.h"
 #include "core/hash.h"
 #include "core/memory.h"
@@ -19,8 +18,6 @@ static cJSON *add_object(cJSON *list) {
 
 void sk_genome_to_json(const sk_genome *genome, bool numbered, cJSON *object) {
     const int fixed = sk_genome_fixed_nodes(genome);
-    sk_node *hidden = SK_NEW(sk_node, genome->hidden);
-    sk_genome_hidden_nodes(genome, hidden);
     cJSON *nodes = cJSON_AddArrayToObject(object, "nodes"),
           *links = cJSON_AddArrayToObject(object, "connections");
     for (int i = 0; i < sk_genome_nodes(genome); i++) {
@@ -29,7 +26,7 @@ void sk_genome_to_json(const sk_genome *genome, bool numbered, cJSON *object) {
                          : i < fixed           ? SK_NODE_OUTPUT
                                                : SK_NODE_HIDDEN;
         cJSON *node = add_object(nodes);
-        cJSON_AddItemToObject(node, "id", sk_json_whole(i < fixed ? (sk_node)i : hidden[i - fixed]));
+        cJSON_AddItemToObject(node, "id", sk_json_whole(sk_genome_id(genome, i)));
         cJSON_AddItemToObject(node, "type",
                               numbered ? sk_json_real(type) : cJSON_CreateString(type_names[type]));
     }
@@ -41,7 +38,6 @@ void sk_genome_to_json(const sk_genome *genome, bool numbered, cJSON *object) {
         cJSON_AddItemToObject(item, "weight", sk_json_real(link.weight));
         cJSON_AddBoolToObject(item, "enabled", link.enabled != 0);
     }
-    free(hidden);
     const sk_heritage *heritage = &genome->heritage;
     if (heritage->depth) cJSON_AddItemToObject(object, "depth", sk_json_real(heritage->depth));
     cJSON *traits = heritage->trait_count ? cJSON_AddArrayToObject(object, "traits") : NULL;

@@ -1,9 +1,9 @@
 /* A genome whose genes need no coordination between islands.
  *
- * Nodes are numbered inputs first, then the bias, then the outputs. A hidden node's id is a hash of
- * the link that it split, so the same split gives the same node on any island. A link is its
- * (from, to) pair. Unless its brain is recurrent, its links, disabled ones included, never form a cycle, and
- * none leaves an output.
+ * Nodes are numbered inputs first, then the bias, then the outputs, and then the hidden nodes by ascending
+ * id. A hidden node's id is a hash of the link that it split, so the same split gives the same node on any
+ * island. Any other node's id is its number. A link is its (from, to) pair. Unless its brain is recurrent, a
+ * genome's links, disabled ones included, never form a cycle, and none leaves an output.
  *
  * A genome of layers is flat: it holds only an array of weights, and shares its links with all of its shape
  * (layers.h). It is recorded and exported as if it had them, and hashed so too unless it is a vector. */
@@ -15,12 +15,23 @@
 
 typedef uint64_t sk_node; /* below 2^53, so that doubles hold it */
 
+enum { SK_MOST_NODES = INT16_MAX };
+
+/* A link as files and digests have it: between the ids of two nodes. */
 typedef struct {
     sk_node to, from;
     float weight;
     uint32_t born : 31; /* generation */
     uint32_t enabled : 1;
 } sk_link;
+
+/* A link as a genome holds it, in half the room: between the numbers of two nodes. */
+typedef struct {
+    uint16_t from, to;
+    float weight;
+    uint32_t born : 31;
+    uint32_t enabled : 1;
+} sk_gene;
 
 /* What is inherited beside the brain. */
 typedef struct {
@@ -42,12 +53,14 @@ typedef struct sk_genome {
     int inputs, outputs; /* inputs do not count the bias */
     int hidden;
     int link_count;
-    sk_link links[]; /* sorted by (to, from). A flat genome has an sk_network here instead */
+    /* Sorted by (to, from), and followed by the hidden nodes' ids. A flat genome has an sk_network here
+     * instead. */
+    sk_gene genes[];
 } sk_genome;
 
 /* A flat genome is a network already, for a kind that adds nothing to its networks. */
 SK_RULE const sk_network *sk_genome_network(const sk_genome *flat) {
-    return (const sk_network *)(const void *)flat->links;
+    return (const sk_network *)(const void *)flat->genes;
 }
 /* (link_count), in the order of evaluation. */
 SK_RULE float *sk_genome_weights(const sk_genome *flat) {
@@ -57,26 +70,6 @@ SK_RULE float *sk_genome_weights(const sk_genome *flat) {
 /* A vector is a flat genome with no inputs. */
 static inline bool sk_genome_is_vector(const sk_genome *genome) {
     return genome->shape && !genome->inputs;
-}
-
-/* These three serve any genome, flat or not. */
-SK_RULE size_t sk_genome_bytes(const sk_genome *genome) {
-    return sizeof *genome + (genome->shape ? (size_t)sk_genome_network(genome)->bytes
-                                           : (size_t)genome->link_count * sizeof(sk_link));
-}
-SK_RULE float *sk_genome_weight(const sk_genome *genome, int link) {
-    if (!genome->shape) return (float *)&genome->links[link].weight;
-    const int at = link - genome->shape->output_links;
-    return sk_genome_weights(genome) + (at < 0 ? at + genome->link_count : at);
-}
-SK_RULE sk_link sk_genome_link(const sk_genome *genome, int index) {
-    sk_link link = (genome->shape ? genome->shape->wiring : genome)->links[index];
-    link.weight = *sk_genome_weight(genome, index);
-    return link;
-}
-
-SK_RULE int sk_link_order(const sk_link *a, const sk_link *b) {
-    return a->to != b->to ? SK_ORDER(a->to, b->to) : SK_ORDER(a->from, b->from);
 }
 
 SK_RULE int sk_genome_fixed_nodes(const sk_genome *genome) {
@@ -89,19 +82,53 @@ SK_RULE bool sk_genome_is_hidden(const sk_genome *genome, sk_node node) {
     return node >= (sk_node)sk_genome_fixed_nodes(genome);
 }
 
-SK_RULE size_t sk_genome_bytes_with(int links) {
-    return sizeof(sk_genome) + (size_t)links * sizeof(sk_link);
+/* Of a genome that is not flat. */
+SK_RULE size_t sk_genome_bytes_with(int links, int hidden) {
+    return sizeof(sk_genome) + SK_ROUND_UP((size_t)links * sizeof(sk_gene), sizeof(sk_node)) +
+           (size_t)hidden * sizeof(sk_node);
+}
+
+/* The rest serve any genome, flat or not. */
+SK_RULE size_t sk_genome_bytes(const sk_genome *genome) {
+    return genome->shape ? sizeof *genome + (size_t)sk_genome_network(genome)->bytes
+                         : sk_genome_bytes_with(genome->link_count, genome->hidden);
+}
+SK_RULE const sk_genome *sk_genome_wiring(const sk_genome *genome) {
+    return genome->shape ? genome->shape->wiring : genome;
+}
+/* (hidden), ascending. */
+SK_RULE sk_node *sk_genome_hidden_ids(const sk_genome *genome) {
+    return (sk_node *)((char *)sk_genome_wiring(genome) + sk_genome_bytes_with(genome->link_count, 0));
+}
+SK_RULE sk_node sk_genome_id(const sk_genome *genome, int node) {
+    const int fixed = sk_genome_fixed_nodes(genome);
+    return node < fixed ? (sk_node)node : sk_genome_hidden_ids(genome)[node - fixed];
+}
+SK_RULE float *sk_genome_weight(const sk_genome *genome, int link) {
+    if (!genome->shape) return (float *)&genome->genes[link].weight;
+    const int at = link - genome->shape->output_links;
+    return sk_genome_weights(genome) + (at < 0 ? at + genome->link_count : at);
+}
+SK_RULE sk_link sk_genome_link(const sk_genome *genome, int index) {
+    const sk_gene *gene = sk_genome_wiring(genome)->genes + index;
+    const sk_link link = {sk_genome_id(genome, gene->to), sk_genome_id(genome, gene->from),
+                          *sk_genome_weight(genome, index), gene->born, gene->enabled};
+    return link;
+}
+
+SK_RULE int sk_link_order(const sk_link *a, const sk_link *b) {
+    return a->to != b->to ? SK_ORDER(a->to, b->to) : SK_ORDER(a->from, b->from);
 }
 
 SK_RULE int sk_genome_enabled_links(const sk_genome *genome) {
     if (genome->shape) return genome->link_count;
     int count = 0;
-    for (int i = 0; i < genome->link_count; i++) count += genome->links[i].enabled;
+    for (int i = 0; i < genome->link_count; i++) count += genome->genes[i].enabled;
     return count;
 }
 
-/* A genome with this many links, which are all zero. */
-sk_genome *sk_genome_blank(int inputs, int outputs, int links);
+/* A genome whose links and ids are all zero. */
+sk_genome *sk_genome_blank(int inputs, int outputs, int hidden, int links);
 /* Every input and the bias linked to every output, with weights of 0. */
 sk_genome *sk_genome_full(int inputs, int outputs);
 sk_genome *sk_genome_copy(const sk_genome *genome);
@@ -110,6 +137,9 @@ sk_genome *sk_genome_with_links(const sk_genome *genome);
 /* From links in any order. NULL, with the cause in *fault, unless they make a sound genome. */
 sk_genome *sk_genome_from_links(int inputs, int outputs, const sk_link *links, int count, bool may_loop,
                                 const char **fault);
+/* The same from links in their order, which may loop. */
+sk_genome *sk_genome_from_sorted_links(int inputs, int outputs, const sk_link *links, int count,
+                                       const char **fault);
 
 uint64_t sk_genome_hash(const sk_genome *genome);
 void sk_genome_pack(const sk_genome *genome, sk_buffer *bytes);

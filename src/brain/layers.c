@@ -4,11 +4,11 @@
 
 #include <stdatomic.h>
 
-static sk_node node_of(const sk_form *form, int value) {
+static uint16_t node_of(const sk_form *form, int value) {
     const int first_output = form->inputs + 1 + form->layers.hidden;
-    return (sk_node)(value <= form->inputs  ? value
-                     : value < first_output ? value + form->outputs
-                                            : value - form->layers.hidden);
+    return (uint16_t)(value <= form->inputs  ? value
+                      : value < first_output ? value + form->outputs
+                                             : value - form->layers.hidden);
 }
 
 static int fan_in(const sk_layer *layer) {
@@ -24,15 +24,16 @@ static int source_of(const sk_layer *layer, int bias, int n) {
 
 static sk_shape make_shape(const sk_form *form) {
     const sk_layers *layers = &form->layers;
-    sk_genome *genome = sk_genome_blank(form->inputs, form->outputs, layers->weights);
-    genome->hidden = layers->hidden;
+    sk_genome *genome = sk_genome_blank(form->inputs, form->outputs, layers->hidden, layers->weights);
+    for (int h = 0; h < layers->hidden; h++)
+        sk_genome_hidden_ids(genome)[h] = (sk_node)sk_genome_fixed_nodes(genome) + (sk_node)h;
     const int output_links = layers->weights - layers->layer[layers->count - 1].first_weight;
     int link = output_links;
     for (const sk_layer *layer = layers->layer; layer < layers->layer + layers->count; layer++)
         for (int node = 0; node < layer->size; node++)
             for (int n = 0; n < fan_in(layer); n++)
-                genome->links[link++ % layers->weights] =
-                    (sk_link){.to = node_of(form, layer->first + node),
+                genome->genes[link++ % layers->weights] =
+                    (sk_gene){.to = node_of(form, layer->first + node),
                               .from = node_of(form, source_of(layer, form->inputs, n)),
                               .enabled = true};
     return (sk_shape){genome, output_links};
@@ -84,22 +85,17 @@ sk_genome *sk_layers_genome(const sk_form *form) {
 
 bool sk_layers_flatten(sk_genome **genome, const sk_form *form) {
     sk_genome *flat = sk_layers_genome(form);
-    const sk_link *given = (*genome)->links, *wanted = flat->shape->wiring->links;
     bool same = (*genome)->link_count == flat->link_count && (*genome)->inputs == flat->inputs &&
                 (*genome)->outputs == flat->outputs;
     for (int i = 0; same && i < flat->link_count; i++) {
-        same = !sk_link_order(&given[i], &wanted[i]) && given[i].enabled &&
-               fabsf(given[i].weight) <= SK_MOST_WEIGHT;
-        *sk_genome_weight(flat, i) = given[i].weight;
+        const sk_link given = sk_genome_link(*genome, i), wanted = sk_genome_link(flat, i);
+        same = !sk_link_order(&given, &wanted) && given.enabled;
+        *sk_genome_weight(flat, i) = given.weight;
     }
     flat->heritage = (*genome)->heritage;
     free(same ? *genome : flat);
     if (same) *genome = flat;
     return same;
-}
-
-void sk_layers_compile(const sk_genome *genome, const sk_layers *layers, sk_network *network) {
-    memcpy(network, sk_genome_network(genome), sk_layers_room(layers));
 }
 
 void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights, ptrdiff_t stride) {

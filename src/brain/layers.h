@@ -22,7 +22,6 @@ SK_RULE int sk_layers_frozen(const sk_layers *layers) {
 SK_RULE size_t sk_layers_room(const sk_layers *layers) {
     return sizeof(sk_network) + (size_t)SK_ROUND_UP(layers->weights, 2) * sizeof(float);
 }
-void sk_layers_compile(const sk_genome *genome, const sk_layers *layers, sk_network *network);
 /* Copies weights that lie `stride` floats apart into the genome. */
 void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights, ptrdiff_t stride);
 /* The values that weight `w` joins. */

@@ -30,24 +30,23 @@ SK_RULE void sk_vary_draw(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
     }
 }
 
-SK_RULE bool sk_links_match(const sk_link *a, const sk_link *b) {
-    return !((a->to ^ b->to) | (a->from ^ b->from));
-}
-
 SK_RULE void sk_vary_cross_links(sk_genome *child, const sk_genome *fitter, const sk_genome *other,
-                                 const sk_neat *neat, sk_rng *rng) {
-    const sk_link *ours = fitter->links, *theirs = other->links, *end = theirs + other->link_count;
+                                 const sk_neat *neat, sk_rng *rng, sk_walk *walk) {
+    const sk_gene *ours = fitter->genes, *theirs = other->genes, *end = theirs + other->link_count;
+    const uint16_t *numbers = walk->numbers;
     uint32_t coins = 0;
+    sk_genome_align(fitter, other, walk->numbers);
     for (int i = 0, links = fitter->link_count; i < links; i++, ours++, coins >>= 1) {
+        const uint32_t key = sk_our_key(ours);
         if (i % 32 == 0) coins = sk_rng_word(rng);
-        if (__builtin_expect(theirs == end || !sk_links_match(theirs, ours), 0)) {
-            while (theirs < end && sk_link_order(theirs, ours) < 0) theirs++;
-            if (theirs == end || !sk_links_match(theirs, ours)) continue;
+        if (__builtin_expect(theirs == end || sk_their_key(theirs, numbers) != key, 0)) {
+            while (theirs < end && sk_their_key(theirs, numbers) < key) theirs++;
+            if (theirs == end || sk_their_key(theirs, numbers) != key) continue;
         }
         const uint32_t swapped = -(coins & 1), weight = sk_bits(ours->weight);
-        child->links[i].weight = sk_from_bits(weight ^ ((weight ^ sk_bits(theirs->weight)) & swapped));
+        child->genes[i].weight = sk_from_bits(weight ^ ((weight ^ sk_bits(theirs->weight)) & swapped));
         if (!(ours->enabled & theirs->enabled))
-            child->links[i].enabled = isnan(neat->disable_inherit_rate)
+            child->genes[i].enabled = isnan(neat->disable_inherit_rate)
                                           ? (swapped ? theirs : ours)->enabled
                                           : !sk_rng_chance(rng, neat->disable_inherit_rate);
         theirs++;
@@ -57,12 +56,12 @@ SK_RULE void sk_vary_cross_links(sk_genome *child, const sk_genome *fitter, cons
 /* Crosses `child`, which is a copy of the fitter parent, with the other parent. The child keeps its
  * structure, so that no cycle can form. */
 SK_RULE void sk_vary_mix(sk_genome *child, const sk_genome *fitter, const sk_genome *other,
-                         const sk_neat *neat, sk_rng *rng) {
+                         const sk_neat *neat, sk_rng *rng, sk_walk *walk) {
     if (child->shape) sk_weights_cross(child, other, rng);
     SK_ALONE(rng) {
         const int frozen = child->shape ? sk_layers_frozen(&neat->form.layers) : 0;
         for (int w = 0; w < frozen; w++) sk_genome_weights(child)[w] = sk_genome_weights(fitter)[w];
-        if (!child->shape) sk_vary_cross_links(child, fitter, other, neat, rng);
+        if (!child->shape) sk_vary_cross_links(child, fitter, other, neat, rng, walk);
         const uint32_t coins = child->heritage.trait_count ? sk_rng_word(rng) : 0;
         for (int t = 0; t < child->heritage.trait_count; t++) {
             const unsigned coin = coins >> t & 1, ours = fitter->heritage.traits[t],
@@ -87,7 +86,7 @@ SK_RULE float sk_vary_power(const sk_neat *neat, const sk_heritage *own) {
 SK_RULE void sk_vary_weights(sk_genome *genome, const sk_neat *neat, sk_rng *rng) {
     const sk_mutation how = sk_mutation_of(neat, &genome->heritage, sk_vary_power(neat, &genome->heritage));
     if (!genome->shape) {
-        sk_weights_mutate(&genome->links->weight, sizeof(sk_link) / sizeof(float), genome->link_count, how,
+        sk_weights_mutate(&genome->genes->weight, sizeof(sk_gene) / sizeof(float), genome->link_count, how,
                           rng);
         return;
     }
@@ -118,8 +117,8 @@ SK_RULE void sk_vary_heritage(sk_heritage *heritage, const sk_neat *neat, sk_rng
 }
 
 SK_RULE bool sk_vary_may_split(const sk_genome *genome, int link, const sk_neat *neat) {
-    return genome->links[link].enabled &&
-           (neat->split_bias_links || genome->links[link].from != (sk_node)genome->inputs);
+    return genome->genes[link].enabled &&
+           (neat->split_bias_links || genome->genes[link].from != genome->inputs);
 }
 
 SK_RULE sk_genome *sk_vary_add_node(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng) {
@@ -133,27 +132,24 @@ SK_RULE sk_genome *sk_vary_add_node(sk_genome *genome, const sk_neat *neat, int 
 
 SK_RULE sk_genome *sk_vary_add_link(sk_genome *genome, const sk_neat *neat, int generation, sk_rng *rng,
                                     sk_walk *walk) {
-    sk_node *hidden = walk->nodes;
-    sk_genome_hidden_nodes(genome, hidden);
     const bool loops = sk_form_loops(&neat->form);
     const int first_output = genome->inputs + 1, sources = first_output + (loops ? genome->outputs : 0);
     for (int attempt = 0; attempt < neat->add_connection_tries; attempt++) {
-        int a = sk_rng_below(rng, sources + genome->hidden);
-        int b = sk_rng_below(rng, genome->outputs + genome->hidden);
-        sk_node from = a < sources ? (sk_node)a : hidden[a - sources];
-        sk_node to = b < genome->outputs ? (sk_node)first_output + (sk_node)b : hidden[b - genome->outputs];
+        const int drawn = sk_rng_below(rng, sources + genome->hidden);
+        const int from = drawn < sources ? drawn : sk_genome_fixed_nodes(genome) + drawn - sources;
+        const int to = first_output + sk_rng_below(rng, genome->outputs + genome->hidden);
         if (sk_genome_has_link(genome, from, to) ||
-            (!loops && a >= sources && sk_genome_reaches(genome, to, from, walk)))
+            (!loops && drawn >= sources && sk_genome_reaches(genome, to, from, walk)))
             continue;
-        float weight = sk_rng_within(rng, neat->initial_weight_range);
-        return sk_genome_add_link(genome, sk_link_make(from, to, weight, generation));
+        genome = sk_genome_make_room(genome, 1, 0);
+        sk_genome_add_link(genome, from, to, sk_rng_within(rng, neat->initial_weight_range), generation);
+        break;
     }
     return genome;
 }
 
-SK_RULE void sk_vary_delete_node(sk_genome *genome, sk_rng *rng, sk_walk *walk) {
-    sk_genome_hidden_nodes(genome, walk->nodes);
-    const sk_node node = walk->nodes[sk_rng_below(rng, genome->hidden)];
+SK_RULE void sk_vary_delete_node(sk_genome *genome, sk_rng *rng) {
+    const int node = sk_genome_fixed_nodes(genome) + sk_rng_below(rng, genome->hidden);
     const int first = sk_genome_seek(genome, 0, node);
     sk_genome_delete(genome, first, sk_genome_seek(genome, 0, node + 1) - first);
 }
@@ -171,9 +167,9 @@ SK_RULE sk_structure_rates sk_structure_rates_of(const sk_neat *neat, const sk_h
 }
 
 /* A rate of 0 takes no draw, so that a run without deletion keeps its random stream. */
-SK_RULE void sk_vary_delete(sk_genome *genome, sk_structure_rates rates, sk_rng *rng, sk_walk *walk) {
+SK_RULE void sk_vary_delete(sk_genome *genome, sk_structure_rates rates, sk_rng *rng) {
     if (rates.delete_node > 0 && sk_rng_chance(rng, rates.delete_node) && genome->hidden)
-        sk_vary_delete_node(genome, rng, walk);
+        sk_vary_delete_node(genome, rng);
     if (rates.delete_connection > 0 && sk_rng_chance(rng, rates.delete_connection) && genome->link_count)
         sk_genome_delete(genome, sk_rng_below(rng, genome->link_count), 1);
 }
@@ -184,10 +180,10 @@ SK_RULE sk_genome *sk_vary_structure(sk_genome *genome, const sk_neat *neat, sk_
     if (sk_rng_chance(rng, rates.add_connection))
         genome = sk_vary_add_link(genome, neat, generation, rng, walk);
     if (sk_rng_chance(rng, rates.toggle) && genome->link_count) {
-        sk_link *link = &genome->links[sk_rng_below(rng, genome->link_count)];
-        link->enabled = !link->enabled;
+        sk_gene *gene = &genome->genes[sk_rng_below(rng, genome->link_count)];
+        gene->enabled = !gene->enabled;
     }
-    sk_vary_delete(genome, rates, rng, walk);
+    sk_vary_delete(genome, rates, rng);
     return genome;
 }
 

@@ -14,7 +14,8 @@ sk_genome *sk_vary_found(int inputs, int outputs, const sk_neat *neat, sk_rng *r
 
 sk_genome *sk_vary_cross(const sk_genome *fitter, const sk_genome *other, const sk_neat *neat, sk_rng *rng) {
     sk_genome *child = sk_genome_copy(fitter);
-    sk_vary_mix(child, fitter, other, neat, rng);
+    sk_walk walk;
+    sk_vary_mix(child, fitter, other, neat, rng, &walk);
     return child;
 }
 
@@ -25,7 +26,7 @@ sk_genome *sk_vary_mutate(sk_genome *genome, const sk_neat *neat, int generation
 
 static uint32_t newest(const sk_genome *genome) {
     uint32_t born = 0;
-    for (int i = 0; i < genome->link_count; i++) born = SK_MAX(born, (uint32_t)genome->links[i].born);
+    for (int i = 0; i < genome->link_count; i++) born = SK_MAX(born, (uint32_t)genome->genes[i].born);
     return born;
 }
 
@@ -42,16 +43,19 @@ double sk_vary_least_distance(const sk_genome *a, const sk_genome *b, const sk_n
 double sk_vary_distance(const sk_genome *a, const sk_genome *b, const sk_neat *neat) {
     if (a->shape)
         return plus_traits(neat->c3_weight * sk_weights_difference(a, b) / a->link_count, a, b, neat);
-    const sk_link *x = a->links, *x_end = x + a->link_count, *y = b->links, *y_end = y + b->link_count;
+    const sk_gene *x = a->genes, *x_end = x + a->link_count, *y = b->genes, *y_end = y + b->link_count;
+    uint16_t numbers[SK_MOST_NODES];
+    sk_genome_align(a, b, numbers);
     uint32_t newest_a = UINT32_MAX, newest_b = UINT32_MAX; /* found when they are first needed */
     int matched = 0, excess = 0;
     double difference = 0;
     for (;;) {
-        const sk_link *start = x, *stop = x + SK_MIN(x_end - x, y_end - y);
-        for (; x < stop && sk_links_match(x, y); x++, y++) difference += fabsf(x->weight - y->weight);
+        const sk_gene *start = x, *stop = x + SK_MIN(x_end - x, y_end - y);
+        for (; x < stop && sk_our_key(x) == sk_their_key(y, numbers); x++, y++)
+            difference += fabsf(x->weight - y->weight);
         matched += (int)(x - start);
         if (x == x_end && y == y_end) break;
-        if (y == y_end || (x < x_end && sk_link_order(x, y) < 0))
+        if (y == y_end || (x < x_end && sk_our_key(x) < sk_their_key(y, numbers)))
             excess += (uint32_t)x++->born > (newest_b = newest_b == UINT32_MAX ? newest(b) : newest_b);
         else
             excess += (uint32_t)y++->born > (newest_a = newest_a == UINT32_MAX ? newest(a) : newest_a);

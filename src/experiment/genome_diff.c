@@ -30,14 +30,19 @@ static void add_link(const sk_link *a, const sk_link *b, sk_buffer *lines) {
     sk_buffer_printf(lines, "\n");
 }
 
+/* It comes after every link of a genome. */
+#define LAST_LINK ((sk_link){.to = UINT64_MAX})
+
 static void compare_links(const sk_genome *a, const sk_genome *b, sk_buffer *lines) {
     sk_buffer rows = {0};
     int shared = 0, changed = 0;
     for (int i = 0, j = 0; i < a->link_count || j < b->link_count;) {
-        const int order = i == a->link_count   ? 1
-                          : j == b->link_count ? -1
-                                               : sk_link_order(&a->links[i], &b->links[j]);
-        const sk_link *x = order <= 0 ? &a->links[i++] : NULL, *y = order >= 0 ? &b->links[j++] : NULL;
+        const sk_link ours = i < a->link_count ? sk_genome_link(a, i) : LAST_LINK,
+                      theirs = j < b->link_count ? sk_genome_link(b, j) : LAST_LINK;
+        const int order = sk_link_order(&ours, &theirs);
+        const sk_link *x = order <= 0 ? &ours : NULL, *y = order >= 0 ? &theirs : NULL;
+        i += order <= 0;
+        j += order >= 0;
         const bool differ = order || x->weight != y->weight || x->enabled != y->enabled;
         shared += !order;
         changed += !order && differ;

@@ -1,6 +1,6 @@
 #include "experiment/scripted.h"
 
-#include "brain/links.h"
+#include "brain/genome.h"
 #include "config/part.h"
 #include "world/plan.h"
 
@@ -12,8 +12,8 @@ static bool eats(const sk_kind *eater, int eaten) {
     return false;
 }
 
-static sk_genome *link_up(sk_genome *genome, int from, int to, float weight) {
-    return sk_genome_add_link(genome, (sk_link){(sk_node)to, (sk_node)from, weight, 0, true});
+static void link_up(sk_buffer *links, int from, int to, float weight) {
+    SK_PUT(links, ((sk_link){(sk_node)to, (sk_node)from, weight, 0, true}));
 }
 
 /* A relu output o stands for 2 o - 1, so a wish w is exactly the sum 0.5 + 0.5 w. The hidden node is 1
@@ -38,20 +38,22 @@ sk_genome *sk_scripted_make(sk_scenario *scenario, int k) {
             (sk_sense){.sense = sk_part_number(sk_sense_names, "energy"), .kind = SK_NONE};
 
     const int output = bias + 1, idle = output + sk_output_count(kind);
-    sk_genome *genome = sk_genome_full(bias, sk_output_count(kind));
-    genome->link_count = 0;
-    genome->hidden = 1;
-    genome = link_up(genome, bias, idle, 1);
+    sk_buffer links = {0};
+    link_up(&links, bias, idle, 1);
     for (int axis = 0; axis < AXES; axis++) {
-        genome = link_up(genome, bias, output + axis, 0.5f);
-        genome = link_up(genome, idle, output + axis, 0.5f * straight[axis]);
+        link_up(&links, bias, output + axis, 0.5f);
+        link_up(&links, idle, output + axis, 0.5f * straight[axis]);
     }
     for (int s = 0; s < kind->sense_count && kind->senses[s].kind != SK_NONE; s++) {
         const int other = kind->senses[s].kind, input = s * INPUTS_PER_SENSE;
         const int pull = eats(kind, other) - 2 * eats(&scenario->kinds[other], k);
-        genome = link_up(genome, input + CLOSENESS, idle, -SK_MOST_WEIGHT);
+        link_up(&links, input + CLOSENESS, idle, -SK_MOST_WEIGHT);
         for (int axis = 0; axis < AXES; axis++)
-            genome = link_up(genome, input + axis, output + axis, 0.5f * (float)pull);
+            link_up(&links, input + axis, output + axis, 0.5f * (float)pull);
     }
+    const char *fault;
+    sk_genome *genome = sk_genome_from_links(bias, sk_output_count(kind), (const sk_link *)links.data,
+                                             (int)(links.size / sizeof(sk_link)), false, &fault);
+    sk_buffer_free(&links);
     return genome;
 }

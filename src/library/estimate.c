@@ -143,7 +143,7 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     sum->creatures += slots * scenario->worlds;
     /* Genomes of two generations, or of all who live in one, and networks in two forms. */
     const double genomes = 2 + (scenario->birth_interval ? turnover_of(scenario, &scenario->kinds[k]) : 0);
-    const double gene = kind->layers.count ? sizeof(float) : sizeof(sk_link),
+    const double gene = kind->layers.count ? sizeof(float) : sizeof(sk_gene),
                  term = kind->layers.count ? sizeof(float) : sizeof(sk_term);
     sum->memory += count * (genomes * (sizeof(sk_individual) + links * gene) + links * term) + networks;
     const double lives = slots * scenario->worlds, dealt = scenario->deals ? lives : 0;

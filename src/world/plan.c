@@ -21,7 +21,7 @@ sk_network *sk_plan_compile(const sk_plan *plan, int k, const sk_genome *genome,
     sk_network *network = memory ? memory : sk_resize(NULL, sk_plan_network_room(kind, genome), 1);
     sk_walk walk;
     if (kind->layers.count)
-        sk_layers_compile(genome, &kind->layers, network);
+        memcpy(network, sk_genome_network(genome), sk_layers_room(&kind->layers));
     else
         sk_compile_links(kind, genome, network, &walk);
     sk_compile_tail(plan, kind, genome, network);

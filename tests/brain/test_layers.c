@@ -18,10 +18,7 @@ static sk_config *brain(const char *shape) {
 }
 
 static void lay_out(const sk_genome *genome, const sk_form *form, float *weights) {
-    sk_network *network = sk_alloc(sk_layers_room(&form->layers), 1);
-    sk_layers_compile(genome, &form->layers, network);
-    memcpy(weights, sk_network_weights(network), (size_t)form->layers.weights * sizeof *weights);
-    free(network);
+    memcpy(weights, sk_genome_weights(genome), (size_t)form->layers.weights * sizeof *weights);
 }
 
 START_TEST(two_layers_give_the_hand_worked_outputs) {
@@ -29,7 +26,7 @@ START_TEST(two_layers_give_the_hand_worked_outputs) {
     const sk_form *form = &config->scenarios[0]->kinds[0].neat.form;
     /* Nodes 0 to 3 are inputs, 4 the bias, 5 and 6 outputs, and 7 and 8 hidden. */
     static const struct {
-        sk_node from, to;
+        int from, to;
         float weight;
     } links[] = {{0, 7, -0.3f}, {1, 7, 0.8f}, {4, 7, 0.5f}, {2, 8, -1}, {4, 8, 0.1f},
                  {7, 5, 2},     {8, 5, 9},    {4, 5, -1},   {7, 6, -1}};
@@ -137,7 +134,7 @@ START_TEST(a_flat_genome_is_hashed_unpacked_varied_and_compared_as_if_it_had_lin
     sk_genome *again = sk_genome_unpack(&packed, &neat.form), *old = sk_genome_unpack(&packed, &neat.form);
     ck_assert_mem_eq(again, child, sk_genome_bytes(child));
     ck_assert_mem_eq(old, child, sk_genome_bytes(child));
-    linked->links[_i % linked->link_count].enabled = false;
+    linked->genes[_i % linked->link_count].enabled = false;
     ck_assert(!sk_layers_flatten(&linked, &neat.form));
     sk_genome *all[] = {a, b, linked_a, linked_b, child, linked, again, old};
     for (int i = 0; i < SK_COUNT(all); i++) free(all[i]);

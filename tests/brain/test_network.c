@@ -45,9 +45,11 @@ START_TEST(a_hand_worked_network_gives_its_value) {
 static double value_of(const sk_genome *genome, sk_node node, const float *inputs, int function) {
     if (node <= (sk_node)genome->inputs) return node < (sk_node)genome->inputs ? inputs[node] : 1;
     double sum = 0;
-    for (const sk_link *link = genome->links; link < genome->links + genome->link_count; link++)
-        if (link->to == node && link->enabled)
-            sum += link->weight * value_of(genome, link->from, inputs, function);
+    for (int i = 0; i < genome->link_count; i++) {
+        const sk_link link = sk_genome_link(genome, i);
+        if (link.to == node && link.enabled)
+            sum += link.weight * value_of(genome, link.from, inputs, function);
+    }
     return function == SK_SIGMOID ? 1 / (1 + exp(-2 * sum)) : function == SK_TANH ? tanh(sum) : fmax(sum, 0);
 }
 
@@ -90,12 +92,10 @@ START_TEST(compiled_and_bundled_networks_compute_their_genomes) {
 START_TEST(the_same_split_gives_the_same_node_and_a_second_gives_another) {
     sk_genome *a = sk_genome_split(sk_genome_full(2, 1), 1, 4);
     sk_genome *b = sk_genome_split(sk_genome_split(sk_genome_full(2, 1), 0, 7), 1, 9);
-    sk_node in_a[2] = {0};
-    sk_genome_hidden_nodes(a, in_a);
-    ck_assert(sk_genome_has_link(b, 1, in_a[0]) && sk_genome_has_link(b, in_a[0], 3));
+    const int in_b = sk_genome_number(b, sk_genome_id(a, 4));
+    ck_assert(sk_genome_has_link(b, 1, in_b) && sk_genome_has_link(b, in_b, 3));
     a = sk_genome_split(a, 1, 5);
-    sk_genome_hidden_nodes(a, in_a);
-    ck_assert(a->hidden == 2 && in_a[0] != in_a[1]);
+    ck_assert(a->hidden == 2 && sk_genome_id(a, 4) < sk_genome_id(a, 5));
     free(a);
     free(b);
 }
@@ -108,6 +108,7 @@ START_TEST(unsound_genomes_are_refused_by_cause) {
                  {{{3, 0, 1, 0, true}, {3, 0, 2, 0, true}}, "repeated"},
                  {{{3, 0, 1, 0, true}, {1, 0, 1, 0, true}}, "into an input"},
                  {{{3, 0, NAN, 0, true}, {3, 1, 1, 0, true}}, "weight"},
+                 {{{3, 0, 1, 0, true}, {3, 50, 1, 0, true}}, "no link into it"},
                  {{{3, 0, 1, 0, true}, {50, 3, 1, 0, true}}, "leaves an output"}};
     for (int i = 0; i < SK_COUNT(cases); i++) {
         const char *fault;
@@ -123,7 +124,7 @@ START_TEST(a_packed_genome_comes_back_whole_and_a_cut_one_does_not) {
     const sk_form form = {.inputs = 5, .outputs = 2};
     sk_genome *again = sk_genome_unpack(&(sk_cursor){.data = bytes.data, .left = bytes.size}, &form);
     ck_assert(again && genome->hidden > 5);
-    ck_assert_mem_eq(again, genome, sizeof *genome + (size_t)genome->link_count * sizeof(sk_link));
+    ck_assert_mem_eq(again, genome, sk_genome_bytes(genome));
     for (size_t size = 0; size < bytes.size; size += 3)
         ck_assert_ptr_null(sk_genome_unpack(&(sk_cursor){.data = bytes.data, .left = size}, &form));
     sk_buffer_free(&bytes);
@@ -131,10 +132,23 @@ START_TEST(a_packed_genome_comes_back_whole_and_a_cut_one_does_not) {
     free(again);
 }
 
+/* The release hashed its links as they lay in memory, after four counts. */
+START_TEST(a_genome_hashes_as_its_links) {
+    sk_genome *genome = grown(_i, 9 * _i);
+    sk_buffer bytes = {0};
+    SK_PUT(&bytes, ((int[]){5, 2, genome->hidden, genome->link_count}));
+    for (int i = 0; i < genome->link_count; i++)
+        *(sk_link *)sk_buffer_grow(&bytes, sizeof(sk_link)) = sk_genome_link(genome, i);
+    ck_assert_uint_eq(sk_genome_hash(genome), sk_hash_bytes(0, bytes.data, bytes.size));
+    sk_buffer_free(&bytes);
+    free(genome);
+}
+
 void tests(TCase *all) {
     tcase_add_test(all, a_hand_worked_network_gives_its_value);
     tcase_add_loop_test(all, compiled_and_bundled_networks_compute_their_genomes, 0, 30);
     tcase_add_test(all, the_same_split_gives_the_same_node_and_a_second_gives_another);
+    tcase_add_loop_test(all, a_genome_hashes_as_its_links, 0, 10);
     tcase_add_test(all, unsound_genomes_are_refused_by_cause);
     tcase_add_loop_test(all, a_packed_genome_comes_back_whole_and_a_cut_one_does_not, 0, 10);
 }

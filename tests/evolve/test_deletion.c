@@ -2,6 +2,7 @@
 #include "brain/links.h"
 #include "core/memory.h"
 #include "evolve/vary.h"
+#include "support/networks.h"
 #include "support/support.h"
 
 /* The input feeds the output directly, through 10 and 11 in a row, and through 12, which the bias feeds too.
@@ -14,8 +15,16 @@ START_TEST(a_deletion_takes_the_nodes_that_it_cuts_off) {
                                   {6, 3}, {6, 3}, {4, 2}}; /* links and nodes */
     const char *fault;
     sk_genome *genome = sk_genome_from_links(1, 1, links, SK_COUNT(links), false, &fault);
-    sk_genome_delete(genome, sk_genome_seek(genome, links[_i].from, links[_i].to), 1);
-    ck_assert(!sk_genome_has_link(genome, links[_i].from, links[_i].to));
+    sk_genome_delete(genome,
+                     sk_genome_seek(genome, sk_genome_number(genome, links[_i].from),
+                                    sk_genome_number(genome, links[_i].to)),
+                     1);
+    for (int i = 0; i < genome->link_count; i++) {
+        const sk_link kept = sk_genome_link(genome, i);
+        int found = SK_NONE;
+        for (int l = 0; l < SK_COUNT(links); l++) found = sk_link_order(&kept, &links[l]) ? found : l;
+        ck_assert(found != SK_NONE && found != _i);
+    }
     ck_assert_int_eq(genome->link_count, left[_i][0]);
     ck_assert_int_eq(genome->hidden, left[_i][1]);
     free(genome);
@@ -31,15 +40,11 @@ START_TEST(genomes_stay_sound_and_small_under_deletion) {
     sk_genome *genome = sk_vary_found(neat->form.inputs, 2, neat, &rng);
     int loops = 0, hidden = 0;
     for (int round = 0; round < 3000; round++) {
-        const char *fault;
         genome = sk_vary_mutate(genome, neat, round, &rng);
-        sk_genome *again =
-            sk_genome_from_links(genome->inputs, 2, genome->links, genome->link_count, true, &fault);
-        ck_assert(again && again->hidden == genome->hidden && sk_genome_fits(genome, &neat->form) &&
+        ck_assert(is_as_its_links_make_it(genome, true) && sk_genome_fits(genome, &neat->form) &&
                   genome->link_count < 60);
         loops += !sk_genome_fits(genome, &(sk_form){.inputs = genome->inputs, .outputs = 2});
         hidden += genome->hidden;
-        free(again);
     }
     ck_assert(hidden > 0 && (loops > 0) == _i);
     free(genome);

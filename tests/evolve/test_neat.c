@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "evolve/vary.h"
 #include "optimiser/breeder.h"
+#include "support/networks.h"
 #include "support/support.h"
 
 static sk_neat neat_from(const char *settings) {
@@ -15,7 +16,7 @@ static sk_neat neat_from(const char *settings) {
 static void make_pair(sk_genome **a, sk_genome **b) {
     *a = sk_genome_split(sk_genome_split(sk_genome_full(2, 1), 0, 2), 1, 3);
     *b = sk_genome_split(sk_genome_split(sk_genome_full(2, 1), 0, 2), 2, 8);
-    for (int i = 0; i < 3; i++) (*b)->links[i].weight = (float)(i + 1);
+    for (int i = 0; i < 3; i++) (*b)->genes[i].weight = (float)(i + 1);
 }
 
 START_TEST(distance_is_as_worked_by_hand) {
@@ -38,9 +39,9 @@ START_TEST(a_child_has_the_fitter_structure_and_half_of_each_parents_weights) {
         sk_rng rng = sk_rng_make(1, 0, i);
         sk_genome *child = sk_vary_cross(a, b, &neat, &rng);
         for (int l = 0; l < a->link_count; l++)
-            ck_assert_int_eq(sk_link_order(&child->links[l], &a->links[l]), 0);
-        from_b += child->links[1].weight == 2;
-        disabled += !child->links[2].enabled; /* only b has it disabled */
+            ck_assert_uint_eq(sk_gene_key(&child->genes[l]), sk_gene_key(&a->genes[l]));
+        from_b += child->genes[1].weight == 2;
+        disabled += !child->genes[2].enabled; /* only b has it disabled */
         free(child);
     }
     ck_assert_double_eq_tol(from_b, 2000, 120);
@@ -57,8 +58,8 @@ START_TEST(mutations_come_at_their_rates) {
         sk_genome *genome = sk_vary_mutate(sk_genome_full(3, 1), &neat, 1, &rng);
         split += genome->hidden;
         toggled += sk_genome_enabled_links(genome) != 4 + genome->hidden;
-        moved += genome->links[0].weight != 0;
-        squares += genome->links[0].weight * genome->links[0].weight;
+        moved += genome->genes[0].weight != 0;
+        squares += genome->genes[0].weight * genome->genes[0].weight;
         free(genome);
     }
     ck_assert_double_eq_tol(split / 20000, 0.2, 0.01);
@@ -100,7 +101,7 @@ static int second_species_after(double first, double second, int stagnant_turns)
     found(&c, 12, &neat);
     for (int i = 0; i < 12; i++) {
         c.population.members[i].fitness = i < 8 ? first : second;
-        if (i >= 8) c.population.members[i].genome->links[0].weight = 1000;
+        if (i >= 8) c.population.members[i].genome->genes[0].weight = 1000;
     }
     for (int i = 0; i < stagnant_turns; i++) sk_population_rank(&c.population, &neat, 1);
     turn(&c, &neat);
@@ -132,12 +133,9 @@ static const char *const hard_cases[] = {
 static void check_members(const sk_population *population, const sk_neat *neat) {
     for (int i = 0; i < population->count; i++) {
         const sk_genome *genome = population->members[i].genome;
-        const char *fault;
-        sk_genome *again = sk_genome_from_links(3, 2, genome->links, genome->link_count, false, &fault);
-        bool sound = again && again->hidden == genome->hidden && genome->hidden <= neat->max_hidden_nodes;
+        bool sound = is_as_its_links_make_it(genome, false) && genome->hidden <= neat->max_hidden_nodes;
         for (int j = 0; j < i; j++) sound &= population->members[i].id != population->members[j].id;
         if (!sound) ck_abort_msg("member %d is unsound", i);
-        free(again);
     }
 }
 

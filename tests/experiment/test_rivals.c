@@ -74,7 +74,7 @@ START_TEST(a_hall_keeps_the_newest_champions_and_scores_only_the_living) {
 
 static sk_genome *heading_right(const sk_island *island, float bias) {
     sk_genome *genome = sk_genome_full(island->plan.kinds[1].inputs, 2);
-    genome->links[sk_genome_seek(genome, (sk_node)genome->inputs, (sk_node)genome->inputs + 1)].weight = bias;
+    genome->genes[sk_genome_seek(genome, genome->inputs, genome->inputs + 1)].weight = bias;
     return genome;
 }
 

@@ -43,8 +43,8 @@ START_TEST(a_saved_genome_gives_the_same_outputs_bit_for_bit) {
         for (int i = 0; i < trial % 20; i++)
             genome = sk_genome_split(genome, (int)(sk_rng_word(&rng) % (unsigned)genome->link_count), 0);
         for (int i = 0; i < genome->link_count; i++) {
-            genome->links[i].weight = (float)sk_rng_normal(&rng);
-            genome->links[i].enabled |= i & 1;
+            genome->genes[i].weight = (float)sk_rng_normal(&rng);
+            genome->genes[i].enabled |= i & 1;
         }
         sk_error error = {0};
         cJSON *object = cJSON_CreateObject();

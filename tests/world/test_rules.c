@@ -23,14 +23,14 @@ static scene *stage(int backend, int predators, int prey, int food, const char *
     for (int k = 0; k < 2; k++)
         for (int i = 0; i < s->island.populations[k].count; i++) {
             sk_genome *genome = s->island.populations[k].members[i].genome;
-            genome->links[genome->inputs].weight = genome->links[2 * genome->inputs + 1].weight = 0.5f;
+            genome->genes[genome->inputs].weight = genome->genes[2 * genome->inputs + 1].weight = 0.5f;
         }
     s->backend = backend_number(backend);
     return s;
 }
 
-static sk_link *links_of(scene *s, int kind) {
-    return s->island.populations[kind].members[0].genome->links;
+static sk_gene *links_of(scene *s, int kind) {
+    return s->island.populations[kind].members[0].genome->genes;
 }
 
 /* places: (slots) of pixels. */

@@ -25,7 +25,7 @@ START_TEST(a_zone_shortens_sight) {
                                "'senses': [{'sense': 'nearest', 'kind': 'food'},"
                                " {'sense': 'density', 'kind': 'food'}]}, {'name': 'food', 'count': 4}], "
                                "'zones': {'x': 100, 'y': 0, 'radius': 5, 'sight': 0.5}");
-    for (int i = 0; i < 2; i++) s->island.populations[0].members[i].genome->links[0].weight = 1;
+    for (int i = 0; i < 2; i++) s->island.populations[0].members[i].genome->genes[0].weight = 1;
     place(s, (double[]){100, 500, 130, 170, 530, 570}, 6);
     CHECK_INPUTS(s, 0, 0.4, 0, 0.1);
     CHECK_INPUTS(s, 1, 0.7, 0, 0.2);
