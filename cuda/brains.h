@@ -31,11 +31,12 @@ typedef struct {
 } sk_brain_needs;
 
 sk_brain_needs sk_brains_measure(const sk_setup *setup, const sk_brain_plan *brains, int threads);
-/* Fills a setup's table and copies its networks after it, except those of wide kinds. */
+/* Fills a setup's table and compiles its networks after it, except those of wide kinds. */
 void sk_brains_pack(const sk_setup *setup, const sk_brain_plan *brains, char *table, int threads);
 
 typedef struct {
-    const sk_network *network;
+    const sk_genome *genome;
+    const sk_plan *plan;
     const sk_kind_plan *kind;
     const sk_tiling *tiling;
     size_t place;

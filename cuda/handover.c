@@ -185,10 +185,8 @@ typedef struct {
 static void take_world(void *context, int w) {
     const sorted_log *log = context;
     sk_buffer *rounds = &log->rounds[w];
-    sk_births *births = log->worlds[w].setup.births;
     for (size_t i = 0; i < rounds->size / sizeof(sk_logged_round *); i++)
         take_round(&log->worlds[w], ((sk_logged_round **)rounds->data)[i]);
-    if (rounds->size) births->handover->finish(births);
     sk_buffer_free(rounds);
 }
 

@@ -34,7 +34,7 @@ static bool shares_plan(const sk_setup *setups, int w) {
 }
 
 static bool shares_networks(const sk_setup *setups, int w) {
-    return shares_plan(setups, w) && setups[w].networks == setups[w - 1].networks;
+    return shares_plan(setups, w) && setups[w].genomes == setups[w - 1].genomes;
 }
 
 /* The setups of a batch, with their `held` filled in. */

@@ -222,8 +222,8 @@ template <bool full, sk_kernel_form form> SK_DEVICE void leave(const sk_job &job
             const sk_block b = block_at(me, own.k(), &slot, NULL);
             if (!full || !b.kind->learns || !network_of(job, me, &b)) continue;
             const weight_rows learnt = rows_of(job, me, &b);
-            copy_column(sk_weights_of(b.kind, me.home, at_home), sk_weight_stride(b.kind), learnt.first,
-                        learnt.stride, b.kind->layers.weights);
+            copy_column(sk_weights_of(b.kind, me.home, at_home), 1, learnt.first, learnt.stride,
+                        b.kind->layers.weights);
         }
     wait_for_team(job, me);
     look(job, me);

@@ -1,5 +1,7 @@
 #include "cuda/tiles.h"
 
+#include "world/compile.h"
+
 /* Instructions, as the emulator counts them. These only steer speed. */
 enum { FOR_A_WEIGHT = 4, FOR_A_NODE = 36, FOR_A_TILE = 7, FOR_A_LAYER = 110, BUSY_LANES = 24 };
 
@@ -53,12 +55,11 @@ sk_tiling sk_tiling_of(const sk_kind_plan *kind) {
     return tiling;
 }
 
-void sk_tile(const sk_kind_plan *kind, const sk_tiling *tiling, const sk_network *network,
+void sk_tile(const sk_plan *plan, const sk_kind_plan *kind, const sk_tiling *tiling, const sk_genome *genome,
              sk_network *tiled) {
     memset(tiled, 0, sk_tiled_bytes(kind, tiling));
-    *tiled = *network;
-    tiled->bytes = (int)sk_tiled_bytes(kind, tiling);
-    memcpy((uint32_t *)sk_network_inherited(kind, tiled), sk_network_inherited(kind, network),
-           (size_t)sk_body_words(kind) * sizeof(uint32_t));
-    sk_tile_weights(kind, tiling, sk_network_weights(network), (float *)sk_network_weights(tiled), 0, 1);
+    *tiled = *sk_genome_network(genome);
+    tiled->bytes = (int)(sk_tiled_bytes(kind, tiling) - sk_tail_bytes(kind));
+    sk_compile_tail(plan, kind, genome, tiled);
+    sk_tile_weights(kind, tiling, sk_genome_weights(genome), (float *)sk_network_weights(tiled), 0, 1);
 }

@@ -33,12 +33,13 @@ typedef struct {
 int sk_tiling_cost(const sk_kind_plan *kind);
 sk_tiling sk_tiling_of(const sk_kind_plan *kind);
 
-/* A tiled network has the head and the tail of the one that it is made from. Its size is a multiple of 16. */
+/* A tiled network has the head and the tail of any other. Its size is a multiple of 16. */
 SK_RULE size_t sk_tiled_bytes(const sk_kind_plan *kind, const sk_tiling *tiling) {
     return sizeof(sk_network) +
            (size_t)(tiling->weights + SK_ROUND_UP(sk_body_words(kind), SK_QUAD)) * sizeof(float);
 }
-void sk_tile(const sk_kind_plan *kind, const sk_tiling *tiling, const sk_network *network, sk_network *tiled);
+void sk_tile(const sk_plan *plan, const sk_kind_plan *kind, const sk_tiling *tiling, const sk_genome *genome,
+             sk_network *tiled);
 
 /* Where a hidden value of a network lies among the tiling's values. */
 SK_RULE int sk_tiled_value(const sk_layers *layers, const sk_tiling *tiling, int value) {

@@ -445,19 +445,8 @@ void sk_collect_diversity(sk_rows *rows, const sk_island *island, const sk_migra
                            diversity.within, diversity.between};
 }
 
-void sk_collect_bytes(sk_buffer *table, const sk_island *island, sk_buffer *bytes) {
-    const size_t size = bytes->size, words = (size + 7) / 8;
-    memset(sk_buffer_grow(bytes, 8), 0, 8);
-    sk_archive_row *rows = sk_buffer_grow(table, (1 + words) * sizeof *rows);
-    for (size_t i = 0; i <= words; i++) {
-        rows[i] = (sk_archive_row){island->generation, island->index, size};
-        if (i) memcpy(&rows[i].word, bytes->data + (i - 1) * 8, 8);
-    }
-}
-
 void sk_collect_state(sk_buffer *archive, const sk_island *island) {
-    sk_buffer bytes = {0};
-    sk_island_pack(island, &bytes);
-    sk_collect_bytes(archive, island, &bytes);
-    sk_buffer_free(&bytes);
+    const size_t start = sk_packed_begin(archive, island->generation, island->index);
+    sk_island_pack(island, archive);
+    sk_packed_end(archive, start);
 }

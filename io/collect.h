@@ -17,9 +17,7 @@ void sk_collect_batch(sk_rows *rows, const sk_batch *batch, bool detailed);
 /* A migrant that has been admitted to an island that has just bred. */
 void sk_collect_migrant(sk_rows *rows, const sk_island *island, const sk_migrant *migrant);
 void sk_collect_diversity(sk_rows *rows, const sk_island *island, const sk_migrant *samples, int count);
-/* Appends an island's packed bytes as sk_archive_row. It pads them. */
-void sk_collect_bytes(sk_buffer *rows, const sk_island *island, sk_buffer *bytes);
-/* Appends an island that has not been scored yet, as sk_archive_row. */
+/* Appends an island that has not been scored yet, as an entry (packed.h). */
 void sk_collect_state(sk_buffer *archive, const sk_island *island);
 
 /* Appends a row of /population for each member of the results, with the config's fitness. A member's species

@@ -61,7 +61,7 @@ static void copy_rows(const sk_export *export, int t, int64_t count, sk_writer *
         rows.size = 0;
         for (chunk.count = 0; chunk.count < ROWS_PER_CHUNK && (row = sk_scan_next(&scan)); chunk.count++)
             sk_buffer_put(&rows, row, table->row_size);
-        if (!export->record->failed) sk_writer_put_rows(writer, table, rows.data, &chunk, 1);
+        if (!export->record->failed) sk_writer_put_rows(writer, table, rows.data, chunk);
     }
     sk_buffer_free(&rows);
     sk_scan_free(&scan);

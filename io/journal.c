@@ -35,11 +35,11 @@ void sk_journal_collect(sk_rows *rows, const sk_island *island, bool for_replay)
     add_moves(rows, island);
     const size_t waiting = sk_dispersal_waiting_bytes(island), came = island->incoming.size - waiting;
     if (!for_replay || (!came && !island->interventions.size)) return;
-    sk_buffer bytes = {0};
-    sk_buffer_put_sized(&bytes, island->interventions.data, island->interventions.size);
-    if (came) sk_buffer_put(&bytes, island->incoming.data + waiting, came);
-    sk_collect_bytes(&rows->tables[SK_JOURNAL], island, &bytes);
-    sk_buffer_free(&bytes);
+    sk_buffer *entries = &rows->tables[SK_JOURNAL];
+    const size_t start = sk_packed_begin(entries, island->generation, island->index);
+    sk_buffer_put_sized(entries, island->interventions.data, island->interventions.size);
+    if (came) sk_buffer_put(entries, island->incoming.data + waiting, came);
+    sk_packed_end(entries, start);
 }
 
 /* Appends one half of an island's entry. If the record garbles it, the generation's check fails later. */

@@ -5,13 +5,17 @@
 #include "io/collect.h"
 #include "io/journal.h"
 
+/* Whether the generation under way goes into the archive. */
+static bool archives(const sk_recording *r) {
+    const int generation = r->metadata->end_generation;
+    return r->record.folder && (generation == r->metadata->first_generation
+                                    ? sk_metadata_archives_first(r->metadata)
+                                    : generation % r->metadata->config->archive_interval == 0);
+}
+
 static void played(void *context, const sk_batch *batch) {
     sk_recording *r = context;
-    const int generation = r->metadata->end_generation;
-    const bool archives = generation == r->metadata->first_generation
-                              ? sk_metadata_archives_first(r->metadata)
-                              : generation % r->metadata->config->archive_interval == 0;
-    for (int i = 0; archives && r->record.folder && i < batch->count; i++)
+    for (int i = 0; archives(r) && i < batch->count; i++)
         sk_collect_state(&r->record.rows.tables[SK_ARCHIVE], &batch->islands[i]);
 }
 
@@ -62,16 +66,17 @@ static void dropped(void *context) {
 }
 
 /* Rows give up to half of their room to genomes, which grow. Those are held about four times over: as
- * parents, children, networks and archive. */
+ * parents, children, bundles and archive. An archive that is about to be taken counts as rows, so that a
+ * large one is written before the next generation needs the memory. */
 static bool is_full(void *context, double growth) {
     const sk_recording *r = context;
-    const double rows = growth * (double)sk_rows_bytes(&r->record.rows);
-    if (rows < r->part_bytes / 2 || !r->record.folder) return false;
-    double genomes = 0;
+    double rows = growth * (double)sk_rows_bytes(&r->record.rows), genomes = 0;
+    if (!r->record.folder || (rows < r->part_bytes / 2 && !archives(r))) return false;
     for (const sk_island *island = r->islands; island < r->islands + r->island_count; island++)
         for (const sk_population *p = island->populations; p < island->populations + SK_MOST_KINDS; p++)
             for (int i = 0; i < p->count; i++) genomes += (double)sk_genome_bytes(p->members[i].genome);
-    return rows + 4 * genomes >= r->part_bytes;
+    if (archives(r)) rows += genomes;
+    return rows >= r->part_bytes / 2 && rows + 4 * genomes >= r->part_bytes;
 }
 
 static int generation_in(const cJSON *launch, const char *name) {

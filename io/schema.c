@@ -185,6 +185,7 @@ static const sk_column archive[] = {
     COLUMN(island, "index", "Counted from 0"),
     COLUMN(word, "bytes", "The state's length, and then its bytes, eight at a time"),
 };
+#define PACKED_TABLE(name, description, optional) {name, description, sizeof(sk_archive_row), archive, SK_COUNT(archive), optional, true}
 #undef ROW
 
 #define ROW sk_timing_row
@@ -302,7 +303,7 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_MIGRATION_TRAITS] = SK_TABLE("migration_traits", "A row per trait, in the order of `/migrations`", sk_trait_row, traits),
     [SK_CHAMPION_TRAITS] = SK_TABLE("champion_traits", "A row per trait, in the order of `/champions`", sk_trait_row, traits),
     [SK_DIVERSITY] = SK_TABLE("diversity", "One row per population, when generation + 1 is a multiple of `diversity_interval`", sk_diversity_row, diversity),
-    [SK_ARCHIVE] = SK_TABLE("archive", "Each island's packed state every `archive_interval` generations, for Skerry's own use", sk_archive_row, archive),
+    [SK_ARCHIVE] = PACKED_TABLE("archive", "Each island's packed state every `archive_interval` generations, for Skerry's own use", false),
     [SK_TIMING] = SK_TABLE("timing", "One row per island and generation; the only table that differs between repeats", sk_timing_row, timing),
     [SK_BIRTHS] = SK_OPTIONAL_TABLE("births", "One row per new member of a kind that persists, in order of birth, every `log_interval` generations. Records of release 0.1.0 lack it", sk_birth_row, births),
     [SK_SIGNALS] = SK_OPTIONAL_TABLE("signals", "One row per signal of each row of `/ticks`, in its order. Records of release 0.1.0 lack it", sk_signal_row, signals),
@@ -313,7 +314,7 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_GIVEN_PARENTS] = SK_OPTIONAL_TABLE("given_parents", "One row per child of `replace` within a generation, where a callback of the library ranked its parents. Older records lack it", sk_given_parents_row, given_parents),
     [SK_MOVES] = SK_OPTIONAL_TABLE("moves", "One row each time that a creature moves to another island. Older records lack it", sk_move_row, moves),
     [SK_INTERVENTIONS] = SK_OPTIONAL_TABLE("interventions", "One row per individual that was removed or introduced. Older records lack it", sk_intervention_row, interventions),
-    [SK_JOURNAL] = SK_OPTIONAL_TABLE("journal", "The packed genomes and bodies of `/moves` and `/interventions`, for Skerry's own use. Older records lack it", sk_archive_row, archive),
+    [SK_JOURNAL] = PACKED_TABLE("journal", "The packed genomes and bodies of `/moves` and `/interventions`, for Skerry's own use. Older records lack it", true),
     [SK_NICHES] = {"niches", "For a kind with `descriptors`, one row each time that a member takes a niche, in every generation. Each declared measure adds a float32 column. Older records lack it", SK_NICHE_ROW_SIZE(0), niches, SK_NICHE_COLUMNS, true},
     [SK_ANCESTORS] = {"ancestors", "Where `log_lives` is `ancestors`, the living and their ancestors through `parent_a`, by island and id. Each row is as the individual's last row of `/population` would be. Older records lack it", SK_ANCESTOR_ROW_SIZE(0), ancestors, SK_COUNT(ancestors), true},
 };
@@ -407,7 +408,9 @@ void sk_rows_drop_from(sk_rows *rows, const sk_table *tables, int generation) {
     for (int t = 0; t < SK_TABLE_COUNT; t++) {
         sk_buffer *table = &rows->tables[t];
         const size_t size = tables[t].row_size;
-        while (table->size && *(const int32_t *)(table->data + table->size - size) >= generation)
+        if (tables[t].is_packed) sk_packed_drop_from(table, generation);
+        while (!tables[t].is_packed && table->size &&
+               *(const int32_t *)(table->data + table->size - size) >= generation)
             table->size -= size;
     }
 }

@@ -3,6 +3,7 @@
 #define SK_IO_SCHEMA_H
 
 #include "config/measures.h"
+#include "io/packed.h"
 #include "io/table.h"
 
 /* Every row starts with this, and rows are ordered by it. Some tables store no kind. */
@@ -174,11 +175,6 @@ typedef struct {
 } sk_diversity_row;
 
 typedef struct {
-    int32_t generation, island;
-    uint64_t word;
-} sk_archive_row;
-
-typedef struct {
     int32_t generation, island, rank;
     int64_t agent_steps;
     double simulate_s, breed_s, migrate_s, write_s, wait_s;
@@ -215,11 +211,6 @@ typedef enum {
     SK_JOURNAL,
     SK_TABLE_COUNT
 } sk_table_id;
-
-/* Whether a table holds packed bytes, which only Skerry reads. */
-static inline bool sk_table_is_packed(int table) {
-    return table == SK_ARCHIVE || table == SK_JOURNAL;
-}
 
 /* The tables of a run that declares no measures. In any other, only /population, /niches and /ancestors
  * differ. */

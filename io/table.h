@@ -19,7 +19,8 @@ typedef struct {
     size_t row_size;
     const sk_column *columns;
     int column_count;
-    bool optional; /* a file that an earlier release wrote lacks it, and reads as having no rows */
+    bool optional;  /* a file that an earlier release wrote lacks it, and reads as having no rows */
+    bool is_packed; /* it holds bytes that only Skerry reads, and its rows wait as entries (packed.h) */
 } sk_table;
 
 /* A column for a member of a row's struct; its type follows from the member's. */
@@ -35,9 +36,9 @@ typedef struct {
              : SK_F32, double   \
              : SK_F64)
 #define SK_TABLE(name, description, row, columns) \
-    { name, description, sizeof(row), columns, SK_COUNT(columns), false }
+    { name, description, sizeof(row), columns, SK_COUNT(columns), false, false }
 #define SK_OPTIONAL_TABLE(name, description, row, columns) \
-    { name, description, sizeof(row), columns, SK_COUNT(columns), true }
+    { name, description, sizeof(row), columns, SK_COUNT(columns), true, false }
 
 size_t sk_type_size(sk_type type);
 /* Bytes of one row in a file. */

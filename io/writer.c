@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "io/checksum.h"
+#include "io/packed.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-/* The most rows that sk_writer_put_rows writes at once. MPI counts bytes in an int, and a column is a copy.
+/* The most rows that are written at once. MPI counts bytes in an int, and a column is a copy.
  */
 enum { ROWS_PER_WRITE = 1 << 17, METADATA_BYTES = 1 << 18 };
 
@@ -179,10 +180,12 @@ static void put_round(sk_writer *writer, const sk_table *table, const char *rows
         sync_file_range(*descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *rows,
-                        const sk_stretch *stretches, int count) {
+/* This rank's rows, or entries of a packed table, fill its stretches in ascending order. */
+static void put_in_rounds(sk_writer *writer, const sk_table *table, const void *rows, bool are_entries,
+                          const sk_stretch *stretches, int count) {
     const sk_stretch *const end = stretches + count;
-    sk_buffer taken = {0};
+    sk_packed_place place = {rows, 0};
+    sk_buffer taken = {0}, unpacked = {0};
     int64_t used = 0; /* of the first stretch */
     for (size_t done = 0;;) {
         int64_t size = 0;
@@ -197,11 +200,20 @@ void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *ro
         double anyone = (double)size;
         sk_ranks_most(writer->ranks, &anyone, 1);
         if (anyone == 0) break; /* HDF5 fails a collective write of nothing */
-        put_round(writer, table, size ? (const char *)rows + done * table->row_size : NULL, (size_t)size,
-                  (const sk_stretch *)taken.data, (int)(taken.size / sizeof(sk_stretch)));
+        unpacked.size = 0;
+        if (are_entries)
+            sk_packed_take(&place, sk_buffer_grow(&unpacked, (size_t)size * table->row_size), size);
+        const char *own = are_entries || !size ? unpacked.data : (const char *)rows + done * table->row_size;
+        put_round(writer, table, own, (size_t)size, (const sk_stretch *)taken.data,
+                  (int)(taken.size / sizeof(sk_stretch)));
         done += (size_t)size;
     }
     sk_buffer_free(&taken);
+    sk_buffer_free(&unpacked);
+}
+
+void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *rows, sk_stretch stretch) {
+    put_in_rounds(writer, table, rows, false, &stretch, 1);
 }
 
 /* Overwrites the checksums of 0 that lay_out stored, which are already right for empty tables. */
@@ -264,6 +276,14 @@ static int64_t find_stretches(const int64_t *mine, const int64_t *before, const 
     return total;
 }
 
+static void count_by_key(const sk_table *table, const sk_buffer *rows, int first, int64_t *counts) {
+    for (size_t at = 0; at < rows->size;) {
+        const void *row = rows->data + at;
+        counts[*(const int32_t *)row - first] += table->is_packed ? sk_packed_rows(row) : 1;
+        at += table->is_packed ? sk_packed_size(row) : table->row_size;
+    }
+}
+
 bool sk_writer_write(const sk_ranks *ranks, const char *path, const char *previous, sk_outline outline,
                      const sk_buffer *rows, int first, int end, int64_t *totals, sk_error *error) {
     const int keys = end - first, tables = outline.table_count;
@@ -272,8 +292,7 @@ bool sk_writer_write(const sk_ranks *ranks, const char *path, const char *previo
             *all = before + cells, *sums = all + cells;
     sk_buffer *stretches = SK_NEW(sk_buffer, tables);
     for (int t = 0; t < tables; t++)
-        for (size_t at = 0; at < rows[t].size; at += outline.tables[t].row_size)
-            mine[t * keys + *(const int32_t *)(rows[t].data + at) - first]++;
+        count_by_key(&outline.tables[t], &rows[t], first, mine + (ptrdiff_t)t * keys);
     sk_ranks_sums(ranks, mine, before, all, (int)cells);
     for (size_t t = 0, at = 0; t < (size_t)tables; t++, at += (size_t)keys)
         sums[t] = find_stretches(mine + at, before + at, all + at, keys, &stretches[t]);
@@ -283,9 +302,9 @@ bool sk_writer_write(const sk_ranks *ranks, const char *path, const char *previo
     bool ok = sk_writer_open(&writer, ranks, path, &outline, error);
     for (int t = 0; t < tables; t++) {
         if (ok)
-            sk_writer_put_rows(&writer, &outline.tables[t], rows[t].data,
-                               (const sk_stretch *)stretches[t].data,
-                               (int)(stretches[t].size / sizeof(sk_stretch)));
+            put_in_rounds(&writer, &outline.tables[t], rows[t].data, outline.tables[t].is_packed,
+                          (const sk_stretch *)stretches[t].data,
+                          (int)(stretches[t].size / sizeof(sk_stretch)));
         sk_buffer_free(&stretches[t]);
     }
     free(stretches);

@@ -39,19 +39,18 @@ typedef struct {
 /* Until sk_writer_close, the outline must last. */
 bool sk_writer_open(sk_writer *writer, const sk_ranks *ranks, const char *path, const sk_outline *outline,
                     sk_error *error);
-/* This rank's rows of one of the outline's tables, which fill its stretches in ascending order. Some rank
- * must have rows. */
-void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *rows,
-                        const sk_stretch *stretches, int count);
+/* This rank's rows of one of the outline's tables. Some rank must have rows. */
+void sk_writer_put_rows(sk_writer *writer, const sk_table *table, const void *rows, sk_stretch stretch);
 void sk_writer_put_column(sk_writer *writer, const sk_table *table, const sk_column *column,
                           const void *values, sk_stretch stretch);
 /* Once all ranks have synced, gives the file its name. A file of that name is first renamed to
  * `previous`, unless that is NULL. If any rank already has an error, the file is removed instead. */
 bool sk_writer_close(sk_writer *writer, const char *previous, sk_error *error);
 
-/* A whole file at once. Each rank has rows (table_count) ordered by a leading int32 that lies in
- * [first, end), such as the generation; within one value of it, lower ranks' rows come first.
- * The outline's `rows` is not used. If `totals` (table_count) is not NULL, it gets the rows written. */
+/* A whole file at once. Each rank has rows (table_count), or entries for a packed table, ordered by a leading
+ * int32 that lies in [first, end), such as the generation; within one value of it, lower ranks' rows come
+ * first. The outline's `rows` is not used. If `totals` (table_count) is not NULL, it gets the rows written.
+ */
 bool sk_writer_write(const sk_ranks *ranks, const char *path, const char *previous, sk_outline outline,
                      const sk_buffer *rows, int first, int end, int64_t *totals, sk_error *error);
 

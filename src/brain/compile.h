@@ -14,8 +14,51 @@ SK_RULE size_t sk_network_room(const sk_genome *genome) {
     return sk_network_bytes_for(genome->link_count, genome->hidden + genome->outputs);
 }
 
-/* A network under way. For each hidden node the walk has its first link, and in `numbers` its value's number,
- * or 0 until it is compiled. It also has where each compiled node's terms end. */
+/* Adds the hidden nodes that feed an output to the order, depth first. `path` holds the link that is being
+ * followed at each depth. Returns the order's new length. */
+SK_RULE int sk_order_upstream(const sk_genome *genome, int output, int ordered, sk_walk *walk) {
+    const sk_gene *genes = genome->genes;
+    const int fixed = sk_genome_fixed_nodes(genome);
+    int *path = walk->path;
+    path[0] = sk_genome_seek(genome, fixed, output);
+    for (int depth = 0;;) {
+        const int node = depth ? genes[path[depth - 1]].from : output, at = path[depth];
+        if (at == genome->link_count || genes[at].to != node) {
+            if (!depth) return ordered;
+            walk->order[ordered++] = (uint16_t)node;
+            walk->numbers[node] = (uint16_t)(genome->inputs + ordered);
+            path[--depth]++;
+        } else if (genes[at].from >= fixed && genes[at].enabled && !walk->numbers[genes[at].from]) {
+            path[++depth] = walk->firsts[genes[at].from - fixed];
+        } else {
+            path[depth]++;
+        }
+    }
+}
+
+/* Gives the walk a feedforward genome's hidden nodes in the `order` of evaluation, without those that reach
+ * no output, and returns their count. For each hidden node, `firsts` then has its first link, and `numbers`
+ * has the number of its value, or 0 if it is left out. */
+SK_RULE int sk_order_hidden(const sk_genome *genome, sk_walk *walk) {
+    const int fixed = sk_genome_fixed_nodes(genome);
+    int ordered = 0;
+    if (!genome->hidden) return 0;
+    for (int i = genome->link_count; i-- && genome->genes[i].to >= fixed;) {
+        walk->firsts[genome->genes[i].to - fixed] = i;
+        walk->numbers[genome->genes[i].to] = 0;
+    }
+    for (int output = genome->inputs + 1; output < fixed; output++)
+        ordered = sk_order_upstream(genome, output, ordered, walk);
+    return ordered;
+}
+
+/* The value that a recurrent genome's links read from a node. Every link from an output or a hidden node
+ * reads the last tick, as in neat-python, so those values become `memory` more inputs, before the bias. */
+SK_RULE int sk_recurrent_source(int inputs, int memory, int node) {
+    return node == inputs ? inputs + memory : node - (node > inputs);
+}
+
+/* A network under way. The walk has where each compiled node's terms end. */
 typedef struct {
     const sk_genome *genome;
     const bool *silent;
@@ -60,46 +103,18 @@ SK_RULE const sk_gene *sk_compile_node(sk_compiler *c, int node, const sk_gene *
     return gene;
 }
 
-/* Compiles, depth first, the hidden nodes that feed an output. `path` holds the link that is being followed
- * at each depth. */
-SK_RULE void sk_compile_upstream(sk_compiler *c, int output) {
-    const sk_genome *genome = c->genome;
-    const sk_gene *genes = genome->genes;
-    const int fixed = sk_genome_fixed_nodes(genome), *firsts = c->walk->firsts;
-    int *path = c->walk->path;
-    path[0] = sk_genome_seek(genome, fixed, output);
-    for (int depth = 0;;) {
-        const int node = depth ? genes[path[depth - 1]].from : output, at = path[depth];
-        if (at == genome->link_count || genes[at].to != node) {
-            if (!depth) return;
-            sk_compile_node(c, node, genes + firsts[node - fixed]);
-            c->walk->numbers[node] = (uint16_t)(genome->inputs + 1 + c->hidden++);
-            path[--depth]++;
-        } else if (genes[at].from >= fixed && genes[at].enabled && !c->walk->numbers[genes[at].from]) {
-            path[++depth] = firsts[genes[at].from - fixed];
-        } else {
-            path[depth]++;
-        }
-    }
-}
-
-/* Also leaves out the hidden nodes that reach no output. */
 SK_RULE void sk_compile_feedforward(const sk_genome *genome, const bool *silent, sk_network *network,
                                     sk_walk *walk) {
-    sk_compiler c = {genome, silent, network, walk, 0, 0, 0};
-    const int first_output = genome->inputs + 1, fixed = sk_genome_fixed_nodes(genome);
-    for (int i = genome->link_count; genome->hidden && i-- && genome->genes[i].to >= fixed;) {
-        walk->firsts[genome->genes[i].to - fixed] = i;
-        walk->numbers[genome->genes[i].to] = 0;
-    }
-    for (int o = 0; o < genome->outputs && genome->hidden; o++) sk_compile_upstream(&c, first_output + o);
+    sk_compiler c = {genome, silent, network, walk, sk_order_hidden(genome, walk), 0, 0};
+    const int fixed = sk_genome_fixed_nodes(genome);
+    for (int h = 0; h < c.hidden; h++)
+        sk_compile_node(&c, walk->order[h], genome->genes + walk->firsts[walk->order[h] - fixed]);
     const sk_gene *gene = genome->genes;
-    for (int o = 0; o < genome->outputs; o++) gene = sk_compile_node(&c, first_output + o, gene);
+    for (int output = genome->inputs + 1; output < fixed; output++) gene = sk_compile_node(&c, output, gene);
     sk_compiler_finish(&c, genome->inputs);
 }
 
-/* Every link from an output or a hidden node reads the last tick, as in neat-python, so those values become
- * `memory` more inputs: the outputs, and then the hidden nodes by ascending id. */
+/* The hidden nodes are evaluated by ascending id. */
 SK_RULE void sk_compile_recurrent(const sk_genome *genome, int memory, const bool *silent,
                                   sk_network *network, sk_walk *walk) {
     sk_compiler c = {genome, silent, network, walk, genome->hidden, 0, 0};
@@ -112,14 +127,14 @@ SK_RULE void sk_compile_recurrent(const sk_genome *genome, int memory, const boo
         if (c.nodes == c.hidden) gene = genome->genes;
         for (; gene < genome->genes + genome->link_count && gene->to == node; gene++) {
             if (!gene->enabled || (gene->from < bias && silent[gene->from])) continue;
-            const sk_term term = {gene->weight, gene->from - (gene->from > bias)};
+            const sk_term term = {gene->weight, sk_recurrent_source(bias, memory, gene->from)};
             if (gene->from == bias)
                 from_bias = gene;
             else
                 terms[c.used++] = term;
         }
         if (!from_bias) continue;
-        const sk_term term = {from_bias->weight, genome->inputs + memory};
+        const sk_term term = {from_bias->weight, sk_recurrent_source(bias, memory, bias)};
         terms[c.used++] = term;
     }
     sk_compiler_finish(&c, genome->inputs + memory);

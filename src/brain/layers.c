@@ -98,9 +98,8 @@ bool sk_layers_flatten(sk_genome **genome, const sk_form *form) {
     return same;
 }
 
-void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights, ptrdiff_t stride) {
-    float *own = sk_genome_weights(genome);
-    for (int w = 0; w < layers->weights; w++) own[w] = weights[w * stride];
+void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights) {
+    memcpy(sk_genome_weights(genome), weights, (size_t)layers->weights * sizeof *weights);
 }
 
 void sk_layers_ends(const sk_layers *layers, int inputs, int w, int *from, int *to) {

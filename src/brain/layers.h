@@ -22,8 +22,8 @@ SK_RULE int sk_layers_frozen(const sk_layers *layers) {
 SK_RULE size_t sk_layers_room(const sk_layers *layers) {
     return sizeof(sk_network) + (size_t)SK_ROUND_UP(layers->weights, 2) * sizeof(float);
 }
-/* Copies weights that lie `stride` floats apart into the genome. */
-void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights, ptrdiff_t stride);
+/* Copies weights, in the order of evaluation, into the genome. */
+void sk_layers_store(sk_genome *genome, const sk_layers *layers, const float *weights);
 /* The values that weight `w` joins. */
 void sk_layers_ends(const sk_layers *layers, int inputs, int w, int *from, int *to);
 

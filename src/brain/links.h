@@ -10,7 +10,7 @@
 typedef struct {
     int firsts[SK_MOST_HIDDEN], path[SK_MOST_HIDDEN + 1];
     int ends[SK_MOST_HIDDEN + SK_MOST_OUTPUTS + 1];
-    uint16_t numbers[SK_MOST_INPUTS + 1 + SK_MOST_OUTPUTS + SK_MOST_HIDDEN];
+    uint16_t order[SK_MOST_HIDDEN], numbers[SK_MOST_INPUTS + 1 + SK_MOST_OUTPUTS + SK_MOST_HIDDEN];
 } sk_walk;
 
 /* Genes are sorted by this. */

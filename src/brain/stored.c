@@ -9,15 +9,22 @@ _Static_assert(sizeof(sk_gene) == 12 && sizeof(sk_genome) == 48, "a genome has n
 
 enum { COUNT_BYTES = sizeof(sk_genome) - offsetof(sk_genome, inputs) };
 
-/* A link's three words, as an sk_link would hold them. A flat genome's ids are its numbers. */
+/* A link's three words, as an sk_link would hold them. A flat genome's ids are its numbers, and its links are
+ * enabled and were born in generation 0. */
 SK_RULE void put_link(uint64_t *words, const sk_genome *genome, int index, bool is_flat) {
-    const sk_gene *gene = (is_flat ? genome->shape->wiring : genome)->genes + index;
-    words[0] = is_flat ? gene->to : sk_genome_id(genome, gene->to);
-    words[1] = is_flat ? gene->from : sk_genome_id(genome, gene->from);
-    if (is_flat)
-        words[2] = UINT64_C(1) << 63 | sk_bits(*sk_genome_weight(genome, index));
-    else
-        memcpy(&words[2], (const char *)gene + offsetof(sk_gene, weight), sizeof *words);
+    if (is_flat) {
+        const sk_gene *gene = genome->shape->wiring->genes + index;
+        const int at = index - genome->shape->output_links;
+        words[0] = gene->to;
+        words[1] = gene->from;
+        words[2] =
+            UINT64_C(1) << 63 | sk_bits(sk_genome_weights(genome)[at < 0 ? at + genome->link_count : at]);
+        return;
+    }
+    const sk_gene *gene = genome->genes + index;
+    words[0] = sk_genome_id(genome, gene->to);
+    words[1] = sk_genome_id(genome, gene->from);
+    memcpy(&words[2], (const char *)gene + offsetof(sk_gene, weight), sizeof *words);
 }
 
 /* The counts from `inputs` on, and then the links. Four links fill three blocks. */

@@ -18,11 +18,8 @@ void *sk_buffer_grow(sk_buffer *buffer, size_t size) {
 
 void *sk_buffer_grow_aligned(sk_buffer *buffer, size_t size) {
     if (!buffer->data || buffer->size + size >= buffer->capacity) {
-        char *old = buffer->data;
         buffer->capacity = SK_MAX(buffer->size + size + size / 16 + 64, buffer->size + buffer->size / 2);
-        buffer->data = sk_reserve_aligned(buffer->capacity, 1);
-        if (old) memcpy(buffer->data, old, buffer->size);
-        free(old);
+        buffer->data = sk_resize_aligned(buffer->data, buffer->size, buffer->capacity);
     }
     return sk_buffer_grow(buffer, size);
 }

@@ -37,6 +37,19 @@ void *sk_reserve_aligned(size_t count, size_t size) {
     return block;
 }
 
+/* A large block gives up each page as it is copied, so that it is never in memory twice. */
+void *sk_resize_aligned(void *block, size_t used, size_t size) {
+    char *moved = sk_reserve_aligned(size, 1), *old = block;
+    size_t done = 0;
+    for (; done + HUGE_PAGE <= used; done += HUGE_PAGE) {
+        memcpy(moved + done, old + done, HUGE_PAGE);
+        madvise(old + done, HUGE_PAGE, MADV_DONTNEED);
+    }
+    if (done < used) memcpy(moved + done, old + done, used - done);
+    free(block);
+    return moved;
+}
+
 void *sk_alloc_aligned(size_t count, size_t size) {
     return memset(sk_reserve_aligned(count, size), 0, count * size);
 }

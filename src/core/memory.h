@@ -16,6 +16,8 @@ SK_NEVER_NULL void *sk_alloc(size_t count, size_t size);               /* zeroed
 SK_NEVER_NULL void *sk_alloc_aligned(size_t count, size_t size);       /* zeroed, and starts a cache line */
 SK_NEVER_NULL void *sk_reserve_aligned(size_t count, size_t size);     /* the same, but not zeroed */
 SK_NEVER_NULL void *sk_resize(void *block, size_t count, size_t size); /* as realloc */
+/* Grows a block that one of the aligned calls gave, or NULL, and keeps its first `used` bytes. */
+SK_NEVER_NULL void *sk_resize_aligned(void *block, size_t used, size_t size);
 SK_NEVER_NULL void *sk_copy(const void *block, size_t size);
 SK_NEVER_NULL char *sk_copy_text(const char *text);
 

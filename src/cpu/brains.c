@@ -4,7 +4,7 @@
 enum {
     WORTH_SHARING = 128,   /* weights: fewer are quicker in rows, even if all lanes have the same */
     MOST_IN_ROWS = 1024,   /* weights: more cost too much to copy, and to run for the dead */
-    ROWS_FOR_IDLE_LANE = 2 /* of weights that a newborn leaves unused, which count as one idle lane-tick */
+    ROWS_FOR_IDLE_LANE = 2 /* of weights that move for a newborn, which count as one idle lane-tick */
 };
 
 bool sk_brains_gain_by_sharing(const sk_kind_plan *kind) {
@@ -15,8 +15,7 @@ static bool wants_rows(const sk_lanes *lanes) {
     const sk_kind_plan *kind = lanes->kind;
     if (!sk_brains_gain_by_sharing(kind)) return kind->layers.count;
     int runs = 1;
-    for (int lane = 1; lane < lanes->living; lane++)
-        runs += lanes->networks[lane] != lanes->networks[lane - 1];
+    for (int lane = 1; lane < lanes->living; lane++) runs += lanes->genomes[lane] != lanes->genomes[lane - 1];
     return kind->layers.weights <= MOST_IN_ROWS && (int64_t)runs * lanes->width > lanes->living;
 }
 
@@ -43,7 +42,7 @@ static sk_weights weights_in_world(const sk_lanes *lanes, int lane) {
     const sk_group *group = lanes->group;
     const int slot = sk_lanes_slot(lanes, lane);
     return sk_present_weights(lanes->kind, group->worlds[sk_group_world(group, slot)]->state,
-                              sk_group_own_slot(group, slot), lanes->networks[lane]);
+                              sk_group_own_slot(group, slot), sk_genome_network(lanes->genomes[lane]));
 }
 
 static void copy_weights(const sk_lanes *lanes, float *to, size_t to_stride, sk_weights from) {
@@ -52,33 +51,28 @@ static void copy_weights(const sk_lanes *lanes, float *to, size_t to_stride, sk_
     for (size_t w = 0; w < count; w++) to[w * to_stride] = from.first[w * from.stride];
 }
 
-/* A lane with no network gets zeros, since its values must be finite. */
+/* A lane with no genome gets zeros, since its values must be finite. */
 static void fill_column(const sk_lanes *lanes, int lane) {
     static const float zero = 0;
     const column to = column_of(lanes, lane);
-    const bool has_network = lane < lanes->living && lanes->networks[lane];
+    const bool has_genome = lane < lanes->living && lanes->genomes[lane];
     copy_weights(lanes, to.first, to.stride,
-                 has_network ? weights_in_world(lanes, lane) : (sk_weights){&zero, 0});
+                 has_genome ? weights_in_world(lanes, lane) : (sk_weights){&zero, 0});
 }
 
 void sk_brains_flush(const sk_lanes *lanes, int lane) {
-    if (!lanes->kind->learns || lane >= lanes->living || !lanes->networks[lane]) return;
+    if (!lanes->kind->learns || lane >= lanes->living || !lanes->genomes[lane]) return;
     const column from = column_of(lanes, lane);
     const sk_weights to = weights_in_world(lanes, lane);
     copy_weights(lanes, (float *)to.first, to.stride, (sk_weights){from.first, from.stride});
 }
 
 static void make_bundle(const sk_lanes *lanes, sk_share *share, int first) {
-    const sk_network *networks[SK_BLOCK_LANES];
+    const sk_genome *genomes[SK_BLOCK_LANES];
     const int count = SK_MIN(SK_BLOCK_LANES, lanes->living - first);
-    const struct {
-        sk_network head;
-        int ends[SK_MOST_OUTPUTS];
-    } none = {.head = {.inputs = (int16_t)lanes->kind->inputs, .outputs = (int16_t)lanes->kind->outputs}};
     for (int i = 0; i < count; i++)
-        networks[i] =
-            sk_lanes_state(lanes, first).status[i] == SK_ALIVE ? lanes->networks[first + i] : &none.head;
-    const sk_bundle bundle = sk_bundle_make(&share->store, networks, count, lanes->width);
+        genomes[i] = sk_lanes_state(lanes, first).status[i] == SK_ALIVE ? lanes->genomes[first + i] : NULL;
+    const sk_bundle bundle = sk_bundle_make(&share->store, lanes->kind, genomes, count, lanes->width);
     share->most_hidden = SK_MAX(share->most_hidden, bundle.hidden);
     lanes->bundles[first / SK_BLOCK_LANES] = bundle;
 }
@@ -99,7 +93,7 @@ static void widen_rows(const sk_lanes *lanes, int lane) {
     }
 }
 
-/* Steps that gain links leave their old rows in the store, until the next packing. */
+/* Steps that gain links are scattered and hold links that no lane needs, until the next packing. */
 static void take_into_bundle(sk_lanes *lanes, int lane, bool has_bundle) {
     sk_share *share = lanes->shares;
     while (lane >= share->end) share++;
@@ -108,8 +102,8 @@ static void take_into_bundle(sk_lanes *lanes, int lane, bool has_bundle) {
         return;
     }
     sk_bundle *bundle = &lanes->bundles[lane / SK_BLOCK_LANES];
-    const int rows =
-        sk_bundle_replace(&share->store, bundle, lane % SK_BLOCK_LANES, lanes->networks[lane], lanes->width);
+    const sk_network *network = sk_plan_network(lanes->kind, lanes->genomes[lane], &share->store.scratch);
+    const int rows = sk_bundle_replace(&share->store, bundle, lane % SK_BLOCK_LANES, network, lanes->width);
     share->most_hidden = SK_MAX(share->most_hidden, bundle->hidden);
     lanes->idle += rows / ROWS_FOR_IDLE_LANE;
 }

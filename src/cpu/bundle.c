@@ -1,178 +1,212 @@
+/* Makes a bundle. The links of a block's genomes are first listed, each with its cell in a table of nodes by
+ * sources. The cells that are in use then get their rows, and last the weights go into those. */
 #include "cpu/bundle.h"
 
-enum { MOST_SOURCES = SK_MOST_INPUTS + 1 + SK_MOST_HIDDEN, MOST_WIDTH = 16 };
-_Static_assert((MOST_SOURCES + SK_MOST_OUTPUTS) * SK_BLOCK_LANES / SK_CODE_UNIT <= UINT16_MAX,
-               "code holds any place in the values");
+#include "brain/compile.h"
+
+enum { MOST_NODES = SK_MOST_INPUTS + 1 + SK_MOST_OUTPUTS + SK_MOST_HIDDEN, LEAST_WIDTH = 4, MOST_WIDTH = 16 };
+
+/* So many links are read before any is stored, since a load may have to wait for an earlier store's address.
+ */
+enum { AT_ONCE = 8 };
+
+/* A sum with this is negative. */
+#define LEFT_OUT (INT32_MIN / 2)
+
+/* A link that is left out has cell 0, which belongs to no vector, and whose row is thrown away. */
+typedef struct {
+    float weight;
+    uint32_t place; /* its cell times MOST_WIDTH, plus its lane within its vector */
+} listed_link;
+
+/* One vector's part of the table: a line of `sources` cells for each output, and then for each hidden node.
+ */
+typedef struct {
+    int first_cell, sources;
+    int hidden; /* the most that one of its genomes evaluates */
+} sheet;
 
 typedef struct {
-    const sk_term *first, *end;
-} span;
+    sk_bundle_store *store;
+    const sk_kind_plan *kind;
+    int width, vectors;
+    sheet sheets[SK_BLOCK_LANES / LEAST_WIDTH];
+    uint32_t *table; /* 1 for a cell in use, and then its row */
+    listed_link *links, *end;
+    /* For each node of a genome: the source that it is, and the first cell of its line. Either may be
+     * LEFT_OUT. */
+    int source_of[MOST_NODES], line_of[MOST_NODES];
+    sk_walk walk;
+} maker;
 
-/* A network's terms for one of the bundle's nodes. Its outputs line up with the bundle's. */
-static span terms_of(const sk_network *network, int node, int hidden) {
-    if (node >= hidden)
-        node += network->hidden - hidden;
-    else if (node >= network->hidden)
-        return (span){NULL, NULL};
-    const int *ends = sk_network_ends(network);
-    return (span){sk_network_terms(network) + (node ? ends[node - 1] : 0),
-                  sk_network_terms(network) + ends[node]};
+/* Starts to fetch a genome's links. */
+static void fetch(const sk_genome *genome) {
+    enum { LINE = 64, MOST = 2048 };
+    for (size_t at = LINE; at < SK_MIN(sk_genome_bytes_with(genome->link_count, 0), MOST); at += LINE)
+        __builtin_prefetch((const char *)genome + at);
 }
 
-static uint16_t place_of(int row, int lane) {
-    return (uint16_t)((row * SK_BLOCK_LANES + lane) / SK_CODE_UNIT);
-}
-
-static uint32_t rows_in(const sk_bundle_store *store, int width) {
-    return (uint32_t)(store->weights.size / sizeof(float)) / (uint32_t)width;
-}
-
-/* Gives a step rows of its own, all 0. */
-static float *add_rows(sk_bundle_store *store, sk_step *step, int width) {
-    const uint32_t first = rows_in(store, width);
-    const size_t bytes = (size_t)step->terms * (size_t)width * sizeof(float);
-    memcpy(step->row, &first, sizeof first);
-    return memset(sk_buffer_grow_aligned(&store->weights, bytes), 0, bytes);
-}
-
-/* A step as it is being made. */
-typedef struct {
-    sk_step head;
-    uint16_t sources[MOST_SOURCES + 1];
-} draft;
-
-static size_t bytes_of(const sk_step *step) {
-    return sizeof *step + step->terms * sizeof(uint16_t);
-}
-
-/* Adds the step of one node, for the vector that starts at `lane`. False if none of its networks has it. */
-static bool add_step(sk_bundle_store *store, const sk_network *const *networks, int count, int width,
-                     int lane, int node, int hidden) {
-    span spans[MOST_WIDTH];
-    bool any = false;
-    for (int i = 0; i < count; i++) any |= (spans[i] = terms_of(networks[i], node, hidden)).first != NULL;
-    if (!any) return false;
-    const int fixed = networks[0]->inputs + 1, sources = fixed + SK_MIN(node, hidden);
-    uint16_t row_of[MOST_SOURCES], rows = 0;
-    draft step;
-    memset(row_of, 0, (size_t)sources * sizeof *row_of);
-    for (int i = 0; i < count; i++)
-        for (const sk_term *term = spans[i].first; term != spans[i].end; term++) row_of[term->source] = 1;
-    for (int source = 0; source < sources; source++) {
-        const uint16_t used = row_of[source];
-        row_of[source] = rows;
-        step.sources[rows] = place_of(source, lane);
-        rows += used;
+static void lay_out_table(maker *m, const sk_genome *const *genomes, int count) {
+    size_t links = AT_ONCE;
+    int cells = 1;
+    for (int v = 0; v < m->vectors; v++) {
+        int hidden = 0;
+        for (int lane = v * m->width; lane < SK_MIN((v + 1) * m->width, count); lane++) {
+            if (!genomes[lane]) continue;
+            fetch(genomes[lane]);
+            hidden = SK_MAX(hidden, genomes[lane]->hidden);
+            links += (size_t)genomes[lane]->link_count;
+        }
+        m->sheets[v] = (sheet){cells, m->kind->inputs + 1 + (m->kind->memory ? 0 : hidden), 0};
+        cells += (m->kind->outputs + hidden) * m->sheets[v].sources;
     }
-    step.head = (sk_step){.terms = rows, .to = place_of(fixed + node, lane)};
-    float *weights = add_rows(store, &step.head, width);
-    sk_buffer_put(&store->code, &step, bytes_of(&step.head));
-    for (int i = 0; i < count; i++)
-        for (const sk_term *term = spans[i].first; term != spans[i].end; term++)
-            weights[row_of[term->source] * width + i] = term->weight;
-    return true;
+    m->store->scratch.size = 0;
+    m->end = m->links =
+        sk_buffer_grow(&m->store->scratch, links * sizeof *m->links + (size_t)cells * sizeof *m->table);
+    m->table = memset(m->links + links, 0, (size_t)cells * sizeof *m->table);
 }
 
-sk_bundle sk_bundle_make(sk_bundle_store *store, const sk_network *const *networks, int count, int width) {
-    sk_bundle bundle = {.code = store->code.size, .weights = rows_in(store, width)};
-    for (int i = 0; i < count; i++) bundle.hidden = SK_MAX(bundle.hidden, networks[i]->hidden);
-    for (int node = 0; node < bundle.hidden + networks[0]->outputs; node++) {
-        const size_t head = store->code.size;
+static void number_fixed_nodes(maker *m) {
+    const sk_kind_plan *kind = m->kind;
+    const int inputs = kind->inputs - kind->memory;
+    for (int node = 0; node <= inputs + kind->outputs; node++)
+        m->source_of[node] =
+            node < inputs && kind->silent[node] ? LEFT_OUT : sk_recurrent_source(inputs, kind->memory, node);
+}
+
+static void number_nodes(maker *m, const sk_genome *genome, sheet *own) {
+    const int first_output = genome->inputs + 1, fixed = sk_genome_fixed_nodes(genome),
+              memory = m->kind->memory;
+    const int hidden = memory ? genome->hidden : sk_order_hidden(genome, &m->walk);
+    own->hidden = SK_MAX(own->hidden, hidden);
+    for (int node = first_output; node < fixed; node++)
+        m->line_of[node] = own->first_cell + (node - first_output) * own->sources;
+    for (int node = fixed; node < fixed + genome->hidden; node++) {
+        const int place = memory ? node - fixed : m->walk.numbers[node] - first_output;
+        m->source_of[node] =
+            memory ? sk_recurrent_source(genome->inputs, memory, node) : first_output + place;
+        m->line_of[node] = place < 0 ? LEFT_OUT : own->first_cell + (genome->outputs + place) * own->sources;
+    }
+}
+
+static void list_links(maker *m, const sk_genome *genome, int column) {
+    listed_link *end = m->end;
+    for (const sk_gene *gene = genome->genes, *last = gene + genome->link_count; gene < last; gene++) {
+        const int cell = m->line_of[gene->to] + m->source_of[gene->from];
+        *end++ =
+            (listed_link){gene->weight, (uint32_t)((SK_MAX(cell, 0) & -gene->enabled) * MOST_WIDTH + column)};
+    }
+    m->end = end;
+}
+
+static void mark_cells(const maker *m) {
+    uint32_t *table = m->table;
+    for (const listed_link *links = m->links, *end = m->end; links < end; links += AT_ONCE) {
+        uint32_t cells[AT_ONCE];
+#pragma GCC unroll 8
+        for (int i = 0; i < AT_ONCE; i++) cells[i] = links[i].place / MOST_WIDTH;
+#pragma GCC unroll 8
+        for (int i = 0; i < AT_ONCE; i++) table[cells[i]] = 1;
+    }
+}
+
+static void add_weights(const maker *m, sk_bundle bundle) {
+    sk_buffer *all = &m->store->weights;
+    const size_t width = (size_t)m->width, bytes = (bundle.rows + (size_t)1) * width * sizeof(float);
+    memset(sk_buffer_grow_aligned(all, bytes), 0, bytes);
+    all->size -= width * sizeof(float);
+    m->table[0] = bundle.weights + bundle.rows;
+    const uint32_t *table = m->table;
+    float *weights = (float *)all->data;
+    for (const listed_link *links = m->links, *end = m->end; links < end; links += AT_ONCE) {
+        size_t places[AT_ONCE];
+        float values[AT_ONCE];
+#pragma GCC unroll 8
+        for (int i = 0; i < AT_ONCE; i++) {
+            places[i] = table[links[i].place / MOST_WIDTH] * width + links[i].place % MOST_WIDTH;
+            values[i] = links[i].weight;
+        }
+#pragma GCC unroll 8
+        for (int i = 0; i < AT_ONCE; i++) weights[places[i]] = values[i];
+    }
+}
+
+/* Adds the step that sums a line of a vector's sheet into a row of values. Its cells get rows from *rows on.
+ */
+static void add_step(const maker *m, int vector, int line, int value, uint32_t *rows) {
+    const sheet *own = &m->sheets[vector];
+    const int lane = vector * m->width;
+    uint32_t *cells = m->table + own->first_cell + (ptrdiff_t)line * own->sources, row = *rows;
+    sk_buffer *code = &m->store->code;
+    sk_step *step = sk_buffer_grow(code, sizeof *step + (size_t)own->sources * sizeof(uint16_t));
+    uint16_t *next = (uint16_t *)sk_step_sources(step);
+    for (int source = 0; source < own->sources; source++) {
+        const uint32_t is_used = cells[source];
+        cells[source] = row;
+        *next = sk_code_place(source, lane);
+        next += is_used;
+        row += is_used;
+    }
+    *step = (sk_step){.terms = (uint16_t)(row - *rows), .to = sk_code_place(value, lane)};
+    memcpy(step->row, rows, sizeof *rows);
+    code->size = (size_t)((char *)next - code->data);
+    *rows = row;
+}
+
+static void add_steps(const maker *m, sk_bundle *bundle) {
+    sk_buffer *code = &m->store->code;
+    const int outputs = m->kind->outputs;
+    uint32_t rows = bundle->weights;
+    for (int node = 0; node < bundle->hidden + outputs; node++) {
+        const size_t head = code->size;
+        const bool is_output = node >= bundle->hidden;
         uint16_t steps = 0;
-        SK_PUT(&store->code, steps);
-        for (int lane = 0; lane < count; lane += width)
-            steps += add_step(store, networks + lane, SK_MIN(width, count - lane), width, lane, node,
-                              bundle.hidden);
-        memcpy(store->code.data + head, &steps, sizeof steps);
+        SK_PUT(code, steps);
+        for (int v = 0; v < m->vectors; v++) {
+            if (!is_output && node >= m->sheets[v].hidden) continue;
+            add_step(m, v, is_output ? node - bundle->hidden : outputs + node, m->kind->inputs + 1 + node,
+                     &rows);
+            steps++;
+        }
+        memcpy(code->data + head, &steps, sizeof steps);
     }
-    bundle.rows = rows_in(store, width) - bundle.weights;
-    bundle.code_bytes = (uint32_t)(store->code.size - bundle.code);
+    bundle->rows = rows - bundle->weights;
+    bundle->code_room = (uint32_t)(code->size - bundle->code);
+}
+
+sk_bundle sk_bundle_make(sk_bundle_store *store, const sk_kind_plan *kind, const sk_genome *const *genomes,
+                         int count, int width) {
+    sk_bundle bundle = {.code = store->code.size, .weights = sk_bundle_rows_in(store, width)};
+    maker m; /* too large to clear */
+    m.store = store;
+    m.kind = kind;
+    m.width = width;
+    m.vectors = (count + width - 1) / width;
+    lay_out_table(&m, genomes, count);
+    number_fixed_nodes(&m);
+    for (int v = 0; v < m.vectors; v++) {
+        const sk_genome *const *own = genomes + (ptrdiff_t)v * width;
+        for (int column = 0; column < SK_MIN(width, count - v * width); column++) {
+            if (!own[column]) continue;
+            number_nodes(&m, own[column], &m.sheets[v]);
+            list_links(&m, own[column], column);
+        }
+        bundle.hidden = SK_MAX(bundle.hidden, m.sheets[v].hidden);
+    }
+    memset(m.end, 0, AT_ONCE * sizeof *m.end);
+    mark_cells(&m);
+    add_steps(&m, &bundle);
+    add_weights(&m, bundle);
     return bundle;
 }
 
-/* Makes a vector's step from its `old` one, with other terms in one lane. The weights stay where they are
- * unless there are new sources. */
-static void merge(sk_bundle_store *store, draft *step, const sk_step *old, span own, int lane, int width) {
-    const uint16_t *had = sk_step_sources(old);
-    const int column = lane % width;
-    int old_row[MOST_SOURCES], rows = 0;
-    float own_weight[MOST_SOURCES];
-    for (int row = 0; row < old->terms || own.first != own.end; rows++) {
-        const int theirs = row < old->terms ? had[row] : INT32_MAX,
-                  ours = own.first != own.end ? place_of(own.first->source, lane - column) : INT32_MAX;
-        step->sources[rows] = (uint16_t)SK_MIN(ours, theirs);
-        old_row[rows] = theirs <= ours ? row++ : SK_NONE;
-        own_weight[rows] = ours <= theirs ? own.first++->weight : 0;
-    }
-    step->head = *old;
-    step->head.terms = (uint16_t)rows;
-    if (rows > old->terms) add_rows(store, &step->head, width);
-    float *weights = sk_step_weights(&step->head, store->weights.data, width);
-    const float *old_weights = sk_step_weights(old, store->weights.data, width);
-    for (ptrdiff_t row = 0; row < rows; row++) {
-        if (rows > old->terms && old_row[row] != SK_NONE)
-            memcpy(weights + row * width, old_weights + (ptrdiff_t)old_row[row] * width,
-                   (size_t)width * sizeof *weights);
-        weights[row * width + column] = own_weight[row];
-    }
+void sk_bundle_store_empty(sk_bundle_store *store) {
+    store->code.size = store->weights.size = store->spare.size = 0;
 }
 
-/* Writes a node's code again, from `code` on, or from nothing. Returns the end of what it read. */
-static const uint16_t *replace_node(sk_bundle_store *store, const uint16_t *code, int row, span own, int lane,
-                                    int width) {
-    static const sk_step none;
-    const sk_step *old = own.first ? &none : NULL;
-    const size_t head = store->code.size;
-    uint16_t steps = 0;
-    SK_PUT(&store->code, steps);
-    for (int left = code ? *code++ : 0; left; left--) {
-        const sk_step *step = (const sk_step *)code;
-        const int first_lane = step->to * SK_CODE_UNIT % SK_BLOCK_LANES;
-        code = sk_step_sources(step) + step->terms;
-        if (first_lane == lane - lane % width) {
-            old = step;
-            continue;
-        }
-        sk_step *copy = memcpy(sk_buffer_grow(&store->code, bytes_of(step)), step, bytes_of(step));
-        copy->to = place_of(row, first_lane);
-        steps++;
-    }
-    if (old) {
-        draft step;
-        merge(store, &step, old, own, lane, width);
-        step.head.to = place_of(row, lane - lane % width);
-        sk_buffer_put(&store->code, &step, bytes_of(&step.head));
-        steps++;
-    }
-    memcpy(store->code.data + head, &steps, sizeof steps);
-    return code;
-}
-
-/* The new code goes at the end of the store, or if it is no longer, in the old one's place. */
-int sk_bundle_replace(sk_bundle_store *store, sk_bundle *bundle, int lane, const sk_network *network,
-                      int width) {
-    const int hidden = SK_MAX(bundle->hidden, network->hidden), nodes = hidden + network->outputs;
-    const uint32_t rows = rows_in(store, width);
-    const size_t end = store->code.size;
-    const size_t most_growth =
-        (size_t)nodes * (sizeof(uint16_t) + sizeof(sk_step)) + (size_t)network->terms * sizeof(uint16_t);
-    sk_buffer_grow(&store->code, bundle->code_bytes + most_growth); /* so that the old code stays put */
-    store->code.size = end;
-    const uint16_t *code = (const uint16_t *)(store->code.data + bundle->code);
-    for (int node = 0; node < nodes; node++) {
-        const bool is_new = node >= bundle->hidden && node < hidden;
-        const uint16_t *next = replace_node(store, is_new ? NULL : code, network->inputs + 1 + node,
-                                            terms_of(network, node, hidden), lane, width);
-        if (!is_new) code = next;
-    }
-    const uint32_t bytes = (uint32_t)(store->code.size - end);
-    if (bytes == bundle->code_bytes) {
-        memcpy(store->code.data + bundle->code, store->code.data + end, bytes);
-        store->code.size = end;
-    } else {
-        bundle->code = end;
-    }
-    bundle->code_bytes = bytes;
-    bundle->hidden = hidden;
-    return (int)(rows_in(store, width) - rows);
+void sk_bundle_store_free(sk_bundle_store *store) {
+    sk_buffer_free(&store->code);
+    sk_buffer_free(&store->weights);
+    sk_buffer_free(&store->spare);
+    sk_buffer_free(&store->scratch);
 }

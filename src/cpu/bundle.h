@@ -14,8 +14,8 @@
 typedef struct {
     int hidden;             /* rows of values */
     uint32_t weights, rows; /* the rows of weights that it was made with, in the store */
-    uint32_t code_bytes;
-    size_t code; /* where it starts in the store */
+    uint32_t code_room;     /* bytes */
+    size_t code;            /* where it starts in the store */
 } sk_bundle;
 
 typedef struct __attribute__((may_alias)) {
@@ -36,18 +36,40 @@ SK_RULE float *sk_step_weights(const sk_step *step, char *weights, int width) {
 /* Code gives places among the values in this many floats. */
 enum { SK_CODE_UNIT = 2 };
 
+_Static_assert((SK_MOST_INPUTS + 1 + SK_MOST_HIDDEN + SK_MOST_OUTPUTS) * SK_BLOCK_LANES / SK_CODE_UNIT <=
+                   UINT16_MAX,
+               "code holds any place in the values");
+
+static inline uint16_t sk_code_place(int row, int lane) {
+    return (uint16_t)((row * SK_BLOCK_LANES + lane) / SK_CODE_UNIT);
+}
+
 /* Zeroed is empty. */
 typedef struct {
     /* uint16_t: for each node its number of steps, and for each step an sk_step and its sources */
     sk_buffer code;
     sk_buffer weights; /* float (terms, width) */
+    /* uint32_t: for each count of rows, a list of the stretches of that many that steps have left. An entry
+     * is 1 more than a first row, or 0 at the list's end, and the next entry lies in that row. */
+    sk_buffer spare;
+    int moved; /* the rows that the last replacement gave out */
+    sk_buffer scratch;
 } sk_bundle_store;
 
-/* Merges up to a block of networks with the same inputs and outputs. */
-sk_bundle sk_bundle_make(sk_bundle_store *store, const sk_network *const *networks, int count, int width);
+static inline uint32_t sk_bundle_rows_in(const sk_bundle_store *store, int width) {
+    return (uint32_t)(store->weights.size / sizeof(float) / (size_t)width);
+}
+
+/* Emptying keeps the memory. */
+void sk_bundle_store_empty(sk_bundle_store *store);
+void sk_bundle_store_free(sk_bundle_store *store);
+
+/* Merges the networks of up to a block of a kind's genomes. A genome may be NULL. */
+sk_bundle sk_bundle_make(sk_bundle_store *store, const sk_kind_plan *kind, const sk_genome *const *genomes,
+                         int count, int width);
 
 /* Puts another network in one lane. Its vector keeps the links that it had, and gains any that are new.
- * Returns the rows of weights that the store has grown by. */
+ * Returns how many rows of weights have moved for that. */
 int sk_bundle_replace(sk_bundle_store *store, sk_bundle *bundle, int lane, const sk_network *network,
                       int width);
 

@@ -13,6 +13,10 @@
  */
 enum { SHARES_TRIED = 4 };
 
+/* An engine that holds more than this frees it when its world ends, so that saving the island can have the
+ * memory. */
+enum { MOST_IDLE_BYTES = 256 << 20 };
+
 #define ALL_KINDS (~0u)
 
 /* One thread's view of its team. */
@@ -265,6 +269,21 @@ static void attach(sk_engine *engine, sk_world *const *worlds, int count) {
         memset(sk_buffer_reuse(&engine->workers[thread].ready, bytes), 0, bytes);
 }
 
+static void release(sk_engine *engine) {
+    for (int k = 0; k < SK_MOST_KINDS; k++) sk_lanes_free(&engine->kinds[k]);
+    for (int target = 0; target < SK_MOST_TARGETS; target++) sk_index_free(&engine->indexes[target]);
+    sk_buffer_free(&engine->memory);
+    engine->group.worlds[0] = NULL;
+}
+
+static size_t bytes_held(const sk_engine *engine) {
+    size_t bytes = engine->memory.size;
+    for (const sk_lanes *lanes = engine->kinds; lanes < engine->kinds + engine->group.plan->kind_count;
+         lanes++)
+        for (int s = 0; s < lanes->share_count; s++) bytes += lanes->shares[s].store.weights.size;
+    return bytes;
+}
+
 bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int ticks, int threads,
                     sk_cancel cancel) {
     const sk_world *world = worlds[0];
@@ -283,6 +302,7 @@ bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int t
 #pragma omp parallel num_threads(threads)
         play((member){engine, plan, omp_get_thread_num(), omp_get_num_threads(), start}, has_ticks, cancel);
     }
+    if (world->status.over && bytes_held(engine) > MOST_IDLE_BYTES) release(engine);
     return !engine->cancelled;
 }
 
@@ -295,15 +315,13 @@ sk_engine *sk_engine_create(const sk_kernels *kernels, int most_threads) {
 }
 
 void sk_engine_free(sk_engine *engine) {
-    for (int k = 0; k < SK_MOST_KINDS; k++) sk_lanes_free(&engine->kinds[k]);
-    for (int target = 0; target < SK_MOST_TARGETS; target++) sk_index_free(&engine->indexes[target]);
+    release(engine);
     for (sk_worker *worker = engine->workers; worker < engine->workers + engine->most_threads; worker++) {
         sk_buffer_free(&worker->memory);
         sk_buffer_free(&worker->pairs);
         sk_buffer_free(&worker->neighbours);
         sk_buffer_free(&worker->ready);
     }
-    sk_buffer_free(&engine->memory);
     free(engine->workers);
     free(engine);
 }

@@ -34,36 +34,36 @@ static bool may_join(const sk_world *a, const sk_world *b) {
            !a->setup.controls && !b->setup.controls;
 }
 
-/* The network that a world has most to gain from sharing with its neighbours in a group, or NULL. */
-static const sk_network *costliest_network(const sk_world *world) {
+/* The genome that a world has most to gain from sharing with its neighbours in a group, or NULL. */
+static const sk_genome *costliest_genome(const sk_world *world) {
     const sk_plan *plan = world->setup.plan;
     const sk_kind_plan *costliest = NULL;
     for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
         if (sk_brains_gain_by_sharing(kind) &&
             (!costliest || kind->layers.weights > costliest->layers.weights))
             costliest = kind;
-    return costliest ? world->setup.networks[costliest->first_creature] : NULL;
+    return costliest ? world->setup.genomes[costliest->first_creature] : NULL;
 }
 
-static int by_network(const void *first, const void *second) {
+static int by_genome(const void *first, const void *second) {
     const sk_world *a = *(sk_world *const *)first, *b = *(sk_world *const *)second;
-    const int order = SK_ORDER((uintptr_t)costliest_network(a), (uintptr_t)costliest_network(b));
+    const int order = SK_ORDER((uintptr_t)costliest_genome(a), (uintptr_t)costliest_genome(b));
     return order ? order : SK_ORDER(a, b);
 }
 
-/* The bytes of a kind's brains in one of some worlds, on average. A network counts once for a run of
+/* The bytes of a kind's brains in one of some worlds, on average. A genome counts once for a run of
  * neighbours that share it. */
 static double brain_bytes(sk_world *const *worlds, int count, const sk_kind_plan *kind) {
     if (!kind->thinks) return 0;
     const double each = kind->layers.count ? (double)kind->layers.weights * sizeof(float) : NEAT_BYTES;
     if (!sk_brains_gain_by_sharing(kind)) return each * kind->count;
     const int sampled = SK_MIN(count, SK_MOST_GROUPED);
-    const sk_network *last = NULL;
+    const sk_genome *last = NULL;
     double runs = 0;
     for (int w = 0; w < sampled; w++)
         for (int i = kind->first_creature; i < kind->first_creature + kind->count; i++) {
-            runs += worlds[w]->setup.networks[i] != last;
-            last = worlds[w]->setup.networks[i];
+            runs += worlds[w]->setup.genomes[i] != last;
+            last = worlds[w]->setup.genomes[i];
         }
     return each * runs / sampled;
 }
@@ -87,7 +87,7 @@ static int best_size(sk_world *const *worlds, int count) {
 static void divide(sk_grouping *grouping, int first, int end, int width, int threads) {
     sk_world **worlds = grouping->worlds + first;
     const int count = end - first;
-    if (costliest_network(*worlds)) qsort(worlds, (size_t)count, sizeof(sk_world *), by_network);
+    if (costliest_genome(*worlds)) qsort(worlds, (size_t)count, sizeof(sk_world *), by_genome);
     const int size = best_size(worlds, count), unit = SK_MIN(size, count / threads) >= width ? width : 1;
     const int units = (count + unit - 1) / unit, fewest = (units + size / unit - 1) / (size / unit);
     const int groups = SK_MIN(SK_ROUND_UP(fewest, threads), units);

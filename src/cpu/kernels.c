@@ -159,7 +159,7 @@ SK_RULE void think(sk_block *b, const sk_lanes *lanes, const sk_share *share, in
     } else {
         for (int lane = 0; lane < b->n; lane += SK_WIDTH) {
             const uint32_t alive = sk_lanes_nonzero(sk_load(sk_self(b).status + lane) == SK_ALIVE);
-            if (alive) sk_layers_run(kind, lanes->networks + first + lane, alive, b->values + lane);
+            if (alive) sk_layers_run(kind, lanes->genomes + first + lane, alive, b->values + lane);
         }
         b->outputs = b->values + (ptrdiff_t)(kind->inputs + 1 + kind->layers.hidden) * SK_LANES;
     }

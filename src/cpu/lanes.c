@@ -21,9 +21,9 @@ static size_t lanes_for(const sk_group *group, int k) {
 static void attach_kind(sk_lanes *lanes, int shares) {
     const sk_kind_plan *kind = lanes->kind;
     const size_t count = lanes_for(lanes->group, lanes->k);
-    lanes->networks = sk_buffer_reuse(&lanes->memory, count * (sizeof(sk_network *) + sizeof(int)) +
-                                                          count / SK_BLOCK_LANES * sizeof(sk_bundle));
-    lanes->members = (int *)(lanes->networks + count);
+    lanes->genomes = sk_buffer_reuse(&lanes->memory, count * (sizeof(sk_genome *) + sizeof(int)) +
+                                                         count / SK_BLOCK_LANES * sizeof(sk_bundle));
+    lanes->members = (int *)(lanes->genomes + count);
     lanes->bundles = (sk_bundle *)(lanes->members + count);
     if (!lanes->shares)
         lanes->shares = sk_alloc_aligned((size_t)(lanes->share_count = shares), sizeof(sk_share));
@@ -85,15 +85,14 @@ static const sk_world *world_of(const sk_lanes *lanes, int slot) {
     return lanes->group->worlds[sk_group_world(lanes->group, slot)];
 }
 
-static const sk_network *network_of(const sk_lanes *lanes, int slot) {
-    const int place = sk_group_own_slot(lanes->group, slot) - lanes->kind->first;
-    return world_of(lanes, slot)->setup.networks[lanes->kind->first_creature + place];
+static const sk_genome *genome_of(const sk_lanes *lanes, int slot) {
+    return sk_genome_in(&world_of(lanes, slot)->setup, lanes->kind, sk_group_own_slot(lanes->group, slot));
 }
 
 static void give_lane(sk_lanes *lanes, int slot, int lane) {
     lanes->lane_of[slot] = lanes->first_lane + lane;
     *sk_lanes_at(lanes, lane, SK_SLOT_ROW) = (uint32_t)slot;
-    if (lanes->kind->thinks) lanes->networks[lane] = network_of(lanes, slot);
+    if (lanes->kind->thinks) lanes->genomes[lane] = genome_of(lanes, slot);
 }
 
 /* Lists the slots that need a lane, and counts the corpses among them. */
@@ -138,7 +137,7 @@ static void sort_creatures(sk_lanes *lanes) {
         key_of[i] = all.status[own] != SK_ALIVE ? corpse
                     : lanes->kind->layers.count
                         ? tile * SHAPES
-                        : tile * SHAPES + SK_MIN(network_of(lanes, slot)->hidden, SHAPES - 1);
+                        : tile * SHAPES + SK_MIN(genome_of(lanes, slot)->hidden, SHAPES - 1);
         start[key_of[i]]++;
     }
     for (int key = 0, total = 0; key <= corpse; key++) {
@@ -199,7 +198,8 @@ static void clear_block(const sk_lanes *lanes, int first) {
 
 void sk_lanes_fill(sk_lanes *lanes, int number) {
     sk_share *share = &lanes->shares[number];
-    share->store.code.size = share->store.weights.size = share->movers.size = 0;
+    sk_bundle_store_empty(&share->store);
+    share->movers.size = 0;
     share->most_hidden = lanes->kind->layers.hidden;
     share->taken = 0;
     for (int first = share->first; first < share->end; first += SK_BLOCK_LANES) {
@@ -273,7 +273,7 @@ static void take(sk_lanes *lanes, sk_changed_slot changed, int shares) {
     if (is_new) append(lanes, changed.slot, &lanes->shares[shares - 1]);
     const int lane = lanes->lane_of[changed.slot] - lanes->first_lane;
     fill_state(lanes, lane, 1, 1);
-    lanes->networks[lane] = network_of(lanes, changed.slot); /* a leaver's slot may have a newborn by now */
+    lanes->genomes[lane] = genome_of(lanes, changed.slot); /* a leaver's slot may have a newborn by now */
     if (changed.is_newborn || *sk_lanes_state(lanes, lane).status != SK_ALIVE)
         SK_PUT(&lanes->shares->movers, lane);
     if (!changed.is_newborn) return;
@@ -289,12 +289,12 @@ void sk_lanes_take(sk_lanes *lanes, const sk_changed_slot *changed, int count, i
 
 void sk_lanes_free(sk_lanes *lanes) {
     for (sk_share *share = lanes->shares; share && share < lanes->shares + lanes->share_count; share++) {
-        sk_buffer_free(&share->store.code);
-        sk_buffer_free(&share->store.weights);
+        sk_bundle_store_free(&share->store);
         sk_buffer_free(&share->movers);
     }
     sk_buffer_free(&lanes->memory);
     sk_buffer_free(&lanes->keys);
     sk_buffer_free(&lanes->weight_memory);
     free(lanes->shares);
+    lanes->shares = NULL;
 }

@@ -44,9 +44,9 @@ typedef struct {
     int corpses;        /* when it was packed */
     int *members;       /* (packed): their slots, in ascending order but for newborns */
     /* The brains: see brains.h. */
-    const sk_network **networks; /* (living); a dead lane's may dangle */
-    sk_bundle *bundles;          /* (blocks) */
-    float *weights;              /* for each block, (layers.weights, its lanes); or NULL */
+    const sk_genome **genomes; /* (living) */
+    sk_bundle *bundles;        /* (blocks) */
+    float *weights;            /* for each block, (layers.weights, its lanes); or NULL */
     sk_share *shares;
     int share_count;
     int64_t idle; /* lane-ticks that the dead have wasted since packing */

@@ -1,4 +1,4 @@
-/* Brains of layers, run straight from their networks for one vector of lanes. Every node sums its terms in
+/* Brains of layers, run straight from their genomes for one vector of lanes. Every node sums its terms in
  * the order of dense.h, so the bits are the same.
  * - Lanes that share a network have each weight broadcast to them.
  * - Any other lane has a wide layer's nodes in the lanes of a vector, and so the dead cost nothing.
@@ -122,16 +122,16 @@ static __attribute__((noinline)) void sk_sum_across_nodes(sk_layer_work work, co
     if (node < work.layer->size) sk_sum_node_vectors(&work, weights, lane, node, 2, next);
 }
 
-SK_RULE const float *sk_first_weights(const sk_layer *layer, const sk_network *const *networks,
+SK_RULE const float *sk_first_weights(const sk_layer *layer, const sk_genome *const *genomes,
                                       uint32_t lanes) {
-    return sk_network_weights(networks[__builtin_ctz(lanes)]) + layer->first_weight;
+    return sk_genome_weights(genomes[__builtin_ctz(lanes)]) + layer->first_weight;
 }
 
-static __attribute__((noinline)) void sk_sum_across_lanes(sk_layer_work work,
-                                                          const sk_network *const *networks, uint32_t lanes) {
+static __attribute__((noinline)) void sk_sum_across_lanes(sk_layer_work work, const sk_genome *const *genomes,
+                                                          uint32_t lanes) {
     const float *rows[SK_WIDTH];
     for (int i = 0; i < SK_WIDTH; i++)
-        rows[i] = sk_first_weights(work.layer, networks, lanes >> i & 1 ? 1u << i : lanes);
+        rows[i] = sk_first_weights(work.layer, genomes, lanes >> i & 1 ? 1u << i : lanes);
     for (ptrdiff_t node = 0; node < work.layer->size; node += 2) {
         const ptrdiff_t second = SK_MIN(node + 1, work.layer->size - 1);
         sk_floats sums[2];
@@ -149,12 +149,12 @@ typedef struct {
 } sk_sharing;
 
 /* Broadcasting costs as much as about half a vector of lanes that go alone. */
-SK_RULE sk_sharing sk_sharing_of(const sk_network *const *networks, uint32_t alive) {
+SK_RULE sk_sharing sk_sharing_of(const sk_genome *const *genomes, uint32_t alive) {
     sk_sharing sharing = {.runs = 0};
     while (alive) {
-        const sk_network *network = networks[__builtin_ctz(alive)];
+        const sk_genome *genome = genomes[__builtin_ctz(alive)];
         uint32_t run = 0;
-        for (; alive && networks[__builtin_ctz(alive)] == network; alive &= alive - 1) run |= alive & -alive;
+        for (; alive && genomes[__builtin_ctz(alive)] == genome; alive &= alive - 1) run |= alive & -alive;
         if (2 * __builtin_popcount(run) >= SK_WIDTH)
             sharing.shared[sharing.runs++] = run;
         else
@@ -163,26 +163,26 @@ SK_RULE sk_sharing sk_sharing_of(const sk_network *const *networks, uint32_t ali
     return sharing;
 }
 
-SK_RULE void sk_sum_alone(sk_layer_work work, const sk_network *const *networks, uint32_t alone) {
+SK_RULE void sk_sum_alone(sk_layer_work work, const sk_genome *const *genomes, uint32_t alone) {
     const sk_layer *layer = work.layer;
     if (__builtin_popcount(alone) * SK_ROUND_UP(layer->size, 2 * SK_WIDTH) >
         SK_ROUND_UP(layer->size, 2) * SK_WIDTH) {
-        sk_sum_across_lanes(work, networks, alone);
+        sk_sum_across_lanes(work, genomes, alone);
         return;
     }
-    const float *next_layer = sk_first_weights(layer, networks, alone) + (ptrdiff_t)layer->size * work.terms;
+    const float *next_layer = sk_first_weights(layer, genomes, alone) + (ptrdiff_t)layer->size * work.terms;
     for (uint32_t later; alone; alone = later) {
         later = alone & (alone - 1);
-        sk_sum_across_nodes(work, sk_first_weights(layer, networks, alone), __builtin_ctz(alone),
-                            later ? sk_first_weights(layer, networks, later) : next_layer);
+        sk_sum_across_nodes(work, sk_first_weights(layer, genomes, alone), __builtin_ctz(alone),
+                            later ? sk_first_weights(layer, genomes, later) : next_layer);
     }
 }
 
-/* networks: (SK_WIDTH), read only for the lanes that have a bit in `alive`. values: from the vector's first
+/* genomes: (SK_WIDTH), read only for the lanes that have a bit in `alive`. values: from the vector's first
  * lane, with the inputs and the bias filled in. */
-static __attribute__((noinline)) void
-sk_layers_run(const sk_kind_plan *kind, const sk_network *const *networks, uint32_t alive, float *values) {
-    const sk_sharing sharing = sk_sharing_of(networks, alive);
+static __attribute__((noinline)) void sk_layers_run(const sk_kind_plan *kind, const sk_genome *const *genomes,
+                                                    uint32_t alive, float *values) {
+    const sk_sharing sharing = sk_sharing_of(genomes, alive);
     sk_floats read[SK_MOST_INPUTS + 1 + SK_MOST_HIDDEN];
     for (const sk_layer *layer = kind->layers.layer; layer < kind->layers.layer + kind->layers.count;
          layer++) {
@@ -193,8 +193,8 @@ sk_layers_run(const sk_kind_plan *kind, const sk_network *const *networks, uint3
             for (ptrdiff_t row = spans[s][0]; row < spans[s][0] + spans[s][1]; row++)
                 read[work.terms++] = (sk_floats)sk_load(values + row * SK_LANES);
         for (int run = 0; run < sharing.runs; run++)
-            sk_sum_shared(work, sk_first_weights(layer, networks, sharing.shared[run]), sharing.shared[run]);
-        if (sharing.alone) sk_sum_alone(work, networks, sharing.alone);
+            sk_sum_shared(work, sk_first_weights(layer, genomes, sharing.shared[run]), sharing.shared[run]);
+        if (sharing.alone) sk_sum_alone(work, genomes, sharing.alone);
         sk_activate((sk_activation){layer->activation, kind->activation.slope}, work.sums, layer->size,
                     SK_LANES, SK_WIDTH);
     }

@@ -16,8 +16,7 @@ enum { CREATURES_PER_GPU = 1 << 18, CREATURES_PER_THREAD = 1 << 12, LEAST_WORLDS
 typedef struct {
     sk_plan plan;                /* first, so that a setup's plan can be cast to its stage */
     const sk_scenario *scenario; /* the world as its run has it */
-    sk_network **networks;       /* (plan.creatures) */
-    sk_anatomy *anatomies;       /* (plan.creatures) */
+    sk_genome **genomes;         /* (plan.creatures) */
     double links_cut[SK_MOST_KINDS];
 } stage;
 
@@ -75,9 +74,7 @@ static bool fill_slots(host *h, stage *s, const sk_scenario *world, int k, const
             : script ? sk_genome_copy(script)
                      : sk_vary_found(kind->neat.form.inputs, plan->outputs, &kind->neat, &rng);
         if (is_cut) s->links_cut[k] += sk_knock_out_apply(&cut, genome);
-        s->networks[plan->first_creature + i] = sk_plan_compile(&s->plan, k, genome, NULL);
-        s->anatomies[plan->first_creature + i] = sk_anatomy_of(genome);
-        free(genome);
+        s->genomes[plan->first_creature + i] = genome;
     }
     return true;
 }
@@ -102,8 +99,7 @@ static const stage *set_stage(host *h, const sk_lineup *lineup, int episode) {
         s->plan.identity = sk_hash(s->plan.identity, (uint64_t)s->plan.ticks);
     }
     s->scenario = home;
-    s->anatomies = SK_NEW(sk_anatomy, s->plan.creatures);
-    s->networks = SK_NEW(sk_network *, s->plan.creatures);
+    s->genomes = SK_NEW(sk_genome *, s->plan.creatures);
     bool ok = true;
     for (int k = 0; k < world.kind_count; k++) {
         if (ok && sk_kind_thinks(&world.kinds[k]))
@@ -153,8 +149,8 @@ static sk_score score_of(const sk_world *world, int k) {
         score.meals_of[target] = mean_meals_of(world, k, target, score.count);
     if (!score.count) return score;
     for (int i = 0; i < score.count; i++)
-        score.fitness +=
-            sk_fitness_in_world(s->scenario, world, k, i, s->anatomies[kind->first_creature + i]);
+        score.fitness += sk_fitness_in_world(s->scenario, world, k, i,
+                                             sk_anatomy_of(s->genomes[kind->first_creature + i]));
     score.meals = mean_of(world, k, SK_MEASURE_MEALS, score.count);
     score.age = mean_of(world, k, SK_MEASURE_AGE, score.count);
     score.energy = mean_of(world, k, SK_MEASURE_ENERGY, score.count);
@@ -187,9 +183,8 @@ static void finish_round(host *h, sk_buffer *scores) {
             }
     }
     for (stage **s = (stage **)h->stages.data; h->stages.size; h->stages.size -= sizeof(stage *), s++) {
-        for (int i = 0; i < (*s)->plan.creatures; i++) free((*s)->networks[i]);
-        free((*s)->networks);
-        free((*s)->anatomies);
+        for (int i = 0; i < (*s)->plan.creatures; i++) free((*s)->genomes[i]);
+        free((*s)->genomes);
         sk_plan_free(&(*s)->plan);
         free(*s);
     }
@@ -224,7 +219,7 @@ bool sk_arena_play(const sk_arena *arena, const sk_lineup *lineups, size_t count
                 s = set_stage(&h, &lineups[i], episode);
             if (!s) break;
             const sk_setup setup = {.plan = &s->plan,
-                                    .networks = (const sk_network *const *)s->networks,
+                                    .genomes = (const sk_genome *const *)s->genomes,
                                     .keys = sk_keys_make(fresh, 0, 0, episode, arena->kinds)};
             SK_PUT(&h.setups, setup);
             h.creatures += SK_MAX(s->plan.creatures, LEAST_WEIGHT);

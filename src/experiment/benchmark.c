@@ -61,7 +61,7 @@ static const sk_individual *examine(const sk_island *island, int64_t *examined, 
     sk_player player = sk_trials_player(island, 0, (int)(champion - island->populations->members));
     *examined = champion->id;
     attempt->mark = task->exam.mark(&player);
-    free(player.inputs);
+    sk_player_free(&player);
     return attempt->mark >= task->exam.pass ? champion : NULL;
 }
 

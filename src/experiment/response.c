@@ -73,23 +73,22 @@ void sk_response_write(const sk_island *island, int k, int other, int cells, sk_
     sk_plan plan;
     plan_pair(&plan, island->scenario, k, other);
     const sk_kind_plan *kind = &plan.kinds[k], *theirs = &plan.kinds[other];
-    sk_network **networks = SK_NEW(sk_network *, plan.creatures);
-    const sk_genome *champion = sk_island_nth_best(island, k, 0)->genome;
-    networks[kind->first_creature] = sk_plan_compile(&plan, k, champion, NULL);
+    const sk_genome **genomes = SK_NEW(const sk_genome *, plan.creatures);
+    const sk_genome *champion = genomes[kind->first_creature] = sk_island_nth_best(island, k, 0)->genome;
+    sk_genome *seen = NULL;
     if (theirs->thinks) {
         const sk_population *population = &island->populations[other];
         sk_rng rng = sk_rng_make(0, 0, 0);
-        sk_genome *genome = population->count ? sk_genome_copy(sk_island_nth_best(island, other, 0)->genome)
-                                              : sk_vary_found(population->inputs, theirs->outputs,
-                                                              &island->scenario->kinds[other].neat, &rng);
-        networks[theirs->first_creature + (other == k)] = sk_plan_compile(&plan, other, genome, NULL);
-        free(genome);
+        genomes[theirs->first_creature + (other == k)] = seen =
+            population->count ? sk_genome_copy(sk_island_nth_best(island, other, 0)->genome)
+                              : sk_vary_found(population->inputs, theirs->outputs,
+                                              &island->scenario->kinds[other].neat, &rng);
     }
-    const sk_setup setup = {.plan = &plan,
-                            .networks = (const sk_network *const *)networks,
-                            .keys = sk_keys_make(1, 0, 0, 0, plan.kind_count)};
-    const double sight =
-        sqrtf((kind->varies ? sk_network_body(networks[kind->first_creature]) : kind->body)[SK_SIGHT2]);
+    const sk_setup setup = {
+        .plan = &plan, .genomes = genomes, .keys = sk_keys_make(1, 0, 0, 0, plan.kind_count)};
+    float body[SK_BODY_PARAMETERS];
+    sk_plan_body(&plan, kind, champion->heritage.traits, body);
+    const double sight = sqrtf(body[SK_SIGHT2]);
     const double side = SK_MIN(2 * sight, SK_MIN(plan.space.width, plan.space.height));
     sk_backend *backend = sk_reference_create();
     write_heading(&island->scenario->kinds[k], csv);
@@ -98,7 +97,7 @@ void sk_response_write(const sk_island *island, int k, int other, int cells, sk_
             write_place(backend, &setup, k, steers(&island->scenario->kinds[k]), theirs->first + (other == k),
                         side * ((column + 0.5) / cells - 0.5), side * ((row + 0.5) / cells - 0.5), csv);
     backend->destroy(backend);
-    for (int i = 0; i < plan.creatures; i++) free(networks[i]);
-    free(networks);
+    free(seen);
+    free(genomes);
     sk_plan_free(&plan);
 }

@@ -4,10 +4,10 @@
 #include "core/parallel.h"
 #include "island/trials.h"
 
-static void compile(void *context, int i) {
+static void deal(void *context, int i) {
     const sk_batch *batch = context;
     batch->islands[i].judge = batch->judge;
-    sk_island_compile(&batch->islands[i], sk_batch_threads_within(batch));
+    sk_island_deal(&batch->islands[i]);
 }
 
 static void score(void *context, int i) {
@@ -21,7 +21,7 @@ static void breed(void *context, int i) {
 }
 
 void sk_batch_load(sk_batch *batch) {
-    sk_parallel_for(batch->count, sk_batch_threads_over(batch), compile, batch);
+    sk_parallel_for(batch->count, sk_batch_threads_over(batch), deal, batch);
     sk_buffer setups = {0};
     for (const sk_island *island = batch->islands; island < batch->islands + batch->count; island++)
         for (int episode = 0; episode < island->scenario->worlds; episode++) {
@@ -68,7 +68,7 @@ static void try_island(void *context, int i) {
     const trials *t = context;
     sk_island *island = &t->batch->islands[i];
     const int threads = t->batch->count < t->batch->threads ? t->batch->threads : 1;
-    sk_island_compile(island, 1);
+    sk_island_deal(island);
     t->is_whole[i] = !sk_scenario_task(island->scenario)->score || sk_trials_play(island, threads, t->cancel);
     t->batch->worlds[i] = &island->trials.world;
 }

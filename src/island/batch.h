@@ -37,7 +37,7 @@ static inline int sk_batch_threads_over(const sk_batch *batch) {
     return batch->count > 1 && sk_batch_threads_within(batch) == 1 ? batch->threads : 1;
 }
 
-/* Compiles the islands' networks and loads all their episodes, at tick 0. */
+/* Deals the islands and loads all their episodes, at tick 0. */
 void sk_batch_load(sk_batch *batch);
 /* As the backend's `advance`, but it stops for any onlooker. */
 void sk_batch_advance(sk_batch *batch, int ticks, sk_cancel cancel);

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/random.h"
+#include "island/learning.h"
 
 /* Members are drawn as cards are. The deck is shuffled again when it runs out, and for each episode. */
 typedef struct {
@@ -35,7 +36,7 @@ static void deal_teams(const sk_island *island, int world, int k, deck *d, sk_li
     free(wheel);
 }
 
-static const sk_network **networks_in(const sk_island *island, int world) {
+static const sk_genome **genomes_in(const sk_island *island, int world) {
     return island->dealt + (size_t)world * (size_t)island->plan.creatures;
 }
 
@@ -53,12 +54,13 @@ static void deal_kind(sk_island *island, int k) {
         sk_lives_reset(lives, held, island->plan.measures);
         lives->from_hall = sk_island_plays_hall(island, w, k);
         if (shuffled || lives->from_hall) deal_teams(island, w, k, shuffled ? &d : NULL, lives);
-        const sk_network *const *from = lives->from_hall
-                                            ? (const sk_network *const *)island->halls[k].networks
-                                            : island->networks + island->first_member[k];
-        const sk_network **to = networks_in(island, w) + plan->first_creature;
-        for (int slot = 0; slot < plan->count; slot++)
-            to[slot] = slot < held ? from[sk_lives_row(lives, slot)->member] : NULL;
+        const sk_genome **to = genomes_in(island, w) + plan->first_creature;
+        for (int slot = 0; slot < held; slot++) {
+            const int member = sk_lives_row(lives, slot)->member;
+            to[slot] =
+                lives->from_hall ? island->halls[k].genomes[member] : sk_learning_brain(island, k, member);
+        }
+        for (int slot = held; slot < plan->count; slot++) to[slot] = NULL;
     }
     free(d.members);
 }
@@ -68,16 +70,17 @@ void sk_deal_lives(sk_island *island) {
     if (!island->lives) {
         island->dealt_worlds = island->scenario->worlds;
         island->lives = SK_NEW(sk_lives, island->dealt_worlds * island->plan.kind_count);
-        island->dealt = SK_NEW(const sk_network *, worlds *creatures);
-        island->networks_of = SK_NEW(const sk_network **, worlds);
+        island->dealt = SK_NEW(const sk_genome *, worlds *creatures);
+        island->genomes_of = SK_NEW(const sk_genome **, worlds);
     }
     for (int k = 0; k < island->plan.kind_count; k++)
         if (island->plan.kinds[k].thinks) deal_kind(island, k);
-    /* A backend keeps one copy of networks that neighbouring worlds share. Births would make them differ. */
+    /* A backend keeps one copy of the brains that neighbouring worlds share. Births would make them differ.
+     */
     for (int w = 0; w < island->scenario->worlds; w++) {
-        const sk_network **own = networks_in(island, w);
+        const sk_genome **own = genomes_in(island, w);
         const bool repeats = w && !island->scenario->birth_interval &&
-                             !memcmp(own, own - creatures, creatures * sizeof(sk_network *));
-        island->networks_of[w] = repeats ? island->networks_of[w - 1] : own;
+                             !memcmp(own, own - creatures, creatures * sizeof(sk_genome *));
+        island->genomes_of[w] = repeats ? island->genomes_of[w - 1] : own;
     }
 }

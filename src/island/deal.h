@@ -4,7 +4,7 @@
 
 #include "island/island.h"
 
-/* Gives each slot of each world a member, and that member's compiled network. Every member plays in every
+/* Gives each slot of each world a member, and that member's genome. Every member plays in every
  * episode in which its hall does not. */
 void sk_deal_lives(sk_island *island);
 

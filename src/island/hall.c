@@ -9,23 +9,19 @@
 
 static void dismiss(sk_hall *hall, int member) {
     free(hall->genomes[member]);
-    free(hall->networks[member]);
     const size_t later = (size_t)(--hall->count - member);
     memmove(hall->genomes + member, hall->genomes + member + 1, later * sizeof(sk_genome *));
-    memmove(hall->networks + member, hall->networks + member + 1, later * sizeof(sk_network *));
     memmove(hall->wins + member, hall->wins + member + 1, later * sizeof *hall->wins);
 }
 
-void sk_hall_admit(sk_hall *hall, sk_genome *genome, const sk_plan *plan, int kind, int size) {
+void sk_hall_admit(sk_hall *hall, sk_genome *genome, int size) {
     int weakest = 0;
     for (int i = 1; i < hall->count; i++)
         if (hall->wins[i] < hall->wins[weakest]) weakest = i;
     hall->genomes = sk_resize(hall->genomes, (size_t)hall->count + 1, sizeof(sk_genome *));
-    hall->networks = sk_resize(hall->networks, (size_t)hall->count + 1, sizeof(sk_network *));
     hall->wins = sk_resize(hall->wins, (size_t)hall->count + 1, sizeof *hall->wins);
     hall->genomes[hall->count] = genome;
-    hall->wins[hall->count] = SK_FIRST_WINS;
-    hall->networks[hall->count++] = sk_plan_compile(plan, kind, genome, NULL);
+    hall->wins[hall->count++] = SK_FIRST_WINS;
     if (hall->count > size) dismiss(hall, weakest);
 }
 
@@ -41,12 +37,8 @@ void sk_hall_note(sk_hall *hall, const int *played, const int *won) {
 }
 
 void sk_hall_free(sk_hall *hall) {
-    for (int i = 0; i < hall->count; i++) {
-        free(hall->genomes[i]);
-        free(hall->networks[i]);
-    }
+    for (int i = 0; i < hall->count; i++) free(hall->genomes[i]);
     free(hall->genomes);
-    free(hall->networks);
     free(hall->wins);
     *hall = (sk_hall){0};
 }
@@ -56,13 +48,12 @@ void sk_hall_pack(const sk_hall *hall, sk_buffer *bytes) {
     for (int i = 0; i < hall->count; i++) sk_genome_pack(hall->genomes[i], bytes);
 }
 
-void sk_hall_unpack(sk_hall *hall, sk_cursor *bytes, const sk_form *form, const sk_plan *plan, int kind,
-                    int size) {
+void sk_hall_unpack(sk_hall *hall, sk_cursor *bytes, const sk_form *form, int size) {
     int count;
     SK_GET(bytes, count);
     for (int i = 0; i < count && !bytes->failed; i++) {
         sk_genome *genome = sk_genome_unpack(bytes, form);
-        if (genome) sk_hall_admit(hall, genome, plan, kind, size);
+        if (genome) sk_hall_admit(hall, genome, size);
     }
 }
 

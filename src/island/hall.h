@@ -3,21 +3,19 @@
 #define SK_ISLAND_HALL_H
 
 #include "brain/genome.h"
-#include "world/plan.h"
 
 #define SK_FIRST_WINS 0.5
 
 /* Zeroed is empty. */
 typedef struct {
     int count;
-    sk_genome **genomes;   /* (count), oldest first */
-    sk_network **networks; /* (count) */
-    double *wins;          /* (count): a running mean of each one's wins, where winners are drawn */
+    sk_genome **genomes; /* (count), oldest first */
+    double *wins;        /* (count): a running mean of each one's wins, where winners are drawn */
 } sk_hall;
 
 /* Takes a champion's genome. If there are then more than `size`, the earlier champion that wins least leaves;
  * ties go to the oldest. */
-void sk_hall_admit(sk_hall *hall, sk_genome *genome, const sk_plan *plan, int kind, int size);
+void sk_hall_admit(sk_hall *hall, sk_genome *genome, int size);
 void sk_hall_free(sk_hall *hall);
 
 /* A new wheel (count) for sk_roulette_spin, on which each member has a stretch by its wins. */
@@ -27,8 +25,7 @@ void sk_hall_note(sk_hall *hall, const int *played, const int *won);
 
 void sk_hall_pack(const sk_hall *hall, sk_buffer *bytes);
 /* Into an empty hall, keeping the newest `size`. Fails the cursor if the bytes are not sound. */
-void sk_hall_unpack(sk_hall *hall, sk_cursor *bytes, const sk_form *form, const sk_plan *plan, int kind,
-                    int size);
+void sk_hall_unpack(sk_hall *hall, sk_cursor *bytes, const sk_form *form, int size);
 
 /* The same for `wins`, which are stored apart. */
 void sk_hall_pack_wins(const sk_hall *hall, sk_buffer *bytes);

@@ -33,10 +33,10 @@ static void free_plan(sk_island *island) {
     sk_plan_free(&island->plan);
     free(island->lives);
     free(island->dealt);
-    free(island->networks_of);
+    free(island->genomes_of);
     island->lives = NULL;
     island->dealt = NULL;
-    island->networks_of = NULL;
+    island->genomes_of = NULL;
 }
 
 void sk_island_lay_out(sk_island *island, const sk_config *config, int index, int generation) {
@@ -94,8 +94,6 @@ void sk_island_free(sk_island *island) {
     sk_buffer_free(&island->interventions);
     free_plan(island);
     sk_scheduled_free(&island->scheduled);
-    sk_buffer_free(&island->compiled);
-    free(island->networks);
     free(island->carried);
     *island = (sk_island){0};
 }
@@ -116,51 +114,9 @@ bool sk_island_plays_hall(const sk_island *island, int world, int kind) {
     return episode && count > 1 && tried[turn % count] != kind;
 }
 
-/* Room is counted and networks are compiled in the same stretches, so that only each stretch's offset is
- * stored. */
-static void compile_networks(sk_island *island, int threads) {
-    const sk_plan *plan = &island->plan;
-    for (int k = 0; k < plan->kind_count; k++)
-        island->first_member[k + 1] = island->first_member[k] + island->populations[k].count;
-    island->networks =
-        sk_resize(island->networks, (size_t)island->first_member[plan->kind_count], sizeof(sk_network *));
-    size_t *start = SK_NEW(size_t, plan->kind_count * threads + 1);
-    for (int compiling = 0; compiling < 2; compiling++) {
-        for (int s = 0; compiling && s < plan->kind_count * threads; s++) start[s + 1] += start[s];
-        char *memory =
-            compiling ? sk_buffer_reuse(&island->compiled, start[plan->kind_count * threads]) : NULL;
-#pragma omp parallel for num_threads(threads) schedule(static, 1) if (threads > 1)
-        for (int s = 0; s < plan->kind_count * threads; s++) {
-            const int k = s / threads;
-            const sk_population *population = &island->populations[k];
-            const sk_network **networks = island->networks + island->first_member[k];
-            const int64_t count = population->count;
-            const int first = (int)(count * (s % threads) / threads),
-                      end = (int)(count * (s % threads + 1) / threads);
-            if (sk_plan_runs_genomes(&plan->kinds[k])) {
-                for (int i = first; i < end; i++)
-                    networks[i] = sk_genome_network(population->members[i].genome);
-                continue;
-            }
-            size_t used = 0;
-            for (int i = first; !compiling && i < end; i++)
-                used += sk_plan_network_room(&plan->kinds[k], sk_learning_brain(island, k, i));
-            if (!compiling) start[s + 1] = used;
-            for (int i = first; compiling && i < end; i++) {
-                sk_population_prefetch(population, i);
-                networks[i] =
-                    sk_plan_compile(plan, k, sk_learning_brain(island, k, i), memory + start[s] + used);
-                used += (size_t)networks[i]->bytes;
-            }
-        }
-    }
-    free(start);
-}
-
-void sk_island_compile(sk_island *island, int threads) {
+void sk_island_deal(sk_island *island) {
     sk_rounds_end(island);
     island->is_measured = false;
-    compile_networks(island, threads);
     sk_deal_lives(island);
     if (island->plan.persists) sk_rounds_begin(island);
 }
@@ -173,7 +129,7 @@ sk_setup sk_island_setup(const sk_island *island, int world, int log_every) {
     for (int k = 0; k < plan->kind_count; k++)
         is_read |= sk_fitness_weighs_foods(&island->scenario->kinds[k]);
     return (sk_setup){.plan = plan,
-                      .networks = island->networks_of[world],
+                      .genomes = island->genomes_of[world],
                       .keys = sk_keys_make(island->config->seed, island->index, island->generation, world,
                                            plan->kind_count),
                       .log_every = log_every,
@@ -239,8 +195,7 @@ static void follow_schedule(sk_island *island) {
     sk_plan_make(&island->plan, island->scenario = scenario);
     sk_cursor bytes = {.data = saved.data, .left = saved.size};
     for (int k = 0; k < scenario->kind_count; k++) {
-        sk_hall_unpack(&island->halls[k], &bytes, &scenario->kinds[k].neat.form, &island->plan, k,
-                       scenario->hall_of_fame);
+        sk_hall_unpack(&island->halls[k], &bytes, &scenario->kinds[k].neat.form, scenario->hall_of_fame);
         sk_hall_unpack_wins(&island->halls[k], &bytes);
     }
     sk_saved_world_unpack(island, SK_FORMAT_VERSION, &bytes);

@@ -1,5 +1,5 @@
 /* An island between generations. It knows no MPI and no file.
- * Each generation: sk_island_compile, play its setups, sk_island_score, then sk_island_breed. */
+ * Each generation: sk_island_deal, play its setups, sk_island_score, then sk_island_breed. */
 #ifndef SK_ISLAND_ISLAND_H
 #define SK_ISLAND_ISLAND_H
 
@@ -73,21 +73,18 @@ struct sk_island {
         incoming; /* travellers that have no slot yet, or have come in this generation; see dispersal.h */
     sk_buffer interventions; /* since the island last bred; see interventions.h */
 
-    /* A caller may set these before compiling. Breeding drops `given`, and closes the borders. */
+    /* A caller may set these before dealing. Breeding drops `given`, and closes the borders. */
     enum { SK_CLOSED, SK_OPEN, SK_AS_RECORDED } borders; /* whether creatures that move may leave it */
     sk_judge judge;                                      /* asked in rounds of births */
     sk_given given[SK_MOST_KINDS];
     unsigned controlled; /* a bit for each kind that has no births, since a caller knows it by its slots */
 
-    /* Once compiled. */
-    int first_member[SK_MOST_KINDS + 1]; /* of each kind in `networks`, and then its length */
-    const sk_network **networks;         /* (members) */
-    sk_buffer compiled;                  /* what `networks` point into, unless into the genomes */
-    int dealt_worlds;                    /* the scenario's worlds, or 0 before the first deal */
-    sk_lives *lives;                     /* (worlds, kinds) */
-    const sk_network **dealt;            /* (worlds, plan.creatures): each slot's network */
-    const sk_network ***networks_of;     /* (worlds): the world's row of `dealt`, or an equal earlier one */
-    sk_rounds *rounds;                   /* (worlds), or NULL where no kind persists */
+    /* Once dealt. */
+    int dealt_worlds;              /* the scenario's worlds, or 0 before the first deal */
+    sk_lives *lives;               /* (worlds, kinds) */
+    const sk_genome **dealt;       /* (worlds, plan.creatures): each slot's genome */
+    const sk_genome ***genomes_of; /* (worlds): the world's row of `dealt`, or an equal earlier one */
+    sk_rounds *rounds;             /* (worlds), or NULL where no kind persists */
 
     sk_trials trials;
     bool is_measured;
@@ -116,7 +113,8 @@ bool sk_island_unpack(sk_island *island, const sk_config *config, sk_cursor byte
 /* Whether these are the undamaged bytes of that island at that generation. It is quicker than unpacking. */
 bool sk_island_is_intact(sk_cursor bytes, int index, int generation);
 
-void sk_island_compile(sk_island *island, int threads);
+/* Gives the slots of each world their lives and genomes, for the generation that is to be played. */
+void sk_island_deal(sk_island *island);
 /* Whether a kind's hall plays in its place in a world. */
 bool sk_island_plays_hall(const sk_island *island, int world, int kind);
 /* The setup points into the island. It is brief unless scoring needs the world's state. */
@@ -140,7 +138,7 @@ void sk_island_rank_by_rate(sk_island *island, int kind);
 /* Whether a kind met its target_fitness in the last generation scored. */
 bool sk_island_is_on_target(const sk_island *island);
 
-/* These need a compiled island. Slots are counted from the kind's first. */
+/* These need a dealt island. Slots are counted from the kind's first. */
 
 static inline sk_lives *sk_island_lives(const sk_island *island, int world, int kind) {
     return &island->lives[(ptrdiff_t)world * island->plan.kind_count + kind];

@@ -7,8 +7,7 @@
 void sk_learning_store(const sk_world *world, int k, int slot, sk_slot_source source, sk_genome *genome) {
     const sk_kind_plan *kind = &world->setup.plan->kinds[k];
     sk_source_fetch(&source, SK_FETCH_WEIGHTS, kind->first + slot);
-    sk_layers_store(genome, &kind->layers, sk_weights_of(kind, world->state, kind->first + slot),
-                    (ptrdiff_t)sk_weight_stride(kind));
+    sk_layers_store(genome, &kind->layers, sk_weights_of(kind, world->state, kind->first + slot));
 }
 
 bool sk_learning_needs_state(const sk_island *island, int world) {
@@ -25,17 +24,17 @@ typedef struct {
 /* A mean is taken from the member's last life to its first. */
 static void store_mean(const sk_world *worlds, int k, const place *places, int last, sk_genome *genome) {
     const sk_kind_plan *kind = &worlds->setup.plan->kinds[k];
-    const ptrdiff_t count = kind->layers.weights, stride = (ptrdiff_t)sk_weight_stride(kind);
+    const ptrdiff_t count = kind->layers.weights;
     double *sums = SK_NEW(double, count);
     float *means = SK_NEW(float, count);
     int lives = 0;
     for (int i = last; i != SK_NONE; i = places[i].earlier, lives++) {
         const float *weights =
             sk_weights_of(kind, worlds[places[i].world].state, kind->first + places[i].slot);
-        for (ptrdiff_t w = 0; w < count; w++) sums[w] += weights[w * stride];
+        for (ptrdiff_t w = 0; w < count; w++) sums[w] += weights[w];
     }
     for (ptrdiff_t w = 0; w < count; w++) means[w] = (float)(sums[w] / lives);
-    sk_layers_store(genome, &kind->layers, means, 1);
+    sk_layers_store(genome, &kind->layers, means);
     free(sums);
     free(means);
 }

@@ -4,8 +4,7 @@
 #include "island/fitness.h"
 
 static void admit(sk_island *island, int k, const sk_genome *genome) {
-    sk_hall_admit(&island->halls[k], sk_genome_copy(genome), &island->plan, k,
-                  island->scenario->hall_of_fame);
+    sk_hall_admit(&island->halls[k], sk_genome_copy(genome), island->scenario->hall_of_fame);
 }
 
 void sk_rivals_honour(sk_island *island) {

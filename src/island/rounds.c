@@ -18,14 +18,8 @@ static sk_lives *lives_of(const sk_rounds *rounds, int k) {
     return sk_island_lives(rounds->island, rounds->world, k);
 }
 
-static const sk_network **network_in(const sk_rounds *rounds, int k, int slot) {
-    return rounds->island->networks_of[rounds->world] + rounds->island->plan.kinds[k].first_creature + slot;
-}
-
-/* Only the networks of children belong to the rounds. */
-static void free_network(const sk_rounds *rounds, int k, int slot) {
-    const sk_lives *lives = lives_of(rounds, k);
-    if (sk_lives_in_slot(lives, slot) >= lives->first_count) free((void *)*network_in(rounds, k, slot));
+static const sk_genome **genome_in(const sk_rounds *rounds, int k, int slot) {
+    return rounds->island->genomes_of[rounds->world] + rounds->island->plan.kinds[k].first_creature + slot;
 }
 
 static void add_member(sk_brood *brood, sk_individual member) {
@@ -61,8 +55,7 @@ static void begin_brood(sk_rounds *rounds, int k) {
 
 static void end_brood(sk_rounds *rounds, int k) {
     sk_brood *brood = &rounds->kinds[k];
-    for (int slot = 0; rounds->has_played && slot < sk_lives_held(lives_of(rounds, k)); slot++)
-        free_network(rounds, k, slot);
+    sk_learning_forget(&brood->learnt);
     for (int i = brood->first_owned; i < brood->population.count; i++)
         free(brood->population.members[i].genome);
     free(brood->population.members);
@@ -78,8 +71,8 @@ static void restart(sk_births *births) {
         sk_lives *lives = lives_of(rounds, k);
         end_brood(rounds, k);
         for (int slot = 0; slot < sk_lives_held(lives); slot++)
-            *network_in(rounds, k, slot) =
-                slot < lives->first_count ? island->networks[island->first_member[k] + slot] : NULL;
+            *genome_in(rounds, k, slot) =
+                slot < lives->first_count ? sk_learning_brain(island, k, slot) : NULL;
         sk_lives_reset(lives, lives->first_count, island->plan.measures);
         begin_brood(rounds, k);
     }
@@ -175,7 +168,7 @@ static bool has_died_out(const sk_birth_round *round) {
     return true;
 }
 
-/* Ends the last life in a slot, and begins a member's, which has no network yet. */
+/* Ends the last life in a slot, and begins a member's. */
 static void begin_life(sk_rounds *rounds, int k, int slot, sk_individual member, const sk_world *world,
                        sk_slot_source source) {
     const sk_island *island = rounds->island;
@@ -185,8 +178,7 @@ static void begin_life(sk_rounds *rounds, int k, int slot, sk_individual member,
     if (last != SK_NONE) sk_island_end_life(island, rounds->world, k, last, world);
     if (last != SK_NONE && sk_learning_is_inherited(island, k))
         sk_learning_store(world, k, slot, source, brood->population.members[last].genome);
-    free_network(rounds, k, slot);
-    *network_in(rounds, k, slot) = NULL;
+    *genome_in(rounds, k, slot) = member.genome;
     sk_lives_add(lives, brood->population.count, slot, rounds->births.last_tick, island->plan.measures);
     add_member(brood, member);
 }
@@ -198,9 +190,8 @@ static void admit(const held_round *s, int slot, const sk_birth *birth) {
     const sk_lives *lives = lives_of(rounds, k);
     begin_life(rounds, k, slot, birth->child, s->world, s->round.source);
     sk_lives_row(lives, sk_lives_in_slot(lives, slot))->has_arrived = birth->body.left > 0;
-    *network_in(rounds, k, slot) =
-        sk_plan_compile(&island->plan, k, birth->learnt ? birth->learnt : birth->child.genome, NULL);
-    free(birth->learnt);
+    if (birth->learnt) *genome_in(rounds, k, slot) = birth->learnt;
+    sk_learning_keep(&rounds->kinds[k].learnt, sk_lives_in_slot(lives, slot), birth->learnt);
     sk_birth_place(birth, &island->plan, s->world->state, first + slot);
     sk_births_deliver(s->world, first + slot);
     sk_dispersal_note_birth(rounds, k, s->world, slot, birth->start.placed ? birth->beside : SK_NONE);
@@ -282,18 +273,7 @@ static void take_child(sk_births *births, const sk_world *world, sk_birth_note n
     begin_life(rounds, note.k, note.slot, child, world, (sk_slot_source){0});
 }
 
-static void compile_children(sk_births *births) {
-    const sk_rounds *rounds = (sk_rounds *)births;
-    EACH_BROOD (k, rounds)
-        for (int slot = 0; slot < sk_lives_held(lives_of(rounds, k)); slot++) {
-            const int member = sk_lives_in_slot(lives_of(rounds, k), slot);
-            if (member == SK_NONE || *network_in(rounds, k, slot)) continue;
-            *network_in(rounds, k, slot) = sk_plan_compile(
-                &rounds->island->plan, k, rounds->kinds[k].population.members[member].genome, NULL);
-        }
-}
-
-static const struct sk_handover handover = {view_brood, take_round, take_child, compile_children};
+static const struct sk_handover handover = {view_brood, take_round, take_child};
 
 static bool needs_host(const sk_rounds *rounds, int k) {
     const sk_island *island = rounds->island;
@@ -417,8 +397,7 @@ static void unpack_brood(sk_rounds *rounds, int k, sk_cursor *bytes) {
         SK_GET(bytes, life);
         add_member(brood, member);
         if (i < lives->first_count || bytes->failed) continue;
-        free_network(rounds, k, life.slot);
-        *network_in(rounds, k, life.slot) = sk_plan_compile(&island->plan, k, member.genome, NULL);
+        *genome_in(rounds, k, life.slot) = member.genome;
         sk_lives_add(lives, i, life.slot, life.first_tick, island->plan.measures);
     }
 }

@@ -16,6 +16,7 @@ typedef struct {
     int capacity;             /* of its members */
     int first_owned;          /* the genomes of earlier members are borrowed from the island */
     int kept_free;            /* slots that births leave to the migrants who arrive after this generation */
+    sk_buffer learnt;         /* as the island's: the brains that travellers have brought */
     sk_buffer chosen;         /* sk_given_parents: of each birth that a fitness function decided */
     int next_given;           /* in the island's given parents */
     size_t next_incoming; /* the offset of the first of the island's travellers that may still have no slot */

@@ -116,7 +116,7 @@ static void unpack_kinds(sk_island *island, sk_cursor *bytes) {
         const sk_form *form = &island->scenario->kinds[k].neat.form;
         if (!island->plan.kinds[k].thinks) continue;
         sk_population_unpack(&island->populations[k], form, bytes);
-        sk_hall_unpack(&island->halls[k], bytes, form, &island->plan, k, island->scenario->hall_of_fame);
+        sk_hall_unpack(&island->halls[k], bytes, form, island->scenario->hall_of_fame);
         if (sk_kind_persists(&island->scenario->kinds[k])) continue;
         filled += island->halls[k].count > 0;
         bred_afresh++;

@@ -28,8 +28,10 @@ sk_rng sk_trials_rng(const sk_island *island, int kind) {
 }
 
 sk_player sk_trials_player(const sk_island *island, int kind, int member) {
-    return sk_player_make(island->scenario, kind, island->networks[island->first_member[kind] + member],
-                          sk_trials_rng(island, kind));
+    sk_buffer room = {0};
+    const sk_network *network =
+        sk_plan_network(&island->plan.kinds[kind], island->populations[kind].members[member].genome, &room);
+    return sk_player_make(island->scenario, kind, network, room, sk_trials_rng(island, kind));
 }
 
 /* One kind's trials. */
@@ -56,7 +58,7 @@ static void try_member(void *context, int member) {
         is_sound &=
             isfinite(sk_trials_measures(island, r->kind, member)[r->columns[m]] = player.measures[m]) != 0;
     sk_trials_score(island, r->kind, member, score);
-    free(player.inputs);
+    sk_player_free(&player);
     if (!is_sound) {
 #pragma omp atomic write
         r->is_unsound = true;

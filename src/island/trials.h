@@ -24,9 +24,9 @@ static inline void sk_trials_count_steps(sk_island *island, int64_t steps) {
 
 /* The draws of the present generation's trials of a kind. */
 sk_rng sk_trials_rng(const sk_island *island, int kind);
-/* A player for a member of a compiled island. The caller frees its `inputs`. */
+/* A player for a member of a dealt island. The caller frees it. */
 sk_player sk_trials_player(const sk_island *island, int kind, int member);
-/* Tries all members of a compiled island, for a task that has a `score`. False if that was cancelled. */
+/* Tries all members of a dealt island, for a task that has a `score`. False if that was cancelled. */
 bool sk_trials_play(sk_island *island, int threads, sk_cancel cancel);
 void sk_trials_free(sk_trials *trials);
 

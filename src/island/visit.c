@@ -30,7 +30,7 @@ void sk_island_visit(sk_island *guest, const sk_island *host, const sk_config *c
     visitors->members = SK_NEW(sk_individual, visitors->count);
     for (int i = 0; i < visitors->count; i++, weights += layers->weights) {
         visitors->members[i].genome = sk_genome_copy(own->members->genome); /* for its traits */
-        sk_layers_store(visitors->members[i].genome, layers, weights, 1);
+        sk_layers_store(visitors->members[i].genome, layers, weights);
     }
 }
 

@@ -43,7 +43,7 @@ static void pack_run(sk_run *run, void *argument, sk_error *error) {
     sk_buffer_put_sized(bytes, piece.data, piece.size);
     for (int t = 0; t < SK_TABLE_COUNT; t++) {
         piece.size = 0;
-        if (!sk_table_is_packed(t)) sk_run_read_rows(run, (sk_table_id)t, &piece, error);
+        if (!sk_tables[t].is_packed) sk_run_read_rows(run, (sk_table_id)t, &piece, error);
         sk_buffer_put_sized(bytes, piece.data, piece.size);
     }
     sk_buffer_free(&piece);

@@ -132,7 +132,7 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     sum->disk_per_generation += disk_bytes(config, scenario, k, plan, count, links);
     sum->first_disk_per_generation +=
         disk_bytes(config, scenario, k, plan, scenario->kinds[k].population, links);
-    sum->memory += samples + packed; /* the latter is a checkpoint on its way out */
+    sum->memory += samples + packed * sizeof(uint64_t) / stored(SK_ARCHIVE); /* a checkpoint on its way out */
     sum->gpu_memory += samples;
     if (!kind->thinks) return;
     sum->lives_per_generation += life_bytes(config, scenario, k, count);
@@ -141,13 +141,14 @@ static void add_kind(sk_estimate *sum, const sk_config *config, const sk_scenari
     if (sk_config_keeps_ancestors(config))
         sum->ancestors += ancestor_bytes(scenario, k, count, generations.end > 0 ? generations.end : soon);
     sum->creatures += slots * scenario->worlds;
-    /* Genomes of two generations, or of all who live in one, and networks in two forms. */
+    /* Genomes of two generations, or of all who live in one, and their weights in lanes. A bundle has about
+     * as many zeros as weights. */
     const double genomes = 2 + (scenario->birth_interval ? turnover_of(scenario, &scenario->kinds[k]) : 0);
-    const double gene = kind->layers.count ? sizeof(float) : sizeof(sk_gene),
-                 term = kind->layers.count ? sizeof(float) : sizeof(sk_term);
-    sum->memory += count * (genomes * (sizeof(sk_individual) + links * gene) + links * term) + networks;
+    const double gene = kind->layers.count ? sizeof(float) : sizeof(sk_gene);
+    sum->memory +=
+        count * genomes * (sizeof(sk_individual) + links * gene) + (kind->layers.count ? 1 : 2) * networks;
     const double lives = slots * scenario->worlds, dealt = scenario->deals ? lives : 0;
-    sum->memory += lives * (double)(sizeof(sk_lifetime) + sizeof(int) + sizeof(sk_network *) +
+    sum->memory += lives * (double)(sizeof(sk_lifetime) + sizeof(int) + sizeof(sk_genome *) +
                                     2 * (size_t)plan->measures * sizeof(float));
     sum->gpu_memory += networks + dealt * links * sizeof(sk_term);
 }

@@ -154,7 +154,7 @@ static const sk_world *play_briefly(sk_backend *backend, const sk_setup *setup) 
 
 bool sk_machine_verify(const sk_machine *machine, sk_backend *backend, sk_island *island, sk_error *error) {
     if (machine->backend != SK_CUDA) return true;
-    sk_island_compile(island, machine->threads);
+    sk_island_deal(island);
     const sk_setup setup = sk_island_lone_setup(island, 0);
     sk_backend *cpu = sk_cpu_create(machine->isa, machine->threads);
     const bool same = sk_worlds_agree(play_briefly(cpu, &setup), play_briefly(backend, &setup));

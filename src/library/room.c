@@ -89,7 +89,8 @@ bool sk_room_is_short(sk_room *room, const sk_recording *recording, int ahead) {
     double unsaved = 0, saved = 0, lives = 0; /* this rank's islands stand for all */
     for (int t = 0; t < SK_TABLE_COUNT; t++) {
         const bool is_pruned = sk_config_keeps_ancestors(config) && (t == SK_POPULATION || t == SK_BIRTHS);
-        *(is_pruned ? &lives : &unsaved) += (double)record->rows.tables[t].size / (double)tables[t].row_size *
+        const size_t held = tables[t].is_packed ? sizeof(uint64_t) : tables[t].row_size;
+        *(is_pruned ? &lives : &unsaved) += (double)record->rows.tables[t].size / (double)held *
                                             (double)sk_table_stored_size(&tables[t]) * config->islands /
                                             recording->island_count;
     }

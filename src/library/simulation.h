@@ -85,7 +85,7 @@ bool sk_run_pack_island(const sk_run *run, int island, sk_buffer *bytes, sk_erro
 
 /* Fails unless the options have a task exactly where the config needs one. */
 bool sk_run_check_task(const sk_run *run, sk_error *error);
-/* Collective: calls the task for each population of this rank's islands, which must be compiled. False if the
+/* Collective: calls the task for each population of this rank's islands, which must be dealt. False if the
  * generation must be dropped. */
 bool sk_run_call_task(sk_run *run, sk_error *error);
 /* Has the driver call the task and the fitness function, as far as the run has them. */

@@ -100,7 +100,7 @@ void sk_progress_begin(sk_run *run) {
     for (int k = 0; k < p->info.kind_count; k++)
         p->best_fitness[k] = p->mean_fitness[k] = p->species[k] = p->alive[k] = NAN;
     for (int t = 0, count = 0; t < SK_TABLE_COUNT; t++)
-        if (!sk_table_is_packed(t)) p->tables[count++] = sk_tables[t].name;
+        if (!sk_tables[t].is_packed) p->tables[count++] = sk_tables[t].name;
     sk_progress_show_config(run);
     p->first_generation = run->metadata.end_generation;
     sk_progress_pause(run);

@@ -116,9 +116,9 @@ bool sk_run_read_rows(const sk_run *run, sk_table_id id, sk_buffer *rows, sk_err
 static int find_table(const char *name, sk_error *error) {
     sk_buffer names = {0};
     for (int t = 0; t < SK_TABLE_COUNT; t++)
-        if (!sk_table_is_packed(t) && !strcmp(sk_tables[t].name, name)) return t;
+        if (!sk_tables[t].is_packed && !strcmp(sk_tables[t].name, name)) return t;
     for (int t = 0; t < SK_TABLE_COUNT; t++)
-        if (!sk_table_is_packed(t)) sk_buffer_printf(&names, "%s%s", t ? ", " : "", sk_tables[t].name);
+        if (!sk_tables[t].is_packed) sk_buffer_printf(&names, "%s%s", t ? ", " : "", sk_tables[t].name);
     sk_fail(error, SK_BAD_INPUT, "there is no table %s; choose from %s", name, names.data);
     sk_buffer_free(&names);
     return SK_NONE;

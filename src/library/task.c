@@ -112,8 +112,11 @@ static void take_turn(const sk_run *run, const sk_island *island, int k, turn *t
     sk_buffer weights = {0};
     sk_island_put_weights(island, k, &weights);
     sk_rng rng = sk_trials_rng(island, k);
-    t->brains =
-        (sk_brains){.kind = kind, .networks = island->networks + island->first_member[k], .count = count};
+    const sk_network **networks = SK_NEW(const sk_network *, count);
+    sk_buffer *rooms = SK_NEW(sk_buffer, count);
+    for (int i = 0; i < count; i++)
+        networks[i] = sk_plan_network(&island->plan.kinds[k], population->members[i].genome, &rooms[i]);
+    t->brains = (sk_brains){.kind = kind, .networks = networks, .count = count};
     t->shown =
         (skerry_brains){.kind = kind->name,
                         .island = island->index,
@@ -137,6 +140,9 @@ static void take_turn(const sk_run *run, const sk_island *island, int k, turn *t
                     "the task gave %g for row %d of %s on island %d, but fitness must be between %g and %g",
                     fitness[i], i, kind->name, island->index, -SK_MOST_FITNESS, SK_MOST_FITNESS);
     sk_brains_free(&t->brains);
+    for (int i = 0; i < count; i++) sk_buffer_free(&rooms[i]);
+    free(rooms);
+    free(networks);
     sk_buffer_free(&weights);
     free(ids);
 }
@@ -157,7 +163,7 @@ static void change_config(sk_run *run, sk_config *changed) {
         if (!sk_island_unpack(&run->islands[i], config,
                               (sk_cursor){.data = packed[i].data, .left = packed[i].size}))
             sk_fatal("an island's own state does not unpack");
-        sk_island_compile(&run->islands[i], 1);
+        sk_island_deal(&run->islands[i]);
         sk_buffer_free(&packed[i]);
     }
     free(packed);

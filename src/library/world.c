@@ -112,7 +112,7 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
         one->island = SK_NEW(sk_island, 1);
         if (!s->config || !sk_island_unpack(one->island, s->config, island))
             sk_fatal("an island's own state does not unpack");
-        sk_island_compile(one->island, threads);
+        sk_island_deal(one->island);
     }
     const sk_scenario *scenario = s->worlds->island->scenario;
     s->shown = (skerry_world){.width = scenario->grid_width,
@@ -132,7 +132,7 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
     return s;
 }
 
-/* An island takes about three times its packed size: as genomes, as networks and in lanes. */
+/* An island takes about three times its packed size: as genomes, in lanes and in bundles. */
 static bool check_count(const sk_run *run, int count, size_t packed_bytes, sk_error *error) {
     const sk_plan *plan = &run->islands->plan;
     const double islands = plan->persists ? count : 1,

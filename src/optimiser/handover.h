@@ -35,8 +35,6 @@ struct sk_handover {
     /* Takes in a child of the latest round, and copies its genome. In `world`, the child's slot must be as
      * its last creature left it. */
     void (*take_child)(sk_births *births, const sk_world *world, sk_birth_note note, const sk_genome *genome);
-    /* Compiles the networks of the children that still have their slots. */
-    void (*finish)(sk_births *births);
 };
 
 #endif

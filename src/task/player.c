@@ -4,12 +4,19 @@
 #include "core/memory.h"
 #include "core/wide.h"
 
-sk_player sk_player_make(const sk_scenario *scenario, int kind, const sk_network *network, sk_rng rng) {
+sk_player sk_player_make(const sk_scenario *scenario, int kind, const sk_network *network, sk_buffer room,
+                         sk_rng rng) {
     return (sk_player){.kind = &scenario->kinds[kind],
                        .settings = scenario->task_settings,
                        .network = network,
+                       .room = room,
                        .inputs = SK_NEW(float, sk_network_values(network)),
                        .rng = rng};
+}
+
+void sk_player_free(sk_player *player) {
+    sk_buffer_free(&player->room);
+    free(player->inputs);
 }
 
 SK_WIDE(run_neat, (const sk_kind *kind, const sk_network *network, float *values), (kind, network, values)) {

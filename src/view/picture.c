@@ -151,10 +151,6 @@ bool sk_picture_is_creature(const sk_island *island, int slot) {
     return sk_island_member(island, 0, k, slot - island->plan.kinds[k].first);
 }
 
-static const sk_network *network_of(const sk_world *world, const sk_kind_plan *kind, int slot) {
-    return world->setup.networks[kind->first_creature + slot - kind->first];
-}
-
 static void add_vitals(const sk_playback *playback, int slot, cJSON *vitals) {
     const sk_world *world = playback->world;
     static const char *const statuses[SK_VACANT + 1] = {[SK_ALIVE] = "alive",
@@ -176,9 +172,9 @@ static void add_vitals(const sk_playback *playback, int slot, cJSON *vitals) {
     sk_buffer list = {0};
     if (sample.status == SK_ALIVE) {
         float values[SK_MOST_VALUES];
-        sk_world_probe(world, slot, values);
-        for (int i = 0; i < sk_network_values(network_of(world, &plan->kinds[k], slot)); i++)
-            sk_reply_append(&list, values[i]);
+        const float *outputs = sk_world_probe(world, slot, values);
+        for (const float *value = values; value < outputs + plan->kinds[k].outputs; value++)
+            sk_reply_append(&list, *value);
     }
     sk_reply_list(vitals, "values", &list);
 }
@@ -195,7 +191,7 @@ static condition condition_of(const sk_playback *playback, int k, int slot) {
     if (world->state.status[slot] == SK_ALIVE) return (condition){ALIVE, 0};
     if (remains) return (condition){CORPSE, (uint8_t)(UINT8_MAX * remains / SK_MAX(corpse_ticks, remains))};
     if (!kind->thinks || corpse_ticks || world->state.status[slot] == SK_VACANT ||
-        !network_of(world, kind, slot))
+        !sk_genome_in(&world->setup, kind, slot))
         return (condition){ABSENT, 0};
     const int died = playback->births[slot] + world->state.age[slot];
     return (condition){DEAD, (uint8_t)SK_MIN(world->status.tick - died, UINT8_MAX)};
@@ -270,7 +266,8 @@ void sk_picture_frame(const sk_playback *playback, int slot, cJSON *frame, sk_bu
 }
 
 static void add_network(const sk_world *world, const sk_kind_plan *kind, int slot, cJSON *object) {
-    const sk_network *network = network_of(world, kind, slot);
+    sk_buffer room = {0};
+    const sk_network *network = sk_plan_network(kind, sk_genome_in(&world->setup, kind, slot), &room);
     const sk_weights present = sk_present_weights(kind, world->state, slot, network);
     sk_buffer from = {0}, to = {0}, weights = {0};
     for (int w = 0, source, node; w < kind->layers.weights; w++) {
@@ -291,6 +288,7 @@ static void add_network(const sk_world *world, const sk_kind_plan *kind, int slo
     sk_reply_list(object, "from", &from);
     sk_reply_list(object, "to", &to);
     sk_reply_list(object, "weights", &weights);
+    sk_buffer_free(&room);
 }
 
 void sk_picture_creature(const sk_playback *playback, int slot, cJSON *creature) {

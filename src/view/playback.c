@@ -47,7 +47,7 @@ static bool load(sk_playback *playback, sk_replayer *replayer, sk_moment where, 
     if (!sk_replayer_reach(replayer, where, &playback->island, error)) return false;
     if (!playback->backend) playback->backend = sk_cpu_create(sk_cpu_best_isa(), threads);
     sk_replayer_give(replayer, &playback->island);
-    sk_island_compile(&playback->island, threads);
+    sk_island_deal(&playback->island);
     const sk_setup setup = sk_island_lone_setup(&playback->island, 0);
     playback->backend->load(playback->backend, &setup, 1);
     if (!sk_playback_advance(playback, 0, replayer->cancel)) return false;

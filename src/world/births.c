@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "world/all_pairs.h"
+#include "world/compile.h"
 #include "world/delivery.h"
 
 void sk_births_restart(const sk_setup *setup) {
@@ -34,9 +35,10 @@ void sk_births_deliver(sk_world *world, int slot) {
     const sk_plan *plan = world->setup.plan;
     const int k = sk_plan_kind_of(plan, slot);
     const sk_kind_plan *kind = &plan->kinds[k];
-    const sk_network *network = world->setup.networks[kind->first_creature + slot - kind->first];
-    world->status.count[k][SK_ALIVE] +=
-        sk_deliver(plan, world->setup.keys, world->status.tick, world->state, k, slot, network);
-    sk_begin_weights(kind, network, sk_weights_of(kind, world->state, slot), sk_weight_stride(kind));
+    const sk_genome *genome = sk_genome_in(&world->setup, kind, slot);
+    sk_bare_network room;
+    world->status.count[k][SK_ALIVE] += sk_deliver(plan, world->setup.keys, world->status.tick, world->state,
+                                                   k, slot, sk_compile_bare(plan, kind, genome, &room));
+    sk_begin_weights(kind, genome, world->state, slot);
     SK_PUT(&world->setup.births->changed, ((sk_changed_slot){slot, true}));
 }

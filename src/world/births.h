@@ -60,7 +60,7 @@ struct sk_births {
     float least_energy[SK_MOST_KINDS]; /* to spawn; infinite for a kind that does not */
     sk_buffer changed;                 /* sk_changed_slot: the slots that the last round changed */
     void (*restart)(sk_births *births);
-    /* Changes the rows of the kinds that think, the status and the networks. */
+    /* Changes the rows of the kinds that think, the status and the setup's genomes. */
     void (*hold_round)(sk_births *births, sk_world *world, sk_slot_source source);
     const struct sk_handover *handover; /* NULL where only the host can hold the rounds */
 };
@@ -79,7 +79,7 @@ void sk_births_hold_round(sk_world *world, sk_slot_source source);
 /* Holds a round of births in each world that is due one. Their weights must already be on the host. */
 void sk_births_hold_rounds(sk_world *worlds, int count, int threads);
 
-/* In a round: brings to life a slot that has its network, and the status SK_UNBORN or SK_UNBORN_HERE. */
+/* In a round: brings to life a slot that has its genome, and the status SK_UNBORN or SK_UNBORN_HERE. */
 void sk_births_deliver(sk_world *world, int slot);
 
 SK_END_C

@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "world/all_pairs.h"
 #include "world/births.h"
+#include "world/compile.h"
 #include "world/ground.h"
 #include "world/tick.h"
 
@@ -46,9 +47,10 @@ static void begin(void *context, int w) {
         for (int i = 0; i < kind->count; i++) {
             const int slot = kind->first + i;
             const sk_block b = sk_block_of(&tick, k, &slot, NULL);
-            const sk_network *network = kind->thinks ? setup->networks[kind->first_creature + i] : NULL;
-            alive += sk_begin(&b, network, setup->carried);
-            sk_begin_weights(kind, network, sk_weights_of(kind, world->state, slot), sk_weight_stride(kind));
+            const sk_genome *genome = kind->thinks ? setup->genomes[kind->first_creature + i] : NULL;
+            sk_bare_network room;
+            alive += sk_begin(&b, sk_compile_bare(plan, kind, genome, &room), setup->carried);
+            sk_begin_weights(kind, genome, world->state, slot);
         }
         world->status.count[k][SK_ALIVE] = alive;
     }
@@ -91,7 +93,7 @@ static void take_measures(void *context, int w) {
     for (const sk_kind_plan *kind = plan->kinds; kind < plan->kinds + plan->kind_count; kind++)
         for (int i = 0; world->setup.measured && kind->thinks && i < kind->count; i++) {
             const ptrdiff_t creature = kind->first_creature + i;
-            if (!world->setup.networks[creature]) continue;
+            if (!world->setup.genomes[creature]) continue;
             sk_measures_of(plan, kind, world->state, kind->first + i,
                            world->measures + creature * plan->measures);
             world->deaths[creature] = (int8_t)world->state.status[kind->first + i];

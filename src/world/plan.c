@@ -7,24 +7,12 @@
 #include "world/ground.h"
 #include "world/planner.h"
 
-bool sk_plan_runs_genomes(const sk_kind_plan *kind) {
-    return kind->layers.count && !kind->learns && !sk_tail_bytes(kind);
-}
-
-size_t sk_plan_network_room(const sk_kind_plan *kind, const sk_genome *genome) {
-    return (kind->layers.count ? sk_layers_room(&kind->layers) : sk_network_room(genome)) +
-           sk_tail_bytes(kind);
-}
-
-sk_network *sk_plan_compile(const sk_plan *plan, int k, const sk_genome *genome, void *memory) {
-    const sk_kind_plan *kind = &plan->kinds[k];
-    sk_network *network = memory ? memory : sk_resize(NULL, sk_plan_network_room(kind, genome), 1);
+const sk_network *sk_plan_network(const sk_kind_plan *kind, const sk_genome *genome, sk_buffer *room) {
+    if (kind->layers.count) return sk_genome_network(genome);
+    room->size = 0;
+    sk_network *network = sk_buffer_grow(room, sk_network_room(genome));
     sk_walk walk;
-    if (kind->layers.count)
-        memcpy(network, sk_genome_network(genome), sk_layers_room(&kind->layers));
-    else
-        sk_compile_links(kind, genome, network, &walk);
-    sk_compile_tail(plan, kind, genome, network);
+    sk_compile_links(kind, genome, network, &walk);
     return network;
 }
 

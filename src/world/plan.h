@@ -2,13 +2,11 @@
 #ifndef SK_WORLD_PLAN_H
 #define SK_WORLD_PLAN_H
 
-#include "brain/network.h"
+#include "brain/genome.h"
 #include "world/area.h"
 #include "world/state.h"
 
 SK_BEGIN_C
-
-struct sk_genome;
 
 /* When an operation runs, in the order of a tick. */
 typedef enum {
@@ -252,13 +250,12 @@ SK_RULE void sk_plan_body(const sk_plan *plan, const sk_kind_plan *kind, const u
     body[SK_MAX_ENERGY] = (float)is[SK_SETS_STAMINA];
 }
 
-/* Whether a genome's own sk_genome_network serves the kind, so that nothing need be compiled. */
-bool sk_plan_runs_genomes(const sk_kind_plan *kind);
-/* Bytes enough for a genome's network. */
-size_t sk_plan_network_room(const sk_kind_plan *kind, const struct sk_genome *genome);
-/* Compiles a genome, which must fit the kind. Where bodies vary, the network ends with the genome's body.
- * Without `memory`, the caller frees the result. */
-sk_network *sk_plan_compile(const sk_plan *plan, int kind, const struct sk_genome *genome, void *memory);
+/* The network of a genome that fits the kind, for running on the host: a flat genome's own, or else one that
+ * is compiled into `room`. */
+const sk_network *sk_plan_network(const sk_kind_plan *kind, const sk_genome *genome, sk_buffer *room);
+
+/* What a creature begins its life with follows the weights or terms of its network, as a tail: its depth, its
+ * inherited numbers and its body, as far as the kind needs them. compile.h writes it. */
 
 SK_RULE const float *sk_network_body(const sk_network *network) {
     return (const float *)((const char *)network + network->bytes) - SK_BODY_PARAMETERS;
@@ -273,9 +270,9 @@ SK_RULE const uint32_t *sk_network_inherited(const sk_kind_plan *kind, const sk_
     return (const uint32_t *)((const char *)network + network->bytes) - sk_body_words(kind);
 }
 
-/* The births since the founder, for a kind with a lineage_decay. The number follows the weights. */
+/* The births since the founder, for a kind with a lineage_decay. */
 SK_RULE const int *sk_network_depth(const sk_kind_plan *kind, const sk_network *network) {
-    return (const int *)(sk_network_weights(network) + SK_ROUND_UP(kind->layers.weights, 2));
+    return (const int *)sk_network_inherited(kind, network) - 2;
 }
 
 SK_RULE int sk_plan_kind_of(const sk_plan *plan, int slot) {

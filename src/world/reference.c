@@ -22,14 +22,22 @@ static sk_tick tick_of(sk_world *world) {
                      .winners = memset(SK_NEW(uint64_t, slots), 0xff, slots * sizeof(uint64_t))};
 }
 
-static void think(const sk_world *world, sk_block *b) {
+/* The network that was last compiled for a slot. */
+typedef struct {
+    const sk_genome *genome;
+    const sk_network *network;
+    sk_buffer room;
+} brain;
+
+static void think(const sk_world *world, sk_block *b, brain *own) {
     const sk_kind_plan *kind = b->kind;
-    const sk_network *network = world->setup.networks[kind->first_creature + *b->slot - kind->first];
+    const sk_genome *genome = sk_genome_in(&world->setup, kind, *b->slot);
+    if (own->genome != genome) own->network = sk_plan_network(kind, own->genome = genome, &own->room);
     if (kind->layers.count) {
-        const sk_weights weights = sk_present_weights(kind, world->state, *b->slot, network);
+        const sk_weights weights = sk_present_weights(kind, world->state, *b->slot, own->network);
         sk_think_in_layers(b, weights.first, weights.stride);
     } else {
-        b->outputs = sk_network_run(network, kind->activation, b->values, 1);
+        b->outputs = sk_network_run(own->network, kind->activation, b->values, 1);
     }
 }
 
@@ -48,7 +56,8 @@ static float *room_for_values(const sk_plan *plan) {
 
 enum { DECIDE, TOUCH, ACT, STEPS };
 
-static void step(const sk_world *world, sk_block *b, int which, float *values) {
+/* brains: (creatures). */
+static void step(const sk_world *world, sk_block *b, int which, float *values, brain *brains) {
     const sk_kind_plan *kind = b->kind;
     if (!kind->acts) {
         if (which == ACT && sk_plant_changes(b, 0, world->status.tick))
@@ -61,8 +70,8 @@ static void step(const sk_world *world, sk_block *b, int which, float *values) {
         sk_touch(b);
     } else if (sk_is_alive(sk_self(b), 0)) {
         sense(b, values);
-        think(world, b);
-        if (kind->learns) sk_learn(b, sk_weights_of(kind, world->state, *b->slot), sk_weight_stride(kind));
+        think(world, b, &brains[kind->first_creature + *b->slot - kind->first]);
+        if (kind->learns) sk_learn(b, sk_weights_of(kind, world->state, *b->slot), 1);
         sk_obey(b, &world->setup);
         sk_intend(b);
     }
@@ -85,13 +94,14 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
     for (sk_world *world = host->worlds; world < host->worlds + host->count && !host->cancelled; world++) {
         const sk_tick tick = tick_of(world);
         float *values = room_for_values(tick.plan);
+        brain *brains = SK_NEW(brain, tick.plan->creatures);
         for (int t = 0; t < ticks && !world->status.over && !host->cancelled; t++) {
             sk_maps_advance(&tick, 0, 1);
             for (int which = 0; which < STEPS; which++)
                 for (int slot = 0; slot < tick.plan->slots; slot++) {
                     sk_locals locals = {0};
                     sk_block b = sk_block_of(&tick, sk_plan_kind_of(tick.plan, slot), &slot, &locals);
-                    step(world, &b, which, values);
+                    step(world, &b, which, values, brains);
                 }
             sk_world_log(world);
             sk_status_close(tick.plan, &world->status);
@@ -100,6 +110,8 @@ static void advance(sk_backend *backend, int ticks, sk_cancel cancel) {
         }
         for (int k = 0; k < tick.plan->kind_count; k++)
             if (sk_is_controlled(&world->setup, k)) report_inputs(world, &tick, k, values);
+        for (int i = 0; i < tick.plan->creatures; i++) sk_buffer_free(&brains[i].room);
+        free(brains);
         free(values);
         free(tick.scratch);
         free(tick.winners);
@@ -120,7 +132,9 @@ const float *sk_world_probe(const sk_world *world, int slot, float *values) {
     sk_locals locals = {0};
     sk_block b = sk_block_of(&tick, sk_plan_kind_of(tick.plan, slot), &slot, &locals);
     sense(&b, room);
-    think(world, &b);
+    brain own = {0};
+    think(world, &b, &own);
+    sk_buffer_free(&own.room);
     const ptrdiff_t first_output = b.outputs - b.values;
     memcpy(values, b.values, (size_t)(first_output + b.kind->outputs) * sizeof *values);
     free(room);

@@ -76,12 +76,11 @@ SK_RULE bool sk_begin(const sk_block *b, const sk_network *network, bool carried
     return sk_is_alive(self, 0);
 }
 
-/* Gives a learner its network's weights, which are `stride` floats apart in `weights`. */
-SK_RULE void sk_begin_weights(const sk_kind_plan *kind, const sk_network *network, float *weights,
-                              size_t stride) {
-    if (!kind->learns || !network) return;
-    for (int w = 0; w < kind->layers.weights; w++)
-        weights[(size_t)w * stride] = sk_network_weights(network)[w];
+/* Gives a learner its genome's weights. */
+SK_RULE void sk_begin_weights(const sk_kind_plan *kind, const sk_genome *genome, sk_state all, int slot) {
+    if (kind->learns && genome)
+        memcpy(sk_weights_of(kind, all, slot), sk_genome_weights(genome),
+               (size_t)kind->layers.weights * sizeof(float));
 }
 #endif
 

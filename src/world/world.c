@@ -22,7 +22,7 @@ int64_t sk_world_steps(const sk_world *world) {
 int sk_setup_members(const sk_setup *setup, int k) {
     const sk_kind_plan *kind = &setup->plan->kinds[k];
     int members = kind->thinks ? kind->count : 0;
-    while (members && !setup->networks[kind->first_creature + members - 1]) members--;
+    while (members && !setup->genomes[kind->first_creature + members - 1]) members--;
     return members;
 }
 
@@ -46,10 +46,9 @@ static bool states_agree(const sk_world *a, const sk_world *b) {
         for (int i = 0; kind->learns && i < kind->count; i++) {
             const float *ours = sk_weights_of(kind, a->state, kind->first + i),
                         *theirs = sk_weights_of(kind, b->state, kind->first + i);
-            for (size_t w = 0;
-                 a->setup.networks[kind->first_creature + i] && w < (size_t)kind->layers.weights; w++)
-                if (sk_bits(ours[w * sk_weight_stride(kind)]) != sk_bits(theirs[w * sk_weight_stride(kind)]))
-                    return false;
+            for (size_t w = 0; a->setup.genomes[kind->first_creature + i] && w < (size_t)kind->layers.weights;
+                 w++)
+                if (sk_bits(ours[w]) != sk_bits(theirs[w])) return false;
         }
     return same_bytes(a->state.x, b->state.x, 1, sk_carried_bytes(plan));
 }
@@ -57,7 +56,7 @@ static bool states_agree(const sk_world *a, const sk_world *b) {
 static bool measures_agree(const sk_world *a, const sk_world *b) {
     const size_t each = (size_t)a->setup.plan->measures;
     for (size_t i = 0; i < (size_t)a->setup.plan->creatures; i++)
-        if (a->setup.networks[i] &&
+        if (a->setup.genomes[i] &&
             (a->deaths[i] != b->deaths[i] ||
              !same_bytes(a->measures + i * each, b->measures + i * each, each, sizeof(float))))
             return false;

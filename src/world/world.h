@@ -31,7 +31,7 @@ SK_RULE int sk_sensed_by(const sk_kind_plan *kind) {
 /* An episode to be played. What it points to is borrowed until its results have been read. */
 typedef struct {
     const sk_plan *plan;
-    const sk_network *const *networks; /* (plan->creatures); NULL for a slot with no member */
+    const sk_genome *const *genomes; /* (plan->creatures); NULL for a slot with no member */
     sk_keys keys;
     int log_every;              /* ticks; 0 logs none */
     const uint32_t *carried;    /* the rows that a world which persists starts from, or NULL for a new one */
@@ -40,6 +40,11 @@ typedef struct {
     sk_births *births;          /* or NULL, for none within it; see births.h */
     const sk_control *controls; /* (plan->kind_count), or NULL. Only for the lone setup of a host's backend */
 } sk_setup;
+
+/* The genome in a slot of a kind that thinks, or NULL. */
+SK_RULE const sk_genome *sk_genome_in(const sk_setup *setup, const sk_kind_plan *kind, int slot) {
+    return setup->genomes[kind->first_creature + slot - kind->first];
+}
 
 SK_RULE bool sk_is_controlled(const sk_setup *setup, int kind) {
     return setup->controls && setup->controls[kind].outputs;
@@ -77,7 +82,7 @@ typedef struct {
     sk_world_status status;
     sk_state state;         /* (plan->slots); may be NULL if the setup is brief */
     sk_tick_sample *frames; /* (logged ticks, plan->slots) */
-    /* Where the setup is measured, and only for the slots that have a network. */
+    /* Where the setup is measured, and only for the slots that have a genome. */
     float *measures;       /* (plan->creatures, plan->measures) */
     int8_t *deaths;        /* (plan->creatures) */
     const void *packed_by; /* the engine that still holds this state in its own layout, or NULL */
@@ -100,14 +105,10 @@ SK_RULE uint32_t *sk_maps_of(const sk_plan *plan, uint32_t *words) {
     return words + (size_t)plan->slots * (size_t)plan->rows;
 }
 
-/* A learner's first weight; the next is sk_weight_stride floats on. `all` is the whole world's state. Other
- * kinds' weights are only in their networks. What an empty slot has here is undefined. */
+/* A learner's weights. `all` is the whole world's state. Other
+ * kinds' weights are only in their genomes. What an empty slot has here is undefined. */
 SK_RULE float *sk_weights_of(const sk_kind_plan *kind, sk_state all, int slot) {
     return (float *)all.x + kind->first_weight + (size_t)(slot - kind->first) * (size_t)kind->layers.weights;
-}
-SK_RULE size_t sk_weight_stride(const sk_kind_plan *kind) {
-    (void)kind;
-    return 1;
 }
 
 /* Where the weights of a brain of layers now are. */
@@ -118,7 +119,7 @@ typedef struct {
 
 SK_RULE sk_weights sk_present_weights(const sk_kind_plan *kind, sk_state all, int slot,
                                       const sk_network *network) {
-    const sk_weights learnt = {sk_weights_of(kind, all, slot), sk_weight_stride(kind)},
+    const sk_weights learnt = {sk_weights_of(kind, all, slot), 1},
                      inherited = {sk_network_weights(network), 1};
     return kind->learns ? learnt : inherited;
 }

@@ -58,9 +58,10 @@ START_TEST(compiled_and_bundled_networks_compute_their_genomes) {
     const sk_activation activation = {_i % 3, 2};
     const bool silent[5 + 1] = {[3] = true};
     sk_network *networks[USED];
+    sk_genome *genomes[USED];
     float together[60][LANES] = {0}, alone[USED][2];
     for (int lane = 0; lane < USED; lane++) {
-        sk_genome *genome = grown(_i * 8 + lane, lane * 6);
+        sk_genome *genome = genomes[lane] = grown(_i * 8 + lane, lane * 6);
         float values[60] = {0.5f, -1, (float)lane / 9, 0, 0.125f, 1};
         for (int input = 0; input <= 5; input++) together[input][lane] = values[input];
         memcpy(alone[lane],
@@ -68,25 +69,27 @@ START_TEST(compiled_and_bundled_networks_compute_their_genomes) {
                sizeof *alone);
         for (int o = 0; o < 2; o++)
             ck_assert_double_eq_tol(alone[lane][o], value_of(genome, 6 + (sk_node)o, values, _i % 3), 2e-4);
-        free(genome);
     }
     /* Every other case starts from a few of the smallest, and takes the rest in one by one. */
+    const sk_kind_plan kind = {.inputs = 5,
+                               .outputs = 2,
+                               .silent[3] = true,
+                               .activation = activation,
+                               .output_activation = activation};
     sk_bundle_store store = {0};
     const int first = _i % 2 ? 2 : USED;
-    sk_bundle bundle = sk_bundle_make(&store, (const sk_network *const *)networks, first, SK_WIDTH);
+    sk_bundle bundle = sk_bundle_make(&store, &kind, (const sk_genome *const *)genomes, first, SK_WIDTH);
     for (int lane = first - 1; first < USED && lane < USED; lane++) {
         sk_bundle_replace(&store, &bundle, lane, networks[(lane + 3) % USED], SK_WIDTH);
         sk_bundle_replace(&store, &bundle, lane, networks[lane], SK_WIDTH);
     }
-    const sk_kind_plan kind = {
-        .inputs = 5, .outputs = 2, .activation = activation, .output_activation = activation};
     const float *outputs = sk_bundle_run(&store, bundle, &kind, (float *)together);
     for (int lane = 0; lane < USED; lane++) {
         ck_assert(outputs[lane] == alone[lane][0] && outputs[LANES + lane] == alone[lane][1]);
         free(networks[lane]);
+        free(genomes[lane]);
     }
-    sk_buffer_free(&store.code);
-    sk_buffer_free(&store.weights);
+    sk_bundle_store_free(&store);
 }
 
 START_TEST(the_same_split_gives_the_same_node_and_a_second_gives_another) {

@@ -57,9 +57,9 @@ START_TEST(a_hall_keeps_the_newest_champions_and_scores_only_the_living) {
     /* Episode 1 tries the predators against the prey's hall, and episode 2 the prey against theirs. */
     const sk_world *worlds = batch.worlds[0];
     for (int i = 0; i < 9; i++) {
-        const sk_network *rival = worlds[1].setup.networks[4 + i];
-        ck_assert(rival == hall->networks[0] || rival == hall->networks[1]);
-        ck_assert(worlds[2].setup.networks[4 + i] == island.networks[4 + i]);
+        const sk_genome *rival = worlds[1].setup.genomes[4 + i];
+        ck_assert(rival == hall->genomes[0] || rival == hall->genomes[1]);
+        ck_assert(worlds[2].setup.genomes[4 + i] == island.populations[1].members[i].genome);
         ck_assert_float_eq(sk_island_measures(&island, 1, i)[SK_MEASURE_AGE],
                            (float)(worlds[0].state.age[4 + i] + worlds[2].state.age[4 + i]) / 2);
     }
@@ -89,10 +89,9 @@ START_TEST(one_that_still_wins_plays_more_and_outlasts_newer_ones) {
     sk_batch batch = {.backend = sk_reference_create(), .islands = &island, .count = 1, .threads = 1};
     island.generation = 1;
     sk_hall *hall = &island.halls[1];
-    sk_hall_admit(&island.halls[0], sk_genome_copy(island.populations[0].members->genome), &island.plan, 0,
-                  3);
-    for (int i = 0; i < 3; i++) sk_hall_admit(hall, heading_right(&island, i ? 0 : 50), &island.plan, 1, 3);
-    const sk_network *runner = hall->networks[0];
+    sk_hall_admit(&island.halls[0], sk_genome_copy(island.populations[0].members->genome), 3);
+    for (int i = 0; i < 3; i++) sk_hall_admit(hall, heading_right(&island, i ? 0 : 50), 3);
+    const sk_genome *runner = hall->genomes[0];
     int runners = 0;
     for (int generation = 0; generation < 10; generation++) {
         sk_batch_play(&batch);
@@ -100,14 +99,14 @@ START_TEST(one_that_still_wins_plays_more_and_outlasts_newer_ones) {
     }
     ck_assert_double_eq_tol(hall->wins[0], 1 - 0.5 * pow(0.8, 10), 1e-12);
     ck_assert_double_eq_tol(hall->wins[2], 0.5 * pow(0.8, 10), 1e-12);
-    sk_island_compile(&island, 1);
-    for (int i = 0; i < 300; i++) runners += sk_island_setup(&island, 1, 0).networks[1 + i] == runner;
+    sk_island_deal(&island);
+    for (int i = 0; i < 300; i++) runners += sk_island_setup(&island, 1, 0).genomes[1 + i] == runner;
     ck_assert_double_eq_tol(runners / 300.0, 0.996 / (0.996 + 2 * 0.104), 0.07);
 
     sk_migrant arrival = {.original.genome = heading_right(&island, 7)};
     island.populations[1].elites = 0;
     sk_migrate_admit(&island, 1, &arrival, 1);
-    ck_assert(hall->count == 3 && hall->networks[0] == runner);
+    ck_assert(hall->count == 3 && hall->genomes[0] == runner);
     ck_assert_uint_eq(sk_genome_hash(hall->genomes[2]), sk_genome_hash(arrival.original.genome));
     free(arrival.original.genome);
     batch.backend->destroy(batch.backend);

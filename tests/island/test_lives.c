@@ -18,7 +18,7 @@ static const sk_world *play_generation(scene *s) {
 
 static float learnt(const sk_world *world, int slot, ptrdiff_t w) {
     const sk_kind_plan *kind = world->setup.plan->kinds;
-    return sk_weights_of(kind, world->state, slot)[w * sk_weight_stride(kind)];
+    return sk_weights_of(kind, world->state, slot)[w];
 }
 
 static float inherited(const scene *s, int member, int w) {
@@ -52,8 +52,7 @@ START_TEST(a_genome_takes_the_mean_of_what_its_lives_have_learnt) {
                                             ", 'count': 2, 'team': 2}, " FOOD
                                             ", {'name': 'b', 'count': 1, 'senses': {'sense': 'energy'}}]");
     for (int k = 0; k < 3; k += 2)
-        sk_hall_admit(&s->island.halls[k], sk_genome_copy(s->island.populations[k].members->genome),
-                      &s->island.plan, k, 1);
+        sk_hall_admit(&s->island.halls[k], sk_genome_copy(s->island.populations[k].members->genome), 1);
     const sk_world *worlds = play_generation(s);
     ck_assert(!sk_island_plays_hall(&s->island, 1, 0) && sk_island_plays_hall(&s->island, 2, 0));
     double spread = 0;

@@ -61,7 +61,7 @@ START_TEST(rivals_are_drawn_at_random) {
     scene *s = stage(REFERENCE, "'count': 1, 'population': 4", "");
     int met[4][2] = {{0}};
     for (; s->island.generation < 400; s->island.generation++) {
-        sk_island_compile(&s->island, 1);
+        sk_island_deal(&s->island);
         for (int w = 0; w < 4; w++) met[member_in(s, w, 0, 0)][member_in(s, w, 2, 0)]++;
     }
     for (int a = 0; a < 4; a++) ck_assert_double_eq_tol(met[a][0], 200, 40);
@@ -74,12 +74,11 @@ START_TEST(past_champions_play_but_earn_nothing) {
         stage(REFERENCE, "'count': 2, 'team': 2, 'population': 3", "'episodes': 3, 'hall_of_fame': 1,");
     wire(s, 0, 0, 0.5f);
     for (int k = 0; k < 3; k += 2)
-        sk_hall_admit(&s->island.halls[k], sk_genome_copy(s->island.populations[k].members->genome),
-                      &s->island.plan, k, 1);
+        sk_hall_admit(&s->island.halls[k], sk_genome_copy(s->island.populations[k].members->genome), 1);
     wire(s, 0, 0, 0.01f);
     play_generation(s);
     for (int w = 0; w < 9; w++)
-        ck_assert((sk_island_setup(&s->island, w, 0).networks[0] == s->island.halls[0].networks[0]) ==
+        ck_assert((sk_island_setup(&s->island, w, 0).genomes[0] == s->island.halls[0].genomes[0]) ==
                   (w >= 6));
     for (int i = 0; i < 3; i++)
         ck_assert_double_eq_tol(sk_island_measures(&s->island, 0, i)[SK_MEASURE_DISTANCE], 10 * (i + 1),

@@ -8,7 +8,7 @@
 static void play(sk_backend *backend, const sk_config *config, int steps, sk_buffer *seen) {
     sk_island island;
     sk_island_found(&island, config, 0);
-    sk_island_compile(&island, 1);
+    sk_island_deal(&island);
     const sk_plan *plan = &island.plan;
     const size_t room = (size_t)plan->slots * (SK_MOST_INPUTS + SK_MOST_OUTPUTS);
     float *inputs = SK_NEW(float, room), *outputs = SK_NEW(float, room);

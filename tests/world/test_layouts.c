@@ -33,7 +33,7 @@ static int compare_copies(sk_config *config, int copies, int log_every, int stri
     bool remembers = false; /* such a brain has room for only so many nodes */
     for (int k = 0; k < island.plan.kind_count; k++) remembers |= island.plan.kinds[k].memory;
     grow_networks(&island, remembers ? 0 : 3);
-    sk_island_compile(&island, 1);
+    sk_island_deal(&island);
     static sk_setup setups[MOST_WORLDS];
     const int count = SK_MIN(island.scenario->worlds * copies, MOST_WORLDS);
     for (int w = 0; w < count; w++) {
