@@ -2,6 +2,7 @@
 """Runs the swarm between walls at the paper's size, for docs/results.md. Finished runs are not repeated."""
 
 import sys
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,10 @@ def runs_of(lab: Lab) -> pd.DataFrame:
     return lab.sweep_of("paper", config, islands=1, seeds=SEEDS, set=logged, treatments=TREATMENTS)
 
 
-def density(run: skerry.Run) -> pd.Series:
+@cache
+def density(folder: str) -> pd.Series:
     """By generation, in its first world."""
+    run = skerry.open_run(folder)
     rows = run.behaviour(run.span, kinds="prey", measures="density", radius=NEAR, every=100)
     return rows.set_index("generation").density
 
@@ -40,7 +43,7 @@ def listed(values: Any, decimals: int) -> str:
 def paper(lab: Lab) -> None:
     rows = []
     for name, own in runs_of(lab).groupby("treatment", sort=False):
-        each = [density(skerry.open_run(folder)) for folder in own.folder]
+        each = [density(folder) for folder in own.folder]
         rows.append([name, *(listed([one[stage].mean() for one in each], 1) for stage in STAGES)])
     show("Density in each seed", ["Treatment", *(f"{s.start} to {s.stop}" for s in STAGES)], rows)
 
@@ -68,7 +71,7 @@ def why(lab: Lab) -> None:
     """Each control, at the archived generation before 400 at which it is densest."""
     starts = []
     for folder in runs_of(lab).query("treatment == 'control'").folder:
-        smooth = density(skerry.open_run(folder)).rolling(21, center=True).mean()
+        smooth = density(folder).rolling(21, center=True).mean()
         starts.append(f"{folder}@{smooth[50:400:50].idxmax()}")
     blind = {"kinds.prey.senses": [{"sense": "constant", "values": [0] * 12}, PREDATOR_EYE]}
     rows = []

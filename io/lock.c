@@ -2,14 +2,13 @@
 
 #include "core/clock.h"
 #include "core/memory.h"
+#include "core/timer.h"
 #include "io/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <semaphore.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,8 +28,7 @@ struct sk_lock {
     int file; /* -1 in a forked child */
     sk_path folder;
     signature own;
-    pthread_t heart;
-    sem_t released;
+    sk_timer heart;
     sk_lock *next; /* of those that this process holds */
 };
 
@@ -119,26 +117,13 @@ static bool hears_heartbeat(const char *folder, const sighting *first) {
     return false;
 }
 
-static void *beat(void *context) {
-    sk_lock *lock = context;
-    struct timespec due;
-    do {
-        futimens(lock->file, NULL);
-        clock_gettime(CLOCK_REALTIME, &due);
-        due.tv_sec += SECONDS_BETWEEN_BEATS;
-    } while (sem_timedwait(&lock->released, &due));
-    return NULL;
+static void beat(void *lock) {
+    futimens(((sk_lock *)lock)->file, NULL);
 }
 
-/* Signals are for the threads that do the work. */
 static void start_heart(sk_lock *lock) {
-    sigset_t all, before;
-    sigfillset(&all);
-    sem_init(&lock->released, 0, 0);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int cause = pthread_create(&lock->heart, NULL, beat, lock);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (cause) sk_fatal("cannot start a thread: %s", strerror(cause));
+    lock->heart = (sk_timer){.call = beat, .context = lock, .seconds = SECONDS_BETWEEN_BEATS};
+    sk_timer_start(&lock->heart);
     guard_held();
     lock->next = held;
     held = lock;
@@ -185,9 +170,7 @@ bool sk_lock_is_own(const sk_lock *lock) {
 
 void sk_lock_release(sk_lock *lock) {
     if (lock && lock->file >= 0) {
-        sem_post(&lock->released);
-        pthread_join(lock->heart, NULL);
-        sem_destroy(&lock->released);
+        sk_timer_stop(&lock->heart);
         if (sk_lock_is_own(lock) && ftruncate(lock->file, 0))
             errno = 0; /* the next writer then has to wait a little */
         guard_held();

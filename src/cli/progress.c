@@ -5,9 +5,7 @@
 #include "core/text.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
-#include <time.h>
 
 #define SECONDS_BETWEEN_LINES 10.0
 #define SLOW_SECONDS 2.0
@@ -57,40 +55,26 @@ void sk_display_attach(sk_display *display, skerry_options *options) {
     if (display->verbose) options->flags |= SKERRY_EVERY_GENERATION;
 }
 
-static void *time_generations(void *context) {
-    sk_display *display = context;
-    struct timespec due;
-    do {
-        flockfile(stdout);
-        const double seconds = sk_clock() - display->shown;
-        char line[100];
-        snprintf(line, sizeof line, "generation %d has been under way for %.0f s", display->generation + 1,
-                 seconds);
-        if (seconds >= SLOW_SECONDS) sk_say_for_now(line);
-        funlockfile(stdout);
-        clock_gettime(CLOCK_REALTIME, &due);
-        due.tv_sec++;
-    } while (sem_timedwait(&display->ended, &due));
-    return NULL;
+static void show_time(void *context) {
+    const sk_display *display = context;
+    flockfile(stdout);
+    const double seconds = sk_clock() - display->shown;
+    char line[100];
+    snprintf(line, sizeof line, "generation %d has been under way for %.0f s", display->generation + 1,
+             seconds);
+    if (seconds >= SLOW_SECONDS) sk_say_for_now(line);
+    funlockfile(stdout);
 }
 
-/* Signals are for the threads that do the work. */
 void sk_display_start(sk_display *display, int generation) {
     if (display->quiet || !sk_say_to_terminal()) return;
-    sigset_t all, before;
     display->generation = generation;
     display->shown = sk_clock();
-    sigfillset(&all);
-    sem_init(&display->ended, 0, 0);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    display->is_timing = !pthread_create(&display->timer, NULL, time_generations, display);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    display->timer = (sk_timer){.call = show_time, .context = display, .seconds = 1};
+    sk_timer_start(&display->timer);
 }
 
 void sk_display_end(sk_display *display) {
-    if (!display->is_timing) return;
-    sem_post(&display->ended);
-    pthread_join(display->timer, NULL);
-    sem_destroy(&display->ended);
-    display->is_timing = false;
+    if (display->timer.call) sk_timer_stop(&display->timer);
+    display->timer.call = NULL;
 }

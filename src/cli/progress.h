@@ -2,8 +2,8 @@
 #ifndef SK_CLI_PROGRESS_H
 #define SK_CLI_PROGRESS_H
 
-#include <pthread.h>
-#include <semaphore.h>
+#include "core/timer.h"
+
 #include <skerry.h>
 #include <stdbool.h>
 
@@ -12,9 +12,7 @@ typedef struct {
     bool has_printed;
     int generation; /* the last that was shown */
     double shown;   /* when, by sk_clock */
-    bool is_timing;
-    pthread_t timer;
-    sem_t ended;
+    sk_timer timer; /* its `call` is NULL unless it runs */
 } sk_display;
 
 /* Sets the options' callbacks, which borrow `display`. */

@@ -236,8 +236,8 @@ void sk_maps_settle(const sk_reading *top, sk_scenario *scenario) {
         map->capacity_from = find_soil(&reading, scenario, item, "capacity_map", map->capacity_map);
         map->fertility_from = find_soil(&reading, scenario, item, "fertility_map", map->fertility_map);
         if (map->grows) check_grows(&reading, scenario, map);
-        if (map->growth > 0 && !map->is_marked && map->regrowth + map->sprout == 0 && !map->initial_json &&
-            !map->file && map->noise == 0)
+        if (map->growth > 0 && !map->is_marked && map->regrowth + map->sprout == 0 && !reading.error->count &&
+            is_bare(scenario, map))
             sk_reading_fail(&reading, sk_json_get(item, "growth"),
                             "growth has nothing to grow from; give the map an initial level");
     }

@@ -96,6 +96,11 @@ void sk_stepper_load(sk_stepper *s, int place, int episode) {
     advance_one(s, place, 0);
 }
 
+/* Births change an island, so each world that persists has its own. Other worlds play the first one's. */
+static bool borrows_island(const sk_plan *plan, int place) {
+    return place && !plan->persists;
+}
+
 sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int threads, int count) {
     sk_stepper *s = SK_NEW(sk_stepper, 1);
     sk_error error = {0};
@@ -108,7 +113,7 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
     for (sk_stepped *one = s->worlds; one < s->worlds + count; one++) {
         one->backend = s->is_reference ? sk_reference_create() : sk_cpu_create((sk_isa)isa, own_threads);
         one->island = s->worlds->island;
-        if (one->island && !one->island->rounds) continue;
+        if (one->island && borrows_island(plan_of(s), (int)(one - s->worlds))) continue;
         one->island = SK_NEW(sk_island, 1);
         if (!s->config || !sk_island_unpack(one->island, s->config, island))
             sk_fatal("an island's own state does not unpack");
@@ -135,7 +140,7 @@ sk_stepper *sk_stepper_create(const char *config, sk_cursor island, int isa, int
 /* An island takes about three times its packed size: as genomes, in lanes and in bundles. */
 static bool check_count(const sk_run *run, int count, size_t packed_bytes, sk_error *error) {
     const sk_plan *plan = &run->islands->plan;
-    const double islands = plan->persists ? count : 1,
+    const double islands = borrows_island(plan, 1) ? 1 : count,
                  need = count * (BACKEND_BYTES + 3.0 * (double)(plan->words * sizeof(uint32_t))) +
                         islands * 3 * (double)packed_bytes,
                  room = sk_memory_at_hand(run->machine.place.size);
@@ -179,7 +184,7 @@ void skerry_world_close(skerry_world *world) {
     for (int place = s->count; place--;) {
         const sk_stepped *one = &s->worlds[place];
         one->backend->destroy(one->backend);
-        if (place && one->island == s->worlds->island) continue;
+        if (borrows_island(plan_of(s), place)) continue;
         sk_island_free(one->island);
         free(one->island);
     }

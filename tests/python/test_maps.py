@@ -97,6 +97,7 @@ SPAWNS = {"breeding": "spawn", "max_count": 20}
     [
         (world({"file": LEVELS, "high": 10}), "neither low nor high"),
         (world({"growth": 0.1}), "nothing to grow from"),
+        (world({"growth": 0.1, "initial": 0}), "nothing to grow from"),
         (
             world({"initial": 1}, **GRAZES, **SPAWNS)
             | {"schedule": {"setting": "maps.moss.initial", "generations": 2, "values": 0}},
