@@ -1,5 +1,6 @@
 #include "cuda/brains.h"
 
+#include "brain/layers.h"
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/memory.h"
