@@ -31,7 +31,6 @@ nav:
       - ecology.md
       - experiments.md
       - analysis.md
-      - evolved.md
       - viewer.md
       - library.md
       - tasks.md

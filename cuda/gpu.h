@@ -18,7 +18,9 @@ int sk_gpu_count(const char **why);
 /* False, with *why, if the device is taken, or this build has no code that it can run. */
 bool sk_gpu_describe(int device, sk_gpu *gpu, const char **why);
 
-/* Where a world is played. One that does not fit where it is asked for goes to a team. */
+/* Where a world is played. One that does not fit where it is asked for goes to a team. Otherwise the
+ * backend takes the last that still leaves a multiprocessor 24 warps, or as many as its registers allow, or a
+ * block for every world. Teams are for worlds that are few and large. */
 typedef enum {
     SK_GPU_AUTO,
     SK_GPU_TEAMS,  /* by one or more blocks, in global memory */

@@ -5,6 +5,9 @@ The parts `xor`, `cma` and `map` need `pip install neat-python cma ribs`. `water
 `islands-to-a-score` need a library that was built with examples/parts, which SKERRY_LIBRARY names. For
 `waterworld`, EVOJAX_PYTHON names a Python that can run peers/with_evojax.py. Times are CPU seconds on one
 thread. Finished runs are not repeated.
+
+WaterWorld's PGPE is tried every 10 generations, and stops once its centre is surely above 11.64. The score
+is then taken on 4,096 other episodes.
 """
 
 import json

@@ -1,7 +1,16 @@
 """Counts the work of the CUDA kernels on the tests' emulator, per live agent-step. Counts are not speeds.
 
 It needs a build with the tests and CUDA. Each world's third generation is played, and checked against the
-CPU's."""
+CPU's.
+
+Instructions are a warp's, with each of PTX's weighed by the machine instructions that it usually becomes.
+Lanes is the mean number of a warp's 32 threads that take part in them. Imbalance is how many times as many
+there would be if each warp were as slow as its block's slowest between barriers.
+
+Wavefronts are cycles of shared memory: one for an access, and more where banks conflict. Sectors are pieces
+of 32 bytes that are asked of global memory, and From L2 are those that are written or miss in a simple model
+of L1. Warps is how many a multiprocessor holds, of 64, and Registers are a thread's.
+"""
 
 import argparse
 import json

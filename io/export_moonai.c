@@ -1,4 +1,12 @@
-/* MoonAI has one population of predators and prey, so an island's kinds are pooled. */
+/* The files follow those that MoonAI writes, where they differ from its design document. MoonAI has one
+ * population, so an island's kinds are pooled: one that eats a kind with a brain counts as `predator`, and
+ * any other with a brain as `prey`.
+ * - stats.csv: the counts are of those alive at the end, as a rounded mean over episodes. avg_complexity is
+ * the mean of the enabled links.
+ * - species.csv: species_id is the species' id times the number of kinds, plus its kind. best_fitness is its
+ * best in any logged generation so far.
+ * - genomes.json has each logged generation's fittest, with small ids and innovations that hold throughout.
+ * - ticks.csv has only its header, if the run logged no ticks. */
 #include "config/expand.h"
 #include "config/food_web.h"
 #include "core/memory.h"

@@ -50,7 +50,7 @@ void sk_column_extract(const sk_table *table, const sk_column *column, const voi
 void sk_column_insert(const sk_table *table, const sk_column *column, const void *values, size_t count,
                       void *rows);
 
-/* Appends a Markdown section. */
-void sk_table_document(const sk_table *table, sk_buffer *text);
+/* Appends a section of Markdown for each table. A column that several have is described once. */
+void sk_tables_document(const sk_table *tables, int count, sk_buffer *text);
 
 #endif

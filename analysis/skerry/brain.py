@@ -76,6 +76,10 @@ class Brain:
 
     A recurrent brain has `memory` more inputs and outputs, after the others. Start those inputs at 0,
     and feed them with those outputs of the tick before.
+
+    A recurrent network that neat-python exported is recognised, and any other recurrent file needs the
+    settings `{"recurrent": True}`. Only the networks of neat-python, and those of MoonAI whose nodes share
+    ids, need the library.
     """
 
     def __init__(

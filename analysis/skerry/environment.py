@@ -27,6 +27,11 @@ class Environment(ParallelEnv):  # type: ignore[misc]
 
     An observation is a brain's inputs, and an action its outputs. An agent's rewards add up to the fitness
     that it has gained since the episode began. A seed is the number of an episode.
+
+    A seed of 2³¹ or more is hashed to such a number. Outputs run from 0 to 1, or from -1 to 1 under `tanh`
+    or the motion `vector`. The kinds have no births, so `possible_agents` has only the slots that start with
+    a creature. SuperSuit vectorises it by `black_death_v3`, `pettingzoo_env_to_vec_env_v1` and
+    `concat_vec_envs_v1`, in that order.
     """
 
     metadata = {"name": "skerry_v0", "render_modes": ["rgb_array"], "render_fps": 25}

@@ -144,6 +144,8 @@ def movie(
     A frame is `every` ticks, by default so many that the film has at most 250 frames. Without an `island`,
     a landscape is shown whole. A creature leaves a `trail` of that many ticks: by default 20, but none in a
     crowd. `width` is that of each scene, in the film's pixels.
+
+    By default it shows the last generation or, in a world that persists, the last 200 ticks.
     """
     _check(Path(output), fps)
     if width is not None and not LEAST_PIXELS <= width <= MOST_PIXELS:

@@ -52,34 +52,60 @@ class Run(Record):
         """An individual and its ancestors on all islands, newest first, each by its last row.
 
         Without `both_parents` it follows the fitter parent alone, which gives one line of descent.
+
+        Where a kind persists, its living creatures have no fitness or measures yet.
         """
         return lineage.ancestry(self, id, both_parents)
 
     def phylogeny(self, id: int | None = None, both_parents: bool = True) -> pd.DataFrame:
-        """An individual's ancestry, or everyone, in the ALife standard's columns."""
+        """An individual's ancestry, or everyone, in the ALife standard's columns.
+
+        Those are `id`, `ancestor_list`, `origin_time` and `destruction_time`, in generations. A founder's
+        `ancestor_list` is `[none]`, which phylotrackpy needs. Tools that want a tree need
+        `both_parents=False`.
+        """
         return lineage.phylogeny(self, id, both_parents)
 
     def genealogy(self, kind: str, generation: int = -1) -> pd.DataFrame:
-        """A generation's members on all islands, and their ancestors through the fitter parents."""
+        """A generation's members on all islands, and their ancestors through the fitter parents.
+
+        A row has the `id`, `parent`, `born`, `island` and `birth`, and tells whether it is a `member`.
+        """
         from .analysis import genealogy
 
         return genealogy.table(self, kind, self.chosen(generation, 1)[0])
 
     def newick(self, kind: str, generation: int = -1) -> str:
-        """That genealogy as a Newick tree. Tips are the members' ids, and lengths are generations."""
+        """That genealogy as a Newick tree. Tips are the members' ids, and lengths are generations.
+
+        Each node has its `island` as NHX. Lines that never meet join at the earliest birth.
+        """
         from .analysis import genealogy
 
         (last,) = self.chosen(generation, 1)
         return genealogy.newick(genealogy.tree_of(self.genealogy(kind, last), last))
 
     def common_ancestors(self, kind: str, generations: Generations = None) -> pd.DataFrame:
-        """The latest common ancestor of each island's members, and of all islands'."""
+        """The latest common ancestor of each island's members, and of all islands'.
+
+        A row has the `generation`, the `island` (-1 for all together), the `ancestor`, and
+        `generations_back`, which is 1 for siblings. The last two are -1 and NaN while several founders have
+        descendants. By default it takes up to 200 evenly spaced generations.
+        """
         from .analysis import genealogy
 
         return genealogy.common_ancestors(self, kind, self.chosen(generations, genealogy.SAMPLES))
 
     def clades(self, kind: str, generations: Generations = None, founders: int | None = None) -> pd.DataFrame:
-        """The sizes of nested clades over time, as a Muller plot shows them."""
+        """The sizes of nested clades over time, as a Muller plot shows them.
+
+        A clade is one member and all of its descendants, and has that member's id. A row has the
+        `generation`, the `clade`, its `parent` clade, its founder's `island`, and the `count` of those in no
+        clade within it. All who are in no clade are in clade -1.
+
+        In each of up to 12 generations, it takes as founders the members whose descendants will be most
+        numerous. `founders` says how many: by default two for each island, but from 6 to 32.
+        """
         from .analysis import genealogy
 
         return genealogy.clades(self, kind, self.chosen(generations, genealogy.SAMPLES), founders)
@@ -111,7 +137,12 @@ class Run(Record):
     def response(
         self, kind: str, other: str, generation: int = -1, island: int = 0, cells: int = 40
     ) -> pd.DataFrame:
-        """A champion's outputs and first move, with one of the kind `other` at each place around it."""
+        """A champion's outputs and first move, with one of the kind `other` at each place around it.
+
+        The champion stands newborn in the middle of an empty world, facing +x. A row has the thing's offset
+        `x` and `y`, the move `move_x` and `move_y` as shares of the top speed, the degrees of any `turn`
+        toward +y, and each output.
+        """
         return engine.probe(self, self.chosen(generation, 1)[0], island, kind, other, cells)
 
     def behaviour(
@@ -129,6 +160,9 @@ class Run(Record):
 
         `density` counts those within `radius`, which is by default the kind's vision_range.
         With `every` above 1 only those ticks count, and measures that need the tick before are NaN.
+
+        By default it takes all islands, and eight generations from the first to the last. A measure that
+        does not apply is NaN. On a torus, the centre for `milling` is a circular mean.
         """
         from .analysis import behaviour
 

@@ -30,6 +30,8 @@ def open_sweep(
 
     `choice` goes to `Run.table`. Runs that are not done are left out with a warning, since their last
     generations are not comparable; `unfinished` takes in what they have written.
+
+    A factor that has a column's name gets `_setting` after it.
     """
     manifest = read_manifest(folder)
     factors = manifest.attrs["factors"]

@@ -34,6 +34,9 @@ class World:
 
     A copy or a pickle of it is independent, and stands at the same tick.
     One from `Simulation.worlds` is many: its arrays, `tick`, `over` and `extinct` have a first axis for them.
+
+    Each call of `step` renews all arrays, so `step(10)` costs much less than ten calls. Where a kind
+    persists, each of many worlds holds a copy of the island.
     """
 
     def __init__(self, handle: Any, scenario: Scenario, shape: tuple[int, ...] = ()) -> None:
@@ -107,7 +110,12 @@ class World:
         return self.kinds.index(kind)
 
     def state(self, kind: str) -> dict[str, Array]:
-        """Read-only views with a value for each of the kind's slots. Each step updates them in place."""
+        """Read-only views with a value for each of the kind's slots. Each step updates them in place.
+
+        They are `id`, `alive`, `x`, `y`, `vx`, `vy`, `heading`, `energy`, `age`, `meals`, `distance`, the
+        `fitness` so far, any fields that parts add, `traits.NAME` and `markers` (a bit each). `heading` is
+        as in /ticks, so it is NaN for most creatures until they have moved.
+        """
         with self._access.held():
             table: library.Table = self._shown.states[self._number(kind)]
             return {name: values.reshape(*self.shape, -1) for name, values in table.views(self).items()}

@@ -71,16 +71,14 @@ void sk_optimiser_describe(const sk_kind *kind, sk_buffer *text) {
         sk_prose(text, "[Describe the optimiser `%s`.]", sk_optimiser_names[kind->breeding]);
 }
 
-static const char *migrant_under(const sk_optimiser *optimiser) {
-    return optimiser->migrant ? optimiser->migrant
-                              : "A migrant takes the place of a child, and competes like any member.";
-}
-
 void sk_optimisers_document(sk_buffer *text) {
-    sk_buffer_printf(text, "### The choices of `breeding`\n\n| Name | Method | A migrant |\n|---|---|---|\n");
+    sk_buffer_printf(text,
+                     "### The choices of `breeding`\n\nA migrant takes the place of a child and competes "
+                     "like any member, unless the method says otherwise.\n\n| Name | Method |\n|---|---|\n");
     for (int i = 0; sk_optimisers[i]; i++)
-        sk_buffer_printf(text, "| `%s` | %s | %s |\n", sk_optimiser_names[i],
+        sk_buffer_printf(text, "| `%s` | %s%s%s |\n", sk_optimiser_names[i],
                          sk_optimisers[i]->help ? sk_optimisers[i]->help : "",
-                         migrant_under(sk_optimisers[i]));
+                         sk_optimisers[i]->migrant ? ". " : "",
+                         sk_optimisers[i]->migrant ? sk_optimisers[i]->migrant : "");
     sk_buffer_printf(text, "\n");
 }

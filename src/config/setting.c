@@ -273,10 +273,9 @@ void sk_settings_document(const sk_section *section, sk_buffer *text) {
         const char *fallback = s->flags & SK_REQUIRED ? "required" : s->fallback ? s->fallback : "";
         sk_buffer_printf(text, "| `%s` | %s | ", s->name, fallback);
         put_allowed(s, text);
-        sk_buffer_printf(text, " | %s%s%s |\n", s->help,
-                         s->flags & SK_HERITABLE ? ". A trait can set it" : "",
+        sk_buffer_printf(text, " | %s%s%s |\n", s->help, s->flags & SK_HERITABLE ? ". Heritable" : "",
                          s->flags & SK_HARMLESS ? ". Changes no result"
-                         : s->flags & SK_TIMED  ? ". Follows `time_step`"
+                         : s->flags & SK_TIMED  ? ". Timed"
                                                 : "");
     }
     sk_buffer_printf(text, "\n");

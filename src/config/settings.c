@@ -61,7 +61,7 @@ static const sk_setting world[] = {
     {KEY(boundary_mode), SK_CHOICE, "wrap", 0, 0, 0, "A torus, or walls", SK_CHOICES("wrap", "clamp")},
     {KEY(generation_ticks), SK_INT, "500", 1, 1e7, 0, "Ticks in an episode", NULL},
     {KEY(birth_interval), SK_INT, NULL, 0, 1e7, 0, "Ticks between births, and between rows of `/counts`, within a generation of a world that persists; by default 1. With 0, births come only between generations", NULL},
-    {KEY(time_step), SK_REAL, "1", 1e-3, 1e3, 0, "The time that a tick stands for. Settings that follow `time_step` are given per unit of time, not per tick", NULL},
+    {KEY(time_step), SK_REAL, "1", 1e-3, 1e3, 0, "The time that a tick stands for. It scales the settings that are given per unit of time", NULL},
     {KEY(episodes), SK_INT, "1", 1, SK_MOST_WORLDS, 0, "Worlds that each generation's genomes are scored in; results are averaged", NULL},
     {KEY(hall_of_fame), SK_INT, "0", 0, 10000, 0, "Past champions kept per kind. In each episode after the first, one kind in turn plays the other kinds' past champions; 0 keeps none", NULL},
     {KEY(hall_interval), SK_INT, "10", 1, SK_BIG, 0, "Generations between entries to the hall of fame", NULL},

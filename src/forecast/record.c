@@ -237,5 +237,5 @@ void sk_fc_document(sk_buffer *text) {
         &sk_fc_species_settings, &sk_fc_traits_settings, &sk_fc_tissue_settings,
         &sk_fc_sense_settings,   &sk_fc_gene_settings,   &sk_fc_evolution_settings};
     for (int i = 0; i < SK_COUNT(sections); i++) sk_settings_document(sections[i], text);
-    for (int t = 0; t < SK_FC_TABLE_COUNT; t++) sk_table_document(&tables[t], text);
+    sk_tables_document(tables, SK_FC_TABLE_COUNT, text);
 }

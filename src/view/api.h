@@ -1,4 +1,12 @@
-/* Answers the page's questions. It knows no sockets. docs/viewer.md lists the questions. */
+/* Answers the page's questions, which it asks as /TOKEN/api/TOPIC. It knows no sockets. page/types.d.ts
+ * describes the answers.
+ * - run: the islands and generations that there are.
+ * - scene (island, generation): the kinds, with their members' ids, species and fitness.
+ * - frames (island, generation, tick; optionally count, stride and the selected slot): a 32-bit length, that
+ * much JSON, and then each frame's arrays (picture.h).
+ * - chart (island): fitness over up to 1,000 evenly spaced generations.
+ * - map (generation): every island's fitness, and the last migration.
+ * - quit, by POST: stops the viewer. */
 #ifndef SK_VIEW_API_H
 #define SK_VIEW_API_H
 

@@ -1,4 +1,5 @@
-/* The HTTP server. It has one thread, because HDF5 allows no more. */
+/* The HTTP server. It has one thread, because HDF5 allows no more. It serves no file but the page's own, and
+ * refuses a body, very long headers, and an address of over 1,024 bytes. */
 #ifndef SK_VIEW_SERVER_H
 #define SK_VIEW_SERVER_H
 

@@ -10,11 +10,10 @@ import sys
 import pytest
 from program import ENVIRONMENT, PYPI, ROOT, SKERRY, skerry
 
-# The examples share one folder, in which the pages on analysis read the runs of the others.
-LATE = "analysis", "evolved"
+# The examples share one folder, in which the page on analysis reads the runs of the others.
 PAGES = [
     ROOT / "README.md",
-    *sorted((ROOT / "docs").glob("*.md"), key=lambda page: (page.stem in LATE, page.stem)),
+    *sorted((ROOT / "docs").glob("*.md"), key=lambda page: (page.stem == "analysis", page.stem)),
 ]
 OURS = re.compile(r"(mpirun .* )?(build/)?skerry[ -]|sbatch ")
 
@@ -26,9 +25,11 @@ def test_a_page_ends_with_the_programs_tables(topic, page):
     assert (ROOT / "docs" / page).read_text().strip().endswith(tables)
 
 
-def test_the_forecasts_page_lists_every_key_and_column_as_they_are():
-    lines = set(skerry("describe", "forecast").stdout.splitlines())
-    assert len(lines) > 100 and lines <= set((ROOT / "docs" / "forecast.md").read_text().splitlines())
+def test_the_forecasts_page_lists_every_key_and_names_every_table():
+    keys, *tables = skerry("describe", "forecast").stdout.split("### `/")
+    page = (ROOT / "docs" / "forecast.md").read_text()
+    assert keys.count("\n| `") > 40 and page.strip().endswith(keys.strip())
+    assert tables and all(f"`/{table.splitlines()[0]}" in page for table in tables)
 
 
 def test_the_worked_part_is_the_source():

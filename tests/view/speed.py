@@ -1,4 +1,4 @@
-"""Measures the figures in docs/viewer.md:  python3 tests/view/speed.py [pick] [crowd] [ecology]"""
+"""Measures the figures in docs/performance.md:  python3 tests/view/speed.py [pick] [crowd] [ecology]"""
 
 import json
 import os

@@ -157,6 +157,9 @@ class Record:
 
         In a world, where rivals change, the default is the last logged generation. In any other task it is
         the logged generation with the highest fitness, or the last of several such.
+
+        The graph's nodes have `type` and `label`, its edges `weight`, `enabled` and `born`, and its `traits`
+        are levels.
         """
         if generation is None and "task" not in self.config:
             generation = self.last_row("champions")["generation"]

@@ -221,6 +221,14 @@ class Simulation(Run):
         A dict gives kinds their own functions.
 
         After Ctrl-C, SIGUSR1 or any exception, the run stands between two generations and can go on.
+
+        The n rows of `fitness` are labelled 0, n, 2n and so on, so that a Series with a fresh index, as
+        after `reset_index`, is refused and not matched wrongly. Row i is `rows.iloc[i]`. They lack
+        `species`.
+
+        A handler of your own for SIGUSR1, SIGUSR2, SIGTERM, SIGHUP or SIGALRM stops the run only if it
+        raises. Ranks can stop only together, so between calls SIGUSR1 makes their next `run` raise
+        `Stopped`. SIGTERM and SIGHUP end them at once, and the saved run is then shown as `interrupted`.
         """
         skerry, most = library.load(), self.config["max_generations"]
         more = library.TO_THE_END if generations is None else library.whole("generations", generations)
@@ -337,6 +345,8 @@ class Simulation(Run):
 
         `weights` has a row for each brain, as `weights()` gives them. The result has a row for each, with its
         `fitness` and measures. A `seed` other than the run's draws other worlds.
+
+        Other kinds play as they have evolved so far, and any `novelty` is among these rows alone.
         """
         try:
             rows = np.asarray(weights, np.float32, order="C")

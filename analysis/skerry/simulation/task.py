@@ -19,6 +19,10 @@ class Brains:
     `seed` is for the task's own random draws. It follows from the run's seed, `island`, `kind` and
     `generation`, so a task that draws from it alone gives one result on any ranks, and after a resume.
     An output spans `least` to `most`, unless it is a sum or comes from `relu`.
+
+    A DataFrame or Series that the task returns goes by its index, which must count from 0 or be named `id`.
+    It must have any measure that the kind's `measures`, `descriptors` or `fitness` name. The standard five
+    are 0 unless it gives them.
     """
 
     def __init__(self, pointer: Any) -> None:
@@ -75,7 +79,12 @@ class Brains:
 
     @property
     def weights(self) -> NDArray[np.float32]:
-        """(len(brains), weights), for layers or a vector. It is a copy, so changing it changes no member."""
+        """(len(brains), weights), for layers or a vector. It is a copy, so changing it changes no member.
+
+        A row goes layer by layer and node by node. A node of the first layer has its weights from the
+        inputs, then those from any memory, then its bias. A node of a later layer has its bias, then its
+        weights from the layer before. Each lies within ±1024.
+        """
         if self._weights is None:
             self._open()
             if not (width := self._shown.weight_count):

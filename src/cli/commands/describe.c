@@ -14,6 +14,9 @@
 
 static void document_settings(sk_buffer *text) {
     const sk_section **sections = sk_all_settings();
+    sk_buffer_printf(text,
+                     "A trait can set a setting that is marked *Heritable*. One that is marked *Timed* is "
+                     "given per unit of time, which is a tick unless `time_step` says otherwise.\n\n");
     for (const sk_section **section = sections; *section; section++) sk_settings_document(*section, text);
     sk_parts_document(text);
     sk_optimisers_document(text);
@@ -39,7 +42,7 @@ static sk_status describe(const sk_ranks *alone, sk_arguments arguments, sk_erro
     if (!strcmp(topic, "settings") && !run)
         document_settings(&text);
     else if (!strcmp(topic, "record") && !run)
-        for (int t = 0; t < SK_TABLE_COUNT; t++) sk_table_document(&sk_tables[t], &text);
+        sk_tables_document(sk_tables, SK_TABLE_COUNT, &text);
     else if (!strcmp(topic, "forecast") && !run)
         sk_fc_document(&text);
     else if (!strcmp(topic, "methods") && run && sk_file_exists(sk_path_in(run, SK_SWEEP_FILE).text))
