@@ -422,7 +422,7 @@ static void destroy(sk_backend *backend) {
 sk_backend *sk_gpu_create(int device, sk_gpu_options options, int threads) {
     gpu *self = SK_NEW(gpu, 1);
     size_t free_bytes, all_bytes;
-    self->backend = {load, advance, read_worlds, patch, destroy};
+    self->backend = {load, advance, read_worlds, patch, destroy, false};
     self->device = device;
     self->threads = threads;
     self->options = options;

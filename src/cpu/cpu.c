@@ -62,8 +62,10 @@ static sk_engine *engine_for(const cpu *self, int thread, int g, int ticks) {
 
 static bool play(const cpu *self, int thread, int g, int ticks, int threads, sk_cancel cancel) {
     const int *start = self->groups.starts + g;
-    return sk_engine_play(engine_for(self, thread, g, ticks), self->groups.worlds + *start, start[1] - *start,
-                          ticks, threads, cancel);
+    sk_engine *engine = engine_for(self, thread, g, ticks);
+    const bool stays = start[1] - *start == 1 && (self->groups.count == 1 || engine != self->engines[thread]);
+    return sk_engine_play(engine, self->groups.worlds + *start, start[1] - *start, ticks, threads,
+                          !(stays && self->host.backend.only_waits), cancel);
 }
 
 /* Whole groups go to threads, which needs no barriers. Where that would leave threads idle, the

@@ -174,6 +174,7 @@ static void fetch(void *context, sk_fetching what, int slot) {
     if (what == SK_FETCH_WEIGHTS && lanes->lane_of[slot] != SK_NONE) sk_brains_flush(lanes, lane);
     if (f->whole >> lanes->k & 1) return;
     if (what == SK_FETCH_ROWS) sk_lanes_flush_one(lanes, lane);
+    if (what == SK_FETCH_PLACES_OF_KIND) sk_lanes_flush_places(lanes);
     if (what != SK_FETCH_ROWS_OF_KIND) return;
     for (int share = 0; share < f->threads; share++) sk_lanes_flush(lanes, share, false);
     f->whole |= 1u << lanes->k;
@@ -237,7 +238,7 @@ static void report_inputs(member *me) {
     }
 }
 
-static void play(member me, bool has_ticks, sk_cancel cancel) {
+static void play(member me, bool has_ticks, bool is_read, sk_cancel cancel) {
     sk_engine *engine = me.engine;
     const bool is_packed = engine->threads == me.threads;
     if (!is_packed || engine->stale) pack(&me, is_packed ? engine->stale : ALL_KINDS);
@@ -251,7 +252,7 @@ static void play(member me, bool has_ticks, sk_cancel cancel) {
         barrier(&me);
         pack(&me, engine->stale);
     }
-    flush(&me, ALL_KINDS, true);
+    flush(&me, is_read || engine->tick.status->over ? ALL_KINDS : engine->stale, true);
     report_inputs(&me);
     barrier(&me);
     if (!me.thread) engine->threads = me.threads;
@@ -285,7 +286,7 @@ static size_t bytes_held(const sk_engine *engine) {
 }
 
 bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int ticks, int threads,
-                    sk_cancel cancel) {
+                    bool is_read, sk_cancel cancel) {
     const sk_world *world = worlds[0];
     const bool has_ticks = !world->status.over && ticks > 0;
     if (!has_ticks && !world->setup.controls) return true;
@@ -297,10 +298,11 @@ bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int t
     engine->team = threads;
     engine->last_tick = world->status.tick + SK_MIN(ticks, plan->ticks);
     if (threads == 1) {
-        play((member){engine, plan, 0, 1, start}, has_ticks, cancel);
+        play((member){engine, plan, 0, 1, start}, has_ticks, is_read, cancel);
     } else {
 #pragma omp parallel num_threads(threads)
-        play((member){engine, plan, omp_get_thread_num(), omp_get_num_threads(), start}, has_ticks, cancel);
+        play((member){engine, plan, omp_get_thread_num(), omp_get_num_threads(), start}, has_ticks, true,
+             cancel);
     }
     if (world->status.over && bytes_held(engine) > MOST_IDLE_BYTES) release(engine);
     return !engine->cancelled;

@@ -59,10 +59,11 @@ static inline const sk_births *sk_engine_next_round(const sk_engine *engine) {
 sk_backend *sk_cpu_create_with(const sk_kernels *kernels, int threads);
 
 sk_engine *sk_engine_create(const sk_kernels *kernels, int most_threads);
-/* Plays a group, as sk_grouping_make gives it. More than one thread is only for one world. False if it was
- * cancelled. */
+/* Plays a group, as sk_grouping_make gives it. More than one thread is only for one world. Unless the world
+ * `is_read`, its state may be left out of date before its end: this engine must then play it on, and on as
+ * many threads. False if it was cancelled. */
 bool sk_engine_play(sk_engine *engine, sk_world *const *worlds, int count, int ticks, int threads,
-                    sk_cancel cancel);
+                    bool is_read, sk_cancel cancel);
 void sk_engine_free(sk_engine *engine);
 
 #endif

@@ -241,6 +241,18 @@ void sk_lanes_flush(const sk_lanes *lanes, int number, bool learnt) {
     }
 }
 
+void sk_lanes_flush_places(const sk_lanes *lanes) {
+    const sk_state home = lanes->group->worlds[0]->state;
+    for (int first = 0; first < lanes->packed; first += SK_BLOCK_LANES) {
+        const sk_state own = sk_lanes_state(lanes, first);
+        const uint32_t *slots = sk_lanes_at(lanes, first, SK_SLOT_ROW);
+        for (int i = 0; i < SK_MIN(SK_BLOCK_LANES, lanes->packed - first); i++) {
+            home.x[slots[i]] = own.x[i];
+            home.y[slots[i]] = own.y[i];
+        }
+    }
+}
+
 void sk_lanes_flush_one(const sk_lanes *lanes, int lane) {
     flush_state(lanes, lane, 1);
 }

@@ -81,6 +81,8 @@ void sk_lanes_sort(sk_lanes *lanes, int shares);
 void sk_lanes_fill(sk_lanes *lanes, int share);
 /* Brings the slots of a share up to date, and with `learnt` the weights too. */
 void sk_lanes_flush(const sk_lanes *lanes, int share, bool learnt);
+/* The same for the positions of all lanes, in a group of one world. */
+void sk_lanes_flush_places(const sk_lanes *lanes);
 /* The same for one lane's rows. */
 void sk_lanes_flush_one(const sk_lanes *lanes, int lane);
 /* Flushes a world that has ended before the rest of its group, and leaves its lanes vacant. They become

@@ -89,6 +89,7 @@ static void end_leg(sk_rounds *rounds, int k, sk_world *world, sk_slot_source so
         const int destination = tile_of(rounds, k, state, slot);
         if (destination == island->index) continue;
         const sk_individual *member = sk_island_member(island, 0, k, slot);
+        sk_source_fetch(&source, SK_FETCH_ROWS, kind->first + slot);
         sk_genome *learnt =
             kind->learns && !sk_learning_is_inherited(island, k) ? sk_genome_copy(member->genome) : NULL;
         if (kind->learns) sk_learning_store(world, k, slot, source, learnt ? learnt : member->genome);
@@ -109,7 +110,8 @@ void sk_dispersal_begin_round(sk_rounds *rounds, int k, sk_world *world, sk_slot
     const bool is_first = world->status.tick == 1,
                ends_leg = sk_dispersal_ends_leg(rounds->island->scenario, world->status.tick);
     if (is_first || ends_leg)
-        sk_source_fetch(&source, SK_FETCH_ROWS_OF_KIND, rounds->island->plan.kinds[k].first);
+        sk_source_fetch(&source, is_first ? SK_FETCH_ROWS_OF_KIND : SK_FETCH_PLACES_OF_KIND,
+                        rounds->island->plan.kinds[k].first);
     if (is_first) find_starts(rounds, k, world);
     if (ends_leg) end_leg(rounds, k, world, source);
 }

@@ -79,6 +79,7 @@ static void start_in_legs(sk_driver *driver, sk_batch *batch) {
     sk_backend *backend = batch->backend;
     bool whole = true;
     sk_batch_load(batch);
+    backend->only_waits = !batch->onlooker.see;
     for (int tick = SK_LEG_TICKS; sk_dispersal_ends_leg(batch->islands->scenario, tick);
          tick += SK_LEG_TICKS) {
         if (whole) sk_batch_advance(batch, SK_LEG_TICKS, driver->cancel);
@@ -86,6 +87,7 @@ static void start_in_legs(sk_driver *driver, sk_batch *batch) {
         charge(driver, &driver->spent.simulate);
         carry_travellers(driver);
     }
+    backend->only_waits = false;
     driver->is_cancelled = !whole;
     if (whole) sk_batch_advance(batch, SK_TO_THE_END, driver->cancel);
 }

@@ -25,6 +25,9 @@ struct sk_backend {
     /* Overwrites the status and state of a world that is not brief. */
     void (*patch)(sk_backend *backend, int world, const sk_world_status *status, sk_state state);
     void (*destroy)(sk_backend *backend);
+    /* The caller may set this while it calls `read` only to wait, and clears it before the last advance.
+     * Until then the worlds' state and measures may be out of date. */
+    bool only_waits;
 };
 
 /* Plain loops over all pairs, on one thread: the oracle for the others. */

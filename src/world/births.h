@@ -17,7 +17,7 @@ typedef struct {
 } sk_changed_slot;
 
 /* What a round may ask to have brought up to date. Rows must be fetched before they are changed. */
-typedef enum { SK_FETCH_ROWS, SK_FETCH_WEIGHTS, SK_FETCH_ROWS_OF_KIND } sk_fetching;
+typedef enum { SK_FETCH_ROWS, SK_FETCH_WEIGHTS, SK_FETCH_ROWS_OF_KIND, SK_FETCH_PLACES_OF_KIND } sk_fetching;
 
 /* How a round gets at state that a backend keeps in a layout of its own. Zeroed means that the whole world is
  * up to date. Otherwise only these are: the rows of the dead, the statuses and bodies of the living, and the

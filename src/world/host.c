@@ -104,7 +104,7 @@ static const sk_world *read_worlds(sk_backend *backend, sk_cancel cancel) {
     (void)cancel;
     const sk_host *host = (sk_host *)backend;
     if (host->cancelled) return NULL;
-    sk_parallel_for(host->count, host->threads, take_measures, host->worlds);
+    if (!backend->only_waits) sk_parallel_for(host->count, host->threads, take_measures, host->worlds);
     return host->worlds;
 }
 
@@ -125,5 +125,7 @@ void sk_host_destroy(sk_backend *backend) {
 }
 
 void sk_host_init(sk_host *host, int threads) {
-    *host = (sk_host){.backend = {load, NULL, read_worlds, patch, sk_host_destroy}, .threads = threads};
+    *host =
+        (sk_host){.backend = {.load = load, .read = read_worlds, .patch = patch, .destroy = sk_host_destroy},
+                  .threads = threads};
 }
