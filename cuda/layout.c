@@ -33,7 +33,7 @@ static bool shares_plan(const sk_setup *setups, int w) {
     return w && setups[w].plan->identity == setups[w - 1].plan->identity;
 }
 
-static bool shares_networks(const sk_setup *setups, int w) {
+static bool shares_genomes(const sk_setup *setups, int w) {
     return shares_plan(setups, w) && setups[w].genomes == setups[w - 1].genomes;
 }
 
@@ -182,7 +182,7 @@ static void measure_setup(void *context, int w) {
         at->held[k] =
             plan->kinds[k].thinks && !p->options.patched ? count_held(setup, k) : plan->kinds[k].count;
     if (p->options.holds_rounds && setup->births) p->rounds[w] = sk_handover_measure(setup);
-    if (shares_networks(p->all.setups, w)) return;
+    if (shares_genomes(p->all.setups, w)) return;
     sk_brain_plan brains;
     sk_brain_plan_make(&brains, plan);
     p->needs[w] = sk_brains_measure(setup, &brains, p->threads);
@@ -235,7 +235,7 @@ static void place_setup(sk_layout *layout, placing *p, int w) {
     const size_t scored = setup->measured ? (size_t)plan->creatures : 0;
     sk_device_setup *at = &p->all.placed[w];
     at->plan = shares_plan(p->all.setups, w) ? at[-1].plan : place_plan(layout, &p->all, w, &p->plan);
-    if (shares_networks(p->all.setups, w)) {
+    if (shares_genomes(p->all.setups, w)) {
         at->networks = at[-1].networks;
         at->network_bytes = at[-1].network_bytes;
         at->first_tiled = at[-1].first_tiled;
@@ -317,7 +317,7 @@ static void pack_setup(void *context, int w) {
     const packing *p = context;
     const sk_setup *setup = &p->all.setups[w];
     const sk_device_setup *at = &p->all.placed[w];
-    if (!shares_networks(p->all.setups, w))
+    if (!shares_genomes(p->all.setups, w))
         sk_brains_pack(setup, &plan_of(p, w)->brains, p->up + at->networks, p->threads);
     if (at->births.rounds)
         sk_handover_pack(setup, at->births, !w || at[-1].births.kinds != at->births.kinds, p->up,
@@ -336,7 +336,7 @@ void sk_layout_pack(const sk_layout *layout, const sk_setup *setups, const sk_de
     sk_parallel_for(count, threads / p.threads, pack_setup, &p);
     sk_tiled_set tiled = {.end = layout->tiled};
     for (int w = 0; layout->wide_rows && w < count; w++)
-        if (!shares_networks(setups, w))
+        if (!shares_genomes(setups, w))
             sk_tiled_set_add(&tiled, &setups[w], &plan_of(&p, w)->brains,
                              (uint32_t *)(up + placed[w].networks));
     sk_tiled_set_pack(&tiled, up, threads);

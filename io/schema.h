@@ -240,12 +240,12 @@ sk_measure_names sk_measures_of_record(const cJSON *attributes);
 /* Whether it is one of the float64 columns of /generations that are undefined where `count` is 0. */
 bool sk_column_needs_members(const sk_table *table, const sk_column *column);
 
-/* Rows waiting to be written. Zeroed is empty. */
+/* Rows waiting to be written, or for a packed table the entries of io/packed.h. Zeroed is empty. */
 typedef struct {
     sk_buffer tables[SK_TABLE_COUNT];
 } sk_rows;
 
-/* `count` new rows, uninitialised, of any table that has no declared measures. */
+/* `count` new rows, uninitialised, of any table that is not packed and has no declared measures. */
 static inline void *sk_rows_add(sk_rows *rows, sk_table_id table, size_t count) {
     return sk_buffer_grow(&rows->tables[table], count * sk_tables[table].row_size);
 }

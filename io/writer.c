@@ -12,8 +12,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-/* The most rows that are written at once. MPI counts bytes in an int, and a column is a copy.
- */
+/* The most rows that are written at once. MPI counts bytes in an int, and a column is a copy. */
 enum { ROWS_PER_WRITE = 1 << 17, METADATA_BYTES = 1 << 18 };
 
 static hid_t plain_layout(const sk_table *table, const sk_column *column, hid_t space, const void *context) {

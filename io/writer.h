@@ -47,10 +47,9 @@ void sk_writer_put_column(sk_writer *writer, const sk_table *table, const sk_col
  * `previous`, unless that is NULL. If any rank already has an error, the file is removed instead. */
 bool sk_writer_close(sk_writer *writer, const char *previous, sk_error *error);
 
-/* A whole file at once. Each rank has rows (table_count), or entries for a packed table, ordered by a leading
- * int32 that lies in [first, end), such as the generation; within one value of it, lower ranks' rows come
- * first. The outline's `rows` is not used. If `totals` (table_count) is not NULL, it gets the rows written.
- */
+/* A whole file at once. Each rank has rows (table_count), or entries for a packed table. They are ordered by
+ * a leading int32 in [first, end), such as the generation; within one value of it, lower ranks come first.
+ * The outline's `rows` is not used. If `totals` (table_count) is not NULL, it gets the rows written. */
 bool sk_writer_write(const sk_ranks *ranks, const char *path, const char *previous, sk_outline outline,
                      const sk_buffer *rows, int first, int end, int64_t *totals, sk_error *error);
 

@@ -137,7 +137,8 @@ def plot(words: Sequence[str] | None = None) -> None:
     _add_choices(parser)
     parser.add_argument(
         "--column",
-        help="for sweep, a column of /generations (mean_fitness, or alive where the world persists); "
+        help="for sweep, a column of /generations (mean_fitness, or alive where the world persists), "
+        "trait_NAME or a declared measure; "
         "for progress (capture_rate) and knock_outs (fitness), one of the CSV",
     )
     parser.add_argument(

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from .record.scenario import scenario_of
-from .record.tables import RecordError
+from .record.tables import RecordError, check_among
 from .run import Run
 from .sheets import read_csv
 
@@ -51,4 +51,26 @@ def open_sweep(
     tidy = pd.concat([keys.reset_index(drop=True), rows], axis=1)
     tidy.attrs = {"factors": list(tidy.columns[1 : 1 + len(factors)]), "units": frames[0].attrs["units"]}
     tidy.attrs["persists"] = any(scenario_of(run).persists for run in runs)
+    kinds = [kind for run in runs for kind in run.config.get("kinds", [])]
+    for key in "traits", "measures":
+        tidy.attrs[key] = list(dict.fromkeys(item["name"] for kind in kinds for item in kind.get(key) or []))
     return tidy
+
+
+def summaries(folder: str | PathLike[str], column: str | None, **choice: Any) -> pd.DataFrame:
+    """A row per population, with `column`: one of /generations, `trait_NAME` or a declared measure."""
+    rows = open_sweep(folder, **choice)
+    if column is None or column in rows:
+        return rows
+    traits = {f"trait_{name}": name for name in rows.attrs["traits"]}
+    check_among(
+        column, [*rows.select_dtypes("number"), *traits, *rows.attrs["measures"]], "column of numbers"
+    )
+    if column in traits:
+        rows = open_sweep(folder, "traits", **choice)
+        return rows[rows["trait"] == traits[column]].rename(columns={"mean": column})
+    keys = ["generation", "island", "kind"]
+    lives = open_sweep(folder, "population", columns=[*keys, column], **choice).dropna(subset=column)
+    means = lives.groupby(["treatment", "seed", *keys], observed=True)[column].mean().reset_index()
+    means.attrs = lives.attrs
+    return means

@@ -58,7 +58,7 @@ typedef struct sk_genome {
     sk_gene genes[];
 } sk_genome;
 
-/* A flat genome is a network already, for a kind that adds nothing to its networks. */
+/* A flat genome holds its network, and so needs no compiling. */
 SK_RULE const sk_network *sk_genome_network(const sk_genome *flat) {
     return (const sk_network *)(const void *)flat->genes;
 }

@@ -280,8 +280,10 @@ static void release(sk_engine *engine) {
 static size_t bytes_held(const sk_engine *engine) {
     size_t bytes = engine->memory.size;
     for (const sk_lanes *lanes = engine->kinds; lanes < engine->kinds + engine->group.plan->kind_count;
-         lanes++)
+         lanes++) {
+        bytes += lanes->weight_memory.size;
         for (int s = 0; s < lanes->share_count; s++) bytes += lanes->shares[s].store.weights.size;
+    }
     return bytes;
 }
 

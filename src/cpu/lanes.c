@@ -7,7 +7,7 @@
 /* These only steer speed. Each was set by measurement. */
 enum {
     TILE = 48,         /* creatures that count as neighbours */
-    UNTILED = 256,     /* up to this many in a world, only their networks order them */
+    UNTILED = 256,     /* up to this many in a world, only their brains order them */
     DRIFTING = 4096,   /* above this many, it pays to sort again those that have parted */
     SHAPES = 16,       /* networks are grouped by their hidden nodes, up to this many */
     PACKING_COST = 12, /* of a creature, in idle lane-ticks */

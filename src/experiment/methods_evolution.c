@@ -88,7 +88,7 @@ static bool is_descriptor(const sk_kind *kind, int measure) {
     return false;
 }
 
-/* Defines the measures that the kind's fitness or its descriptors name. */
+/* Defines the declared measures, and the standard ones that the kind's fitness or its descriptors name. */
 static void describe_measures(const sk_kind *kind, sk_buffer *text) {
     static const char *const standard[SK_STANDARD_MEASURES] = {
         [SK_MEASURE_MEALS] = "the number of a creature's meals",
@@ -101,7 +101,8 @@ static void describe_measures(const sk_kind *kind, sk_buffer *text) {
         [SK_TAKE_MOST] = "maximum", [SK_TAKE_FIRST] = "first value", [SK_TAKE_LAST] = "last value"};
     for (int m = 0; m < kind->measure_count && !kind->is_bodiless; m++) {
         const sk_measure *measure = &kind->measures[m];
-        if (!(kind->fitness_json && kind->fitness.of[m] != 0) && !is_descriptor(kind, m)) continue;
+        const bool is_named = (kind->fitness_json && kind->fitness.of[m] != 0) || is_descriptor(kind, m);
+        if (m < SK_STANDARD_MEASURES && !is_named) continue;
         sk_prose(text, "The measure %s is ", sk_named(measure->name).text);
         if (m < SK_STANDARD_MEASURES) {
             sk_buffer_printf(text, "%s.", standard[m]);
@@ -147,11 +148,24 @@ static void describe_credit(const sk_kind *kind, sk_buffer *text) {
         sk_prose(text, "A genome is credited with the mean of its creatures.");
 }
 
+static bool has_migrants(const sk_kind *kind) {
+    const sk_migration *migration = &kind->migration;
+    return migration->interval && migration->topology != SK_ISOLATED &&
+           (migration->count || migration->rate > 0 || sk_kind_crosses_borders(kind)) &&
+           (kind->neat.evolve || sk_kind_moves(kind));
+}
+
+static bool ranks_migrants(const sk_config *config, const sk_kind *kind) {
+    return config->islands > 1 && has_migrants(kind) &&
+           (kind->migration.select == SK_SELECT_BEST || kind->migration.select == SK_SELECT_TOURNAMENT);
+}
+
 void sk_describe_fitness(const sk_config *config, const sk_kind *kind, sk_buffer *text) {
-    if (!kind->fitness_counts) {
+    if (!kind->fitness_counts && !ranks_migrants(config, kind)) {
         sk_prose(
             text,
             "No fitness function decides who breeds, so selection acts only through survival and births.");
+        describe_measures(kind, text);
         return;
     }
     describe_credit(kind, text);
@@ -365,9 +379,7 @@ void sk_describe_migration(const sk_config *config, const sk_kind *kind, sk_buff
     const sk_migration *migration = &kind->migration;
     const bool moves = sk_kind_moves(kind);
     if (config->islands == 1) return;
-    if (!migration->interval || migration->topology == SK_ISOLATED ||
-        !(migration->count || migration->rate > 0 || sk_kind_crosses_borders(kind)) ||
-        !(kind->neat.evolve || moves)) {
+    if (!has_migrants(kind)) {
         sk_prose(text, "There is no migration between islands.");
         return;
     }
@@ -386,7 +398,10 @@ void sk_describe_migration(const sk_config *config, const sk_kind *kind, sk_buff
                  moves ? "creature leaves its island" : "member of an island is replaced by a migrant",
                  migration->rate);
     else
-        sk_prose(text, "each island %s %s.", moves ? "loses" : "receives",
+        sk_prose(text, "each island %s %s.",
+                 moves                    ? "loses"
+                 : sk_kind_persists(kind) ? "receives up to"
+                                          : "receives",
                  sk_counted(migration->count, "migrant").text);
     if (!sk_optimiser_of(kind)->leaver)
         sk_prose(text, "Those who migrate are %s on their island%s.", chosen[migration->select],

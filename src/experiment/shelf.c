@@ -52,7 +52,7 @@ static const use *next_use(const sk_shelf *shelf, use from) {
     return low < end && !by_side(low, &from) ? low : NULL;
 }
 
-/* Genomes in memory, with their networks, take up to twice their packed size. */
+/* An island in memory takes up to twice its packed size. */
 static size_t bytes_of(const sk_island *island) {
     sk_buffer packed = {0};
     sk_island_pack(island, &packed);

@@ -75,8 +75,7 @@ void sk_deal_lives(sk_island *island) {
     }
     for (int k = 0; k < island->plan.kind_count; k++)
         if (island->plan.kinds[k].thinks) deal_kind(island, k);
-    /* A backend keeps one copy of the brains that neighbouring worlds share. Births would make them differ.
-     */
+    /* A backend keeps one copy of brains that neighbouring worlds share. Births would make them differ. */
     for (int w = 0; w < island->scenario->worlds; w++) {
         const sk_genome **own = genomes_in(island, w);
         const bool repeats = w && !island->scenario->birth_interval &&

@@ -70,7 +70,7 @@ void sk_run_share_rows(sk_run *run) {
     sk_ranks_most(run->ranks, &excess, 1);
     if (excess > 0) return;
     for (int t = 0; t < SK_TABLE_COUNT; t++)
-        add_unsaved(run, run->ranks, (sk_table_id)t, &run->shared.tables[t]);
+        if (!sk_tables[t].is_packed) add_unsaved(run, run->ranks, (sk_table_id)t, &run->shared.tables[t]);
     add_pedigree(run, &run->shared.tables[SK_ANCESTORS]);
     sk_rows_free(own);
     run->shared_end = run->metadata.end_generation;

@@ -55,7 +55,8 @@ static inline sk_birth *sk_round_add(const sk_birth_round *round) {
 /* The least energy with which a creature of this kind is ready to spawn, or infinity. */
 float sk_spawning_energy(const sk_kind *kind);
 
-#define SK_MIGRANT_SETTLES \
-    "A migrant takes a free slot, or failing that a newborn's slot, and lives like any member."
+#define SK_MIGRANT_SETTLES                                                                                   \
+    "A migrant takes a free slot, or failing that a newborn's slot, and lives like any member. If there is " \
+    "neither, it does not arrive."
 
 #endif

@@ -137,8 +137,10 @@ static sk_sync_flags play_generation(sk_loop *loop) {
     sk_driver_score(driver);
     for (int i = 0; i < sk_driver_island_count(driver); i++)
         loop->agent_steps += driver->batches->islands[i].steps;
-    if (agreed.report) gather_report(loop);
+    const bool reports = agreed.report;
+    if (reports) gather_report(loop);
     if (done >= loop->next_sync) agreed = hold_ballot(loop, done);
+    if (agreed.stop && !reports) gather_report(loop); /* so that the status is that of the last generation */
     driver->goes_on &= !agreed.stop;
     sk_driver_breed(driver);
     for (int i = 0; loop->observer.bred && i < sk_driver_island_count(driver); i++)

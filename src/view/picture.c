@@ -274,7 +274,7 @@ static void add_network(const sk_world *world, const sk_kind_plan *kind, int slo
         sk_layers_ends(&kind->layers, kind->inputs, w, &source, &node);
         sk_reply_append(&from, source);
         sk_reply_append(&to, node);
-        sk_reply_append(&weights, present.first[(size_t)w * present.stride]);
+        sk_reply_append(&weights, present.first[w]);
     }
     for (int node = 0, at = 0; at < network->terms; node++)
         for (; at < sk_network_ends(network)[node]; at++) {

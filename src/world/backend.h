@@ -15,7 +15,7 @@ typedef const volatile sig_atomic_t *sk_cancel;
 
 typedef struct sk_backend sk_backend;
 struct sk_backend {
-    /* Replaces the worlds with new ones at tick 0. Setups that share networks should be neighbours. */
+    /* Replaces the worlds with new ones at tick 0. Setups that share genomes should be neighbours. */
     void (*load)(sk_backend *backend, const sk_setup *setups, int count);
     /* Plays up to `ticks` more in each world. It may return while the work goes on. */
     void (*advance)(sk_backend *backend, int ticks, sk_cancel cancel);

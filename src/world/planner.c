@@ -111,7 +111,7 @@ static bool curves_match(const sk_curve *a, const sk_curve *b) {
     return same;
 }
 
-/* The kinds share these rows, which no measure or table shows. Each episode fills them from the networks. */
+/* The kinds share these rows, which no measure or table shows. Each episode fills them from the genomes. */
 static int inherit(sk_planner *p, int k, const sk_curve *curve, sk_conversion as) {
     sk_kind_plan *kind = &p->plan->kinds[k];
     int n = 0;

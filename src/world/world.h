@@ -105,8 +105,8 @@ SK_RULE uint32_t *sk_maps_of(const sk_plan *plan, uint32_t *words) {
     return words + (size_t)plan->slots * (size_t)plan->rows;
 }
 
-/* A learner's weights. `all` is the whole world's state. Other
- * kinds' weights are only in their genomes. What an empty slot has here is undefined. */
+/* A learner's weights. `all` is the whole world's state. Other kinds' weights are only in their genomes.
+ * What an empty slot has here is undefined. */
 SK_RULE float *sk_weights_of(const sk_kind_plan *kind, sk_state all, int slot) {
     return (float *)all.x + kind->first_weight + (size_t)(slot - kind->first) * (size_t)kind->layers.weights;
 }

@@ -53,6 +53,23 @@ def test_intervals_take_seeds_and_not_islands_as_samples(swept):
     assert list(seeds.get_offsets()[:, 0]) == pytest.approx(means)
 
 
+def test_a_sweeps_figure_draws_a_trait_or_a_declared_measure_under_the_users_names(tmp_path):
+    hare = {"name": "hare", "count": 9, "senses": [{"sense": "energy"}]}
+    hare["traits"] = [{"name": "pace", "sets": "speed", "least": 1, "most": 3}]
+    hare["measures"] = [{"name": "east", "of": "x", "take": "mean"}]
+    program.write_config(tmp_path / "c.json", {"max_generations": 2, "generation_ticks": 9, "kinds": [hare]})
+    plan = {"config": "c.json", "seeds": 2, "islands": 2, "grid": {"mutation_rate": [0.1, 0.9]}}
+    program.skerry("sweep", program.write_config(tmp_path / "s.json", plan), "--output", tmp_path / "out")
+    runs = sorted((tmp_path / "out" / "mutation_rate=0.9").iterdir())
+    for column, table, stored in ("trait_pace", "traits", "mean"), ("east", "population", "east"):
+        means = [program.where(program.table(run, table), generation=1)[stored].mean() for run in runs]
+        *_, ends, _, names = figures.sweep(tmp_path / "out", column, {column: "y", "mutation_rate": "m"}).axes
+        assert list(ends.collections[-1].get_offsets()[:, 0]) == pytest.approx(means)
+        assert (ends.get_xlabel(), names.texts[0].get_text()) == ("y, last generation", "m")
+    with pytest.raises(skerry.RecordError, match="no column of numbers 'west'.*trait_pace, east"):
+        figures.sweep(tmp_path / "out", "west")
+
+
 def made_up_grid(levels):
     """Each treatment's fitness is its number, plus a tenth of the seed."""
     keys = "weight_mutation_power", "kinds.predator.diet.0.confusion_range", "kinds.prey.vision_range"

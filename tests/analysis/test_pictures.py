@@ -229,7 +229,9 @@ def test_knock_outs_are_drawn_against_the_intact_and_left_out_of_other_figures(f
 def test_a_zone_is_drawn_round_the_torus_and_holds_what_grows_in_it(tmp_path):
     zone = {"x": 10, "y": 100, "radius": 50, "grows": "food"}
     run = skerry.open_run(program.run(tmp_path / "run", SMALL | {"zones": zone, "max_generations": 1}))
-    tint, food, *_ = figures.world(run).axes[0].collections
+    ax = figures.world(run).axes[0]
+    tint, food, *_ = ax.collections
+    assert ax.get_legend().get_texts()[-1].get_text() == "growing zone"
     places = food.get_offsets()
     held = np.array([path.contains_points([*places, (150, 100)], radius=1) for path in tint.get_paths()])
     assert held[:, :-1].any(axis=0).all() and not held[:, -1].any() and max(x for x, _ in places) > 260

@@ -92,6 +92,48 @@ START_TEST(compiled_and_bundled_networks_compute_their_genomes) {
     sk_bundle_store_free(&store);
 }
 
+static uint32_t rows_in_use(const sk_bundle_store *store, sk_bundle bundle, int outputs) {
+    const uint16_t *code = (const uint16_t *)(store->code.data + bundle.code);
+    uint32_t rows = 0;
+    for (int node = 0; node < bundle.hidden + outputs; node++)
+        for (int steps = *code++; steps; steps--) {
+            const sk_step *step = (const sk_step *)code;
+            rows += step->terms;
+            code = sk_step_sources(step) + step->terms;
+        }
+    return rows;
+}
+
+/* All the bundles have the same births, so only the first needs more rows than it ends with. */
+START_TEST(bundles_reuse_the_rows_that_births_leave) {
+    const sk_kind_plan kind = {.inputs = 5, .outputs = 2};
+    const sk_genome *const nobody[SK_LANES] = {0};
+    sk_bundle_store store = {0};
+    for (int b = 0; b < 5; b++) {
+        const uint32_t before = sk_bundle_rows_in(&store, SK_WIDTH);
+        sk_bundle bundle = sk_bundle_make(&store, &kind, nobody, SK_LANES, SK_WIDTH);
+        for (int birth = 0; birth < 30; birth++) {
+            sk_genome *genome = grown(birth, birth);
+            sk_network *network = compile_network(genome, NULL);
+            sk_bundle_replace(&store, &bundle, birth % SK_WIDTH, network, SK_WIDTH);
+            free(network);
+            free(genome);
+        }
+        const uint32_t spare = sk_bundle_rows_in(&store, SK_WIDTH) - before - rows_in_use(&store, bundle, 2);
+        ck_assert_int_eq(spare > 0, b == 0);
+    }
+    sk_bundle_store_free(&store);
+}
+
+START_TEST(a_genome_may_have_32767_nodes_and_no_more) {
+    const char *fault;
+    sk_genome *most = sk_genome_from_links(32765, 1, &(sk_link){32766, 32764, 1, 0, true}, 1, false, &fault);
+    ck_assert(sk_genome_link(most, 0).to == 32766 && sk_genome_link(most, 0).from == 32764);
+    ck_assert_ptr_null(sk_genome_from_links(32766, 1, &(sk_link){32767, 0, 1, 0, true}, 1, false, &fault));
+    ck_assert_str_eq(fault, "it has more than 32767 nodes");
+    free(most);
+}
+
 START_TEST(the_same_split_gives_the_same_node_and_a_second_gives_another) {
     sk_genome *a = sk_genome_split(sk_genome_full(2, 1), 1, 4);
     sk_genome *b = sk_genome_split(sk_genome_split(sk_genome_full(2, 1), 0, 7), 1, 9);
@@ -150,6 +192,8 @@ START_TEST(a_genome_hashes_as_its_links) {
 void tests(TCase *all) {
     tcase_add_test(all, a_hand_worked_network_gives_its_value);
     tcase_add_loop_test(all, compiled_and_bundled_networks_compute_their_genomes, 0, 30);
+    tcase_add_test(all, bundles_reuse_the_rows_that_births_leave);
+    tcase_add_test(all, a_genome_may_have_32767_nodes_and_no_more);
     tcase_add_test(all, the_same_split_gives_the_same_node_and_a_second_gives_another);
     tcase_add_loop_test(all, a_genome_hashes_as_its_links, 0, 10);
     tcase_add_test(all, unsound_genomes_are_refused_by_cause);

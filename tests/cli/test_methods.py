@@ -171,6 +171,17 @@ def test_a_setting_that_a_trait_replaces_is_not_given_as_a_fact(tmp_path):
     )
 
 
+@pytest.mark.parametrize("select", ["best", "random"])
+def test_a_fitness_that_picks_migrants_is_described_and_so_is_any_measure(tmp_path, select):
+    hare = {"name": "hare", "count": 9, "max_count": 20, "breeding": "spawn", "senses": [{"sense": "energy"}]}
+    hare |= {"speed": 1, "measures": [{"name": "haste", "of": "speed", "take": "most"}]}
+    world = {"max_generations": 1, "islands": 2, "migration": {"select": select, "count": 2}, "kinds": [hare]}
+    text = described(tmp_path, world)
+    assert ("Fitness is" in text["Fitness"]) == (select == "best")
+    assert "The measure *haste* is the maximum" in text["Fitness"]
+    assert not missing(["receives up to 2 migrants", "it does not arrive"], text["Migration"])
+
+
 def test_inherited_settings_and_packs_are_described(tmp_path):
     sets = ["diet.0.reach", "spawn_distance", {"setting": "diet.0.energy", "values": [30, 5, 0]}]
     wolf = SPAWNING | {"name": "wolf", "diet": {"kind": "hare", "needs": 3, "shared": True}, "mate_range": 9}
@@ -191,7 +202,7 @@ def test_inherited_settings_and_packs_are_described(tmp_path):
 @pytest.mark.parametrize(
     ("world", "words"),
     [
-        ({"birth_interval": 2}, ["Births come every 2 ticks", "No fitness function"]),
+        ({"birth_interval": 2, "islands": 1}, ["Births come every 2 ticks", "No fitness function"]),
         ({"migration": {"select": "border"}}, ["tiles of one landscape"]),
         (
             {"migration": {"move": True, "rate": 0.2}, "evolve": False},
@@ -215,7 +226,7 @@ def test_inherited_settings_and_packs_are_described(tmp_path):
         ),
         (
             {"episodes": 2, "kinds": [SPAWNING, HARES | {"name": "fox", "team": 5, "population": 4}]},
-            ["played 4 times", "**Fitness of *hare*.** No fitness", "last team has 4"],
+            ["played 4 times", "**Fitness of *hare*.** Fitness is", "last team has 4"],
         ),
     ],
 )

@@ -75,6 +75,9 @@ def test_a_stop_saves_exits_75_and_resumes_to_the_unbroken_digest(tmp_path, how,
             process.send_signal(getattr(signal, how))
         assert process.wait() == 75
     assert status(folder)["reason"] == {"STOP": "STOP file", "time": "time limit"}.get(how, "signal")
+    rows = table(folder, "generations")
+    last = where(rows, generation=reached(folder) - 1, kind=0)
+    assert status(folder)["kinds"][0]["best_fitness"] == pytest.approx(last["best_fitness"].max())
     total = reached(folder) + 4
     skerry("--resume", folder, "-g", total)
     assert digests(folder) == digests(run(tmp_path / "plain", WORLD, "-g", total))

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from program import CLASSIC, command
+from program import CLASSIC, command, digests, skerry
 
 
 def peak_bytes(folder, *flags):
@@ -27,8 +27,13 @@ def test_a_million_creatures_take_at_most_4_kb_each(tmp_path):
         "predator_count": 250000,
         "prey_count": 750000,
         "food_count": 10**6,
+        "generation_ticks": 30,
     }
     flags = [word for key, value in world.items() for word in ("--set", f"{key}={value}")]
-    peak = peak_bytes(tmp_path, "-g", 2, "--set", "generation_ticks=30", *flags)
+    peak = peak_bytes(tmp_path / "whole", "-g", 2, *flags)
     print(f"peak memory: {peak / 1e6:.0f} bytes per creature")
     assert peak < 4096 * 10**6
+    # So large an engine gives its memory back after each generation, and must then play as a new one does.
+    peak_bytes(tmp_path / "broken", "-g", 1, *flags)
+    skerry("--resume", tmp_path / "broken", "-g", 2)
+    assert digests(tmp_path / "broken") == digests(tmp_path / "whole")

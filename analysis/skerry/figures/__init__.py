@@ -16,9 +16,7 @@ from matplotlib.collections import LineCollection
 from ..record.scenario import check_world, scenario_of
 from ..record.tables import check_among
 from ..run import Run
-from .brains import intact, results_of, tournament_rows
-from .brains import knock_outs as knock_outs
-from .brains import response as response
+from .brains import intact, knock_outs, response, results_of, tournament_rows
 from .drawing import (
     BESIDE,
     COLOURS,
@@ -35,20 +33,42 @@ from .drawing import (
     style,
     whole_ticks,
 )
-from .lineages import ancestor as ancestor
-from .lineages import muller as muller
-from .lineages import tree as tree
-from .niches import niches as niches
-from .saving import CaptionedFigure as CaptionedFigure
-from .seeds import draw_seeds, seeds_caption
-from .seeds import intervals as intervals
-from .sweeps import sweep as sweep
-from .worlds import behaviour as behaviour
-from .worlds import counts as counts
-from .worlds import occupancy as occupancy
-from .worlds import phase as phase
-from .worlds import trajectories as trajectories
-from .worlds import world as world
+from .lineages import ancestor, muller, tree
+from .niches import niches
+from .saving import CaptionedFigure
+from .seeds import draw_seeds, intervals, seeds_caption
+from .sweeps import sweep
+from .worlds import behaviour, counts, occupancy, phase, trajectories, world
+
+__all__ = [
+    "OF_A_RUN",
+    "CaptionedFigure",
+    "ancestor",
+    "behaviour",
+    "ciao",
+    "complexity",
+    "counts",
+    "diversity",
+    "fitness",
+    "intervals",
+    "knock_outs",
+    "migration",
+    "muller",
+    "network",
+    "niches",
+    "occupancy",
+    "phase",
+    "progress",
+    "response",
+    "species",
+    "survivors",
+    "sweep",
+    "timing",
+    "traits",
+    "trajectories",
+    "tree",
+    "world",
+]
 
 MOST_SPECIES_DRAWN = 300
 CAPTURE_RATE = "captures per 1,000 prey ticks"

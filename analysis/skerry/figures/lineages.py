@@ -100,7 +100,8 @@ def tree(
     _name_islands(figure, run, [migrant] * (run.config["islands"] > 1))
     return captioned(
         figure,
-        f"The descent of up to {tips} members of generation {generation}, through their fitter parents.",
+        f"The descent of up to {tips} members of generation {generation}, "
+        "through their fitter or only parents.",
     )
 
 
@@ -151,6 +152,7 @@ def muller(
     return captioned(
         figure,
         f"A Muller plot. Each band is a clade{home}, drawn within the clade from which it arose.",
+        "All who lived in a generation are counted." * scenario_of(run).persists,
         "Grey stands for individuals that belong to none of these clades.",
     )
 

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import Collection
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.path import Path
 from matplotlib.transforms import AffineDeltaTransform, ScaledTranslation
 from PIL import Image, ImageChops
@@ -25,6 +26,7 @@ TRIANGLE = np.array([1.6, -1 + 1j, -1 - 1j])
 
 
 ZONE_TINTS = {"blocks": "#93a0b370", "grows": "#2f9e4428", "hinders": "#0072b238"}  # as in the viewer
+ZONE_NAMES = {"blocks": "blocked zone", "grows": "growing zone", "hinders": "other zone"}
 ZONE_CELLS = 400
 MOST_ACROSS = 160  # things are drawn as large as if no more fitted across, which keeps them a pixel wide
 SIGNAL_PIXELS = 1.5  # the width of the outline of a creature that signals
@@ -169,10 +171,12 @@ class Painter:
 
 
 def keys(ground: Ground) -> list[Artist]:
-    """A legend's entry for each kind and each map."""
+    """A legend's entry for each kind, each map and each sort of zone."""
+    effects = dict.fromkeys(zone.effect for tile in ground.tiles.values() for zone in tile.zones)
+    zones = [Patch(facecolor=ZONE_TINTS[effect], label=ZONE_NAMES[effect]) for effect in effects]
     return [
         Line2D(
             [], [], color=kind.colour, marker=">" if kind.victims else "o", linestyle="", label=literal(name)
         )
         for name, kind in ground.kinds.items()
-    ] + tint_keys(ground)
+    ] + [*tint_keys(ground), *zones]

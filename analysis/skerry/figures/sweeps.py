@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..record.tables import check_among
-from ..sweep import open_sweep
+from ..sweep import summaries
 from .drawing import COLOURS, blank, captioned, literal, need, style, whole_ticks
 from .saving import CaptionedFigure
 from .seeds import by_seed, draw_seeds, intervals, seeds_caption
@@ -42,9 +43,9 @@ def _course_groups(table: pd.DataFrame) -> list[list[str]]:
 
 
 def _heading(setting: str) -> str:
-    """Breaks a long key after its dots and underscores."""
+    """Breaks a long key after its dots, underscores and spaces."""
     lines = [""]
-    for word in re.findall(r"[^._]+[._]*", setting.removeprefix("kinds.")):
+    for word in re.findall(r"[^._ ]+[._ ]*", setting.removeprefix("kinds.")):
         if lines[-1] and len(lines[-1] + word) > SHORTEST_HEADING:
             lines.append("")
         lines[-1] += word
@@ -99,13 +100,17 @@ def _draw_ends(ax: Axes, over: pd.DataFrame, seeds: pd.DataFrame, colours: dict[
 
 
 def sweep(
-    source: pd.DataFrame | str | PathLike[str], column: str | None = None, **choice: Any
+    source: pd.DataFrame | str | PathLike[str],
+    column: str | None = None,
+    names: Mapping[str, str] | None = None,
+    **choice: Any,
 ) -> CaptionedFigure:
     """A column of a sweep's runs, over time and in each treatment's last generation.
 
-    By default that is `mean_fitness`, or `alive` where the world persists.
+    By default that is `mean_fitness`, or `alive` where the world persists. It may also be `trait_NAME` or a
+    declared measure. `names` gives the words to print for the column and for settings.
     """
-    rows = source if isinstance(source, pd.DataFrame) else open_sweep(source, **choice)
+    rows = source if isinstance(source, pd.DataFrame) else summaries(source, column, **choice)
     column = column or ("alive" if rows.attrs.get("persists") and "alive" in rows else "mean_fitness")
     check_among(column, list(rows.select_dtypes("number")), "column of numbers")
     rows = need(rows, "no such generation has been written")
@@ -113,7 +118,11 @@ def sweep(
     for each in over, seeds:
         each["treatment"] = each["treatment"].astype(str)
     kinds, table = list(over["kind"].unique()), _table_of(list(over["treatment"].unique()))
-    groups, widths, label = _course_groups(table), _column_widths(table), literal(column.replace("_", " "))
+    names = {column: column.replace("_", " "), **(names or {})}
+    for name in names:
+        check_among(name, [column, *table], "column or setting")
+    table = table.rename(columns=names)
+    groups, widths, label = _course_groups(table), _column_widths(table), literal(names[column])
     colours = dict.fromkeys(table.index, COLOURS[0]) | {
         name: COLOURS[n] for group in groups for n, name in enumerate(group)
     }
@@ -143,7 +152,9 @@ def sweep(
     when = "over time (above) and in its last generation (below)" if groups else "in its last generation"
     return captioned(
         figure,
-        f"Each treatment's {column.replace('_', ' ')}, {when}.",
+        f"Each treatment's {names[column]}, {when}.",
+        "It is the mean over the lives that ended in a generation."
+        * (column in rows.attrs.get("measures", ())),
         "The islands of a run are averaged first.",
         seeds_caption(over),
     )

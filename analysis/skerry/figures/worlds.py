@@ -145,7 +145,8 @@ def world(
     draw_scale(ax, ground.size)
     ax.legend(handles=keys(ground), **BESIDE)
     said = f"The world at tick {tick} of generation {chosen[0]} ({ground.name})."
-    return captioned(figure, said, f"One thing in {thin} is drawn." * (thin > 1))
+    tinted = "A map's tint deepens with its level." * bool(ground.first.maps)
+    return captioned(figure, said, tinted, f"One thing in {thin} is drawn." * (thin > 1))
 
 
 def trajectories(
@@ -210,7 +211,11 @@ def occupancy(
         draw_zones(ax, scenario, filled=False)
         frame_world(ax, scenario.size)
         figure.colorbar(image, ax=ax, label="times an even spread", shrink=0.8)
-    return captioned(figure, f"The time that each kind spent in each place, {_said(chosen, island)}.")
+    return captioned(
+        figure,
+        f"The time that each kind spent in each place, {_said(chosen, island)}.",
+        "Dashed lines are the edges of zones." * bool(scenario.zones),
+    )
 
 
 def behaviour(run: Run, **choice: Any) -> CaptionedFigure:
