@@ -42,10 +42,10 @@ bool sk_options_parse(const sk_syntax *syntax, sk_arguments arguments, sk_error 
             .list = &(changes).sets                                                                  \
     }
 
-#define SK_MACHINE_OPTIONS(options)                                                                       \
-    {"--backend", NULL, "B", "auto (the default), cpu, cuda or reference", .text = &(options).backend}, { \
-        "--threads", NULL, "N", "Threads per rank; by default the rank's share of its cores",             \
-            .whole = &(options).threads                                                                   \
+#define SK_MACHINE_OPTIONS(options)                                                                        \
+    {"--backend", NULL, "B", "auto (the default), cpu, cuda or reference", .text = &(options).backend}, {  \
+        "--threads", NULL, "N", "Threads per rank; by default OMP_NUM_THREADS, or its share of the cores", \
+            .whole = &(options).threads                                                                    \
     }
 
 #endif

@@ -3,6 +3,7 @@
 #include "config/time_step.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void *settings_of(const sk_optimiser *optimiser, const sk_kind *kind) {
     if (optimiser->settings_at) return (char *)kind + optimiser->settings_at;
@@ -75,10 +76,12 @@ void sk_optimisers_document(sk_buffer *text) {
     sk_buffer_printf(text,
                      "### The choices of `breeding`\n\nA migrant takes the place of a child and competes "
                      "like any member, unless the method says otherwise.\n\n| Name | Method |\n|---|---|\n");
-    for (int i = 0; sk_optimisers[i]; i++)
+    for (int i = 0; sk_optimisers[i]; i++) {
+        const char *migrant = sk_optimisers[i]->migrant;
+        if (migrant && strstr(sk_buffer_text(text), migrant)) migrant = "Migrants arrive as above.";
         sk_buffer_printf(text, "| `%s` | %s%s%s |\n", sk_optimiser_names[i],
-                         sk_optimisers[i]->help ? sk_optimisers[i]->help : "",
-                         sk_optimisers[i]->migrant ? ". " : "",
-                         sk_optimisers[i]->migrant ? sk_optimisers[i]->migrant : "");
+                         sk_optimisers[i]->help ? sk_optimisers[i]->help : "", migrant ? ". " : "",
+                         migrant ? migrant : "");
+    }
     sk_buffer_printf(text, "\n");
 }

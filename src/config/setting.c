@@ -266,17 +266,27 @@ static void put_allowed(const sk_setting *setting, sk_buffer *text) {
     }
 }
 
+/* A row that the text already has is only named. */
 void sk_settings_document(const sk_section *section, sk_buffer *text) {
+    sk_buffer row = {0}, repeated = {0};
     sk_buffer_printf(text, "### %s\n\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n",
                      section->title);
     for (const sk_setting *s = section->settings; s < section->settings + section->count; s++) {
         const char *fallback = s->flags & SK_REQUIRED ? "required" : s->fallback ? s->fallback : "";
-        sk_buffer_printf(text, "| `%s` | %s | ", s->name, fallback);
-        put_allowed(s, text);
-        sk_buffer_printf(text, " | %s%s%s |\n", s->help, s->flags & SK_HERITABLE ? ". Heritable" : "",
+        row.size = 0;
+        sk_buffer_printf(&row, "| `%s` | %s | ", s->name, fallback);
+        put_allowed(s, &row);
+        sk_buffer_printf(&row, " | %s%s%s |\n", s->help, s->flags & SK_HERITABLE ? ". Heritable" : "",
                          s->flags & SK_HARMLESS ? ". Changes no result"
                          : s->flags & SK_TIMED  ? ". Timed"
                                                 : "");
+        if (memmem(text->data, text->size, row.data, row.size))
+            sk_buffer_printf(&repeated, "%s`%s`", repeated.size ? ", " : "", s->name);
+        else
+            sk_buffer_put(text, row.data, row.size);
     }
+    if (repeated.size) sk_buffer_printf(text, "| %s | | | As above |\n", sk_buffer_text(&repeated));
     sk_buffer_printf(text, "\n");
+    sk_buffer_free(&row);
+    sk_buffer_free(&repeated);
 }

@@ -261,7 +261,7 @@ static const sk_setting learning[] = {
 
 #define OWNER sk_persistence
 static const sk_setting persistence[] = {
-    {KEY(rank_by), SK_CHOICE, "rate", 0, 0, 0, "How the champion, the best migrants and the elites for regrowth are picked: by fitness per tick of life, counting the young as of the mean age (`rate`), or by a lifetime's fitness, which age alone can win (`total`)", SK_CHOICES("rate", "total")},
+    {KEY(rank_by), SK_CHOICE, "rate", 0, 0, 0, "How the champion, the best migrants and the elites for regrowth are picked: `rate` divides fitness by age, or by the mean age if that is more. `total` takes a lifetime's fitness, which age alone can win", SK_CHOICES("rate", "total")},
     {KEY(after_extinction), SK_CHOICE, "nothing", 0, 0, 0, "What follows when the kind dies out: nothing, new founders, or children of its last `elites` fittest members", SK_CHOICES("nothing", "afresh", "elites")},
     {KEY(room_for_migrants), SK_BOOL, "true", 0, 0, 0, "Whether births within a generation leave room for the migrants due at its end, since migrants replace no living creature", NULL},
     {KEY(species_max_age), SK_INT, "0", 0, SK_BIG, 0, "The age past which a species is removed; 0 means never. A species ages by 1 a generation, or by 2 when stagnant", NULL},
@@ -307,7 +307,7 @@ static const sk_setting sense[] = {
 #define OWNER sk_measure
 static const sk_setting measure[] = {
     {KEY(name), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "The measure's column in `/population`, and its key in `fitness`", NULL},
-    {KEY(of), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What is measured: a field of the state such as `x`, or `speed`, `tick`, `children`, `zones.N`, `nearest.KIND`, `input.N` or `output.N`", NULL},
+    {KEY(of), SK_TEXT, NULL, 0, 60, SK_REQUIRED, "What is measured, such as `x` or `zones.N`", NULL},
     {KEY(take), SK_CHOICE, NULL, 0, 0, SK_REQUIRED, "How the values over a life become one number", SK_CHOICES("sum", "mean", "least", "most", "first", "last")},
 };
 #undef OWNER

@@ -14,9 +14,10 @@
 
 static void document_settings(sk_buffer *text) {
     const sk_section **sections = sk_all_settings();
-    sk_buffer_printf(text,
-                     "A trait can set a setting that is marked *Heritable*. One that is marked *Timed* is "
-                     "given per unit of time, which is a tick unless `time_step` says otherwise.\n\n");
+    sk_buffer_printf(
+        text,
+        "A trait can set a setting that is marked *Heritable*. One that is marked *Timed* is "
+        "a rate or a duration in a unit of time, which is a tick unless `time_step` says otherwise.\n\n");
     for (const sk_section **section = sections; *section; section++) sk_settings_document(*section, text);
     sk_parts_document(text);
     sk_optimisers_document(text);

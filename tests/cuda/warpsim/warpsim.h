@@ -7,8 +7,8 @@
  *
  *   cmake -B build-shared -DSKERRY_TESTS=ON -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared -DCMAKE_CUDA_ARCHITECTURES=90
  *   cmake --build build-shared --parallel --target skerry warpsim
- *   LD_PRELOAD=$PWD/build-shared/tests/libwarpsim.so build-shared/skerry run configs/classic.json -g 2
- * --backend cuda
+ *   LD_PRELOAD=$PWD/build-shared/tests/libwarpsim.so build-shared/skerry run configs/classic.json \
+ *       -g 2 --backend cuda
  *
  * Its settings are variables of the environment:
  * - WARPSIM_SMS: the card's multiprocessors; 2, where an H100 has 132.
