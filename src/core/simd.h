@@ -71,13 +71,6 @@ SK_RULE sk_ints sk_load_runs(const uint32_t *const *runs, int v) {
 #endif
 }
 
-/* As sk_load_runs, for SK_WIDTH runs that start at these places among `words`. */
-SK_RULE sk_ints sk_load_runs_at(const uint32_t *words, const uint32_t *starts, int v) {
-    const uint32_t *runs[2] = {words + starts[v * SK_WIDTH / 8],
-                               words + starts[(v * SK_WIDTH + SK_WIDTH - 1) / 8]};
-    return sk_load_runs(runs, SK_WIDTH < 8 ? v % 2 : 0);
-}
-
 SK_RULE sk_ints sk_gather(const void *words, sk_ints at) {
 #if defined(SK_AVX512)
     return (sk_ints)_mm512_i32gather_epi32((__m512i)at, words, 4);
@@ -308,42 +301,11 @@ SK_RULE void sk_transpose_fours(sk_floats v[4]) {
     }
 }
 
-/* Vector v of SK_WIDTH runs, of which each is one of `words` eight times over. */
-SK_RULE sk_ints sk_spread_over_runs(const uint32_t *words, int v) {
-    const sk_ints first = sk_splat((int32_t)words[v * SK_WIDTH / 8]);
-    if (SK_WIDTH <= 8) return first;
-    return sk_if_less(sk_lane_numbers(), sk_splat(8), first, sk_splat((int32_t)words[2 * v + 1]));
-}
-
-#define SK_EVERY_OTHER_4(n) n, (n) + 2, (n) + 4, (n) + 6
-#if SK_WIDTH == 16
-#define SK_EVERY_OTHER(n) \
-    SK_EVERY_OTHER_4(n), SK_EVERY_OTHER_4((n) + 8), SK_EVERY_OTHER_4((n) + 16), SK_EVERY_OTHER_4((n) + 24)
-#elif SK_WIDTH == 8
-#define SK_EVERY_OTHER(n) SK_EVERY_OTHER_4(n), SK_EVERY_OTHER_4((n) + 8)
-#else
-#define SK_EVERY_OTHER(n) SK_EVERY_OTHER_4(n)
-#endif
-
-/* The vectors hold SK_WIDTH runs of eight. Afterwards lane i of v[n] has word n of run i. */
-SK_RULE void sk_transpose_runs(sk_ints v[8]) {
-    SK_UNROLL
-    for (int step = 0; step < 3; step++) {
-        sk_ints was[8];
-        memcpy(was, v, sizeof was);
-        SK_UNROLL
-        for (ptrdiff_t n = 0; n < 4; n++) {
-            v[n] = SK_SHUFFLE(was[2 * n], was[2 * n + 1], SK_EVERY_OTHER(0));
-            v[n + 4] = SK_SHUFFLE(was[2 * n], was[2 * n + 1], SK_EVERY_OTHER(1));
-        }
-    }
-}
-
 /* A record is four words. */
 typedef float sk_four_words __attribute__((vector_size(16)));
 
-/* Lane i of v[n] gets rows[i][at + n]. */
-SK_RULE void sk_gather_fours(const float *const rows[SK_WIDTH], ptrdiff_t at, sk_floats v[4]) {
+/* As sk_gather_fours, but not yet transposed. */
+SK_RULE void sk_load_fours(const float *const rows[SK_WIDTH], ptrdiff_t at, sk_floats v[4]) {
     SK_UNROLL
     for (int n = 0; n < 4; n++) {
         sk_four_words each[SK_WIDTH / 4];
@@ -358,6 +320,11 @@ SK_RULE void sk_gather_fours(const float *const rows[SK_WIDTH], ptrdiff_t at, sk
         memcpy(&v[n], each, sizeof each);
 #endif
     }
+}
+
+/* Lane i of v[n] gets rows[i][at + n]. */
+SK_RULE void sk_gather_fours(const float *const rows[SK_WIDTH], ptrdiff_t at, sk_floats v[4]) {
+    sk_load_fours(rows, at, v);
     sk_transpose_fours(v);
 }
 
@@ -395,6 +362,10 @@ SK_RULE void sk_store_records(void *records, sk_floats v[4]) {
 SK_RULE int32_t sk_least_lane(sk_ints v) {
 #if defined(SK_AVX512)
     return _mm512_reduce_min_epi32((__m512i)v);
+#elif defined(SK_AVX2)
+    v = sk_min(v, (sk_ints)_mm256_permute2x128_si256((__m256i)v, (__m256i)v, 1));
+    v = sk_min(v, (sk_ints)_mm256_shuffle_epi32((__m256i)v, 0x4e));
+    return sk_min(v, (sk_ints)_mm256_shuffle_epi32((__m256i)v, 0xb1))[0];
 #else
     int32_t least = v[0];
     for (int i = 1; i < SK_WIDTH; i++) least = SK_MIN(least, v[i]);

@@ -16,8 +16,7 @@ enum { SK_MOST_RUNS = 64, SK_NUMBER_BITS = SK_MOST_RUNS * SK_BUCKET_SIZE - 1, SK
 
 /* The search of one vector. */
 typedef struct {
-    sk_ints spread_x[SK_BUCKET_SIZE],
-        spread_y[SK_BUCKET_SIZE]; /* each looker's, once for each place of a run */
+    sk_floats x[4], y[4]; /* each looker's four times over, as sk_load_fours lays out its candidates */
     sk_ints own_place;
     sk_ints small[SK_BUCKET_SIZE]; /* 0, 1, 2 and so on, which cost less to load than to make */
     const sk_index *index;
@@ -71,29 +70,40 @@ static __attribute__((noinline)) void sk_keep_nearest(sk_ranker *r) {
     }
 }
 
+/* Makes the keys of four places of the latest run, from its place `first` on. */
+SK_RULE void sk_rank_four(sk_ranker *r, const sk_lookers *us, int first, sk_ints counts) {
+    const int run = r->runs - 1;
+    const uint32_t *starts = sk_stored_lanes(&r->starts[run]);
+    const float *xs[SK_WIDTH], *ys[SK_WIDTH];
+#pragma GCC unroll 16
+    for (int i = 0; i < SK_WIDTH; i++)
+        xs[i] = (const float *)r->index->x + starts[i], ys[i] = (const float *)r->index->y + starts[i];
+    sk_floats x[4], y[4], d2[4];
+    sk_load_fours(xs, first, x);
+    sk_load_fours(ys, first, y);
+    const sk_ints numbers = (sk_lane_numbers() & 3) + (run * SK_BUCKET_SIZE + first);
+    SK_UNROLL
+    for (int n = 0; n < 4; n++) {
+        const sk_ints exact =
+            sk_distances2(us, (sk_ints)r->x[n], (sk_ints)r->y[n], (sk_ints)x[n], (sk_ints)y[n], sk_splat(0));
+        d2[n] = (sk_floats)((exact & ~SK_NUMBER_BITS) | numbers);
+    }
+    sk_transpose_fours(d2);
+    const sk_ints own = r->own_place - r->starts[run], none = sk_splat(SK_NO_KEY);
+    SK_UNROLL
+    for (int n = 0; n < 4; n++) {
+        const sk_ints place = r->small[first + n];
+        const sk_ints key = us->own ? sk_if_equal(own, place, none, (sk_ints)d2[n]) : (sk_ints)d2[n];
+        r->keys[r->count + first + n] = sk_if_less(place, counts, key, none);
+    }
+}
+
 /* Takes in a run for each lane, which has `counts` things from its place on. */
 SK_RULE void sk_rank_run(sk_ranker *r, const sk_lookers *us, sk_ints places, sk_ints counts) {
     if (r->runs == SK_MOST_RUNS) sk_keep_nearest(r);
-    const int run = r->runs++;
-    r->starts[run] = places;
-    const uint32_t *starts = sk_stored_lanes(&r->starts[run]), *x = r->index->x, *y = r->index->y;
-    sk_ints d2[SK_BUCKET_SIZE];
-    const sk_ints numbers = (sk_lane_numbers() & (SK_BUCKET_SIZE - 1)) + run * SK_BUCKET_SIZE;
-    SK_UNROLL
-    for (int v = 0; v < SK_BUCKET_SIZE; v++) {
-        d2[v] = sk_distances2(us, r->spread_x[v], r->spread_y[v], sk_load_runs_at(x, starts, v),
-                              sk_load_runs_at(y, starts, v), sk_splat(0));
-        d2[v] = (d2[v] & ~SK_NUMBER_BITS) | (numbers + v * SK_WIDTH % SK_BUCKET_SIZE);
-    }
-    sk_transpose_runs(d2);
-    const sk_ints own = r->own_place - places, none = sk_splat(SK_NO_KEY);
-    if (us->own) {
-        SK_UNROLL
-        for (int n = 0; n < SK_BUCKET_SIZE; n++) d2[n] = sk_if_equal(own, r->small[n], none, d2[n]);
-    }
-    sk_ints *keys = r->keys + r->count;
-    SK_UNROLL
-    for (int n = 0; n < SK_BUCKET_SIZE; n++) keys[n] = sk_if_less(r->small[n], counts, d2[n], none);
+    r->starts[r->runs++] = places;
+    sk_rank_four(r, us, 0, counts);
+    if (sk_lanes_less(r->small[4], counts)) sk_rank_four(r, us, 4, counts);
     r->count -= sk_least_lane(-counts);
 }
 
@@ -202,10 +212,10 @@ SK_RULE uint32_t sk_rank_vector(sk_ranker *r, const sk_lookers *us, int lane, sk
     uint32_t open = 0;
     r->own_place = sk_load(us->place + lane);
     SK_UNROLL
-    for (int v = 0; v < SK_BUCKET_SIZE; v++) {
-        r->spread_x[v] = sk_spread_over_runs(us->x + lane, v);
-        r->spread_y[v] = sk_spread_over_runs(us->y + lane, v);
-    }
+    for (int n = 0; n < 4; n++)
+        r->x[n] = (sk_floats)sk_load(us->x + lane), r->y[n] = (sk_floats)sk_load(us->y + lane);
+    sk_transpose_fours(r->x);
+    sk_transpose_fours(r->y);
     for (sk_ints done = {0};; reach2 *= 4) {
         const sk_ints within = sk_min(sight2, sk_splat((int)sk_bits(reach2)));
         _Alignas(64) float reaches2[SK_WIDTH];
