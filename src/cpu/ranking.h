@@ -8,21 +8,23 @@
 
 #include "cpu/neighbours.h"
 
-/* Candidates come in runs of a bucket's size, and a number is a run's and a place in it. */
-enum { SK_MOST_RUNS = 64, SK_NUMBER_BITS = SK_MOST_RUNS * SK_BUCKET_SIZE - 1, SK_SELECTED_AT_ONCE = 6 };
+/* Candidates come in runs of up to four, and a number is a run's and a place in it. */
+enum { SK_RUN = 4, SK_MOST_RUNS = 128, SK_NUMBER_BITS = SK_MOST_RUNS * SK_RUN - 1, SK_SELECTED_AT_ONCE = 6 };
 
 /* The key of no candidate. */
 #define SK_NO_KEY ((int)sk_bits(SK_FAR) & ~SK_NUMBER_BITS)
 
-/* The search of one vector. */
+/* The search of one vector. Runs are first only listed, so that making their keys waits on no branch. */
 typedef struct {
-    sk_floats x[4], y[4]; /* each looker's four times over, as sk_load_fours lays out its candidates */
-    sk_ints own_place;
-    sk_ints small[SK_BUCKET_SIZE]; /* 0, 1, 2 and so on, which cost less to load than to make */
+    sk_ints x, y, own_place;
     const sk_index *index;
-    int wanted, count, runs;
+    const sk_lookers *us;
+    int wanted, runs;
+    int kept;                     /* the first runs, which are of one candidate each and have their keys */
+    int longest[SK_MOST_RUNS];    /* the most of each run's counts */
     sk_ints starts[SK_MOST_RUNS]; /* the runs' first places */
-    sk_ints keys[SK_MOST_RUNS * SK_BUCKET_SIZE];
+    sk_ints counts[SK_MOST_RUNS];
+    sk_ints keys[SK_MOST_RUNS * SK_RUN];
 } sk_ranker;
 
 /* Puts the least of the keys in order, one more than are wanted. Each pass shifts the keys so that those
@@ -47,80 +49,95 @@ static __attribute__((noinline)) void sk_select_keys(const sk_ints *keys, int co
     }
 }
 
+/* Each lane's word four times over, as sk_load_fours lays out its candidates. */
+SK_RULE void sk_spread_over_fours(sk_ints words, sk_floats v[4]) {
+    v[0] = v[1] = v[2] = v[3] = (sk_floats)words;
+    sk_transpose_fours(v);
+}
+
+/* Makes the keys of the runs that have none. Returns the number of all keys. */
+SK_RULE int sk_make_keys(sk_ranker *r, bool has_own) {
+    const sk_lookers us = *r->us;
+    const float *all_x = (const float *)r->index->x, *all_y = (const float *)r->index->y;
+    const sk_ints none = sk_splat(SK_NO_KEY);
+    sk_floats from_x[SK_RUN], from_y[SK_RUN];
+    sk_spread_over_fours(r->x, from_x);
+    sk_spread_over_fours(r->y, from_y);
+    sk_ints *keys = r->keys + r->kept, numbers = (sk_lane_numbers() & (SK_RUN - 1)) + r->kept * SK_RUN;
+    for (int run = r->kept, end = r->runs; run < end; keys += r->longest[run++], numbers += SK_RUN) {
+        const uint32_t *starts = sk_stored_lanes(&r->starts[run]);
+        const float *xs[SK_WIDTH], *ys[SK_WIDTH];
+#pragma GCC unroll 16
+        for (int i = 0; i < SK_WIDTH; i++) xs[i] = all_x + starts[i], ys[i] = all_y + starts[i];
+        sk_floats x[SK_RUN], y[SK_RUN], made[SK_RUN];
+        sk_load_fours(xs, 0, x);
+        sk_load_fours(ys, 0, y);
+        SK_UNROLL
+        for (int n = 0; n < SK_RUN; n++) {
+            const sk_ints d2 = sk_distances2(&us, (sk_ints)x[n], (sk_ints)y[n], (sk_ints)from_x[n],
+                                             (sk_ints)from_y[n], sk_splat(0));
+            made[n] = (sk_floats)((d2 & ~SK_NUMBER_BITS) | numbers);
+        }
+        sk_transpose_fours(made);
+        const sk_ints own = r->own_place - r->starts[run], counts = r->counts[run];
+        SK_UNROLL
+        for (int n = 0; n < SK_RUN; n++) {
+            const sk_ints key = (sk_ints)made[n], place = sk_splat(n);
+            keys[n] = sk_if_less(place, counts, has_own ? sk_if_equal(own, place, none, key) : key, none);
+        }
+    }
+    return (int)(keys - r->keys);
+}
+
 /* Leaves only the nearest candidates, in order and each as a run, one more than are wanted. */
 static __attribute__((noinline)) void sk_keep_nearest(sk_ranker *r) {
-    sk_ints keys[SK_MOST_RANKED + SK_SELECTED_AT_ONCE], places[SK_MOST_RANKED + SK_SELECTED_AT_ONCE];
-    sk_select_keys(r->keys, r->count, r->wanted, keys);
-    for (int first = 0; first <= r->wanted; first += SK_SELECTED_AT_ONCE) {
-        sk_ints starts[SK_SELECTED_AT_ONCE] = {0};
-        for (int run = 0; run < r->runs; run++) {
-            SK_UNROLL
-            for (int n = 0; n < SK_SELECTED_AT_ONCE; n++)
-                starts[n] = sk_if_equal(keys[first + n] & SK_NUMBER_BITS & -SK_BUCKET_SIZE,
-                                        sk_splat(run * SK_BUCKET_SIZE), r->starts[run], starts[n]);
-        }
-        SK_UNROLL
-        for (int n = 0; n < SK_SELECTED_AT_ONCE; n++)
-            places[first + n] = starts[n] + (keys[first + n] & (SK_BUCKET_SIZE - 1));
+    sk_ints keys[SK_MOST_RANKED + SK_SELECTED_AT_ONCE], places[SK_MOST_RANKED + 1];
+    sk_select_keys(r->keys, r->us->own ? sk_make_keys(r, true) : sk_make_keys(r, false), r->wanted, keys);
+    for (int n = 0; n <= r->wanted; n++) {
+        const sk_words number = (sk_words)keys[n] & SK_NUMBER_BITS;
+        places[n] = sk_gather(r->starts, (sk_ints)(number / SK_RUN * SK_WIDTH) + sk_lane_numbers()) +
+                    (sk_ints)(number % SK_RUN);
     }
-    r->count = r->runs = r->wanted + 1;
+    r->kept = r->runs = r->wanted + 1;
     for (int n = 0; n < r->runs; n++) {
-        r->keys[n] = (keys[n] & ~SK_NUMBER_BITS) | n * SK_BUCKET_SIZE;
+        r->keys[n] = (keys[n] & ~SK_NUMBER_BITS) | n * SK_RUN;
         r->starts[n] = places[n];
     }
 }
 
-/* Makes the keys of four places of the latest run, from its place `first` on. */
-SK_RULE void sk_rank_four(sk_ranker *r, const sk_lookers *us, int first, sk_ints counts) {
-    const int run = r->runs - 1;
-    const uint32_t *starts = sk_stored_lanes(&r->starts[run]);
-    const float *xs[SK_WIDTH], *ys[SK_WIDTH];
-#pragma GCC unroll 16
-    for (int i = 0; i < SK_WIDTH; i++)
-        xs[i] = (const float *)r->index->x + starts[i], ys[i] = (const float *)r->index->y + starts[i];
-    sk_floats x[4], y[4], d2[4];
-    sk_load_fours(xs, first, x);
-    sk_load_fours(ys, first, y);
-    const sk_ints numbers = (sk_lane_numbers() & 3) + (run * SK_BUCKET_SIZE + first);
-    SK_UNROLL
-    for (int n = 0; n < 4; n++) {
-        const sk_ints exact =
-            sk_distances2(us, (sk_ints)r->x[n], (sk_ints)r->y[n], (sk_ints)x[n], (sk_ints)y[n], sk_splat(0));
-        d2[n] = (sk_floats)((exact & ~SK_NUMBER_BITS) | numbers);
-    }
-    sk_transpose_fours(d2);
-    const sk_ints own = r->own_place - r->starts[run], none = sk_splat(SK_NO_KEY);
-    SK_UNROLL
-    for (int n = 0; n < 4; n++) {
-        const sk_ints place = r->small[first + n];
-        const sk_ints key = us->own ? sk_if_equal(own, place, none, (sk_ints)d2[n]) : (sk_ints)d2[n];
-        r->keys[r->count + first + n] = sk_if_less(place, counts, key, none);
-    }
+SK_RULE bool sk_ranker_is_full(const sk_ranker *r) {
+    return r->runs + SK_BUCKET_SIZE / SK_RUN > SK_MOST_RUNS;
 }
 
-/* Takes in a run for each lane, which has `counts` things from its place on. */
-SK_RULE void sk_rank_run(sk_ranker *r, const sk_lookers *us, sk_ints places, sk_ints counts) {
-    if (r->runs == SK_MOST_RUNS) sk_keep_nearest(r);
-    r->starts[r->runs++] = places;
-    sk_rank_four(r, us, 0, counts);
-    if (sk_lanes_less(r->small[4], counts)) sk_rank_four(r, us, 4, counts);
-    r->count -= sk_least_lane(-counts);
+/* Takes in up to a bucket's size of things for each lane, which has `counts` from its place on. */
+SK_RULE void sk_rank_run(sk_ranker *r, sk_ints places, sk_ints counts) {
+    if (sk_ranker_is_full(r)) sk_keep_nearest(r);
+    const int most = -sk_least_lane(-counts);
+    int run = r->runs;
+    SK_UNROLL
+    for (int first = 0; first < SK_BUCKET_SIZE; first += SK_RUN) {
+        r->starts[run] = places + first;
+        r->counts[run] = counts - first;
+        r->longest[run] = SK_MIN(most - first, SK_RUN);
+        run += most > first;
+    }
+    r->runs = run;
 }
 
 SK_RULE void sk_rank_lists(sk_ranker *r, const sk_lookers *us, int lane, sk_ints waiting) {
     const sk_ints worlds = sk_looker_worlds(us, lane), counts = sk_gather(r->index->counts, worlds) & waiting;
     for (int first = 0; sk_lanes_less(sk_splat(first), counts); first += SK_BUCKET_SIZE)
-        sk_rank_run(r, us, worlds * r->index->room + first,
+        sk_rank_run(r, worlds * r->index->room + first,
                     sk_min(sk_max(counts - first, sk_splat(0)), sk_splat(SK_BUCKET_SIZE)));
 }
 
 /* Takes in a cell for each lane, whose fill is the low byte of `fills`. A looker with enough on its own spot
  * needs no more. */
-SK_RULE void sk_rank_cells(sk_ranker *r, const sk_lookers *us, sk_ints buckets, sk_ints fills) {
+SK_RULE void sk_rank_cells(sk_ranker *r, sk_ints buckets, sk_ints fills) {
     const sk_grid *grid = &r->index->grid;
     for (;;) {
-        const bool sorts = r->runs == SK_MOST_RUNS;
-        sk_rank_run(r, us, buckets * SK_BUCKET_WORDS, fills & (SK_GOES_ON - 1));
+        const bool sorts = sk_ranker_is_full(r);
+        sk_rank_run(r, buckets * SK_BUCKET_WORDS, fills & (SK_GOES_ON - 1));
         if (!sk_lanes_nonzero(fills & SK_GOES_ON)) return;
         buckets &= (fills & SK_GOES_ON) != 0;
         if (sorts) buckets &= r->keys[r->wanted - 1] > SK_NUMBER_BITS;
@@ -165,7 +182,7 @@ SK_RULE void sk_rank_window(sk_ranker *r, const sk_lookers *us, int lane, const 
             const sk_ints inside = (across < widths) & (down < heights), cells = (row + col) & inside;
             if (across % 4 == 0 || sk_lanes_less(col, sk_splat(1)))
                 fills = sk_gather_bytes(grid->fill, cells);
-            sk_rank_cells(r, us, cells, fills & inside);
+            sk_rank_cells(r, cells, fills & inside);
         }
     }
 }
@@ -211,16 +228,13 @@ SK_RULE uint32_t sk_rank_vector(sk_ranker *r, const sk_lookers *us, int lane, sk
     const sk_ints sight2 = sk_load(us->sight2 + lane);
     uint32_t open = 0;
     r->own_place = sk_load(us->place + lane);
-    SK_UNROLL
-    for (int n = 0; n < 4; n++)
-        r->x[n] = (sk_floats)sk_load(us->x + lane), r->y[n] = (sk_floats)sk_load(us->y + lane);
-    sk_transpose_fours(r->x);
-    sk_transpose_fours(r->y);
+    r->x = sk_load(us->x + lane), r->y = sk_load(us->y + lane);
     for (sk_ints done = {0};; reach2 *= 4) {
         const sk_ints within = sk_min(sight2, sk_splat((int)sk_bits(reach2)));
         _Alignas(64) float reaches2[SK_WIDTH];
         sk_store(reaches2, (within & waiting) | (~waiting & (int)sk_bits(-1)));
-        r->count = r->runs = 0;
+        r->kept = r->runs = 0;
+        r->starts[0] = sk_splat(0); /* the place of no candidate, if there are no runs */
         if (r->index->listed)
             sk_rank_lists(r, us, lane, waiting);
         else
@@ -246,7 +260,7 @@ static __attribute__((noinline)) uint64_t sk_search_ranks(const sk_index *index,
     sk_ranker r; /* too large to clear */
     r.index = index;
     r.wanted = wanted;
-    for (int n = 0; n < SK_BUCKET_SIZE; n++) r.small[n] = sk_splat(n);
+    r.us = lookers;
     uint64_t open = 0;
     const bool is_far = sk_index_is_far(index);
     if (is_far) sk_fetch_windows(&index->grid, &us, 0, reach2);
