@@ -1,3 +1,4 @@
+#include "core/keyed.h"
 #include "core/memory.h"
 #include "io/champions.h"
 #include "io/export.h"
@@ -136,14 +137,36 @@ static void write_saved(const sk_export *export, const saved *all, size_t count)
     free(links.links);
 }
 
+/* A creature that changed islands within the generation is a member of each, but is saved only once. */
+static void drop_repeats(sk_buffer *list) {
+    saved *all = (saved *)list->data;
+    const int count = (int)(list->size / sizeof *all);
+    sk_keyed *by_id = SK_NEW(sk_keyed, count);
+    for (int i = 0; i < count; i++) by_id[i] = (sk_keyed){(double)all[i].id, i, i};
+    sk_keyed_sort(by_id, count);
+    for (int i = 1; i < count; i++) {
+        saved *one = &all[by_id[i].index];
+        if (by_id[i].key != by_id[i - 1].key) continue;
+        free(one->genome);
+        one->genome = NULL;
+    }
+    size_t kept = 0;
+    for (int i = 0; i < count; i++)
+        if (all[i].genome) all[kept++] = all[i];
+    list->size = kept * sizeof *all;
+    free(by_id);
+}
+
 void sk_export_genomes(const sk_export *export) {
     const sk_range islands = export->choice.islands;
     sk_buffer list = {0};
-    if (export->backend)
+    if (export->backend) {
         for (int i = islands.first; i <= islands.last && i < export->metadata->config->islands; i++)
             list_members(export, i, &list);
-    else
+        drop_repeats(&list);
+    } else {
         list_champions(export, &list);
+    }
     saved *all = (saved *)list.data;
     write_saved(export, all, list.size / sizeof *all);
     for (size_t i = 0; i < list.size / sizeof *all; i++) free(all[i].genome);

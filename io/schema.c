@@ -30,7 +30,7 @@
 #define ROW sk_generation_row
 static const sk_column generations[] = {
     KEY,
-    COLUMN(count, "individuals", "Members as the generation began, plus any born during it. Where `count` is 0 the fitnesses and means are undefined: they are stored as 0, and Skerry's readers give NaN"),
+    COLUMN(count, "individuals", "Members as the generation began, plus any born or arriving during it. Where `count` is 0 the fitnesses and means are undefined: they are stored as 0, and Skerry's readers give NaN"),
     COLUMN(alive, "individuals", "Alive at the end, as a mean over episodes"),
     COLUMN(ticks, "ticks", "Length of an episode, as a mean over episodes"),
     COLUMN(best_fitness, "fitness", "Highest"),

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define ROUNDING 1e-9
+
 sk_meals_name sk_statistic_name(const sk_scenario *world, int kind, sk_statistic measure) {
     static const sk_meals_name names[] = {
         {"extinct"}, {"count"},        {"alive"},   [SK_FITNESS] = {"fitness"}, {"meals"},
@@ -266,6 +268,13 @@ static void estimate(const design *d, int baseline, int comparisons, sk_effect *
     effect->value = own.mean;
     effect->difference = (effect->measure == SK_EXTINCT ? sk_paired_shares : sk_bootstrap_mean)(
         d->differences, pairs, comparisons);
+    /* Pairs that tie by chance are no proof. Their interval is that of runs which were not paired. */
+    if (effect->measure != SK_EXTINCT && effect->difference.deviation < ROUNDING * pooled &&
+        effect->difference.mean != 0) {
+        const double reach = sqrt(2) * (sk_bootstrap_mean(d->base, pairs, comparisons).high - base.mean);
+        effect->difference.low -= reach;
+        effect->difference.high += reach;
+    }
     effect->hedges_g = pooled > 0 ? effect->difference.mean / pooled * (1 - 3.0 / (8 * pairs - 9)) : NAN;
 }
 

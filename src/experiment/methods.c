@@ -1,5 +1,6 @@
 #include "experiment/methods.h"
 
+#include "config/dispersal.h"
 #include "config/task.h"
 #include "experiment/methods_body.h"
 #include "experiment/methods_evolution.h"
@@ -81,7 +82,15 @@ static void describe_entities(const model *m) {
     sk_prose(m->text, "A world is a continuous %s of %g × %g pixels, and time passes in discrete ticks.",
              world->boundary_mode == SK_WRAP ? "torus" : "walled rectangle", world->grid_width,
              world->grid_height);
-    sk_prose(m->text, "It holds ");
+    bool is_tiled = false;
+    for (int k = 0; k < world->kind_count; k++) is_tiled |= sk_kind_crosses_borders(&world->kinds[k]);
+    const int islands = m->config->islands, columns = sk_torus_columns(islands);
+    if (is_tiled && islands > 1)
+        sk_prose(m->text,
+                 "The islands' worlds are the tiles of one landscape, %d across and %d down. Each holds ",
+                 columns, islands / columns);
+    else
+        sk_prose(m->text, "It holds ");
     for (int k = 0; k < world->kind_count; k++) {
         const sk_kind *kind = &world->kinds[k];
         const bool count_varies = sk_kind_spawns(kind);

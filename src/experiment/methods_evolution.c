@@ -384,11 +384,13 @@ void sk_describe_migration(const sk_config *config, const sk_kind *kind, sk_buff
         return;
     }
     if (sk_kind_crosses_borders(kind)) {
-        sk_prose(
-            text,
-            "The islands are the tiles of one landscape. A creature that walks off a side of its tile joins "
-            "the next tile within %d ticks. Until then, and for sight and meals, its own tile wraps round.",
-            SK_LEG_TICKS);
+        sk_prose(text,
+                 "A creature that walks off a side of its tile joins the next tile within %d ticks, at the "
+                 "cost of "
+                 "one tick, and waits for a free slot if that tile is full. Until it leaves, and for sight, "
+                 "meals, "
+                 "mates and maps, its own tile wraps round.",
+                 SK_LEG_TICKS);
         return;
     }
     sk_prose(text, "%s. After every %s,", links[migration->topology],

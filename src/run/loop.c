@@ -87,11 +87,11 @@ static sk_sync_flags sync_ranks(sk_loop *loop, int done, bool cancelled) {
     return agreed;
 }
 
-static sk_buffer own_share(const sk_loop *loop) {
-    sk_buffer share = {0};
+static void note_share(sk_loop *loop) {
+    loop->share.size = 0;
+    loop->is_unreported = true;
     sk_metrics_pack(&loop->driver, loop->agent_steps, loop->seconds_busy + loop->driver.spent.simulate,
-                    &share);
-    return share;
+                    &loop->share);
 }
 
 /* Tells the observer on the first rank, and frees the shares. */
@@ -105,16 +105,17 @@ static void report(sk_loop *loop, sk_buffer *shares) {
 }
 
 static void gather_report(sk_loop *loop) {
-    sk_buffer shares = own_share(loop);
+    sk_buffer shares = {0};
+    sk_buffer_put(&shares, loop->share.data, loop->share.size);
+    loop->is_unreported = false;
     sk_peers_gather(&loop->driver.peers, &shares);
     report(loop, &shares);
 }
 
 static sk_sync_flags hold_ballot(sk_loop *loop, int done) {
-    sk_buffer share = own_share(loop), shares = {0};
+    sk_buffer shares = {0};
     const sk_sync_flags agreed =
-        sk_ballot_round(&loop->ballot, &loop->driver.peers, vote(loop, done), &share, &shares);
-    sk_buffer_free(&share);
+        sk_ballot_round(&loop->ballot, &loop->driver.peers, vote(loop, done), &loop->share, &shares);
     report(loop, &shares);
     note_sync(loop, &agreed, done);
     return agreed;
@@ -137,10 +138,9 @@ static sk_sync_flags play_generation(sk_loop *loop) {
     sk_driver_score(driver);
     for (int i = 0; i < sk_driver_island_count(driver); i++)
         loop->agent_steps += driver->batches->islands[i].steps;
-    const bool reports = agreed.report;
-    if (reports) gather_report(loop);
+    note_share(loop);
+    if (agreed.report) gather_report(loop);
     if (done >= loop->next_sync) agreed = hold_ballot(loop, done);
-    if (agreed.stop && !reports) gather_report(loop); /* so that the status is that of the last generation */
     driver->goes_on &= !agreed.stop;
     sk_driver_breed(driver);
     for (int i = 0; loop->observer.bred && i < sk_driver_island_count(driver); i++)
@@ -209,9 +209,11 @@ sk_status sk_loop_run(sk_loop *loop, int until, sk_error *error) {
     loop->next_sync = loop->last_sync = generations_done(loop);
     loop->synced = sk_clock();
     loop->stop = SK_KEEP_GOING;
-    loop->has_synced = false;
+    loop->has_synced = loop->is_unreported = false;
     const sk_status status = play_generations(loop, error);
     sk_ballot_drop(&loop->ballot, peers);
+    if (loop->is_unreported && (status == SK_OK || status == SK_STOPPED)) gather_report(loop);
+    sk_buffer_free(&loop->share);
     if (peers->settle) peers->settle(peers->context);
     return status;
 }

@@ -35,8 +35,10 @@ typedef struct {
     double synced, saved;                       /* when, by sk_clock */
     sk_sync_flags pace; /* the last that were agreed, for their seconds_per_generation */
     sk_ballot ballot;
-    bool has_synced; /* since the loop started or last saved */
-    bool is_quick;   /* a generation is not worth cancelling */
+    sk_buffer share;    /* this rank's metrics of the last generation that it scored */
+    bool is_unreported; /* that generation, which must be reported if it is the last */
+    bool has_synced;    /* since the loop started or last saved */
+    bool is_quick;      /* a generation is not worth cancelling */
 } sk_loop;
 
 /* All of these but sk_loop_is_finished are collective. */

@@ -9,6 +9,7 @@ import pandas as pd
 import program
 import pytest
 import skerry
+from matplotlib.text import Text
 from skerry import figures
 
 SEEDS = [1, 2, 2**64 - 59]
@@ -68,6 +69,12 @@ def test_a_sweeps_figure_draws_a_trait_or_a_declared_measure_under_the_users_nam
         assert (ends.get_xlabel(), names.texts[0].get_text()) == ("y, last generation", "m")
     with pytest.raises(skerry.RecordError, match="no column of numbers 'west'.*trait_pace, east"):
         figures.sweep(tmp_path / "out", "west")
+
+
+def test_names_replace_a_sweeps_kinds_and_treatments(swept):
+    names = {"prey": "Voles", "usual": "Control", "treatment": "Diet", "absent": "Unused"}
+    texts = {text.get_text() for text in figures.sweep(swept, names=names).findobj(Text)}
+    assert {"Voles", "Control", "Diet", "NA"} <= texts and not texts & set(names)
 
 
 def made_up_grid(levels):

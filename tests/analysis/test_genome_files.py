@@ -174,3 +174,14 @@ def test_a_whole_population_is_saved_and_founds_its_like(finished, tmp_path):
     assert (
         "one generation" in program.skerry(*words, "-g", "3-4", "--output", tmp_path / "no", status=2).stderr
     )
+
+
+def test_a_landscapes_population_has_each_creature_once(tmp_path):
+    walker = {"count": 30, "max_count": 90, "speed": 2, "breeding": "spawn", "senses": [{"sense": "energy"}]}
+    world = {"grid_width": 80, "grid_height": 80, "islands": 2, "migration": {"select": "border"}}
+    world |= {"max_generations": 1, "generation_ticks": 50, "kinds": [walker | {"name": n} for n in "ab"]}
+    run = program.run(tmp_path / "run", world)
+    program.skerry("export", run, "--format", "genomes", "--population", "--output", tmp_path / "all")
+    rows = program.table(run, "generations")
+    saved = json.loads((tmp_path / "all" / "genomes.json").read_text())
+    assert rows["count"].sum() > len(saved) == len({one["id"] for one in saved}) == 120

@@ -203,7 +203,10 @@ def test_inherited_settings_and_packs_are_described(tmp_path):
     ("world", "words"),
     [
         ({"birth_interval": 2, "islands": 1}, ["Births come every 2 ticks", "No fitness function"]),
-        ({"migration": {"select": "border"}}, ["tiles of one landscape"]),
+        (
+            {"migration": {"select": "border"}},
+            ["tiles of one landscape, 2 across and 1 down. Each holds", "mates and maps"],
+        ),
         (
             {"migration": {"move": True, "rate": 0.2}, "evolve": False},
             ["creature leaves its island with a probability of 0.2"],

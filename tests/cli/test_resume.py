@@ -68,7 +68,7 @@ def test_a_stop_saves_exits_75_and_resumes_to_the_unbroken_digest(tmp_path, how,
     with running(
         folder, WORLD, "-g", 0, "--max-time", "0:02" if how == "time" else 0, ranks=ranks
     ) as process:
-        wait_for(lambda: (folder / "status.json").exists())
+        wait_for(lambda: (folder / "status.json").exists() and status(folder)["kinds"])
         if how == "STOP":
             (folder / "STOP").touch()
         elif how != "time":

@@ -194,6 +194,8 @@ def test_a_world_that_comes_to_nothing_ends_the_run_and_says_why(tmp_path, kind,
     config = write_config(tmp_path / "world.json", {**lone(**kind), "islands": 2})
     said = skerry(config, "--output", tmp_path / "run", ranks=2).stdout
     assert (f"the run ends here: {why}" in said) == bool(why)
+    if "nothing alive" in why:
+        assert ": extinct" in skerry("status", tmp_path / "run").stdout
     before = digest(tmp_path / "run")
     skerry("run", "--resume", tmp_path / "run")
     assert digest(tmp_path / "run") == before

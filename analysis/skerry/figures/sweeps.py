@@ -108,7 +108,8 @@ def sweep(
     """A column of a sweep's runs, over time and in each treatment's last generation.
 
     By default that is `mean_fitness`, or `alive` where the world persists. It may also be `trait_NAME` or a
-    declared measure. `names` gives the words to print for the column and for settings.
+    declared measure. `names` gives other words to print for the column, a kind, a setting or a treatment. The
+    heading of the treatments' names is `treatment`.
     """
     rows = source if isinstance(source, pd.DataFrame) else summaries(source, column, **choice)
     column = column or ("alive" if rows.attrs.get("persists") and "alive" in rows else "mean_fitness")
@@ -119,9 +120,7 @@ def sweep(
         each["treatment"] = each["treatment"].astype(str)
     kinds, table = list(over["kind"].unique()), _table_of(list(over["treatment"].unique()))
     names = {column: column.replace("_", " "), **(names or {})}
-    for name in names:
-        check_among(name, [column, *table], "column or setting")
-    table = table.rename(columns=names)
+    table = table.replace(names).rename(columns={"": names.get("treatment", ""), **names})
     groups, widths, label = _course_groups(table), _column_widths(table), literal(names[column])
     colours = dict.fromkeys(table.index, COLOURS[0]) | {
         name: COLOURS[n] for group in groups for n, name in enumerate(group)
@@ -141,7 +140,7 @@ def sweep(
             first = first or ax
         end = figure.add_subplot(grid[-1, place], xlabel=f"{label}, last generation")
         _draw_ends(end, own, seeds[seeds["kind"] == kind], colours)
-        (first or end).set_title(literal(kind))
+        (first or end).set_title(literal(names.get(kind, kind)))
     for ax in figure.axes:
         ax.spines[["top", "right"]].set_visible(False)
     for row, group in enumerate(groups):
