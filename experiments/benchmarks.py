@@ -7,7 +7,10 @@ The parts `xor`, `cma` and `map` need `pip install neat-python cma ribs`. `water
 thread. Finished runs are not repeated.
 
 WaterWorld's PGPE is tried every 10 generations, and stops once its centre is surely above 11.64. The score
-is then taken on 4,096 other episodes.
+is then taken on 4,096 other episodes. examples/waterworld.json has EvoJAX's brain of 15,704 weights and its
+256 genomes of 32 episodes. Unlike the original it always has 25 of food and 25 of poison, an agent eats one
+thing in a tick, and things bounce at the walls, not a pixel short of them. Its inputs are rescaled, its PGPE
+has our own rates, and each genome meets episodes of its own.
 """
 
 import json

@@ -146,7 +146,8 @@ def traits(run: Run, **choice: Any) -> CaptionedFigure:
 
 def _stack_species(ax: Axes, rows: pd.DataFrame) -> str:
     largest = rows.groupby("species")["size"].sum().nlargest(MOST_SPECIES_DRAWN).index
-    names = rows["species"].where(rows["species"].isin(largest), np.inf)  # the rest are pooled on top
+    species = rows["species"].astype(float)
+    names = species.where(species.isin(largest), np.inf)  # the rest are pooled on top
     sizes = rows.groupby(["generation", names])["size"].sum().unstack(fill_value=0)
     if len(sizes) == 1:
         sizes = pd.concat([sizes, sizes]).set_axis(sizes.index[0] + np.array([-0.5, 0.5]))
