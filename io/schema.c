@@ -290,7 +290,7 @@ static const sk_column niches[] = {
 
 const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_GENERATIONS] = SK_TABLE("generations", "One row per population and generation", sk_generation_row, generations),
-    [SK_POPULATION] = {"population", "One row per individual, every `log_interval` generations. For a kind that persists, only the creatures that died in that generation, with figures for their whole lives. `death` is that of episode 0. Each declared measure adds a float32 column", SK_INDIVIDUAL_ROW_SIZE(0), population, SK_POPULATION_COLUMNS, false},
+    [SK_POPULATION] = {"population", "One row per individual, every `log_interval` generations. For a kind that persists, only the creatures that died in that generation, with figures for their whole lives. `death` is that of episode 0. Each declared measure adds a float32 column", SK_INDIVIDUAL_ROW_SIZE(0), population, SK_POPULATION_COLUMNS, false, false},
     [SK_SPECIES] = SK_TABLE("species", "One row per species, every `log_interval` generations", sk_species_row, species),
     [SK_TICKS] = SK_TABLE("ticks", "One row per creature and logged tick of episode 0; within a kind, by tick and then agent. With `tick_log_food`, things with no brain have rows too", sk_tick_row, ticks),
     [SK_EPISODES] = SK_TABLE("episodes", "One row per population and episode", sk_episode_row, episodes),
@@ -315,8 +315,8 @@ const sk_table sk_tables[SK_TABLE_COUNT] = {
     [SK_MOVES] = SK_OPTIONAL_TABLE("moves", "One row each time that a creature moves to another island", sk_move_row, moves),
     [SK_INTERVENTIONS] = SK_OPTIONAL_TABLE("interventions", "One row per individual that was removed or introduced", sk_intervention_row, interventions),
     [SK_JOURNAL] = PACKED_TABLE("journal", "The packed genomes and bodies of `/moves` and `/interventions`, for Skerry's own use", true),
-    [SK_NICHES] = {"niches", "For a kind with `descriptors`, one row each time that a member takes a niche, in every generation. Each declared measure adds a float32 column", SK_NICHE_ROW_SIZE(0), niches, SK_NICHE_COLUMNS, true},
-    [SK_ANCESTORS] = {"ancestors", "Where `log_lives` is `ancestors`, the living and their ancestors through `parent_a`, by island and id. Each row is as the individual's last row of `/population` would be", SK_ANCESTOR_ROW_SIZE(0), ancestors, SK_COUNT(ancestors), true},
+    [SK_NICHES] = {"niches", "For a kind with `descriptors`, one row each time that a member takes a niche, in every generation. Each declared measure adds a float32 column", SK_NICHE_ROW_SIZE(0), niches, SK_NICHE_COLUMNS, true, false},
+    [SK_ANCESTORS] = {"ancestors", "Where `log_lives` is `ancestors`, the living and their ancestors through `parent_a`, by island and id. Each row is as the individual's last row of `/population` would be", SK_ANCESTOR_ROW_SIZE(0), ancestors, SK_COUNT(ancestors), true, false},
 };
 /* clang-format on */
 

@@ -36,7 +36,7 @@ void sk_births_deliver(sk_world *world, int slot) {
     const int k = sk_plan_kind_of(plan, slot);
     const sk_kind_plan *kind = &plan->kinds[k];
     const sk_genome *genome = sk_genome_in(&world->setup, kind, slot);
-    sk_bare_network room;
+    sk_bare_network room = {0};
     world->status.count[k][SK_ALIVE] += sk_deliver(plan, world->setup.keys, world->status.tick, world->state,
                                                    k, slot, sk_compile_bare(plan, kind, genome, &room));
     sk_begin_weights(kind, genome, world->state, slot);

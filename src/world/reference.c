@@ -32,7 +32,8 @@ typedef struct {
 static void think(const sk_world *world, sk_block *b, brain *own) {
     const sk_kind_plan *kind = b->kind;
     const sk_genome *genome = sk_genome_in(&world->setup, kind, *b->slot);
-    if (own->genome != genome) own->network = sk_plan_network(kind, own->genome = genome, &own->room);
+    if (!own->network || own->genome != genome)
+        own->network = sk_plan_network(kind, own->genome = genome, &own->room);
     if (kind->layers.count) {
         const sk_weights weights = sk_present_weights(kind, world->state, *b->slot, own->network);
         sk_think_in_layers(b, weights.first, weights.stride);
