@@ -17,7 +17,7 @@ TREATMENTS: dict[str, dict[str, Any]] = {
     "180": {},
     "360": {"kinds.predator.senses.0.angle": 360, "kinds.predator.diet.0.angle": 360},
 }
-SEEDS, NEAR = 3, 30  # pixels to a fellow or to a wall
+SEEDS, NEAR = 5, 30  # pixels to a fellow or to a wall
 STAGES = range(60, 300), range(480, 720), range(960, 1200)
 PREDATOR_EYE = {"sense": "eye", "kind": "predator", "cells": 12, "angle": 180, "binary": True}
 
