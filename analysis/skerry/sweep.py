@@ -51,9 +51,9 @@ def open_sweep(
     tidy = pd.concat([keys.reset_index(drop=True), rows], axis=1)
     tidy.attrs = {"factors": list(tidy.columns[1 : 1 + len(factors)]), "units": frames[0].attrs["units"]}
     tidy.attrs["persists"] = any(scenario_of(run).persists for run in runs)
-    kinds = [kind for run in runs for kind in run.config.get("kinds", [])]
-    for key in "traits", "measures":
-        tidy.attrs[key] = list(dict.fromkeys(item["name"] for kind in kinds for item in kind.get(key) or []))
+    roots = [run.attributes for run in runs]
+    for key, attribute in ("traits", "trait_names"), ("measures", "measures"):
+        tidy.attrs[key] = list(dict.fromkeys(name for root in roots for name in root.get(attribute, ())))
     return tidy
 
 

@@ -3,6 +3,12 @@
 /* A tile must be this many of a creature's moves wide, so that one lap is told from another. */
 enum { MOVES_PER_TILE = 25 };
 
+bool sk_scenario_is_tiled(const sk_scenario *scenario) {
+    for (int k = 0; k < scenario->kind_count; k++)
+        if (sk_kind_crosses_borders(&scenario->kinds[k])) return true;
+    return false;
+}
+
 int sk_torus_columns(int islands) {
     int rows = 1;
     for (int r = 2; r * r <= islands; r++)

@@ -11,6 +11,9 @@ enum { SK_LEG_TICKS = 10 };
 int sk_torus_step(int islands, int island, int across, int down);
 int sk_torus_columns(int islands);
 
+/* Whether any kind crosses borders, which makes the islands the tiles of one landscape. */
+bool sk_scenario_is_tiled(const sk_scenario *scenario);
+
 /* Refuses a kind whose `migration` cannot move it. `item` is the kind's. */
 void sk_dispersal_check(const sk_reading *reading, const sk_scenario *scenario, const cJSON *item,
                         const sk_kind *kind);

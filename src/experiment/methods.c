@@ -82,10 +82,8 @@ static void describe_entities(const model *m) {
     sk_prose(m->text, "A world is a continuous %s of %g × %g pixels, and time passes in discrete ticks.",
              world->boundary_mode == SK_WRAP ? "torus" : "walled rectangle", world->grid_width,
              world->grid_height);
-    bool is_tiled = false;
-    for (int k = 0; k < world->kind_count; k++) is_tiled |= sk_kind_crosses_borders(&world->kinds[k]);
     const int islands = m->config->islands, columns = sk_torus_columns(islands);
-    if (is_tiled && islands > 1)
+    if (sk_scenario_is_tiled(world) && islands > 1)
         sk_prose(m->text,
                  "The islands' worlds are the tiles of one landscape, %d across and %d down. Each holds ",
                  columns, islands / columns);

@@ -93,9 +93,7 @@ static void start_in_legs(sk_driver *driver, sk_batch *batch) {
 }
 
 static bool plays_in_legs(const sk_island *island) {
-    for (int k = 0; island->borders == SK_OPEN && k < island->plan.kind_count; k++)
-        if (sk_kind_crosses_borders(&island->scenario->kinds[k])) return true;
-    return false;
+    return island->borders == SK_OPEN && sk_scenario_is_tiled(island->scenario);
 }
 
 static void start(sk_driver *driver, int b) {

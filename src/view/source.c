@@ -1,5 +1,6 @@
 #include "view/source.h"
 
+#include "config/dispersal.h"
 #include "config/json.h"
 #include "config/task.h"
 #include "core/memory.h"
@@ -154,10 +155,8 @@ static bool check_held(sk_source *source, int generation, int index, sk_error *e
 }
 
 int sk_source_tiles(const sk_source *source) {
-    const sk_scenario *scenario = source->config->scenarios[0];
-    for (int k = 0; source->config->islands > 1 && k < scenario->kind_count; k++)
-        if (sk_kind_crosses_borders(&scenario->kinds[k])) return source->config->islands;
-    return 0;
+    const sk_config *config = source->config;
+    return config->islands > 1 && sk_scenario_is_tiled(config->scenarios[0]) ? config->islands : 0;
 }
 
 bool sk_source_intervene(sk_source *source, sk_island *island, sk_error *error) {

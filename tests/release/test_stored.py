@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import pytest
 from make import of_replay
 from program import ROOT, attributes, digests, skerry
@@ -112,3 +113,15 @@ def test_a_bundle_replays(tmp_path):
     assert (
         STORED_ELSE["bundle"].items() <= of_replay(digests(tmp_path / "replay"), tmp_path / "replay").items()
     )
+
+
+def test_python_opens_a_sweep_that_stored_its_kinds_as_an_object(tmp_path):
+    sys.path.insert(0, str(ROOT / "analysis"))
+    from skerry import open_sweep
+
+    with h5py.File(unpacked(1, "plain", tmp_path) / "run.h5", "r+") as record:
+        config = json.loads(record.attrs["config"])
+        record.attrs["config"] = json.dumps(config | {"kinds": {"prey": {"speed": 4}}})
+    manifest = "task,treatment,seed,path,status,generations,digest,error\n0,old,1,plain,done,,,\n"
+    (tmp_path / "manifest.csv").write_text(manifest)
+    assert set(open_sweep(tmp_path).kind) == {"predator", "prey"}
